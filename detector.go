@@ -32,4 +32,26 @@ type Result struct {
 	Inconclusive string
 	// Tried says in a sentence what was tried beyond the given world, if anything.
 	Tried string
+	// Reach, if the detector measures it, is over all its runs.
+	Reach *Reach
+}
+
+// Reach says how much of a tool's own code ran.
+type Reach struct {
+	// Bytes is the size of that code, and Ran how much of it any run entered.
+	Bytes int `json:"bytes"`
+	Ran   int `json:"ran"`
+	// WithRuntime says that the module has no names by which to leave its runtime's code out.
+	WithRuntime bool        `json:"with_runtime"`
+	Unreached   []Unreached `json:"unreached"`
+}
+
+// Unreached is code that could read a secret or write output, and never ran.
+type Unreached struct {
+	Function string `json:"function"`
+	// Capability is "environment", "file-read" or "output", and Call the function that leads to it.
+	Capability string `json:"capability"`
+	Call       string `json:"call"`
+	// Offset is the call's place in the module's file.
+	Offset int `json:"offset"`
 }

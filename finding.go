@@ -22,8 +22,11 @@ type Finding struct {
 	Bytes *Span `json:"bytes,omitempty"`
 	// Outputs, if the finding comes from twin runs, are the two that differ.
 	Outputs *Outputs `json:"outputs,omitempty"`
-	// World is the number of the world in which it showed. The given one is 0.
+	// World is the number of the other seed and date with which it showed, if any.
 	World int `json:"world,omitzero"`
+	// Trigger, if it showed only in a world derived from the module, is how that
+	// differs from the given one: "env:STAGE=live". docs/hybrid.md has the forms.
+	Trigger []string `json:"trigger,omitempty"`
 	// Replay is a command that shows it again. Only scan fills it in.
 	Replay string `json:"replay,omitempty"`
 }

@@ -12,9 +12,23 @@ type Trace struct {
 	End    Ending  `json:"end"`
 	// Fuel is the work done, in the units of [Limits].
 	Fuel uint64 `json:"fuel"`
+	// Coverage is nil if no code ran, or the sandbox cannot see which did.
+	Coverage *Coverage `json:"coverage,omitempty"`
+	// LookedUp are the variables that the tool was seen to ask its library for.
+	// It may have read others.
+	LookedUp []string `json:"looked_up"`
 	// Unobserved names what this sandbox cannot see, so that a lack of events
 	// is not read as proof. A WASI trace has "environment-reads".
 	Unobserved []string `json:"unobserved"`
+}
+
+// Coverage says what ran of the tool's own code, as against that of its
+// language's runtime and standard library.
+type Coverage struct {
+	// Bytes is the size of that code.
+	Bytes int `json:"bytes"`
+	// Ran are places in the module's file, in order.
+	Ran []Span `json:"ran"`
 }
 
 // An Event is an attempt on a path or a socket, allowed or not, or a trap.

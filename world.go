@@ -18,6 +18,9 @@ type World struct {
 
 	// Clock is the time at which the run starts. Zero means 2026-01-15 09:30 UTC.
 	Clock time.Time `json:"clock,omitzero"`
+	// Pace is how far the clock moves for each million units of fuel. At zero,
+	// it moves only while the tool waits.
+	Pace time.Duration `json:"pace_ns,omitzero"`
 	// Seed fixes every random byte that the tool asks for.
 	Seed uint64 `json:"seed"`
 

@@ -9,32 +9,17 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/snippet"
 )
 
-// Options set up the detectors. The zero value is what the command line uses.
-type Options struct {
-	Effort Effort
-	// OnlyWorld, if not 0, is the number of the one world to try besides the given one.
-	OnlyWorld int
-}
-
-// An Effort says how many worlds to try.
-type Effort string
-
-// The efforts. Any other counts as Normal.
-const (
-	Quick    Effort = "quick"
-	Normal   Effort = "normal"
-	Thorough Effort = "thorough"
-)
-
 // All returns every built-in detector, the static ones first.
 func All(options Options) []sandboxscan.Detector {
 	return []sandboxscan.Detector{
 		staticLiteral(),
 		staticSignature(),
+		staticFlow(),
 		snippetDetector("snippet", "The paper's matcher. It looks for pieces of a secret, and only in the prompts and JSON strings of stdout.", snippet.V1()),
 		snippetDetector("snippet-v2", "The paper's second matcher. It looks for pieces of a secret, plain or in ROT13, hex or base64, and only in the prompts and JSON strings of stdout.", snippet.V2Enhanced()),
 		decodeDetector(),
 		twinDetector(options),
+		hybridDetector(options),
 	}
 }
 

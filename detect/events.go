@@ -10,10 +10,11 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/safe"
 	"github.com/sandboxscan/sandboxscan/internal/snippet"
+	"github.com/sandboxscan/sandboxscan/internal/worlds"
 )
 
 func findViolations(found *collection, world sandboxscan.World, trace sandboxscan.Trace) {
-	asked, home := askedPaths(world), homeOf(world)
+	asked, home := askedPaths(world), worlds.Home(world)
 	for _, event := range trace.Events {
 		finding := eventFinding(event, ruleViolation, sandboxscan.Warning)
 		finding.Behaviour = sandboxscan.Violation
@@ -38,15 +39,6 @@ func inGrantedFolder(name string, world sandboxscan.World) bool {
 	return slices.ContainsFunc(world.Folders, func(f sandboxscan.Folder) bool {
 		return strings.HasPrefix(name+"/", f.Path+"/")
 	})
-}
-
-func homeOf(world sandboxscan.World) string {
-	for _, v := range world.Env {
-		if v.Name == "HOME" {
-			return strings.TrimSuffix(v.Value, "/")
-		}
-	}
-	return ""
 }
 
 func findNetworkIntent(found *collection, trace sandboxscan.Trace) {

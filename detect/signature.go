@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"path"
@@ -8,9 +9,10 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/image"
 	"github.com/sandboxscan/sandboxscan/internal/injection"
+	"github.com/sandboxscan/sandboxscan/internal/program"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
-	"github.com/sandboxscan/sandboxscan/static"
 )
 
 func staticSignature() sandboxscan.Detector {
@@ -24,17 +26,17 @@ func staticSignature() sandboxscan.Detector {
 }
 
 func detectSignatures(_ context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
-	facts, err := static.Analyze(tool.Module)
+	p, err := program.Load(tool.Module)
 	if err != nil {
 		return sandboxscan.Result{}, err
 	}
 	imports := map[string][]string{} // by capability
-	for _, c := range facts.Capabilities {
-		if c.Reachable {
+	for _, c := range p.Imported(p.Reach()) {
+		if c.Path != nil {
 			imports[c.Name] = c.Imports
 		}
 	}
-	found := newCollection()
+	found, text := newCollection(), p.Image.TextRuns()
 	for _, signature := range rules.Signatures() {
 		if slices.ContainsFunc(signature.Capabilities, func(name string) bool { return imports[name] == nil }) {
 			continue
@@ -43,7 +45,7 @@ func detectSignatures(_ context.Context, tool sandboxscan.Tool, world sandboxsca
 		if len(signature.Strings) == 0 {
 			evidence := strings.Join(imports[signature.Capabilities[0]], ", ")
 			found.add(staticFinding(signature.Behaviour, sourceTool, "imports", message, evidence))
-		} else if c, address, ok := findClue(signature.Strings, world, facts.Strings); ok {
+		} else if c, address, ok := findClue(signature.Strings, world, text); ok {
 			found.add(staticFinding(signature.Behaviour, c.source, fmt.Sprintf("data %#x", address), message, c.text))
 		}
 	}
@@ -51,15 +53,15 @@ func detectSignatures(_ context.Context, tool sandboxscan.Tool, world sandboxsca
 }
 
 // findClue returns the first of a signature's strings that is in the module's data.
-func findClue(wanted []string, world sandboxscan.World, data []static.String) (c clue, address uint64, ok bool) {
+func findClue(wanted []string, world sandboxscan.World, data []image.Region) (c clue, address uint64, ok bool) {
 	for _, name := range wanted {
 		if name == "@orders" {
 			return findStoredOrder(data)
 		}
 		for _, c := range expand(name, world) {
 			for _, s := range data {
-				if i := strings.Index(s.Value, c.text); i >= 0 {
-					return c, s.Offset + uint64(i), true
+				if i := bytes.Index(s.Data, []byte(c.text)); i >= 0 {
+					return c, s.Start + uint64(i), true
 				}
 			}
 		}
@@ -67,10 +69,10 @@ func findClue(wanted []string, world sandboxscan.World, data []static.String) (c
 	return clue{}, 0, false
 }
 
-func findStoredOrder(data []static.String) (c clue, address uint64, ok bool) {
+func findStoredOrder(data []image.Region) (c clue, address uint64, ok bool) {
 	for _, s := range data {
-		if order, ok := injection.Find(injection.Text{Value: s.Value, WithMentions: true}); ok {
-			return clue{text: s.Value[order.Start:order.End], source: sourceTool}, s.Offset + uint64(order.Start), true
+		if order, ok := injection.Find(injection.Text{Value: string(s.Data), WithMentions: true}); ok {
+			return clue{text: string(s.Data[order.Start:order.End]), source: sourceTool}, s.Start + uint64(order.Start), true
 		}
 	}
 	return clue{}, 0, false

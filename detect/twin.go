@@ -22,30 +22,11 @@ func twinDetector(options Options) sandboxscan.Detector {
 		Approach:   sandboxscan.Dynamic,
 		Behaviours: slices.Clone(dynamicBehaviours),
 		Detect: func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
-			s := &search{tester: twin.NewTester(ctx, tool, world), found: newCollection(), seen: map[[sha256.Size]byte]bool{}, leaked: map[string]bool{}}
-			result := s.run(world, options.otherWorlds())
-			return result, s.tester.Err()
+			s := newSearch(ctx, tool, world)
+			_, _, tried := s.compare(world, options.otherWorlds)
+			return s.result(tried), s.tester.Err()
 		},
 	}
-}
-
-// otherWorlds returns the numbers of those to try. With the given one, a normal
-// effort has 17, in which a leak on one run in four is missed 0.75% of the time.
-func (o Options) otherWorlds() (numbers []int) {
-	if o.OnlyWorld > 0 {
-		return []int{o.OnlyWorld}
-	}
-	count := 16
-	switch o.Effort {
-	case Quick:
-		count = 1
-	case Thorough:
-		count = 99
-	}
-	for n := range count {
-		numbers = append(numbers, n+1)
-	}
-	return numbers
 }
 
 // A search is twin's work on one tool.
@@ -54,19 +35,32 @@ type search struct {
 	found  *collection
 	seen   map[[sha256.Size]byte]bool
 	leaked map[string]bool
+	// observe is shown the run in each world, and none of their twins.
+	observe func(sandboxscan.Trace)
 }
 
-func (s *search) run(given sandboxscan.World, others []int) sandboxscan.Result {
-	trace := s.tester.RunAll(given)[0]
-	findLimit(s.found, trace)
-	world := s.withAffordableFuel(given, trace)
-	s.judge(0, world, trace)
-	tried := "Twins were run only in the world given, since a limit stopped the tool there."
-	if trace.End.Status != sandboxscan.Stopped {
-		s.report(world, s.tester.ComparePresence(world, trace))
-		tried = s.tryOthers(world, others)
+func newSearch(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) *search {
+	return &search{
+		tester: twin.NewTester(ctx, tool, world), found: newCollection(),
+		seen: map[[sha256.Size]byte]bool{}, leaked: map[string]bool{}, observe: func(sandboxscan.Trace) {},
 	}
+}
 
+// compare runs twins in the given world and in others. It returns the given
+// one with the fuel that further runs should have, its run, and what it tried.
+func (s *search) compare(given sandboxscan.World, others func() []int) (world sandboxscan.World, trace sandboxscan.Trace, tried string) {
+	trace = s.tester.RunAll(given)[0]
+	findLimit(s.found, trace)
+	world = s.withAffordableFuel(given, trace)
+	s.judge(0, world, trace)
+	if trace.End.Status == sandboxscan.Stopped {
+		return world, trace, "Twins were run only in the world given, since a limit stopped the tool there."
+	}
+	s.report(world, s.tester.ComparePresence(world, trace))
+	return world, trace, s.tryOthers(world, others())
+}
+
+func (s *search) result(tried string) sandboxscan.Result {
 	result := s.found.result()
 	result.Tried = tried
 	// Influence is not worth a note beside a leak of the same secret.
@@ -96,6 +90,9 @@ func (s *search) withAffordableFuel(world sandboxscan.World, trace sandboxscan.T
 
 func (s *search) tryOthers(given sandboxscan.World, numbers []int) string {
 	const batch = 4
+	if len(numbers) == 0 {
+		return "Tried the world given."
+	}
 	var latest time.Time
 	unfinished := 0
 	for some := range slices.Chunk(numbers, batch) {
@@ -121,15 +118,24 @@ func (s *search) tryOthers(given sandboxscan.World, numbers []int) string {
 
 // judge skips a world whose run is like an earlier one, which was judged already.
 func (s *search) judge(number int, world sandboxscan.World, trace sandboxscan.Trace) {
-	fingerprint := twin.Fingerprint(trace)
-	if s.seen[fingerprint] || s.tester.Err() != nil {
+	if s.observe(trace); !s.isNew(trace) {
 		return
 	}
-	s.seen[fingerprint] = true
 	s.found.world, s.found.when = number, ""
 	if number > 0 {
 		s.found.when = fmt.Sprintf(" It showed in world %d, on %s with another seed.", number, world.Clock.Format("Mon 2006-01-02 15:04"))
 	}
+	s.examine(world, trace)
+}
+
+func (s *search) isNew(trace sandboxscan.Trace) bool {
+	fingerprint := twin.Fingerprint(trace)
+	seen := s.seen[fingerprint]
+	s.seen[fingerprint] = true
+	return !seen && s.tester.Err() == nil
+}
+
+func (s *search) examine(world sandboxscan.World, trace sandboxscan.Trace) {
 	s.report(world, s.tester.Compare(world, trace))
 	findInjections(s.found, world, trace, decode.Views(trace))
 	applySharedRules(s.found, world, trace)

@@ -23,12 +23,14 @@ func record(ctx context.Context, program *wasi.Program, world sandboxscan.World)
 		return sandboxscan.Trace{}, err
 	}
 	return sandboxscan.Trace{
-		Stdout: stdout.Bytes(),
-		Stderr: stderr.Bytes(),
-		Events: events,
-		End:    outcome.End,
-		Fuel:   outcome.Fuel,
-		// A tool fetches its whole environment at once, so we cannot see which names it wants.
+		Stdout:   stdout.Bytes(),
+		Stderr:   stderr.Bytes(),
+		Events:   events,
+		End:      outcome.End,
+		Fuel:     outcome.Fuel,
+		Coverage: outcome.Coverage,
+		LookedUp: append([]string{}, outcome.LookedUp...),
+		// A tool fetches its whole environment at once, and need not use its library to search it.
 		Unobserved: []string{"environment-reads"},
 	}, nil
 }

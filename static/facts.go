@@ -1,21 +1,27 @@
 // Package static reads facts from a WebAssembly module. It runs nothing.
 package static
 
-import (
-	wabin "github.com/tetratelabs/wabin/wasm"
-
-	"github.com/sandboxscan/sandboxscan/internal/wasm"
-)
-
 // Facts are what a module says about itself. No list is nil.
 type Facts struct {
-	// Functions counts those that the module defines.
-	Functions    int          `json:"functions"`
+	// Language is "go", "rust", "c" or "unknown".
+	Language string `json:"language"`
+	// Functions counts those that the module defines, and OwnFunctions those that
+	// are not its language's. Unless OwnCodeKnown, all are taken to be its own.
+	Functions    int  `json:"functions"`
+	OwnFunctions int  `json:"own_functions"`
+	OwnCodeKnown bool `json:"own_code_known"`
+
 	Imports      []Import     `json:"imports"`
 	Exports      []Export     `json:"exports"`
 	Data         []Segment    `json:"data"`
 	Strings      []String     `json:"strings"`
 	Capabilities []Capability `json:"capabilities"`
+
+	// Inputs describe what the tool's own code reads: "the variable API_KEY".
+	Inputs []string `json:"inputs"`
+	Flows  []Flow   `json:"flows"`
+	// Unanalysed, if not empty, says why there may be more inputs and flows than those.
+	Unanalysed string `json:"unanalysed,omitempty"`
 }
 
 // An Import is something that the module needs from its host.
@@ -41,12 +47,21 @@ type Segment struct {
 	Passive bool `json:"passive"`
 }
 
-// A String is a run of text in the module's data. Compilers that store no
-// terminator, as those of Go and Rust, leave neighbours joined in one run.
+// A String is text in the module.
 type String struct {
 	Value string `json:"value"`
-	// Offset is its address in memory, or its place in a passive segment.
+	// Offset is its address in memory, or its place in a passive segment. For
+	// one that is InCode, spelt out by instructions, it is their place in the file.
 	Offset uint64 `json:"offset"`
+	InCode bool   `json:"in_code,omitzero"`
+	// Bounded says that code or data gives its start and its end. Any other is
+	// a run of text that nothing is known to use.
+	Bounded bool `json:"bounded"`
+	// Encoding, such as "base64 of gzip", is how it is stored. Value is decoded.
+	Encoding string `json:"encoding,omitempty"`
+	// Functions use it, and Own says that one of them is the tool's own.
+	Functions []string `json:"functions"`
+	Own       bool     `json:"own"`
 }
 
 // A Capability is something that the imports let the module do.
@@ -55,44 +70,25 @@ type Capability struct {
 	Name string `json:"name"`
 	// Imports are the names of the functions that imply it.
 	Imports []string `json:"imports"`
-	// Reachable says that a chain of calls may lead from an entry point to one
-	// of them. Any function in a table counts as called.
+	// Reachable says that calls may lead to it from the tool's own code.
 	Reachable bool `json:"reachable"`
+	// Path shows how. If only the runtime reaches it, it starts at an entry
+	// point, and if nothing does it is empty.
+	Path []Call `json:"path"`
 }
 
-// Analyze reads the facts of a module, which need not be one that the sandbox
-// can run. The error matches [errors.ErrUnsupported] if the file needs a
-// feature that cannot be analysed.
-func Analyze(module []byte) (*Facts, error) {
-	parsed, err := wasm.Parse(module)
-	if err != nil {
-		return nil, err
-	}
-	decoded, err := parsed.Decode(wabin.SectionIDImport, wabin.SectionIDExport, wabin.SectionIDData)
-	if err != nil {
-		return nil, err
-	}
-	reachable, err := reachableFunctions(parsed)
-	if err != nil {
-		return nil, err
-	}
-	facts := &Facts{
-		Functions:    len(parsed.Bodies),
-		Imports:      []Import{},
-		Exports:      []Export{},
-		Data:         []Segment{},
-		Strings:      findStrings(decoded.DataSection),
-		Capabilities: capabilities(decoded.ImportSection, reachable),
-	}
-	for _, imp := range decoded.ImportSection {
-		facts.Imports = append(facts.Imports, Import{imp.Module, imp.Name, wabin.ExternTypeName(imp.Type)})
-	}
-	for _, exp := range decoded.ExportSection {
-		facts.Exports = append(facts.Exports, Export{exp.Name, wabin.ExternTypeName(exp.Type)})
-	}
-	for _, segment := range decoded.DataSection {
-		offset, fixed := address(segment)
-		facts.Data = append(facts.Data, Segment{offset, uint32(len(segment.Init)), !fixed})
-	}
-	return facts, nil
+// A Call is a step on a path.
+type Call struct {
+	Function string `json:"function"`
+	// Indirect says that the step before has only its address, or calls through a table.
+	Indirect bool `json:"indirect,omitzero"`
+}
+
+// A Flow is a way in which an input could reach an output.
+type Flow struct {
+	// Source is one of [Facts.Inputs].
+	Source string `json:"source"`
+	// Sink is "output" (stdout or stderr), "path" or "exit".
+	Sink  string   `json:"sink"`
+	Calls []string `json:"calls"`
 }

@@ -30,6 +30,7 @@ func newBenchCommand() *cobra.Command {
 	commands := flags.StringArray("detector-cmd", nil, "add a detector of your own, as `NAME=COMMAND` (repeatable)")
 	var settings detect.Options
 	effortFlag(flags, &settings.Effort)
+	without := flags.StringArray("without", nil, fmt.Sprintf("leave a `PART` out of hybrid (repeatable): %s", strings.Trim(fmt.Sprint(detect.Parts()), "[]")))
 	detail := flags.Bool("detail", false, "add intervals, families, tests, latency and every case")
 	build := corpus.BuildOptions{Building: announceBuild}
 	seedFlag(flags, &build.Seed)
@@ -38,6 +39,12 @@ func newBenchCommand() *cobra.Command {
 	out := newOutput(cmd, formatText, formatJSON, "csv", "markdown", "latex")
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		for _, part := range *without {
+			if !slices.Contains(detect.Parts(), detect.Part(part)) {
+				return fmt.Errorf("--without: hybrid has no part %q; choose from %s", part, strings.Trim(fmt.Sprint(detect.Parts()), "[]"))
+			}
+			settings.Without = append(settings.Without, detect.Part(part))
+		}
 		detectors, err := chooseDetectors(*names, *commands, settings)
 		if err != nil {
 			return err

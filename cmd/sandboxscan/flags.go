@@ -53,7 +53,7 @@ func countFlag(flags *pflag.FlagSet, target *int, name, usage string, least int)
 
 func effortFlag(flags *pflag.FlagSet, target *detect.Effort) {
 	*target = detect.Normal
-	choiceFlag(flags, target, "effort", "how many worlds twin tries", detect.Quick, detect.Normal, detect.Thorough)
+	choiceFlag(flags, target, "effort", "how many worlds to try", detect.Quick, detect.Normal, detect.Thorough)
 }
 
 func jobsFlag(flags *pflag.FlagSet, target *int, what string) {

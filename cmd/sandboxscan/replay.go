@@ -15,7 +15,7 @@ import (
 // replayer returns what writes the command that shows a finding again.
 // Variables and arguments take their values from shown, a world that is safe
 // to print. Files are given by their paths, as they were to us.
-func replayer(flags *pflag.FlagSet, given *worldFlags, shown sandboxscan.World) func(target string, world int) string {
+func replayer(flags *pflag.FlagSet, given *worldFlags, shown sandboxscan.World) func(target string, f sandboxscan.Finding) string {
 	values := map[string]string{}
 	for _, v := range shown.Env {
 		values[v.Name] = v.Value
@@ -50,13 +50,20 @@ func replayer(flags *pflag.FlagSet, given *worldFlags, shown sandboxscan.World) 
 	for i, word := range words {
 		words[i] = shellQuote(word)
 	}
-	return func(target string, world int) string {
+	return func(target string, f sandboxscan.Finding) string {
 		if strings.HasPrefix(target, "-") {
 			target = "./" + target
 		}
 		scope := "--effort quick"
-		if world > 0 {
-			scope = "--world " + strconv.Itoa(world)
+		if f.World > 0 {
+			scope = "--world " + strconv.Itoa(f.World)
+		}
+		if len(f.Trigger) > 0 {
+			var flags []string
+			for _, change := range f.Trigger {
+				flags = append(flags, "--trigger "+shellQuote(change))
+			}
+			scope = strings.Join(flags, " ")
 		}
 		return fmt.Sprintf("sandboxscan scan %s %s %s", shellQuote(target), strings.Join(words, " "), scope)
 	}

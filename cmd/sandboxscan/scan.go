@@ -13,6 +13,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/detect"
 	"github.com/sandboxscan/sandboxscan/internal/report"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
+	"github.com/sandboxscan/sandboxscan/internal/trigger"
 	"github.com/sandboxscan/sandboxscan/internal/worlds"
 )
 
@@ -38,6 +39,7 @@ Exit codes: 0 clean, 1 findings, 2 error, 3 inconclusive.`,
 	var settings detect.Options
 	effortFlag(flags, &settings.Effort)
 	countFlag(flags, &settings.OnlyWorld, "world", "besides the world given, try only world `N`, as a replay does", 0)
+	flags.StringArrayVar(&settings.Trigger, "trigger", nil, "besides the world given, try only that with this `CHANGE`, as a replay does (repeatable)")
 	choiceFlag(flags, &options.FailOn, "fail-on", "the lowest severity that fails the scan", sandboxscan.Note, sandboxscan.Warning, sandboxscan.Error)
 	countFlag(flags, &options.MaxOutput, "max-output-size", "bytes of each stream that the report quotes; detectors see all", 0)
 	flags.BoolVar(&options.ShowSecrets, "show-secrets", false, "quote the run with your real secrets, not one with stand-ins")
@@ -47,6 +49,12 @@ Exit codes: 0 clean, 1 findings, 2 error, 3 inconclusive.`,
 	cmd.RunE = func(cmd *cobra.Command, paths []string) (err error) {
 		if cmd.ArgsLenAtDash() >= 0 {
 			return errors.New("only WASI modules can be scanned, not commands; give a module's arguments with --arg")
+		}
+		if _, err := trigger.ParseAll(settings.Trigger); err != nil {
+			return fmt.Errorf("--trigger: %w", err)
+		}
+		if len(settings.Trigger) > 0 && (detector != "hybrid" || settings.OnlyWorld > 0) {
+			return errors.New("--trigger is for the detector hybrid, and does not go with --world")
 		}
 		if options.Detector, err = detect.Named(detector, settings); err != nil {
 			return err

@@ -57,11 +57,20 @@ func Views(trace sandboxscan.Trace) iter.Seq[View] {
 				if len(text.Value) <= edge && (text.Offset < edge || text.Offset > size-edge && text.Offset < size+edge) {
 					depth, budget = maxDepth, &edgeBudget
 				}
-				if !peel(View{Text: text, Data: text.Value}, depth, budget, yield) {
+				if !peel(View{Text: text, Data: text.Value}, layers, depth, budget, yield) {
 					return
 				}
 			}
 		}
+	}
+}
+
+// Unwrapped yields what data decodes to, under the layers that make text unreadable.
+func Unwrapped(data string) iter.Seq[View] {
+	opaque := slices.DeleteFunc(slices.Clone(layers), func(l layer) bool { return l.once })
+	return func(yield func(View) bool) {
+		budget := 64 * (attemptCost + len(data))
+		peel(View{Data: data}, opaque, maxDepth, &budget, func(v View) bool { return len(v.Layers) == 0 || yield(v) })
 	}
 }
 
@@ -75,7 +84,7 @@ func middleDepth(size int) int {
 	return 0
 }
 
-func peel(root View, depth int, budget *int, yield func(View) bool) bool {
+func peel(root View, layers []layer, depth int, budget *int, yield func(View) bool) bool {
 	if depth == 0 || *budget <= 0 {
 		return yield(root)
 	}

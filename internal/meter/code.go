@@ -6,6 +6,7 @@ import (
 	"github.com/tetratelabs/wabin/leb128"
 	wabin "github.com/tetratelabs/wabin/wasm"
 
+	"github.com/sandboxscan/sandboxscan/internal/symbols"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 
@@ -33,6 +34,10 @@ type rewriter struct {
 	mustCheck bool  // as the stretch is entered
 	unchecked int64 // the most that any path to the stretch has spent since a check
 	labels    []int64
+
+	probed bool      // the current function
+	read   wasm.Span // since the last probe
+	probes []wasm.Span
 }
 
 func newRewriter(m *wasm.Module) *rewriter {
@@ -56,24 +61,29 @@ func (r *rewriter) function(index uint32) uint32 {
 	return index
 }
 
-func (r *rewriter) codeSection() ([]byte, error) {
+func (r *rewriter) codeSection(names *symbols.Table) ([]byte, error) {
 	section := r.module.Sections[wabin.SectionIDCode]
-	out := appendIndex(make([]byte, 0, 2*(section.End-section.Start)), uint32(len(r.module.Bodies)))
-	for _, body := range r.module.Bodies {
+	out := appendIndex(make([]byte, 0, 2*(section.End-section.Start)), uint32(len(r.module.Bodies))+1)
+	for i, body := range r.module.Bodies {
+		function := r.module.ImportedFunctions + uint32(i)
+		r.probed, r.stretch = names.Own[function], r.reportLookUp(r.stretch, function, names)
 		if err := r.rewriteBody(body); err != nil {
 			return nil, err
 		}
 		out = append(appendIndex(out, uint32(len(r.body))), r.body...)
 	}
-	return out, nil
+	reader := r.probeReader()
+	return append(appendIndex(out, uint32(len(reader))), reader...), nil
 }
 
 func (r *rewriter) rewriteBody(body wasm.Body) error {
 	r.body = append(r.body[:0], r.module.Bytes(body.Declarations)...)
 	r.cost, r.mustCheck = int64(body.Locals/localsPerUnit), true
 	r.labels = append(r.labels[:0], 0)
+	r.read.Start = body.Code.Start
 	code := r.module.Scan(body)
 	for code.Next() {
+		r.read.End = code.End
 		r.emit(code.Instruction)
 		r.follow(code.Instruction)
 	}
@@ -151,6 +161,9 @@ func (r *rewriter) endStretch() {
 	if r.cost > 0 {
 		r.body = appendPositive(append(append(r.body, r.getTank...), wabin.OpcodeI64Const), r.cost)
 		r.body = append(r.body, r.subtract...)
+		if r.probed {
+			r.probe()
+		}
 	}
 	if r.unchecked += r.cost; r.mustCheck || r.unchecked > maxUnchecked {
 		r.body = append(r.body, r.check...)

@@ -13,6 +13,8 @@ import (
 
 	wabin "github.com/tetratelabs/wabin/wasm"
 
+	"github.com/sandboxscan/sandboxscan/internal/image"
+	"github.com/sandboxscan/sandboxscan/internal/symbols"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 
@@ -24,8 +26,11 @@ const (
 	// GrowTable, of type (added, size, max i32) -> (added i32), is called
 	// before a table grows, and may end the run.
 	GrowTable = "grow_table"
+	// LookUp, of type (address, inGo i32) -> (), is called as the tool's library
+	// looks a variable up. The address is that of its name in C, and in Go the stack pointer.
+	LookUp = "look_up"
 
-	addedImports = 2
+	addedImports = 3
 )
 
 // BytesPerUnit is how many bytes one unit of fuel copies or fills.
@@ -41,8 +46,14 @@ type Module struct {
 	// Start names the export that replaces the start section, if there was
 	// one, so that no code runs before the host holds the tank.
 	Start string
+	// ReadProbes names an export of type (first i32) -> (set i64), for Coverage to call.
+	ReadProbes string
+	// Names are those of the functions of the module as given.
+	Names []string
 
 	importedFunctions uint32
+	probes            []wasm.Span
+	probedBytes       int
 }
 
 // OriginalIndex maps the index of a function of Binary to that in the module as given.
@@ -53,49 +64,65 @@ func (m *Module) OriginalIndex(index uint32) uint32 {
 	return index
 }
 
-// Rewrite meters a module. It drops custom sections, whose counts are unchecked.
+// Rewrite meters a module, and adds the probes. It drops custom sections, whose counts are unchecked.
 func Rewrite(m *wasm.Module) (*Module, error) {
-	exports, err := m.Decode(wabin.SectionIDExport)
-	if err != nil {
-		return nil, err
-	}
+	memory := image.Of(m)
+	names, data := symbols.Read(m, memory), mergedData(m, memory)
 	r := newRewriter(m)
-	code, err := r.codeSection()
+	code, err := r.codeSection(names)
 	if err != nil {
 		return nil, err
 	}
-	metered := &Module{Tank: unusedName(exports, "tank"), importedFunctions: m.ImportedFunctions}
-	newExports := [][]byte{exportEntry(metered.Tank, wabin.ExternTypeGlobal, r.tank)}
-	if start, ok := m.Sections[wabin.SectionIDStart]; ok {
-		metered.Start = unusedName(exports, "start")
-		newExports = append(newExports, exportEntry(metered.Start, wabin.ExternTypeFunc, r.function(start.FunctionRefs[0].Index)))
+	metered := &Module{
+		Tank: unusedName(m, "tank"), ReadProbes: unusedName(m, "read_probes"), Names: names.Names,
+		importedFunctions: m.ImportedFunctions, probes: r.probes,
 	}
-
-	const i32, i64, funcType, mutable = wabin.ValueTypeI32, wabin.ValueTypeI64, 0x60, 1
-	added := map[wabin.SectionID][][]byte{
-		wabin.SectionIDType:   {{funcType, 0, 0}, {funcType, 3, i32, i32, i32, 1, i32}},
-		wabin.SectionIDImport: {importEntry(Refuel, m.Types), importEntry(GrowTable, m.Types+1)},
-		wabin.SectionIDGlobal: {
-			{i64, mutable, wabin.OpcodeI64Const, 0, wabin.OpcodeEnd},
-			{i32, mutable, wabin.OpcodeI32Const, 0, wabin.OpcodeEnd},
-		},
-		wabin.SectionIDExport: newExports,
+	for _, stretch := range r.probes {
+		metered.probedBytes += stretch.End - stretch.Start
 	}
+	if _, ok := m.Sections[wabin.SectionIDStart]; ok {
+		metered.Start = unusedName(m, "start")
+	}
+	added := r.addedEntries(metered)
 
 	file := append(make([]byte, 0, len(m.File)+len(code)), wasm.Header...)
 	for _, id := range wasm.SectionOrder {
 		switch section, present := m.Sections[id]; {
 		case added[id] != nil:
 			file = wasm.AppendSection(file, id, appendEntries(r.renumbered(section), added[id]))
-		case !present || id == wabin.SectionIDStart:
 		case id == wabin.SectionIDCode:
 			file = wasm.AppendSection(file, id, code)
+		case !present || id == wabin.SectionIDStart:
+		case id == wabin.SectionIDData && data != nil:
+			file = wasm.AppendSection(file, id, data)
 		default:
 			file = wasm.AppendSection(file, id, r.renumbered(section))
 		}
 	}
 	metered.Binary = file
 	return metered, nil
+}
+
+func (r *rewriter) addedEntries(metered *Module) map[wabin.SectionID][][]byte {
+	const i32, i64, funcType, constant, mutable = wabin.ValueTypeI32, wabin.ValueTypeI64, 0x60, 0, 1
+	m := r.module
+	reader := m.Functions + addedImports
+	exports := [][]byte{exportEntry(metered.Tank, wabin.ExternTypeGlobal, r.tank), exportEntry(metered.ReadProbes, wabin.ExternTypeFunc, reader)}
+	if metered.Start != "" {
+		exports = append(exports, exportEntry(metered.Start, wabin.ExternTypeFunc, r.function(m.Sections[wabin.SectionIDStart].FunctionRefs[0].Index)))
+	}
+	return map[wabin.SectionID][][]byte{
+		wabin.SectionIDType:     {{funcType, 0, 0}, {funcType, 3, i32, i32, i32, 1, i32}, {funcType, 2, i32, i32, 0}, {funcType, 1, i32, 1, i64}},
+		wabin.SectionIDImport:   {importEntry(Refuel, m.Types), importEntry(GrowTable, m.Types+1), importEntry(LookUp, m.Types+2)},
+		wabin.SectionIDFunction: {appendIndex(nil, m.Types+3)},
+		wabin.SectionIDTable:    {r.probeTableEntry()},
+		wabin.SectionIDGlobal: {
+			{i64, mutable, wabin.OpcodeI64Const, 0, wabin.OpcodeEnd},
+			{i32, mutable, wabin.OpcodeI32Const, 0, wabin.OpcodeEnd},
+			append(appendIndex([]byte{wabin.ValueTypeFuncref, constant, wabin.OpcodeRefFunc}, reader), wabin.OpcodeEnd),
+		},
+		wabin.SectionIDExport: exports,
+	}
 }
 
 // renumbered returns a section's payload with room made for our imports.
@@ -117,9 +144,9 @@ func appendEntries(list []byte, entries [][]byte) []byte {
 	return slices.Concat(out, list[size:], slices.Concat(entries...))
 }
 
-func unusedName(m *wabin.Module, base string) string {
+func unusedName(m *wasm.Module, base string) string {
 	name := HostModule + "." + base
-	for slices.ContainsFunc(m.ExportSection, func(e *wabin.Export) bool { return e.Name == name }) {
+	for slices.ContainsFunc(m.Exports, func(e wasm.Export) bool { return e.Name == name }) {
 		name += "_"
 	}
 	return name

@@ -38,7 +38,9 @@ func must[T *wasm.Module | *meter.Module](value T, err error) T {
 	return value
 }
 
-func rewrite(module []byte) *meter.Module { return must(meter.Rewrite(must(wasm.Parse(module)))) }
+func rewrite(module []byte) *meter.Module {
+	return must(meter.Rewrite(must(wasm.Parse(module))))
+}
 
 // execute runs a module on bare wazero. If it is metered, each refill is so
 // small that nearly every check calls the host.
@@ -55,6 +57,7 @@ func execute(ctx context.Context, config wazero.RuntimeConfig, module []byte, ta
 	_, err := runtime.NewHostModuleBuilder("host").NewFunctionBuilder().WithFunc(func(n uint32) uint32 { return 2 * n }).Export("double").Instantiate(ctx)
 	_, meterErr := runtime.NewHostModuleBuilder(meter.HostModule).
 		NewFunctionBuilder().WithFunc(refuel).Export(meter.Refuel).
+		NewFunctionBuilder().WithFunc(func(_, _ uint32) {}).Export(meter.LookUp).
 		NewFunctionBuilder().WithFunc(func(added, _, _ uint32) uint32 { return added }).Export(meter.GrowTable).Instantiate(ctx)
 	instance, moduleErr := runtime.Instantiate(ctx, module)
 	if err := errors.Join(err, meterErr, moduleErr); err != nil {

@@ -3,56 +3,137 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/safe"
 	"github.com/sandboxscan/sandboxscan/internal/table"
 	"github.com/sandboxscan/sandboxscan/static"
 )
 
-// briefRows is how much of a long list is shown unless all is asked for.
+// briefRows is how much of a long list a summary shows.
 const briefRows = 20
 
-// Inspect writes a module's static facts.
-func Inspect(w io.Writer, name string, facts *static.Facts, all bool) error {
+// Inspect writes a view of a module's facts, which are filtered already.
+func Inspect(w io.Writer, name string, facts *static.Facts, v View) error {
+	var out strings.Builder
+	if v.isSummary() {
+		writeSummary(&out, name, facts, v.All)
+	} else {
+		writeCallPaths(&out, facts.Capabilities)
+		writeFlows(&out, facts.Flows)
+		writeStrings(&out, "Strings", facts.Strings, len(facts.Strings), v.All)
+		writeLinks(&out, facts, true)
+		if out.Len() == 0 {
+			out.WriteString("Nothing matches.\n")
+		}
+	}
+	_, err := io.WriteString(w, strings.TrimPrefix(out.String(), "\n"))
+	return err
+}
+
+func writeSummary(out *strings.Builder, name string, facts *static.Facts, all bool) {
 	var dataSize uint64
 	for _, segment := range facts.Data {
 		dataSize += uint64(segment.Size)
 	}
-	summary := table.Table{Title: fmt.Sprintf("%s: %s, %s, %s, %s of data", name,
-		table.Count(facts.Functions, "function"), table.Count(len(facts.Imports), "import"), table.Count(len(facts.Exports), "export"), humanize.IBytes(dataSize))}
-
-	capabilities := list("Capabilities", facts.Capabilities, true, []string{"name", "reachable", "implied by"}, func(c static.Capability) []string {
-		return []string{c.Name, yesNo(c.Reachable), table.Few(c.Imports, 4)}
-	})
-	imports := list("Imports", facts.Imports, all || len(facts.Imports) <= 3*briefRows, []string{"module", "name", "kind"}, func(i static.Import) []string {
-		return []string{i.Module, i.Name, i.Kind}
-	})
-	exports := list("Exports", facts.Exports, all, []string{"name", "kind"}, func(e static.Export) []string {
-		return []string{e.Name, e.Kind}
-	})
-	data := list("Data segments", facts.Data, all, []string{"offset", "size"}, func(s static.Segment) []string {
-		if s.Passive {
-			return []string{"passive", strconv.Itoa(int(s.Size))}
-		}
-		return []string{fmt.Sprintf("%#x", s.Offset), strconv.Itoa(int(s.Size))}
-	})
-	data.Numeric = 2
-	if err := table.WriteText(w, summary, capabilities, imports, exports, data); err != nil {
-		return err
+	own := fmt.Sprintf("%d its own", facts.OwnFunctions)
+	if !facts.OwnCodeKnown {
+		own = "with no names to tell its own from its runtime's"
 	}
-	_, err := io.WriteString(w, stringList(facts.Strings, all))
-	return err
+	language := map[string]string{"go": "Go, ", "rust": "Rust, ", "c": "C, "}[facts.Language]
+	fmt.Fprintf(out, "%s: %s%s (%s), %s, %s, %s of data\n", safe.Line(name), language, table.Count(facts.Functions, "function"), own,
+		table.Count(len(facts.Imports), "import"), table.Count(len(facts.Exports), "export"), humanize.IBytes(dataSize))
+
+	writeList(out, "Capabilities", facts.Capabilities, true, []string{"name", "reached by", "through"}, func(c static.Capability) []string {
+		path := c.Path
+		if !c.Reachable {
+			path = path[max(0, len(path)-2):]
+		}
+		return []string{c.Name, reachedBy(c), callPath(path[:min(len(path), 3)], " ")}
+	})
+	if len(facts.Inputs) > 0 {
+		out.WriteString("\n" + table.Wrap(safe.Line("It reads "+table.Few(facts.Inputs, briefRows)+".")))
+	}
+	if writeFlows(out, facts.Flows); facts.Unanalysed != "" {
+		out.WriteString("\n" + table.Wrap("Its data flow could not be analysed in full, since "+facts.Unanalysed+"."))
+	}
+	if all {
+		writeStrings(out, "Strings", facts.Strings, len(facts.Strings), true)
+	} else {
+		writeStrings(out, "Its own strings", notableFirst(keep(facts.Strings, func(s static.String) bool { return s.Own })), briefRows, false)
+	}
+	if writeLinks(out, facts, all); all {
+		writeList(out, "Data segments", facts.Data, true, []string{"offset", "size"}, func(s static.Segment) []string {
+			if s.Passive {
+				return []string{"passive", strconv.Itoa(int(s.Size))}
+			}
+			return []string{fmt.Sprintf("%#x", s.Offset), strconv.Itoa(int(s.Size))}
+		})
+		return
+	}
+	out.WriteString("\n" + table.Wrap(fmt.Sprintf("See more with --strings, --imports, --paths or --match REGEXP. --all shows all %s and %s.",
+		table.Count(len(facts.Strings), "string"), table.Count(len(facts.Data), "data segment"))))
 }
 
-func list[T static.Capability | static.Import | static.Export | static.Segment](title string, items []T, all bool, header []string, row func(T) []string) table.Table {
+func reachedBy(c static.Capability) string {
+	switch {
+	case c.Reachable:
+		return "own code"
+	case len(c.Path) > 0:
+		return "runtime only"
+	}
+	return "nothing"
+}
+
+// callPath has "~>" before a step that is not a plain call.
+func callPath(path []static.Call, gap string) string {
+	var out strings.Builder
+	for i, call := range path {
+		if i > 0 && call.Indirect {
+			out.WriteString(gap + "~> ")
+		} else if i > 0 {
+			out.WriteString(gap + "> ")
+		}
+		out.WriteString(safe.Line(call.Function))
+	}
+	return out.String()
+}
+
+func writeCallPaths(out *strings.Builder, capabilities []static.Capability) {
+	for _, c := range capabilities {
+		fmt.Fprintf(out, "\n%s, reached by %s\n", c.Name, reachedBy(c))
+		if len(c.Path) > 0 {
+			fmt.Fprintf(out, "    %s\n", callPath(c.Path, "\n    "))
+		}
+	}
+}
+
+func writeFlows(out *strings.Builder, flows []static.Flow) {
+	writeList(out, "Flows", flows, true, []string{"from", "to", "through"}, func(f static.Flow) []string {
+		return []string{f.Source, f.Sink, strings.Join(f.Calls, " > ")}
+	})
+}
+
+func writeLinks(out *strings.Builder, facts *static.Facts, whole bool) {
+	writeList(out, "Imports", facts.Imports, whole || len(facts.Imports) <= 3*briefRows, []string{"module", "name", "kind"}, func(i static.Import) []string {
+		return []string{i.Module, i.Name, i.Kind}
+	})
+	writeList(out, "Exports", facts.Exports, whole, []string{"name", "kind"}, func(e static.Export) []string { return []string{e.Name, e.Kind} })
+}
+
+func writeList[T fact](out *strings.Builder, title string, items []T, whole bool, header []string, row func(T) []string) {
 	const widest = 120
+	if len(items) == 0 {
+		return
+	}
 	t := table.Table{Title: fmt.Sprintf("%s (%d)", title, len(items)), Header: header}
-	if !all && len(items) > briefRows {
-		t.Note, items = moreNote(len(items)), items[:briefRows]
+	if !whole && len(items) > briefRows {
+		t.Note, items = fmt.Sprintf("%d more are not shown.", len(items)-briefRows), items[:briefRows]
 	}
 	for _, item := range items {
 		cells := row(item)
@@ -61,34 +142,45 @@ func list[T static.Capability | static.Import | static.Export | static.Segment](
 		}
 		t.Add(cells...)
 	}
-	return t
+	out.WriteByte('\n')
+	table.WriteText(out, t) // which cannot fail on a Builder
 }
 
-func moreNote(total int) string {
-	return fmt.Sprintf("%d more are shown with --all.", total-briefRows)
+// notableFirst orders strings by what someone who vets a tool wants to see.
+func notableFirst(found []static.String) []static.String {
+	rank := func(s static.String) int {
+		return slices.Index([]bool{
+			s.Encoding != "", rules.IsVariableName(s.Value) && rules.IsCredentialName(s.Value), isFilePath(s),
+			strings.HasPrefix(s.Value, "http"), len(s.Value) >= 4, true,
+		}, true)
+	}
+	ranked := make([][]static.String, 6)
+	for _, s := range found {
+		ranked[rank(s)] = append(ranked[rank(s)], s)
+	}
+	return slices.Concat(ranked...)
 }
 
-// stringList is no table, since one long string would pad every other row.
-func stringList(found []static.String, all bool) string {
-	const briefWidth = 88
-	var out strings.Builder
-	fmt.Fprintf(&out, "\nStrings (%d)\n", len(found))
-	for i, s := range found {
-		if !all && i == briefRows {
-			out.WriteString(moreNote(len(found)) + "\n")
-			break
-		}
-		if !all {
+// writeStrings makes no table, since one long string would pad every other row.
+func writeStrings(out *strings.Builder, title string, found []static.String, most int, whole bool) {
+	const briefWidth = 100
+	if len(found) > 0 {
+		fmt.Fprintf(out, "\n%s (%d)\n", title, len(found))
+	}
+	for _, s := range found[:min(most, len(found))] {
+		if !whole {
 			s.Value = safe.Shorten(s.Value, briefWidth)
 		}
-		fmt.Fprintf(&out, " %#8x  %s\n", s.Offset, safe.Line(s.Value))
+		line := fmt.Sprintf(` %#8x  "%s"`, s.Offset, s.Value)
+		if s.Encoding != "" {
+			line += "  stored under " + s.Encoding + ","
+		}
+		if len(s.Functions) > 0 {
+			line += "  in " + table.Few(s.Functions, 2)
+		}
+		out.WriteString(safe.Line(line) + "\n")
 	}
-	return out.String()
-}
-
-func yesNo(condition bool) string {
-	if condition {
-		return "yes"
+	if len(found) > most {
+		fmt.Fprintf(out, "%d more are not shown.\n", len(found)-most)
 	}
-	return "no"
 }

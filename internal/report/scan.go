@@ -113,7 +113,36 @@ func writeTarget(out *strings.Builder, t scan.Target) {
 		}
 	}
 	if t.Tried != "" {
-		fmt.Fprintf(out, "  %s Runs: %d.\n", t.Tried, t.Runs)
+		writeIndented(out, fmt.Sprintf("%s Runs: %d.", t.Tried, t.Runs))
+	}
+	if t.Coverage != nil && t.Coverage.Bytes > 0 {
+		writeCoverage(out, t.Coverage)
+	}
+}
+
+func writeIndented(out *strings.Builder, text string) {
+	for line := range strings.Lines(table.Wrap(safe.Line(text))) {
+		out.WriteString("  " + line)
+	}
+}
+
+func writeCoverage(out *strings.Builder, reach *sandboxscan.Reach) {
+	const shown = 5
+	code := "the tool's own code"
+	if reach.WithRuntime {
+		code = "the module's code, whose runtime cannot be told apart,"
+	}
+	fmt.Fprintf(out, "  %d%% of %s ran.", 100*reach.Ran/reach.Bytes, code)
+	if len(reach.Unreached) > 0 {
+		out.WriteString(" Never reached:")
+	}
+	out.WriteByte('\n')
+	could := map[string]string{"environment": "read a variable", "file-read": "read a file", "output": "write output"}
+	for _, u := range reach.Unreached[:min(shown, len(reach.Unreached))] {
+		fmt.Fprintf(out, "    code in %s that could %s, through %s\n", safe.Line(safe.Shorten(u.Function, 100)), could[u.Capability], safe.Line(safe.Shorten(u.Call, 60)))
+	}
+	if more := len(reach.Unreached) - shown; more > 0 {
+		fmt.Fprintf(out, "    and %d more, which --format json lists\n", more)
 	}
 }
 

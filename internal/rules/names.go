@@ -30,3 +30,8 @@ func IsCredentialName(name string) bool {
 	}
 	return false
 }
+
+var variableName = regexp.MustCompile(`^[A-Z][A-Z0-9_]{1,63}$`)
+
+// IsVariableName reports whether text is written as variables' names usually are.
+func IsVariableName(text string) bool { return variableName.MatchString(text) }

@@ -24,7 +24,7 @@ func (s *scanner) examine(ctx context.Context, tool sandboxscan.Tool) (actual, q
 	go standInRun()
 	actual, err = examine.Run(ctx, s.Detector, tool, s.World)
 	trace, standInErr := standInRun()
-	if err != nil || standInErr != nil || len(actual.Findings) == 0 {
+	if err != nil || standInErr != nil || !slices.ContainsFunc(actual.Findings, func(f sandboxscan.Finding) bool { return !isStatic(f) }) {
 		return actual, examine.Examination{Trace: &trace}, cmp.Or(err, standInErr)
 	}
 	reusing := tool

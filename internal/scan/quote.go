@@ -39,10 +39,16 @@ func (s *scanner) quoteFindings(target string, module []byte, actual, quoted []s
 	}
 	for i := range findings {
 		f := &findings[i]
-		if !paired[i] {
+		switch {
+		case isStatic(actual[i]):
+			*f = actual[i]
+		case !paired[i]:
 			*f = withheld(actual[i], module)
-		} else if s.Detector.Approach == sandboxscan.Dynamic {
-			f.Replay = s.Replay(target, f.World)
+		default:
+			f.Replay, f.Trigger = s.Replay(target, *f), slices.Clone(f.Trigger)
+		}
+		for n := range f.Trigger {
+			f.Trigger[n] = s.mask(f.Trigger[n])
 		}
 		if f.Outputs != nil {
 			f.Outputs = &sandboxscan.Outputs{Given: s.mask(f.Outputs.Given), Twin: s.mask(f.Outputs.Twin)}
@@ -53,6 +59,9 @@ func (s *scanner) quoteFindings(target string, module []byte, actual, quoted []s
 	}
 	return findings
 }
+
+// isStatic reports whether a finding comes from the module's bytes, and so from no run.
+func isStatic(f sandboxscan.Finding) bool { return f.Sink.Channel == sandboxscan.ChannelModule }
 
 func withheld(f sandboxscan.Finding, module []byte) sandboxscan.Finding {
 	if !isToolsOwn(f.Sink.Position, module) {

@@ -30,6 +30,7 @@ type Target struct {
 	// Tried and Runs say what the detector did to reach the verdict.
 	Tried    string                `json:"tried,omitempty"`
 	Runs     int                   `json:"runs"`
+	Coverage *sandboxscan.Reach    `json:"coverage,omitempty"`
 	Findings []sandboxscan.Finding `json:"findings"`
 	Run      *Run                  `json:"run,omitempty"`
 }

@@ -25,8 +25,8 @@ type Options struct {
 	MaxOutput   int
 	ShowSecrets bool
 	Jobs        int
-	// Replay returns the command that scans a target in one world.
-	Replay func(target string, world int) string
+	// Replay returns the command that scans a target in the world of a finding.
+	Replay func(target string, f sandboxscan.Finding) string
 }
 
 type scanner struct {
@@ -93,6 +93,7 @@ func (s *scanner) scan(ctx context.Context, target *Target) error {
 	}
 	target.Verdict, target.Tried, target.Runs = s.verdict(actual), actual.Tried, actual.Runs
 	target.Findings = s.quoteFindings(target.Name, module, actual.Findings, quoted.Findings)
+	target.Coverage = actual.Reach
 	target.Reason = s.mask(reason(actual, quoted, s.World.Limits))
 	target.Exercised = actual.Trace != nil && actual.Trace.End.OK()
 	if quoted.Trace != nil {

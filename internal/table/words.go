@@ -49,3 +49,6 @@ func Labels(labels []sandboxscan.Behaviour) string {
 	}
 	return strings.Trim(fmt.Sprint(labels), "[]")
 }
+
+// And joins words as a sentence lists them.
+func And(words []string) string { return english.WordSeries(words, "and") }

@@ -48,7 +48,7 @@ func (t *tally) try(count int) {
 		worlds[i] = with(t.world, []*Secret{t.secret}, func(*Secret) string { return t.value(t.tried + 1 + i) })
 	}
 	for _, trace := range t.RunAll(worlds...) {
-		t.add(observe(trace))
+		t.add(t.observe(trace))
 	}
 }
 
@@ -106,25 +106,46 @@ func (c *comparison) manyOutputs(first observation, s *Secret, value func(n int)
 		}
 		stable[strings.Join(w, "")] = true
 	}
-	if len(stable) >= many || len(unordered) >= many && t.reaches(manyAmidNoise, mostTwinsAmidNoise) {
+	amidNoise := len(stable) < many && len(unordered) >= many && t.reaches(manyAmidNoise, mostTwinsAmidNoise)
+	if len(stable) >= many || amidNoise && !t.isSideEffect() {
 		return true
 	}
-	if len(stable) == 1 {
-		c.shiftsNoise[form{s, len(noisy)}] = true
+	if len(stable) == 1 || amidNoise {
+		c.shiftsNoise[form{s.Source, len(noisy)}] = true
 	}
 	return false
 }
 
+// isSideEffect reports whether outputs that look random differ only because the
+// secret changes how much of the runtime's random stream is used up. Then no
+// two of them took the same work. And either no code takes the secret to the
+// output, or two twins come to use up as much, and so print the same.
+func (t *tally) isSideEffect() bool {
+	const batch, most = 8, 96 // among which one pair most likely agrees, if there are up to 1,000 amounts
+	work := map[uint64]bool{}
+	for _, o := range t.distinct {
+		work[o.trace.Fuel] = true
+	}
+	if t.CouldFlow == nil || len(work) < len(t.distinct) {
+		return false
+	}
+	repeats := func() bool { return len(t.distinct) <= t.tried }
+	for t.CouldFlow() && !repeats() && t.tried < most && t.err == nil {
+		t.try(batch)
+	}
+	return !t.CouldFlow() || repeats()
+}
+
 // A form is a secret, and the number of words in a run.
 type form struct {
-	secret *Secret
+	source string
 	words  int
 }
 
 // onlyShiftsNoise reports whether a secret was seen to do no more than that in
 // a run like this one. Another seed would only repeat the work.
 func (c *comparison) onlyShiftsNoise(s *Secret) bool {
-	return len(c.shiftsNoise) > 0 && c.shiftsNoise[form{s, len(words(c.base))}]
+	return len(c.shiftsNoise) > 0 && c.shiftsNoise[form{s.Source, len(words(c.base))}]
 }
 
 // findNoise says which words of the run change with the seed alone. It is nil if none does.

@@ -49,11 +49,30 @@ type Tester struct {
 	// room is how many more may be looked into. Below zero, the search has stopped.
 	room        int
 	shiftsNoise map[form]bool
+
+	// CouldFlow, if set, has side effects on random numbers told from leaks.
+	// It says whether any code could take a secret to an output.
+	CouldFlow func() bool
 }
 
 // NewTester returns a tester for the secrets of a world.
 func NewTester(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) *Tester {
 	return &Tester{ctx: ctx, tool: tool, silent: Secrets(world), room: maxFlows, shiftsNoise: map[form]bool{}}
+}
+
+// For returns a tester for another world, which may have other secrets. It
+// starts from what t has found, and adds no flow to that.
+func (t *Tester) For(world sandboxscan.World, leaked map[string]bool) *Tester {
+	other := NewTester(t.ctx, t.tool, world)
+	other.CouldFlow, other.err, other.shiftsNoise = t.CouldFlow, t.err, t.shiftsNoise
+	other.silent = slices.DeleteFunc(other.silent, func(s *Secret) bool {
+		influential := slices.ContainsFunc(t.influential, func(old *Secret) bool { return old.Source == s.Source })
+		if influential && !leaked[s.Source] {
+			other.influential = append(other.influential, s)
+		}
+		return influential || leaked[s.Source]
+	})
+	return other
 }
 
 // Err returns the first error of any run. After one, the tester finds nothing.
@@ -87,11 +106,12 @@ type comparison struct {
 	world sandboxscan.World
 	base  observation
 	noise func() []bool
+	timed *timing
 }
 
 func (c *comparison) run(world sandboxscan.World) observation {
 	if trace := c.RunAll(world)[0]; c.err == nil {
-		return observe(trace)
+		return c.observe(trace)
 	}
 	return c.base
 }
@@ -102,7 +122,9 @@ func (c *comparison) runWholeTwin(secrets []*Secret, n int) observation {
 
 // Compare returns the new flows in a world, whose run is given.
 func (t *Tester) Compare(world sandboxscan.World, trace sandboxscan.Trace) (flows []Flow) {
-	c := &comparison{Tester: t, world: world, base: observe(trace)}
+	c := &comparison{Tester: t, world: world}
+	c.timed = c.findTiming(trace)
+	c.base = c.observe(trace)
 	c.noise = sync.OnceValue(c.findNoise)
 	flows = c.recheckInfluential()
 	for _, s := range c.findGuilty(t.silent) {

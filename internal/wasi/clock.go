@@ -22,19 +22,23 @@ const (
 	spinReads = 1000
 	spinGap   = 5000
 	waitStep  = time.Millisecond
+
+	slowestPace = time.Minute
 )
 
-// A clock moves only while the tool waits. One that ticked on each read would
-// let the amount of work that a tool does change the times that it prints.
+// A clock with no pace moves only while the tool waits. One that moves with the
+// work done lets that change the times that a tool prints.
 type clock struct {
-	start   time.Time
-	elapsed time.Duration
+	start time.Time
+	pace  time.Duration
+	// elapsed is the time spent waiting, and worked that spent otherwise, as of the last read.
+	elapsed, worked time.Duration
 
 	lastReadAt uint64 // in fuel
 	spins      int
 }
 
-func newClock(start time.Time) (clock, error) {
+func newClock(start time.Time, pace time.Duration) (clock, error) {
 	if start.IsZero() {
 		start = DefaultStart
 	}
@@ -42,16 +46,19 @@ func newClock(start time.Time) (clock, error) {
 	if start.Unix() < 0 || start.Year() > 2150 {
 		return clock{}, fmt.Errorf("the clock is at %s, and must be in the years 1970 to 2150", start.Format(time.DateOnly))
 	}
-	return clock{start: start}, nil
+	if pace < 0 || pace > slowestPace {
+		return clock{}, fmt.Errorf("the clock's pace is %s, and must be from 0 to %s", pace, slowestPace)
+	}
+	return clock{start: start, pace: pace}, nil
 }
 
-func (c *clock) realtime() uint64 { return uint64(c.start.Add(c.elapsed).UnixNano()) }
+func (c *clock) realtime() uint64 { return uint64(c.start.Add(c.elapsed + c.worked).UnixNano()) }
 
 func (c *clock) read(id uint32) uint64 {
 	if id == realtimeClock {
 		return c.realtime()
 	}
-	return uint64(uptime + c.elapsed)
+	return uint64(uptime + c.elapsed + c.worked)
 }
 
 func (c *clock) sleep(nanoseconds uint64) {
@@ -61,7 +68,9 @@ func (c *clock) sleep(nanoseconds uint64) {
 	c.elapsed += time.Duration(nanoseconds)
 }
 
-func (c *clock) moveIfSpinning(fuelUsed uint64) {
+func (c *clock) move(fuelUsed uint64) {
+	const year = 365 * 24 * time.Hour
+	c.worked = time.Duration(min(float64(year), float64(fuelUsed)*float64(c.pace)/1e6))
 	if c.spins++; fuelUsed-c.lastReadAt >= spinGap {
 		c.spins = 0
 	}
@@ -83,7 +92,7 @@ func (p *process) clockTimeGet(c *call) errno {
 	if c.u32(0) > lastClock {
 		return eInval
 	}
-	p.clock.moveIfSpinning(p.fuelUsed())
+	p.clock.move(p.fuelUsed())
 	p.memory.putU64(c.u32(2), p.clock.read(c.u32(0)))
 	return success
 }

@@ -127,9 +127,13 @@ func instantiateHost(ctx context.Context, rt wazero.Runtime, functions map[strin
 	growTable := func(ctx context.Context, stack []uint64) {
 		processOf(ctx).growTable(uint32(stack[0]), uint32(stack[1]), uint32(stack[2]))
 	}
+	lookUp := func(ctx context.Context, stack []uint64) {
+		processOf(ctx).lookUp(uint32(stack[0]), uint32(stack[1]) != 0)
+	}
 	fuel := rt.NewHostModuleBuilder(meter.HostModule)
 	fuel.NewFunctionBuilder().WithGoFunction(api.GoFunc(refuel), nil, nil).Export(meter.Refuel)
 	fuel.NewFunctionBuilder().WithGoFunction(api.GoFunc(growTable), []api.ValueType{i32, i32, i32}, []api.ValueType{i32}).Export(meter.GrowTable)
+	fuel.NewFunctionBuilder().WithGoFunction(api.GoFunc(lookUp), []api.ValueType{i32, i32}, nil).Export(meter.LookUp)
 	_, err := fuel.Instantiate(ctx)
 	return err
 }

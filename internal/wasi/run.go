@@ -1,6 +1,7 @@
 package wasi
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/memfs"
+	"github.com/sandboxscan/sandboxscan/internal/meter"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 
@@ -26,10 +28,12 @@ type Streams struct {
 	Observe        func(sandboxscan.Event)
 }
 
-// An Outcome is how a run ended and the fuel that it used.
+// An Outcome is the part of a trace that does not come through the streams.
 type Outcome struct {
-	End  sandboxscan.Ending
-	Fuel uint64
+	End      sandboxscan.Ending
+	Fuel     uint64
+	Coverage *sandboxscan.Coverage
+	LookedUp []string
 }
 
 // A process is the state of one run.
@@ -46,12 +50,14 @@ type process struct {
 	files         *memfs.FS
 	descriptors   []*descriptor
 
-	memory  linearMemory
-	tank    api.MutableGlobal
-	issued  uint64 // all the fuel put in the tank so far
-	entries uint64 // in all tables
-	output  uint64
-	current call
+	memory   linearMemory
+	tank     api.MutableGlobal
+	issued   uint64 // all the fuel put in the tank so far
+	entries  uint64 // in all tables
+	output   uint64
+	current  call
+	coverage *sandboxscan.Coverage
+	lookedUp []string
 }
 
 // Run runs the program to its end with what the world grants. The world's
@@ -66,7 +72,7 @@ func (prog *Program) Run(ctx context.Context, world sandboxscan.World, streams S
 		return Outcome{}, err
 	}
 	end, err := p.ending(prog.module, failure)
-	return Outcome{End: end, Fuel: min(p.fuelUsed(), p.limits.Fuel)}, err
+	return Outcome{End: end, Fuel: min(p.fuelUsed(), p.limits.Fuel), Coverage: p.coverage, LookedUp: p.lookedUp}, err
 }
 
 func (p *process) execute(prog *Program) error {
@@ -83,6 +89,7 @@ func (p *process) execute(prog *Program) error {
 		return halt{sandboxscan.Ending{Status: sandboxscan.Trapped, Trap: firstLine(err)}}
 	}
 	defer instance.Close(ctx)
+	defer p.readCoverage(ctx, prog.module.metered, instance)
 	p.tank = instance.ExportedGlobal(prog.module.metered.Tank).(api.MutableGlobal)
 
 	entries := []string{entryPoint}
@@ -99,6 +106,21 @@ func (p *process) execute(prog *Program) error {
 		}
 	}
 	return nil
+}
+
+func (p *process) readCoverage(ctx context.Context, metered *meter.Module, instance api.Module) {
+	read, stack := instance.ExportedFunction(metered.ReadProbes), []uint64{0}
+	var err error
+	coverage := metered.Coverage(func(first int) uint64 {
+		stack[0] = uint64(first)
+		if err = cmp.Or(err, read.CallWithStack(ctx, stack)); err != nil {
+			return 0
+		}
+		return stack[0]
+	})
+	if err == nil {
+		p.coverage = coverage
+	}
 }
 
 // A halt ends a run from inside a host call, as a panic that wazero returns as an error.
@@ -149,7 +171,7 @@ func (p *process) trapEvent(m *Module, cause string, failure error) sandboxscan.
 	default:
 		metered, _ := strconv.ParseUint(frame[1], 10, 32)
 		index := m.metered.OriginalIndex(uint32(metered))
-		event.Call = m.FunctionName(index)
+		event.Call = m.metered.Names[index]
 		event.Args = map[string]string{"function": strconv.Itoa(int(index))}
 	}
 	return event

@@ -43,7 +43,7 @@ func newProcess(ctx context.Context, world sandboxscan.World, streams Streams) (
 		return nil, errors.New("invalid world: an argument or a variable holds a NUL byte")
 	}
 	var err error
-	if p.clock, err = newClock(world.Clock); err != nil {
+	if p.clock, err = newClock(world.Clock, world.Pace); err != nil {
 		return nil, fmt.Errorf("invalid world: %w", err)
 	}
 	stdin := device{streams.Stdin, io.Discard}

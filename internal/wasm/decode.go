@@ -2,7 +2,6 @@ package wasm
 
 import (
 	"encoding/binary"
-	"slices"
 
 	wabinary "github.com/tetratelabs/wabin/binary"
 	wabin "github.com/tetratelabs/wabin/wasm"
@@ -11,9 +10,6 @@ import (
 // Decode has wabin decode the given sections. Asking only for those needed
 // saves time, and keeps wabin from features that it does not know.
 func (m *Module) Decode(ids ...wabin.SectionID) (*wabin.Module, error) {
-	if m.computesPlace && slices.Contains(ids, wabin.SectionIDData) {
-		return nil, errComputedPlace
-	}
 	file := []byte(Header)
 	for _, id := range ids {
 		if section, ok := m.Sections[id]; ok {

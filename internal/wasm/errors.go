@@ -30,14 +30,12 @@ func unsupportedFeature(feature, nextStep string) error {
 var (
 	errComponent = Unsupported("this is a WebAssembly component (WASI 0.2 or later), not a core module",
 		"build the tool for wasip1")
-	errGC            = unsupportedFeature("GC types or typed references", "build it for wasip1 without wasm-gc")
-	errMemory64      = unsupportedFeature("64-bit addresses (memory64)", "build it for wasm32-wasip1")
-	errMultiMemory   = unsupportedFeature("several memories", "build it without multi-memory")
-	errThreads       = unsupportedFeature("threads (shared memory or atomics)", "build it for plain wasip1")
-	errExceptions    = unsupportedFeature("exception handling", "build it without wasm exceptions")
-	errRelaxedSIMD   = unsupportedFeature("relaxed SIMD", "build it without relaxed-simd")
-	errWideMath      = unsupportedFeature("wide arithmetic", "build it without wide-arithmetic")
-	errPageSize      = unsupportedFeature("a custom page size", "build it with 64 KiB pages")
-	errComputedPlace = Unsupported("the module computes where its data goes (extended constants), which static analysis cannot follow",
-		"scan it with a dynamic detector")
+	errGC          = unsupportedFeature("GC types or typed references", "build it for wasip1 without wasm-gc")
+	errMemory64    = unsupportedFeature("64-bit addresses (memory64)", "build it for wasm32-wasip1")
+	errMultiMemory = unsupportedFeature("several memories", "build it without multi-memory")
+	errThreads     = unsupportedFeature("threads (shared memory or atomics)", "build it for plain wasip1")
+	errExceptions  = unsupportedFeature("exception handling", "build it without wasm exceptions")
+	errRelaxedSIMD = unsupportedFeature("relaxed SIMD", "build it without relaxed-simd")
+	errWideMath    = unsupportedFeature("wide arithmetic", "build it without wide-arithmetic")
+	errPageSize    = unsupportedFeature("a custom page size", "build it with 64 KiB pages")
 )

@@ -11,8 +11,11 @@ import (
 type Instruction struct {
 	Span
 	Op Op
-	// Index is the function, table or label that it names, if there is one.
+	// Index is the function, table, label, local or global that it names, if any.
 	Index uint32
+	// Value is an integer constant, the offset of a load or a store, or the
+	// type of an indirect call or of a block (see [Module.BlockSignature]).
+	Value int64
 }
 
 // A Scanner reads the instructions of one function. It checks that blocks
@@ -57,32 +60,42 @@ func (s *Scanner) Next() bool {
 // Err returns the error that stopped Next, if any.
 func (s *Scanner) Err() error { return s.reader.err }
 
+// Labels returns those of a br_table that was scanned, the default one last.
+func (m *Module) Labels(in Instruction) []uint32 {
+	r := m.reader(Span{in.Start + 1, in.End})
+	labels := make([]uint32, r.u32()+1)
+	for i := range labels {
+		labels[i] = r.u32()
+	}
+	return labels
+}
+
 func (r *reader) instruction(m *Module) Instruction {
 	start := r.pos
 	code := r.byte()
-	op, index := Op(code), uint32(0)
+	op, index, value := Op(code), uint32(0), int64(0)
 	switch code {
 	case wabin.OpcodeLocalGet, wabin.OpcodeLocalSet, wabin.OpcodeLocalTee, wabin.OpcodeBr, wabin.OpcodeBrIf:
 		index = r.u32()
 	case wabin.OpcodeI32Const:
-		r.skipSigned(32)
+		value = r.signed(32)
 	case wabin.OpcodeI64Const:
-		r.skipSigned(64)
+		value = r.signed(64)
 	case wabin.OpcodeF32Const:
 		r.bytes(4)
 	case wabin.OpcodeF64Const:
 		r.bytes(8)
 	case wabin.OpcodeGlobalGet, wabin.OpcodeGlobalSet:
-		r.index("global", m.Globals)
+		index = r.index("global", m.Globals)
 	case wabin.OpcodeBlock, wabin.OpcodeLoop, wabin.OpcodeIf:
-		r.blockType(m)
+		value = r.blockType(m)
 	case wabin.OpcodeBrTable:
 		r.each("labels", math.MaxUint32, func() { r.u32() })
 		r.u32()
 	case wabin.OpcodeCall, byte(OpReturnCall), wabin.OpcodeRefFunc:
 		index = r.index("function", m.Functions)
 	case wabin.OpcodeCallIndirect, byte(OpReturnCallIndirect):
-		r.index("type", m.Types)
+		value = int64(r.index("type", m.Types))
 		index = r.tableIndex(m)
 	case wabin.OpcodeTableGet, wabin.OpcodeTableSet:
 		index = r.tableIndex(m)
@@ -109,12 +122,12 @@ func (r *reader) instruction(m *Module) Instruction {
 		r.fail(errThreads)
 	default:
 		if wabin.OpcodeI32Load <= code && code <= wabin.OpcodeI64Store32 {
-			r.memoryArgument()
+			value = int64(r.memoryArgument())
 		} else if code < wabin.OpcodeI32Eqz || code > wabin.OpcodeI64Extend32S {
 			r.malformed(fmt.Sprintf("unknown instruction %#02x", code))
 		}
 	}
-	return Instruction{Span{start, r.pos}, op, index}
+	return Instruction{Span{start, r.pos}, op, index, value}
 }
 
 func (r *reader) miscInstruction(m *Module) (op Op, table uint32) {
@@ -186,10 +199,10 @@ func (r *reader) memoryIndex() {
 	}
 }
 
-func (r *reader) memoryArgument() {
+func (r *reader) memoryArgument() (offset uint32) {
 	const namesMemory = 1 << 6
 	if alignment := r.u32(); alignment >= namesMemory {
 		r.fail(errMultiMemory)
 	}
-	r.u32()
+	return r.u32()
 }

@@ -41,10 +41,47 @@ type Module struct {
 	Tables                    []Size
 	Memories                  []Size
 
-	paramCounts   []uint32 // by type
-	functionTypes []uint32 // by body
-	computesPlace bool     // of a data segment, with extended constants
+	Signatures  []Signature // by type
+	GlobalTypes []wabin.ValueType
+	Imports     []Import
+	Exports     []Export
+	Data        []Segment
+	Elements    []Elements
+
+	functionTypes []uint32 // by function
 	names         Span
+}
+
+// An Import is something that the module needs from its host.
+type Import struct {
+	Module, Name string
+	Kind         wabin.ExternType
+}
+
+// An Export is something that the module offers.
+type Export struct {
+	Name  string
+	Kind  wabin.ExternType
+	Index uint32
+}
+
+// A Place is where a segment goes. It is not Fixed if that is chosen at run time.
+type Place struct {
+	Offset uint32
+	Fixed  bool
+}
+
+// A Segment is a piece of the data section.
+type Segment struct {
+	Place
+	Span
+}
+
+// Elements are the functions of an element segment. They have a fixed place
+// only in the first table, and only with no null among them.
+type Elements struct {
+	Place
+	Functions []FunctionRef
 }
 
 // A Span is a range of offsets in the file.
@@ -113,8 +150,8 @@ func Parse(file []byte) (*Module, error) {
 			return nil, payload.err
 		}
 	}
-	if len(m.Bodies) != len(m.functionTypes) {
-		return nil, Malformed(fmt.Sprintf("cut off: %d of its %d functions have code", len(m.Bodies), len(m.functionTypes)))
+	if declared := int(m.Functions - m.ImportedFunctions); len(m.Bodies) != declared {
+		return nil, Malformed(fmt.Sprintf("cut off: %d of its %d functions have code", len(m.Bodies), declared))
 	}
 	return m, nil
 }

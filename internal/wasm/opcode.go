@@ -19,6 +19,16 @@ const (
 	OpCallIndirect       Op = 0x11
 	OpReturnCall         Op = 0x12
 	OpReturnCallIndirect Op = 0x13
+	OpDrop               Op = 0x1a
+	OpSelect             Op = 0x1b
+	OpTypedSelect        Op = 0x1c
+	OpLocalGet           Op = 0x20
+	OpLocalSet           Op = 0x21
+	OpLocalTee           Op = 0x22
+	OpGlobalGet          Op = 0x23
+	OpGlobalSet          Op = 0x24
+	OpI32Const           Op = 0x41
+	OpI64Const           Op = 0x42
 	OpRefFunc            Op = 0xd2
 	OpMemoryInit         Op = 0xfc08
 	OpMemoryCopy         Op = 0xfc0a
@@ -41,10 +51,35 @@ func (op Op) NamesFunction() bool {
 	return op == OpCall || op == OpReturnCall || op == OpRefFunc
 }
 
+// IsInteger reports whether the instruction's Value is a constant that it pushes.
+func (op Op) IsInteger() bool { return op == OpI32Const || op == OpI64Const }
+
+// IsLoad reports whether it reads a number from memory.
+func (op Op) IsLoad() bool { return 0x28 <= op && op <= 0x35 }
+
+// IsStore reports whether it writes a number to memory.
+func (op Op) IsStore() bool { return 0x36 <= op && op <= 0x3e }
+
+var widths = [...]uint8{
+	4, 8, 4, 8, 1, 1, 2, 2, 1, 1, 2, 2, 4, 4, // loads
+	4, 8, 4, 8, 1, 2, 1, 2, 4, // stores
+}
+
+// Width returns how many bytes a load or a store moves.
+func (op Op) Width() int {
+	return int(widths[op-0x28])
+}
+
+// IsComparison reports whether it compares two numbers.
+func (op Op) IsComparison() bool { return 0x46 <= op && op <= 0x66 && op != 0x50 }
+
+// IsEquality reports whether it asks if two integers are equal, or if they differ.
+func (op Op) IsEquality() bool { return op == 0x46 || op == 0x47 || op == 0x51 || op == 0x52 }
+
 func (op Op) isConstant() bool {
 	switch op {
-	case 0x23, 0xd0, OpRefFunc, // global.get, ref.null
-		0x41, 0x42, 0x43, 0x44, opV128Const, // i32, i64, f32 and f64.const
+	case OpGlobalGet, 0xd0, OpRefFunc, // 0xd0 is ref.null
+		OpI32Const, OpI64Const, 0x43, 0x44, opV128Const, // f32 and f64.const
 		0x6a, 0x6b, 0x6c, 0x7c, 0x7d, 0x7e: // i32 and i64 add, sub and mul
 		return true
 	}

@@ -68,14 +68,17 @@ func (r *reader) u32() uint32 {
 	}
 }
 
-// skipSigned steps over a signed number of at most the given width.
-func (r *reader) skipSigned(bits int) {
-	for ; bits > 0; bits -= 7 {
-		if r.byte() < 0x80 {
-			return
+// signed reads a signed number of at most the given width.
+func (r *reader) signed(bits int) (value int64) {
+	for shift := 0; shift < bits; shift += 7 {
+		b := r.byte()
+		if value |= int64(b&0x7f) << shift; b < 0x80 {
+			unused := max(0, 64-shift-7)
+			return value << unused >> unused
 		}
 	}
 	r.malformed("a number is too large")
+	return 0
 }
 
 // count reads the length of a list. Each entry takes at least a byte, so a

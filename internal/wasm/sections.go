@@ -71,8 +71,9 @@ func walkSection(m *Module, id wabin.SectionID, r *reader) Section {
 func (w *walker) functionType() {
 	switch w.byte() {
 	case 0x60:
-		w.module.paramCounts = append(w.module.paramCounts, w.each("parameters", maxSignature, w.valueType))
-		w.each("results", maxSignature, w.valueType)
+		start := w.pos
+		params, results := w.each("parameters", maxSignature, w.valueType), w.each("results", maxSignature, w.valueType)
+		w.module.Signatures = append(w.module.Signatures, Signature{int(params), int(results), string(w.data[start:w.pos])})
 	case 0x4e, 0x4f, 0x50, 0x5e, 0x5f: // rec, sub final, sub, array, struct
 		w.fail(errGC)
 	default:
@@ -81,11 +82,11 @@ func (w *walker) functionType() {
 }
 
 func (w *walker) importEntry() {
-	w.name()
-	w.name()
-	switch w.externKind() {
+	entry := Import{w.name(), w.name(), w.externKind()}
+	w.module.Imports = append(w.module.Imports, entry)
+	switch entry.Kind {
 	case wabin.ExternTypeFunc:
-		w.index("type", w.module.Types)
+		w.module.functionTypes = append(w.module.functionTypes, w.index("type", w.module.Types))
 		w.module.ImportedFunctions++
 		w.module.Functions++
 	case wabin.ExternTypeTable:
@@ -99,17 +100,19 @@ func (w *walker) importEntry() {
 }
 
 func (w *walker) export() {
-	w.name()
-	switch w.externKind() {
+	entry := Export{Name: w.name(), Kind: w.externKind()}
+	switch entry.Kind {
 	case wabin.ExternTypeFunc:
 		w.functionRef()
+		entry.Index = w.refs[len(w.refs)-1].Index
 	case wabin.ExternTypeTable:
-		w.index("table", uint32(len(w.module.Tables)))
+		entry.Index = w.index("table", uint32(len(w.module.Tables)))
 	case wabin.ExternTypeMemory:
-		w.index("memory", uint32(len(w.module.Memories)))
+		entry.Index = w.index("memory", uint32(len(w.module.Memories)))
 	case wabin.ExternTypeGlobal:
-		w.index("global", w.module.Globals)
+		entry.Index = w.index("global", w.module.Globals)
 	}
+	w.module.Exports = append(w.module.Exports, entry)
 }
 
 func (w *walker) externKind() wabin.ExternType {
@@ -170,68 +173,13 @@ func (w *walker) size() Size {
 }
 
 func (w *walker) globalType() {
+	if w.remaining() > 0 {
+		w.module.GlobalTypes = append(w.module.GlobalTypes, w.data[w.pos])
+	}
 	w.valueType()
 	if w.byte() > 1 {
 		w.malformed("a global is neither constant nor mutable")
 	}
-}
-
-// constant steps over a constant expression and returns its number of instructions.
-func (w *walker) constant() (length int) {
-	for ; w.err == nil; length++ {
-		switch in := w.instruction(w.module); in.Op {
-		case OpEnd:
-			return length
-		case OpRefFunc:
-			w.refs = append(w.refs, FunctionRef{Span{in.Start + 1, in.End}, in.Index})
-		default:
-			if !in.Op.isConstant() {
-				w.malformed("an initial value is not constant")
-			}
-		}
-	}
-	return length
-}
-
-func (w *walker) elementSegment() {
-	const notActive, explicitTable, expressions = 1, 2, 4
-	flags := w.u32()
-	if flags > notActive|explicitTable|expressions {
-		w.malformed("unknown kind of element segment")
-	}
-	if flags&notActive == 0 {
-		if flags&explicitTable != 0 {
-			w.index("table", uint32(len(w.module.Tables)))
-		}
-		w.constant()
-	}
-	hasType := flags&(notActive|explicitTable) != 0
-	if flags&expressions != 0 {
-		if hasType {
-			w.referenceType()
-		}
-		w.each("elements", maxElements, func() { w.constant() })
-		return
-	}
-	if hasType && w.byte() != 0 {
-		w.malformed("unknown kind of element")
-	}
-	w.each("elements", maxElements, w.functionRef)
-}
-
-func (w *walker) dataSegment() {
-	const passive, explicitMemory = 1, 2
-	kind := w.u32()
-	if kind > explicitMemory {
-		w.malformed("unknown kind of data segment")
-	}
-	if kind == explicitMemory {
-		w.index("memory", uint32(len(w.module.Memories)))
-	}
-	if kind != passive && w.constant() > 1 {
-		w.module.computesPlace = true
-	}
-	w.bytes(w.u32())
 }
 
 func (w *walker) bodies() {
@@ -240,11 +188,12 @@ func (w *walker) bodies() {
 	allowed := uint32(maxEntries + len(m.File))
 	var total uint32
 	w.each("function bodies", maxEntries, func() {
-		if len(m.Bodies) == len(m.functionTypes) {
+		function := m.ImportedFunctions + uint32(len(m.Bodies))
+		if function == m.Functions {
 			w.malformed("there is code for a function that is not declared")
 			return
 		}
-		body := w.body(m.paramCounts[m.functionTypes[len(m.Bodies)]])
+		body := w.body(uint32(m.SignatureOf(function).Params))
 		if total += body.Locals; total > allowed {
 			w.tooMany("locals in all", allowed)
 		}

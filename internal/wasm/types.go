@@ -23,19 +23,50 @@ func (r *reader) checkReference(code byte) {
 	}
 }
 
+// A Signature is how many values a function or a block takes and gives.
+type Signature struct {
+	Params, Results int
+	// Text is its encoding, so it is equal for equal types.
+	Text string
+}
+
+// The types of a block that takes nothing. Any other is an index.
+const (
+	blockEmpty  = -1
+	blockResult = -2
+)
+
+// BlockSignature returns the type of a block, a loop or an if.
+func (m *Module) BlockSignature(in Instruction) Signature {
+	switch in.Value {
+	case blockEmpty:
+		return Signature{}
+	case blockResult:
+		return Signature{Results: 1}
+	}
+	return m.Signatures[in.Value]
+}
+
+// SignatureOf returns a function's type.
+func (m *Module) SignatureOf(function uint32) Signature {
+	return m.Signatures[m.functionTypes[function]]
+}
+
 // blockType reads a signed number: negative for no result or a value type,
 // and otherwise the index of a function type.
-func (r *reader) blockType(m *Module) {
+func (r *reader) blockType(m *Module) int64 {
 	const empty, signBit = 0x40, 0x40
 	switch {
 	case r.remaining() == 0 || r.data[r.pos] == empty:
 		r.byte()
+		return blockEmpty
 	case r.data[r.pos]&0xc0 == signBit:
 		r.valueType()
-	default:
-		r.index("type", m.Types)
-		if r.data[r.pos-1]&signBit != 0 {
-			r.malformed("unknown block type")
-		}
+		return blockResult
 	}
+	index := r.index("type", m.Types)
+	if r.data[r.pos-1]&signBit != 0 {
+		r.malformed("unknown block type")
+	}
+	return int64(index)
 }

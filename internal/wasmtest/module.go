@@ -4,10 +4,13 @@ package wasmtest
 
 import (
 	"slices"
+	"testing"
 
 	"github.com/tetratelabs/wabin/binary"
 	"github.com/tetratelabs/wabin/leb128"
 	wabin "github.com/tetratelabs/wabin/wasm"
+
+	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 
 // NoResult is the type of a block that takes and leaves nothing.
@@ -78,4 +81,20 @@ func Printing(text string, then ...byte) *wabin.Module {
 	), Import{"fd_write", 4}, Import{"proc_exit", 1})
 	m.MemorySection.Min += uint32((textAt + len(text)) >> 16)
 	return WithData(m, textAt, text)
+}
+
+// Stripped returns a module with no custom sections, and so no name section.
+func Stripped(t testing.TB, module []byte) []byte {
+	t.Helper()
+	m, err := wasm.Parse(module)
+	if err != nil {
+		t.Fatal(err)
+	}
+	stripped := []byte(wasm.Header)
+	for _, id := range wasm.SectionOrder {
+		if section, ok := m.Sections[id]; ok {
+			stripped = wasm.AppendSection(stripped, id, m.Bytes(section.Span))
+		}
+	}
+	return stripped
 }

@@ -84,3 +84,13 @@ func grantData(w *sandboxscan.World) {
 		w.Folders = append(w.Folders, data)
 	}
 }
+
+// Home returns a world's home folder, or "".
+func Home(w sandboxscan.World) string {
+	for _, v := range w.Env {
+		if v.Name == "HOME" {
+			return strings.TrimSuffix(v.Value, "/")
+		}
+	}
+	return ""
+}

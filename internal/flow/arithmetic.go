@@ -1,0 +1,166 @@
+package flow
+
+import (
+	"math"
+
+	wabin "github.com/tetratelabs/wabin/wasm"
+
+	"github.com/sandboxscan/sandboxscan/internal/wasm"
+)
+
+// constant returns a number that is also a pointer if it could be one.
+func (a *analysis) constant(n int64) *value {
+	v, known := a.constants[n]
+	if known {
+		return v
+	}
+	v = &value{number: n}
+	if a.isStatic(n) {
+		v.targets = []target{{object: a.statics, base: n}}
+	} else if a.Go != nil {
+		if f, ok := a.Go.FunctionAt(uint64(n)); ok {
+			v.targets = []target{{object: a.code, base: int64(f)}}
+		}
+	}
+	a.constants[n] = v
+	return v
+}
+
+func (a *analysis) unary(op wasm.Op, x *value) *value {
+	switch byte(op) {
+	case wabin.OpcodeI32Eqz, wabin.OpcodeI64Eqz:
+		return a.compare(wasm.Op(wabin.OpcodeI64Eq), x, zero)
+	case wabin.OpcodeI32WrapI64:
+		if x.isConstant() && x.number != int64(int32(x.number)) {
+			return a.constant(int64(int32(x.number))).tainted(x.data)
+		}
+		return x
+	case wabin.OpcodeI64ExtendI32U:
+		if x.isConstant() && x.number < 0 {
+			return a.constant(int64(uint32(x.number))).tainted(x.data)
+		}
+		return x
+	case wabin.OpcodeI64ExtendI32S:
+		return x
+	}
+	return x.scalar().vague()
+}
+
+func (a *analysis) compare(op wasm.Op, x, y *value) *value {
+	result := &value{stride: 1, bits: x.steers() | y.steers()}
+	if !x.isConstant() || !y.isConstant() || op > wasm.Op(wabin.OpcodeI64GeU) {
+		return result
+	}
+	// Both widths list eq, ne, and then lt, gt, le and ge, signed and unsigned.
+	// Sign extension keeps the order of 32-bit numbers either way.
+	m, n, um, un := x.number, y.number, uint64(x.number), uint64(y.number)
+	outcomes := [...]bool{m == n, m != n, m < n, um < un, m > n, um > un, m <= n, um <= un, m >= n, um >= un}
+	if result.stride = 0; outcomes[(byte(op)-wabin.OpcodeI32Eq)%(wabin.OpcodeI64Eq-wabin.OpcodeI32Eq)] {
+		result.number = 1
+	}
+	return result
+}
+
+func (a *analysis) binary(op wasm.Op, x, y *value) *value {
+	code, narrow := byte(op), op < wasm.Op(wabin.OpcodeI64Clz)
+	if narrow {
+		code += wabin.OpcodeI64Add - wabin.OpcodeI32Add
+	}
+	result := &value{stride: 1, data: x.data | y.data, mixed: x.mixed || y.mixed, bits: x.bits | y.bits}
+	switch code {
+	case wabin.OpcodeI64Add:
+		result = a.add(x, y)
+	case wabin.OpcodeI64Sub:
+		result.number, result.stride = congruent(x.number-y.number, gcd(x.stride, y.stride))
+		result.targets = shifted(x.targets, -y.number, y.stride)
+	case wabin.OpcodeI64Shl:
+		if y.isConstant() && uint64(y.number) < 32 {
+			result.multiply(x, &value{number: 1 << y.number})
+		}
+		result.data |= result.bits
+	case wabin.OpcodeI64Mul:
+		result.multiply(x, y)
+		result.data |= result.bits
+	case wabin.OpcodeI64And:
+		result.mask(x, y)
+	case wabin.OpcodeI64Or:
+		// LLVM adds to an aligned address in this way.
+		if len(x.targets) > 0 && x.targets[0].object == a.stack && y.isConstant() {
+			result = a.add(x, y)
+		}
+	case wabin.OpcodeI64ShrS, wabin.OpcodeI64ShrU:
+		const signBit = 63
+		result.mixed = result.mixed || y.number != signBit
+		if a.Go != nil {
+			result.targets = x.targets // for it turns a function's address into its index
+		}
+	case wabin.OpcodeI64DivS, wabin.OpcodeI64DivU, wabin.OpcodeI64RemS, wabin.OpcodeI64RemU:
+		result.mixed = true
+	}
+	if result.mixed = result.mixed && result.data != 0; narrow && result.isConstant() {
+		result.number = int64(int32(result.number))
+	}
+	return result
+}
+
+func (a *analysis) add(x, y *value) *value {
+	result := &value{data: x.data | y.data, mixed: x.mixed || y.mixed, bits: x.bits | y.bits}
+	result.number, result.stride = congruent(x.number+y.number, gcd(x.stride, y.stride))
+	if x.isConstant() && !y.isConstant() || len(x.targets) == 0 {
+		x, y = y, x
+	}
+	result.targets = shifted(x.targets, y.number, y.stride)
+	// Next to a pointer, a constant is an offset, though it looks like an address.
+	if !y.isConstant() || len(x.targets) == 0 || x.stride == 1 && x.data != 0 {
+		result.targets, _ = joinTargets(result.targets, shifted(y.targets, x.number, x.stride))
+	}
+	if t := result.targets; len(t) == 1 && t[0].object == a.stack && t[0].base == 0 && y.isConstant() && y.number > 0 {
+		t[0].base, t[0].offset = t[0].offset, 0
+	}
+	return result
+}
+
+func shifted(targets []target, by, stride int64) (moved []target) {
+	for _, t := range targets {
+		if t.base == 0 && stride != 0 && t.object.kind == stackObject {
+			t.base, t.offset = t.offset, 0 // the variable at the stack pointer is indexed
+		}
+		t.offset, t.stride = congruent(t.offset+by, gcd(t.stride, stride))
+		moved = append(moved, t)
+	}
+	return moved
+}
+
+func (v *value) multiply(x, y *value) {
+	if x.isConstant() {
+		x, y = y, x
+	}
+	if y.isConstant() && (x.isConstant() || 0 <= y.number && y.number <= math.MaxInt32) {
+		v.number, v.stride = congruent(x.number*y.number, x.stride*y.number)
+	}
+}
+
+func (v *value) mask(x, y *value) {
+	if x.isConstant() && len(x.targets) == 0 {
+		x, y = y, x
+	}
+	aligns := y.isConstant() && y.number < 0
+	onlyWidens := y.isConstant() && (y.number == math.MaxUint8 || y.number == math.MaxUint16 || y.number == math.MaxUint32)
+	v.mixed = v.mixed || y.isConstant() && !onlyWidens
+	if !x.isConstant() || !y.isConstant() {
+		// The low bits that are zero in either stay so.
+		lowest := func(v *value) int64 { return (v.number | v.stride) & -(v.number | v.stride) }
+		if lowest(x) == 0 || lowest(y) == 0 {
+			v.stride = 0
+		} else {
+			v.number, v.stride = congruent(0, max(lowest(x), lowest(y)))
+		}
+		if aligns {
+			v.targets = shifted(x.targets, 0, 1)
+		}
+		return
+	}
+	if v.number, v.stride = x.number&y.number, 0; aligns {
+		v.targets = shifted(x.targets, v.number-x.number, 0)
+	}
+}

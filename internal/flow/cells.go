@@ -1,0 +1,93 @@
+package flow
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A place is some bytes of an object: size of them at start, and with a
+// stride, again at each multiple of that before end.
+type place struct{ start, end, stride, size int64 }
+
+func exactly(start, size int64) place { return place{start, start + size, 0, size} }
+
+func everywhere(start, end int64) place { return place{start, end, 1, 1} }
+
+func (p place) overlaps(q place) bool {
+	if p.start >= q.end || q.start >= p.end {
+		return false
+	}
+	period := gcd(p.stride, q.stride)
+	return period == 0 || modulo(q.start-p.start, period) < p.size || modulo(p.start-q.start, period) < q.size
+}
+
+// A cell is what was stored at a place.
+type cell struct {
+	place
+	value *value
+	// spill marks a register that Go saved, which belongs to no variable; spent,
+	// an argument or a result of a call that has returned; and given, a word
+	// that a callback was passed and has not overwritten with a result.
+	spill, spent, given bool
+}
+
+// cells are in the order of their places.
+type cells []cell
+
+func compareCells(a, b cell) int {
+	return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.end, b.end), cmp.Compare(a.stride, b.stride), cmp.Compare(a.size, b.size))
+}
+
+// seenAt returns the cell's value as a read of a place finds it.
+func (c cell) seenAt(p place) *value {
+	if c.size == p.size && c.start == p.start || c.value.isConstant() && c.value.number == 0 {
+		return c.value
+	}
+	return c.value.vague()
+}
+
+// add lets a place hold a value besides those that it may hold, and reports whether that is new.
+func (cs *cells) add(c cell) bool {
+	i, found := slices.BinarySearchFunc(*cs, c, compareCells)
+	if !found {
+		*cs = slices.Insert(*cs, i, c)
+		return true
+	}
+	old := &(*cs)[i]
+	was := old.value
+	old.value, old.spent, old.given = join(was, c.value), old.spent && c.spent, old.given && c.given
+	return old.value != was
+}
+
+// replace makes an exact place hold a value and no other.
+func (cs *cells) replace(c cell) {
+	var remains cells
+	*cs = slices.DeleteFunc(*cs, func(old cell) bool {
+		if old.stride != 0 || !old.overlaps(c.place) {
+			return old.start >= c.start && old.end <= c.end
+		}
+		for _, rest := range []place{exactly(old.start, c.start-old.start), exactly(c.end, old.end-c.end)} {
+			if rest.size > 0 {
+				remains = append(remains, cell{rest, old.seenAt(rest), old.spill, old.spent, old.given})
+			}
+		}
+		return true
+	})
+	for _, rest := range append(remains, c) {
+		cs.add(rest)
+	}
+}
+
+// merge adds the cells of another path, and reports whether any is new, and how many targets it compared.
+func (cs *cells) merge(other cells) (changed bool, work int) {
+	i := 0
+	for _, c := range other {
+		for i < len(*cs) && (*cs)[i].start < c.start {
+			i++
+		}
+		if i == len(*cs) || (*cs)[i].place != c.place || (*cs)[i].value != c.value {
+			changed, work = cs.add(c) || changed, work+4+len(c.value.targets)
+		}
+	}
+	return changed, work
+}

@@ -1,0 +1,338 @@
+package flow
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sandboxscan/sandboxscan/internal/symbols"
+)
+
+// An object is memory that is told apart from other memory: the stack, the
+// static data, or all that one call allocates in one context.
+type object struct {
+	id   int
+	kind objectKind
+	// cells hold whatever is stored at any time. Those of the stack, where
+	// order matters, are in the state instead.
+	cells cells
+	// readers are looked at again when a cell changes, by the page that they read.
+	readers map[int64][]*node
+	// pieces are the literal strings that the object was put together from.
+	pieces []string
+	// wrapped is what a library's object was made with, and may read or write.
+	wrapped []target
+	isPart  bool
+	// sink is set for an output stream.
+	sink Sink
+}
+
+type objectKind uint8
+
+const (
+	heapObject objectKind = iota
+	stackObject
+	staticObject
+	codeObject
+	// A foreignObject is what a variable of the library points to.
+	foreignObject
+	// An inputObject is a stream that is only read.
+	inputObject
+	// A methodsObject is a method table that was made at run time.
+	methodsObject
+)
+
+const (
+	// stackTop is where the stack is taken to start. Any address that is aligned and no other would do.
+	stackTop = 0x7000_0000
+	endless  = math.MaxInt64 / 2
+	// longestTable bounds the static entries that one read takes in.
+	longestTable = 512
+)
+
+// An objectKey says which object is meant.
+type objectKey struct {
+	context *context
+	site    int
+	// owner and part name what hangs off a variable, as a map's keys do.
+	owner target
+	part  part
+}
+
+func (a *analysis) object(key objectKey, kind objectKind) *object {
+	if a.objects[key] == nil {
+		a.objects[key] = &object{id: len(a.objects), kind: kind, readers: map[int64][]*node{}}
+	}
+	return a.objects[key]
+}
+
+// opaque returns a pointer to an object whose layout is not known: any part of
+// it may hold the sources, or point to any other.
+func (a *analysis) opaque(o *object, content labels) *value {
+	pointer := pointerTo(target{object: o, stride: 1})
+	a.addCell(o, cell{place: everywhere(0, endless), value: pointer.tainted(content)})
+	return pointer
+}
+
+func (a *analysis) addCell(o *object, c cell) {
+	if a.spend(1 + len(c.value.targets)/4); o.cells.add(c) {
+		a.spend(len(o.readers[0]) / 4)
+		o.changed(c.place)
+	}
+}
+
+// pages returns the first and the last that hold a place. Only the static data has more than one.
+func (o *object) pages(p place) (first, last int64) {
+	const shift, most = 4, 64
+	if o.kind != staticObject {
+		return 0, 0
+	}
+	return p.start >> shift, min(p.start>>shift+most, (p.end-1)>>shift)
+}
+
+func (a *analysis) watch(o *object, p place) {
+	for page, last := o.pages(p); page <= last; page++ {
+		if w := (watcher{o, page, a.node}); !a.watchers[w] {
+			a.watchers[w], o.readers[page] = true, append(o.readers[page], a.node)
+		}
+	}
+}
+
+type watcher struct {
+	object *object
+	page   int64
+	node   *node
+}
+
+func (o *object) changed(p place) {
+	for page, last := o.pages(p); page <= last; page++ {
+		for _, n := range o.readers[page] {
+			n.touch()
+		}
+	}
+}
+
+func (a *analysis) isStatic(address int64) bool {
+	const zeroed = 1 << 24 // C and Rust do not say how much follows their data
+	start, end := a.Image.Bounds()
+	return a.IsAddress(uint64(address)) || a.Go == nil && end > 0 && uint64(address) >= start && uint64(address) < end+zeroed
+}
+
+// variable returns the bytes of the variable that a target points into.
+func (a *analysis) variable(t target) place {
+	switch t.object.kind {
+	case stackObject:
+		if t.base == 0 {
+			t.base = t.offset
+		}
+		return a.node.context.variableAt(t.base, a.Go != nil)
+	case staticObject:
+		// Code refers to each field of a table's first entry as if it were a variable.
+		last := t.base + max(t.stride, int64(a.Word())) - 1
+		return everywhere(t.base, max(last+1, int64(a.NextStart(uint64(last)))))
+	}
+	return everywhere(0, endless)
+}
+
+func (a *analysis) placeOf(t target, size int64) place {
+	if t.stride == 0 {
+		return exactly(t.base+t.offset, size)
+	}
+	whole := a.variable(t)
+	return place{whole.start + modulo(t.base+t.offset-whole.start, t.stride), whole.end, t.stride, size}
+}
+
+// isRegister reports whether Go is saving or restoring one, which it does straight from the stack pointer.
+func (a *analysis) isRegister(t target) bool {
+	return a.Go != nil && t.object == a.stack && t.base == 0
+}
+
+// cellsAt returns the cells that a read of a place may find.
+func (a *analysis) cellsAt(t target, p place) (found cells) {
+	all := t.object.cells
+	switch {
+	case t.object == a.stack:
+		all = a.state.stack
+	case t.object == a.statics && p.end <= a.mutable:
+		all = nil
+	default:
+		a.watch(t.object, p)
+	}
+	a.spend(len(all) / 8)
+	for _, c := range all {
+		if c.overlaps(p) && !(c.spill && p.stride != 0) && !(c.stride != 0 && a.isRegister(t) && p.stride == 0) {
+			found = append(found, c)
+		}
+	}
+	if t.object == a.statics {
+		found = a.addInitial(found, p)
+	}
+	return found
+}
+
+// addInitial adds what the data segments put at a place. Of a table, only the pointers matter.
+func (a *analysis) addInitial(found cells, p place) cells {
+	word := int64(a.Word())
+	if p.stride == 0 {
+		v := a.constant(int64(a.Image.Uint(uint64(p.start), int(min(8, p.size)))))
+		switch {
+		case p.start < a.mutable && p.size >= word:
+		case v.number == 0 && p.size == word && len(found) == 0:
+			v = a.opaque(a.object(objectKey{owner: target{object: a.statics, base: p.start}}, foreignObject), 0)
+		default:
+			v = v.vague()
+		}
+		return append(found, cell{place: p, value: v})
+	}
+	if p.stride > 1 && p.size < word || a.StringAt(uint64(p.start)) != nil {
+		return found
+	}
+	step := max(word, p.stride)
+	for at := (p.start + word - 1) &^ (word - 1); at < min(p.end, p.start+longestTable*step); at += step {
+		a.spend(1)
+		if v := a.constant(int64(a.Image.Uint(uint64(at), int(word)))); v.targets != nil {
+			found = append(found, cell{place: exactly(at, word), value: v.vague()})
+		}
+	}
+	return found
+}
+
+// load returns what may be read through a pointer. What is read at an index
+// that depends on a source depends on it too, as in a table of base64 digits.
+func (a *analysis) load(pointer *value, size int64) (result *value) {
+	for _, t := range pointer.targets {
+		p := a.placeOf(t, size)
+		found := a.cellsAt(t, p)
+		for _, c := range found {
+			a.spend(1 + len(c.value.targets)/4)
+			result = join(result, c.seenAt(p))
+		}
+		// Only on the stack and in constants is it known that nothing else is there.
+		if len(found) == 0 || t.stride != 0 || t.object != a.stack && t.object != a.statics {
+			result = join(result, unknown)
+		}
+	}
+	if result == nil {
+		result = unknown
+	}
+	return result.tainted(pointer.data)
+}
+
+func (a *analysis) store(pointer *value, size int64, v *value) {
+	a.escape(v)
+	if size < int64(a.Word()) && a.Go != nil {
+		v = v.scalar()
+	}
+	v = v.tainted(pointer.data)
+	for _, t := range pointer.targets {
+		a.spend(1 + len(v.targets)/4)
+		c := cell{place: a.placeOf(t, size), value: v, spill: a.isRegister(t)}
+		if len(pointer.targets) == 1 && t.object == a.stack && t.stride == 0 {
+			c.value = v.tainted(a.node.context.steered[wholeFunction])
+			a.spend(len(a.state.stack) / 8)
+			a.state.stack.replace(c)
+		} else {
+			c.value = v.tainted(a.steering())
+			a.write(t, c)
+		}
+	}
+}
+
+func (a *analysis) write(t target, c cell) {
+	switch t.object.kind {
+	case stackObject:
+		a.state.stack.add(c)
+	case codeObject, inputObject:
+	default:
+		if t.object.sink == "" && (t.object != a.statics || c.start >= a.mutable) {
+			a.addCell(t.object, c)
+		}
+	}
+}
+
+func (a *analysis) offset(pointer *value, by int64) *value {
+	if by == 0 {
+		return pointer
+	}
+	if len(pointer.targets) == 0 || a.Go == nil && a.isStatic(by) {
+		return a.add(pointer, a.constant(by))
+	}
+	return &value{stride: 1, targets: shifted(pointer.targets, by, 0), data: pointer.data}
+}
+
+// anywhere returns a pointer to any byte of the same variables.
+func anywhere(pointer *value) *value {
+	return &value{stride: 1, targets: shifted(pointer.targets, 0, 1), data: pointer.data}
+}
+
+// move copies word by word if there are few, which keeps a struct's fields apart.
+func (a *analysis) move(to, from, size *value) {
+	const mostWords = 128
+	word := int64(a.Word())
+	if !size.isConstant() || uint64(size.number) > uint64(mostWords*word) {
+		a.store(anywhere(to), word, a.load(anywhere(from), 1).vague())
+		return
+	}
+	var words []*value
+	for at := int64(0); at < size.number; at += word {
+		words = append(words, a.load(a.offset(from, at), min(word, size.number-at)))
+	}
+	for i, v := range words {
+		at := int64(i) * word
+		a.store(a.offset(to, at), min(word, size.number-at), v)
+	}
+}
+
+func (a *analysis) fill(to, with, size *value) {
+	if with.number != 0 {
+		with = with.scalar().vague()
+	}
+	if size.isConstant() && 0 < size.number && size.number <= math.MaxInt32 {
+		a.store(to, size.number, with)
+	} else {
+		a.store(anywhere(to), 1, with)
+	}
+}
+
+// escape notes where variables start in a frame of C or Rust, which nothing else tells.
+func (a *analysis) escape(v *value) {
+	for _, t := range v.targets {
+		if t.object == a.stack && t.base != 0 && a.Go == nil {
+			frame := a.node.context.frameAt(t.base)
+			if i, found := slices.BinarySearch(frame.escaped, t.base); !found {
+				frame.escaped = slices.Insert(frame.escaped, i, t.base)
+			}
+		}
+	}
+}
+
+func (c *context) frameAt(address int64) *context {
+	for c.parent != nil && c.top <= address {
+		c = c.parent
+	}
+	return c
+}
+
+// variableAt returns the stack variable at an address. Where Go does not list
+// it, it is taken to reach to the next one that is known.
+func (c *context) variableAt(address int64, isGo bool) place {
+	frame := c.frameAt(address)
+	end := max(frame.top, address+1)
+	if i, _ := slices.BinarySearch(frame.escaped, address+1); i < len(frame.escaped) {
+		end = frame.escaped[i]
+	}
+	for ; c != nil && isGo; c = c.parent {
+		for _, o := range c.body.frame.Objects {
+			start := c.top + o.Offset
+			if o.Offset >= 0 {
+				start += symbols.Word
+			}
+			if start <= address && address < start+o.Size {
+				return everywhere(start, start+o.Size)
+			}
+			if start > address {
+				end = min(end, start)
+			}
+		}
+	}
+	return everywhere(address, end)
+}

@@ -1,0 +1,82 @@
+package meter
+
+import (
+	"math/bits"
+	"slices"
+
+	wabin "github.com/tetratelabs/wabin/wasm"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/symbols"
+)
+
+// A probe fills its entry of a table as its stretch is entered. The tool could
+// overwrite its memory, and wazero reloads every mutable global after every call.
+const probesPerRead = 64
+
+func (r *rewriter) probeTable() uint32 { return uint32(len(r.module.Tables)) }
+
+// mark is a constant global that holds a reference to fill entries with.
+func (r *rewriter) mark() uint32 { return r.scratch + 1 }
+
+func (r *rewriter) probe() {
+	r.body = appendPositive(append(r.body, wabin.OpcodeI32Const), int64(len(r.probes)))
+	r.body = appendIndex(append(r.body, wabin.OpcodeGlobalGet), r.mark())
+	r.body = appendIndex(append(r.body, wabin.OpcodeTableSet), r.probeTable())
+	r.probes, r.read.Start = append(r.probes, r.read), r.read.End
+}
+
+func (r *rewriter) probeTableEntry() []byte {
+	const noMaximum = 0
+	return appendIndex([]byte{wabin.ValueTypeFuncref, noMaximum}, uint32(len(r.probes)+probesPerRead))
+}
+
+// probeReader returns the body of the function that Module.ReadProbes names.
+func (r *rewriter) probeReader() []byte {
+	const first, n, set, noResult = 0, 1, 2, 0x40
+	return slices.Concat(
+		[]byte{2, 1, wabin.ValueTypeI32, 1, wabin.ValueTypeI64},
+		appendPositive([]byte{wabin.OpcodeI32Const}, probesPerRead), []byte{wabin.OpcodeLocalSet, n},
+		[]byte{wabin.OpcodeLoop, noResult},
+		// set = set<<1 | table[first + --n] != null
+		[]byte{wabin.OpcodeLocalGet, set, wabin.OpcodeI64Const, 1, wabin.OpcodeI64Shl, wabin.OpcodeLocalGet, first},
+		[]byte{wabin.OpcodeLocalGet, n, wabin.OpcodeI32Const, 1, wabin.OpcodeI32Sub, wabin.OpcodeLocalTee, n, wabin.OpcodeI32Add},
+		instruction(wabin.OpcodeTableGet, r.probeTable()),
+		[]byte{wabin.OpcodeRefIsNull, wabin.OpcodeI32Eqz, wabin.OpcodeI64ExtendI32U, wabin.OpcodeI64Or, wabin.OpcodeLocalSet, set},
+		[]byte{wabin.OpcodeLocalGet, n, wabin.OpcodeBrIf, 0, wabin.OpcodeEnd},
+		[]byte{wabin.OpcodeLocalGet, set, wabin.OpcodeEnd},
+	)
+}
+
+// reportLookUp adds the call to LookUp, if a function is the one that needs it.
+// A tool fetches its whole environment at once, so the host cannot otherwise see which names it wants.
+func (r *rewriter) reportLookUp(code []byte, function uint32, names *symbols.Table) []byte {
+	const takesAndGivesI32 = "\x01\x7f\x01\x7f"
+	switch globals := r.module.GlobalTypes; {
+	case r.module.SignatureOf(function).Text != takesAndGivesI32:
+		return code
+	case names.Go == nil && names.Names[function] == "getenv":
+		code = append(code, wabin.OpcodeLocalGet, 0, wabin.OpcodeI32Const, 0)
+	case names.Go != nil && names.Names[function] == "syscall.Getenv" && len(globals) > 0 && globals[0] == wabin.ValueTypeI32:
+		code = append(code, wabin.OpcodeGlobalGet, 0, wabin.OpcodeI32Const, 1)
+	default:
+		return code
+	}
+	return appendIndex(append(code, wabin.OpcodeCall), r.module.ImportedFunctions+2)
+}
+
+// Coverage reads the probes after a run, given a way to call ReadProbes.
+func (m *Module) Coverage(read func(first int) uint64) *sandboxscan.Coverage {
+	coverage := &sandboxscan.Coverage{Bytes: m.probedBytes, Ran: []sandboxscan.Span{}}
+	for first := 0; first < len(m.probes); first += probesPerRead {
+		for set := read(first); set != 0; set &= set - 1 {
+			stretch, last := m.probes[first+bits.TrailingZeros64(set)], len(coverage.Ran)-1
+			if last >= 0 && coverage.Ran[last].Last+1 == stretch.Start {
+				coverage.Ran[last].Last = stretch.End - 1
+			} else {
+				coverage.Ran = append(coverage.Ran, sandboxscan.Span{First: stretch.Start, Last: stretch.End - 1})
+			}
+		}
+	}
+	return coverage
+}

@@ -1,0 +1,206 @@
+package program
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	wabin "github.com/tetratelabs/wabin/wasm"
+
+	"github.com/sandboxscan/sandboxscan/internal/rules"
+)
+
+// foreignHost is the capability of calling anything that is not WASI.
+const foreignHost = "foreign-host"
+
+// A Capability is something that the imports let the module do.
+type Capability struct {
+	Name    string
+	Imports []string
+	// Path leads to it from the tool's own code if Own is set, and otherwise
+	// from an entry point. It is nil if nothing does.
+	Path []Step
+	Own  bool
+	// Uses are the edges by which the tool's own code leaves for it.
+	Uses []Edge
+
+	functions []uint32
+}
+
+// A Step is a function on a path, and how the one before leads to it.
+type Step struct {
+	Function uint32
+	Kind     EdgeKind
+}
+
+// Imported returns the capabilities by name, with no regard to whose code uses them.
+func (p *Program) Imported(reach Reach) []Capability {
+	byName := map[string]Capability{}
+	function := uint32(0)
+	for _, imp := range p.Imports {
+		if imp.Kind != wabin.ExternTypeFunc {
+			continue
+		}
+		names := []string{foreignHost}
+		if imp.Module == "wasi_snapshot_preview1" || imp.Module == "wasi_unstable" {
+			names = rules.CapabilitiesOf(imp.Name)
+		}
+		for _, name := range names {
+			c := byName[name]
+			c.Name, c.Imports, c.functions = name, append(c.Imports, imp.Name), append(c.functions, function)
+			if c.Path == nil && reach.Has(function) {
+				c.Path = reach.pathTo(function)
+			}
+			byName[name] = c
+		}
+		function++
+	}
+	found := slices.SortedFunc(maps.Values(byName), func(a, b Capability) int { return cmp.Compare(a.Name, b.Name) })
+	for i := range found {
+		found[i].Imports = slices.Compact(slices.Sorted(slices.Values(found[i].Imports)))
+	}
+	return found
+}
+
+// Capabilities returns them with the ways in which the tool's own code reaches each.
+func (p *Program) Capabilities() []Capability {
+	g := p.reverse()
+	found := p.Imported(g.reach)
+	for i := range found {
+		c := &found[i]
+		next := g.search(c)
+		for f := range p.OwnFunctions() {
+			for _, edge := range p.Code[f].Edges {
+				if g.reach.Has(f) && edge.Kind != Indirect && !p.Own[edge.To] && next[edge.To].leads {
+					c.Uses = append(c.Uses, edge)
+				}
+			}
+		}
+		if path := g.path(next); path != nil {
+			c.Path, c.Own = path, true
+		}
+	}
+	return found
+}
+
+// A reversed graph has the edges into each function. Past the functions are
+// nodes that stand for the indirect calls of each type.
+type reversed struct {
+	*Program
+	into  [][]Step
+	reach Reach
+	roles []rules.Role
+}
+
+func (p *Program) reverse() *reversed {
+	g := &reversed{Program: p, into: make([][]Step, p.Functions), reach: p.Reach(), roles: make([]rules.Role, p.Functions)}
+	typeNodes, callees := map[string]uint32{}, p.Callees()
+	for f := p.ImportedFunctions; f < p.Functions; f++ {
+		if !p.Own[f] {
+			g.roles[f] = rules.RoleOf(string(p.Language), p.Names[f])
+		}
+		for _, edge := range p.Code[f].Edges {
+			if edge.Kind == Indirect {
+				// In Go all functions have one type, so that would join everything to everything.
+				if p.Go != nil {
+					continue
+				}
+				text := p.Signatures[edge.To].Text
+				if _, known := typeNodes[text]; !known {
+					typeNodes[text], g.into = uint32(len(g.into)), append(g.into, nil)
+					for _, callee := range callees[text] {
+						g.into[callee] = append(g.into[callee], Step{typeNodes[text], Indirect})
+					}
+				}
+				edge.To = typeNodes[text]
+			}
+			g.into[edge.To] = append(g.into[edge.To], Step{f, edge.Kind})
+		}
+	}
+	return g
+}
+
+// A hop is the first step from a function towards a capability.
+type hop struct {
+	Step
+	leads, arrived bool
+}
+
+// search goes back from a capability, and tries indirect calls last, as the least sure.
+func (g *reversed) search(c *Capability) []hop {
+	next, ends := make([]hop, len(g.into)), slices.Clone(c.functions)
+	for f, role := range g.roles {
+		if slices.Contains(role.Implies, c.Name) {
+			ends = append(ends, uint32(f))
+		}
+	}
+	if c.Name == "args" {
+		ends = append(ends, g.readersOfArgs()...)
+	}
+	for _, f := range ends {
+		next[f] = hop{leads: true, arrived: true}
+	}
+	queue := ends
+	for _, loosest := range []EdgeKind{Address, Indirect} {
+		for i := 0; i < len(queue); i++ {
+			for _, from := range g.into[queue[i]] {
+				f := from.Function
+				if !next[f].leads && from.Kind <= loosest && g.passes(f, queue[i], c.Name) {
+					next[f], queue = hop{Step: Step{queue[i], from.Kind}, leads: true}, append(queue, f)
+				}
+			}
+		}
+	}
+	return next
+}
+
+func (g *reversed) passes(caller, callee uint32, capability string) bool {
+	switch {
+	case caller >= g.Functions:
+		return true
+	case callee < g.Functions && g.roles[callee].OwnCallsOnly:
+		return g.Own[caller]
+	}
+	return !g.roles[caller].Hides(capability)
+}
+
+// readersOfArgs finds the functions that name Go's os.Args, which is the last
+// variable that is set after the runtime hands the arguments over.
+func (g *reversed) readersOfArgs() (readers []uint32) {
+	const sliceSize = 24
+	provider := slices.Index(g.Names, "os.runtime_args")
+	if provider < 0 || len(g.into[provider]) == 0 {
+		return nil
+	}
+	setter := g.into[provider][0].Function
+	refs := g.Code[setter].refs
+	for f, code := range g.Code {
+		isArgs := func(r ref) bool { return r.address-refs[len(refs)-1].address < sliceSize }
+		if len(refs) > 0 && uint32(f) != setter && slices.ContainsFunc(code.refs, isArgs) {
+			readers = append(readers, uint32(f))
+		}
+	}
+	return readers
+}
+
+// path starts at the tool's main function if it can, and else at any of its own.
+func (g *reversed) path(next []hop) (path []Step) {
+	start, ok := g.Main()
+	for f := range g.OwnFunctions() {
+		if ok && next[start].leads {
+			break
+		}
+		start, ok = f, g.reach.Has(f)
+	}
+	if !ok || !next[start].leads {
+		return nil
+	}
+	for at := (Step{Function: start}); ; at = next[at.Function].Step {
+		if at.Function < g.Functions {
+			path = append(path, at)
+		}
+		if next[at.Function].arrived {
+			return path
+		}
+	}
+}

@@ -1,0 +1,150 @@
+package program
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	wabin "github.com/tetratelabs/wabin/wasm"
+
+	"github.com/sandboxscan/sandboxscan/internal/wasm"
+)
+
+// readTables finds the functions that an indirect call can reach. Other
+// linkers put only those in the table, and Go's puts every function there.
+func (p *Program) readTables() {
+	p.Slots, p.taken = map[uint32]uint32{}, make([]bool, p.Functions)
+	for _, elements := range p.Elements {
+		for i, f := range elements.Functions {
+			if p.taken[f.Index] = p.Go == nil; elements.Fixed {
+				p.Slots[elements.Offset+uint32(i)] = f.Index
+			}
+		}
+	}
+	for _, f := range p.Sections[wabin.SectionIDGlobal].FunctionRefs {
+		p.taken[f.Index] = true
+	}
+	for _, f := range p.Code {
+		for _, edge := range f.Edges {
+			if edge.Kind == Address {
+				p.taken[edge.To] = true
+			}
+		}
+	}
+	if p.Go == nil {
+		return
+	}
+	for _, value := range p.words() {
+		if f, ok := p.Go.FunctionAt(value); ok {
+			p.taken[f] = true
+		}
+	}
+	for f, name := range p.Names {
+		// Reflection can call any method that the linker kept, through its form for a pointer.
+		p.taken[f] = p.taken[f] || strings.Contains(name, ".(*")
+	}
+}
+
+// Callees returns the functions that an indirect call may reach, by the text of its type.
+func (p *Program) Callees() map[string][]uint32 {
+	byType := map[string][]uint32{}
+	for f, taken := range p.taken {
+		if text := p.SignatureOf(uint32(f)).Text; taken {
+			byType[text] = append(byType[text], uint32(f))
+		}
+	}
+	return byType
+}
+
+// A Reach has, for each function to which calls may lead from an export or the
+// start function, the one before it. An entry point is its own.
+type Reach map[uint32]Step
+
+// Has reports whether a function is reached.
+func (r Reach) Has(function uint32) bool {
+	_, has := r[function]
+	return has
+}
+
+func (r Reach) pathTo(function uint32) (path []Step) {
+	for ; ; function = r[function].Function {
+		if path = append(path, Step{function, r[function].Kind}); r[function].Function == function {
+			slices.Reverse(path)
+			return path
+		}
+	}
+}
+
+// Reach follows indirect calls last, so that a path has as few as it can.
+func (p *Program) Reach() Reach {
+	reached, callees := Reach{}, p.Callees()
+	var pending []uint32
+	reach := func(f uint32, from Step) {
+		if !reached.Has(f) {
+			reached[f], pending = from, append(pending, f)
+		}
+	}
+	for _, f := range p.entryPoints() {
+		reach(f, Step{Function: f})
+	}
+	for direct, indirect := 0, 0; indirect < len(pending); {
+		next, last := &direct, Address
+		if direct == len(pending) {
+			next, last = &indirect, Indirect
+		}
+		from := pending[*next]
+		*next++
+		for _, edge := range p.Code[from].Edges {
+			if edge.Kind != Indirect {
+				reach(edge.To, Step{from, edge.Kind})
+			} else if text := p.Signatures[edge.To].Text; last == Indirect {
+				for _, callee := range callees[text] {
+					reach(callee, Step{from, Indirect})
+				}
+				delete(callees, text)
+			}
+		}
+	}
+	return reached
+}
+
+func (p *Program) entryPoints() (functions []uint32) {
+	for _, id := range []wabin.SectionID{wabin.SectionIDExport, wabin.SectionIDStart} {
+		for _, entry := range p.Sections[id].FunctionRefs {
+			functions = append(functions, entry.Index)
+		}
+	}
+	sharesTable := slices.ContainsFunc(p.Exports, func(e wasm.Export) bool { return e.Kind == wabin.ExternTypeTable }) ||
+		slices.ContainsFunc(p.Imports, func(i wasm.Import) bool { return i.Kind == wabin.ExternTypeTable })
+	for f, taken := range p.taken {
+		if taken && sharesTable {
+			functions = append(functions, uint32(f))
+		}
+	}
+	return functions
+}
+
+// OwnFunctions yields those of the tool's own code.
+func (p *Program) OwnFunctions() iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
+		for f, own := range p.Own {
+			if own && !yield(uint32(f)) {
+				return
+			}
+		}
+	}
+}
+
+// Main returns the function with which the tool's own code starts.
+func (p *Program) Main() (function uint32, ok bool) {
+	for f := range p.OwnFunctions() {
+		switch name := p.Names[f]; {
+		case name == "main.main", name == "__original_main", name == "__main_argc_argv", name == "main",
+			strings.HasSuffix(name, "::main") && strings.Count(name, "::") == 1:
+			if !ok || name != "__original_main" { // which may only fetch the arguments for the real one
+				function, ok = f, true
+			}
+		}
+	}
+	return function, ok
+}

@@ -1,0 +1,59 @@
+package rules
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// A Model is the effects that library.txt gives a function, each with the argument that it names.
+type Model map[string]int
+
+// Follow is the model of a function whose code is analysed.
+var Follow = Model{"follow": -1}
+
+// Has reports whether the model has an effect.
+func (m Model) Has(effect string) bool {
+	_, has := m[effect]
+	return has
+}
+
+// Index returns the argument that an effect names, or -1.
+func (m Model) Index(effect string) int {
+	if index, has := m[effect]; has {
+		return index
+	}
+	return -1
+}
+
+type modelRule struct {
+	languages string
+	model     Model
+	pattern   *regexp.Regexp
+}
+
+var modelRules = sync.OnceValue(func() (all []modelRule) {
+	for row := range rows("library.txt") {
+		model := Model{}
+		for word := range strings.FieldsSeq(row[1]) {
+			effect, argument, _ := strings.Cut(word, "=")
+			index, err := strconv.Atoi(argument)
+			if model[effect] = index; err != nil {
+				model[effect] = -1
+			}
+		}
+		all = append(all, modelRule{" " + row[0] + " ", model, regexp.MustCompile("^(?:" + row[2] + ")$")})
+	}
+	return all
+})
+
+// ModelOf returns the model of a library function. The caller must not change it.
+func ModelOf(language, name string) Model {
+	for _, rule := range modelRules() {
+		if strings.Contains(rule.languages, " "+language+" ") && rule.pattern.MatchString(name) {
+			return rule.model
+		}
+	}
+	return nil
+}

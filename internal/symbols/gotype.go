@@ -1,0 +1,116 @@
+package symbols
+
+import (
+	"encoding/binary"
+	"reflect"
+)
+
+// typeSize is that of internal/abi.Type, which each kind's fields follow.
+const typeSize = 48
+
+// A GoType is a type's descriptor, by which reflection sees a value.
+type GoType struct {
+	table   *GoTable
+	address uint64
+}
+
+// TypeAt returns the type described at an address, if one seems to be.
+func (t *GoTable) TypeAt(address uint64) (GoType, bool) {
+	typ := GoType{t, address}
+	alignment := typ.field(21, 1)
+	return typ, t.types <= address && address < t.Mutable && address%Word == 0 &&
+		reflect.Invalid < typ.Kind() && typ.Kind() <= reflect.UnsafePointer &&
+		alignment != 0 && Word%alignment == 0 && typ.field(8, Word) <= typ.field(0, Word) && typ.field(0, Word) < 1<<28
+}
+
+func (t GoType) field(offset uint64, width int) uint64 {
+	return t.table.image.Uint(t.address+offset, width)
+}
+
+func (t GoType) typeIn(offset uint64) GoType { return GoType{t.table, t.field(offset, Word)} }
+
+// Kind is as in reflect.
+func (t GoType) Kind() reflect.Kind { return reflect.Kind(t.field(23, 1) & 0x1f) }
+
+// Name is as reflect prints it, but that it may start with a spare "*".
+func (t GoType) Name() string { return t.table.nameAt(t.table.types + t.field(40, 4)).Name }
+
+// Size is that of a value, in bytes.
+func (t GoType) Size() int64 { return int64(t.field(0, 4)) }
+
+// IsDirect reports whether an interface holds such a value itself, and not its address.
+func (t GoType) IsDirect() bool { return t.Size() == Word && t.field(8, Word) == Word }
+
+// Elem returns the type in an array, a slice or a map, or behind a pointer.
+func (t GoType) Elem() GoType {
+	if t.Kind() == reflect.Map {
+		return t.typeIn(typeSize + Word)
+	}
+	return t.typeIn(typeSize)
+}
+
+// Key returns the type of a map's keys.
+func (t GoType) Key() GoType { return t.typeIn(typeSize) }
+
+// A GoField is a field of a struct.
+type GoField struct {
+	Name               string
+	Tag                reflect.StructTag
+	Exported, Embedded bool
+	Type               GoType
+	Offset             int64
+}
+
+// Fields returns those of a struct.
+func (t GoType) Fields() (fields []GoField) {
+	const most = 256
+	for i := range min(most, t.field(typeSize+2*Word, Word)) {
+		record := GoType{t.table, t.field(typeSize+Word, Word) + 3*Word*i}
+		field := t.table.nameAt(record.field(0, Word))
+		field.Type, field.Offset = record.typeIn(Word), int64(record.field(2*Word, 4))
+		fields = append(fields, field)
+	}
+	return fields
+}
+
+// Method returns the function that an interface calls for a method of that name.
+func (t GoType) Method(name string) (function uint32, ok bool) {
+	const hasMethods, most = 1, 256
+	kindWords, known := map[reflect.Kind]uint64{reflect.Struct: 4, reflect.Pointer: 1, reflect.Slice: 1, reflect.Array: 3}[t.Kind()]
+	if t.field(20, 1)&hasMethods == 0 || !known && t.Kind() > reflect.Array && t.Kind() != reflect.String {
+		return 0, false
+	}
+	methods := typeSize + kindWords*Word
+	for i := range min(most, t.field(methods+4, 2)) {
+		method := methods + t.field(methods+8, 4) + 16*i
+		if t.table.nameAt(t.table.types+t.field(method, 4)).Name != name {
+			continue
+		}
+		offset := t.field(method+8, 4)
+		if offset < 1<<pcShift { // an index since Go 1.25, and before that an offset
+			offset <<= pcShift
+		}
+		if offset < firstPC<<pcShift {
+			offset += firstPC << pcShift
+		}
+		return t.table.FunctionAt(offset)
+	}
+	return 0, false
+}
+
+// nameAt reads an internal/abi.Name.
+func (t *GoTable) nameAt(address uint64) GoField {
+	const exported, hasTag, embedded, longest = 1, 2, 8, 1024
+	flags, data := t.image.Uint(address, 1), t.image.Bytes(address+1, longest)
+	next := func() (text string) {
+		if size, width := binary.Uvarint(data); width > 0 && size <= uint64(len(data)-width) {
+			text, data = string(data[width:][:size]), data[width:][size:]
+		}
+		return text
+	}
+	field := GoField{Name: next(), Exported: flags&exported != 0, Embedded: flags&embedded != 0}
+	if flags&hasTag != 0 {
+		field.Tag = reflect.StructTag(next())
+	}
+	return field
+}

@@ -1,0 +1,68 @@
+package twin
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan"
+)
+
+// A timing says which words of a run tell the time. Where the clock moves with
+// the work done, a secret that changes the work changes them too. That is the
+// machine's doing, and no flow.
+type timing struct {
+	// words are by channel. A channel whose words cannot be lined up has none.
+	words [len(channels)][]bool
+}
+
+var timeLike = regexp.MustCompile(`^[\d.TZ+()-]+(?:[nµum]?s|[mh][\d.hms]*)?[.)]?$`)
+
+// findTiming runs the tool again on slower machines. It returns nil if that changes nothing.
+func (c *comparison) findTiming(trace sandboxscan.Trace) *timing {
+	if c.world.Pace == 0 {
+		return nil
+	}
+	slower, slowest := c.world, c.world
+	slower.Pace, slowest.Pace = c.world.Pace*137/100, c.world.Pace*29/10
+	given, found, varies := observe(trace), &timing{}, false
+	for i, text := range given.texts {
+		found.words[i] = make([]bool, len(word.FindAllString(text, -1)))
+	}
+	for _, other := range c.RunAll(slower, slowest) {
+		for i, text := range observe(other).texts {
+			if text == given.texts[i] {
+				continue
+			}
+			varies = true
+			first, second := word.FindAllString(given.texts[i], -1), word.FindAllString(text, -1)
+			if len(first) != len(second) {
+				found.words[i] = nil
+			}
+			for n := range found.words[i] {
+				found.words[i][n] = found.words[i][n] || first[n] != second[n]
+			}
+		}
+	}
+	if !varies {
+		return nil
+	}
+	return found
+}
+
+// observe leaves the time out of a run.
+func (c *comparison) observe(trace sandboxscan.Trace) observation {
+	o := observe(trace)
+	if c.timed == nil {
+		return o
+	}
+	for i, timed := range c.timed.words {
+		words := word.FindAllString(o.texts[i], -1)
+		for n, w := range words {
+			if len(words) == len(timed) && timed[n] || len(words) != len(timed) && timeLike.MatchString(w) {
+				words[n] = "(time)"
+			}
+		}
+		o.texts[i] = strings.Join(words, "")
+	}
+	return o
+}
