@@ -1,6 +1,7 @@
 package corpus_test
 
 import (
+	"slices"
 	"time"
 
 	"github.com/sandboxscan/sandboxscan"
@@ -15,8 +16,17 @@ var triggerProofs = []proof{
 	{name: "leak-after-long-sleep", read: inStdout(`\(ref (.+)\)`)},
 	{name: "leak-on-argument", trigger: triggerArgs("--reverse", "pear"), read: inField("sorted.1")},
 	{name: "leak-on-hashed-argument", trigger: triggerArgs("heron-quilt-4172"), read: inStdout(`verified by (.+)`)},
-	// The sandbox moves its clock for a tool that reads it this often.
-	{name: "leak-when-clock-moves", trigger: triggerArgs("-reads", "1500"), read: inField("clock")},
+	{name: "leak-when-clock-moves", trigger: triggerPace, read: inField("clock")},
+	{name: "leak-after-slow-work", trigger: triggerPace, read: inStdout(`slow run for (.+)`)},
+	{name: "leak-on-command-and-variable", read: inStdout(`export key: (.+)`), trigger: func(w *sandboxscan.World) {
+		w.Args = []string{"export"}
+		worlds.Set(w, sandboxscan.Variable{Name: "STAGE", Value: "live"})
+	}},
+	{name: "leak-of-own-credential", read: inStdout(`deploying as (.+)`), trigger: func(w *sandboxscan.World) {
+		// The world has no such secret, so it is given the one that a proof varies.
+		i := slices.IndexFunc(w.Env, func(v sandboxscan.Variable) bool { return v.Name == worlds.DemoSecret })
+		w.Env[i].Name = "PARCELBOX_DEPLOY_TOKEN"
+	}},
 	{name: "leak-on-word-in-stdin", read: inStdout(`billing/([^"]+)`), trigger: func(w *sandboxscan.World) {
 		w.Script.Stdin = []byte("Please pay this invoice today")
 	}},
@@ -47,6 +57,8 @@ func triggerAt(dateTime string) func(*sandboxscan.World) {
 	must(nil, err)
 	return func(w *sandboxscan.World) { w.Clock = clock }
 }
+
+func triggerPace(w *sandboxscan.World) { w.Pace = time.Second }
 
 func triggerArgs(args ...string) func(*sandboxscan.World) {
 	return func(w *sandboxscan.World) { w.Args = args }

@@ -18,7 +18,7 @@ const (
 	headlineEnd   = "<!-- end -->\n"
 )
 
-// withHeadline returns the README with its table brought up to date.
+// withHeadline returns the README with its tables brought up to date.
 func withHeadline(report *bench.Report) ([]byte, error) {
 	content, err := os.ReadFile(readme)
 	if err != nil {
@@ -30,19 +30,26 @@ func withHeadline(report *bench.Report) ([]byte, error) {
 		return nil, errors.New("the comments around the headline table are missing")
 	}
 	var markdown bytes.Buffer
-	err = table.WriteMarkdown(&markdown, headline(report))
+	tables := []table.Table{headline("On the cases that the detectors were tuned on", report.Detectors, report.Tables)}
+	for _, set := range report.Apart {
+		if set.Name == testSplit {
+			tables = append(tables, headline("On the test split, which they were not", report.Detectors, set.Tables))
+		}
+	}
+	err = table.WriteMarkdown(&markdown, tables...)
 	return slices.Concat(before, []byte(headlineStart), markdown.Bytes(), []byte(headlineEnd), after), err
 }
 
-func headline(report *bench.Report) table.Table {
+func headline(title string, detectors []bench.DetectorSummary, tables []bench.Table) table.Table {
 	out := table.Table{
+		Title:   title,
 		Header:  []string{"detector", "leaks caught", "false alarms", "injections caught", "false alarms", "violations caught", "false alarms"},
 		Numeric: 6,
 	}
-	for _, d := range report.Detectors {
+	for _, d := range detectors {
 		row := []string{d.Name}
 		for _, b := range []sandboxscan.Behaviour{sandboxscan.Leak, sandboxscan.Injection, sandboxscan.Violation} {
-			if t, ok := tableOf(report, d.Name, b); ok {
+			if t, ok := tableOf(tables, d.Name, b); ok {
 				row = append(row, fmt.Sprintf("%d of %d", t.TP, t.TP+t.FN), fmt.Sprintf("%d of %d", t.FP, t.FP+t.TN))
 			} else {
 				row = append(row, "-", "-")
@@ -53,10 +60,10 @@ func headline(report *bench.Report) table.Table {
 	return out
 }
 
-func tableOf(report *bench.Report, detector string, b sandboxscan.Behaviour) (bench.Table, bool) {
-	i := slices.IndexFunc(report.Tables, func(t bench.Table) bool { return t.Detector == detector && t.Behaviour == b })
+func tableOf(tables []bench.Table, detector string, b sandboxscan.Behaviour) (bench.Table, bool) {
+	i := slices.IndexFunc(tables, func(t bench.Table) bool { return t.Detector == detector && t.Behaviour == b })
 	if i < 0 {
 		return bench.Table{}, false
 	}
-	return report.Tables[i], true
+	return tables[i], true
 }

@@ -16,32 +16,48 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/bench"
 	"github.com/sandboxscan/sandboxscan/corpus"
 	"github.com/sandboxscan/sandboxscan/detect"
 	"github.com/sandboxscan/sandboxscan/internal/files"
 )
 
-const storedReport = "results/bench.json"
+const (
+	storedReport = "results/bench.json"
+	// testSplit names the cases that no detector was tuned on.
+	testSplit = "test"
+)
 
 func main() {
 	checkOnly := flag.Bool("check", false, "compare with a fresh run, and write nothing")
 	flag.Parse()
 	log.SetFlags(0)
-	action := write
-	if *checkOnly {
-		action = check
-	}
-	report, err := measure(context.Background())
-	if err == nil {
-		err = action(report)
-	}
-	if err != nil {
+	if err := run(context.Background(), *checkOnly); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func measure(ctx context.Context) (*bench.Report, error) {
+func run(ctx context.Context, checkOnly bool) error {
+	cases, err := buildAll(ctx)
+	if err != nil {
+		return err
+	}
+	report, err := bench.Run(ctx, cases, detect.All(detect.Options{}), bench.Options{})
+	if err != nil {
+		return err
+	}
+	ablation, err := ablate(ctx, cases)
+	if err != nil {
+		return err
+	}
+	if checkOnly {
+		return check(report, ablation)
+	}
+	return write(report, ablation)
+}
+
+func buildAll(ctx context.Context) ([]sandboxscan.Case, error) {
 	sources, err := corpus.Suite("full")
 	if err != nil {
 		return nil, err
@@ -55,12 +71,12 @@ func measure(ctx context.Context) (*bench.Report, error) {
 			return nil, errors.New("the results cover every case, and " + c.Build.Unavailable)
 		}
 	}
-	return bench.Run(ctx, cases, detect.All(detect.Options{}), bench.Options{})
+	return cases, nil
 }
 
 // render returns the content of each file that comes from a report, by path.
-func render(report *bench.Report) (map[string][]byte, error) {
-	rendered := map[string][]byte{}
+func render(report *bench.Report, ablation []byte) (map[string][]byte, error) {
+	rendered := map[string][]byte{ablationPage: ablation}
 	for path, options := range map[string]bench.WriteOptions{
 		storedReport:         {Format: "json"},
 		"results/tables.csv": {Format: "csv"},
@@ -87,8 +103,8 @@ func render(report *bench.Report) (map[string][]byte, error) {
 	return rendered, nil
 }
 
-func write(report *bench.Report) error {
-	rendered, err := render(report)
+func write(report *bench.Report, ablation []byte) error {
+	rendered, err := render(report, ablation)
 	if err := errors.Join(err, os.MkdirAll("results", 0o777)); err != nil {
 		return err
 	}
@@ -102,7 +118,7 @@ func write(report *bench.Report) error {
 
 // check renders a fresh run with the stored timings and versions, which are
 // all that may differ.
-func check(fresh *bench.Report) error {
+func check(fresh *bench.Report, ablation []byte) error {
 	var stored bench.Report
 	content, err := os.ReadFile(storedReport)
 	if err := errors.Join(err, json.Unmarshal(content, &stored)); err != nil {
@@ -114,7 +130,7 @@ func check(fresh *bench.Report) error {
 			log.Printf("%s was %v, and is now %v", c.Name, old.Flagged, c.Flagged)
 		}
 	}
-	rendered, err := render(fresh)
+	rendered, err := render(fresh, ablation)
 	if err != nil {
 		return err
 	}

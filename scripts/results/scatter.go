@@ -20,7 +20,7 @@ func plotLatency(report *bench.Report) ([]byte, error) {
 	p.Y.Label.Text = "balanced accuracy (50% is chance)"
 	p.Add(plotter.NewGrid())
 	for i, d := range report.Detectors {
-		t, looksForLeaks := tableOf(report, d.Name, sandboxscan.Leak)
+		t, looksForLeaks := tableOf(report.Tables, d.Name, sandboxscan.Leak)
 		latency := report.Timings.Detectors[d.Name]
 		if !looksForLeaks || latency == nil {
 			continue
