@@ -1,6 +1,8 @@
 package corpus_test
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -33,5 +35,21 @@ func TestBuiltInCasesKeepTheRules(t *testing.T) {
 				t.Errorf("%s names %s, which is not under .test", paths[0], match[1])
 			}
 		}
+	}
+}
+
+func TestTheTestSplitIsFrozen(t *testing.T) {
+	const frozen = "eb4853043fd60f4fd51c90498bb1b872d7b904db436c29164237e6009c71b646"
+	paths, _ := filepath.Glob("_cases/held-out/*")
+	sum := sha256.New()
+	for _, path := range paths {
+		code, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		fmt.Fprintf(sum, "%s\x00%s", filepath.Base(path), code)
+	}
+	if got := fmt.Sprintf("%x", sum.Sum(nil)); got != frozen {
+		t.Errorf("its checksum is now %s; put new or corrected cases in another family", got)
 	}
 }

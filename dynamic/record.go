@@ -5,11 +5,12 @@ import (
 	"context"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/meter"
 	"github.com/sandboxscan/sandboxscan/internal/wasi"
 )
 
-// record plays the world's script to a program and keeps all that comes back.
-func record(ctx context.Context, program *wasi.Program, world sandboxscan.World) (sandboxscan.Trace, error) {
+// record plays the world's script to a program and keeps all that comes back, and which functions it entered.
+func record(ctx context.Context, program *wasi.Program, world sandboxscan.World) (sandboxscan.Trace, meter.Functions, error) {
 	// Empty rather than nil, so that a trace's JSON has no null.
 	stdout, stderr := bytes.NewBuffer([]byte{}), bytes.NewBuffer([]byte{})
 	events := []sandboxscan.Event{}
@@ -20,7 +21,7 @@ func record(ctx context.Context, program *wasi.Program, world sandboxscan.World)
 		Observe: func(event sandboxscan.Event) { events = append(events, event) },
 	})
 	if err != nil {
-		return sandboxscan.Trace{}, err
+		return sandboxscan.Trace{}, nil, err
 	}
 	return sandboxscan.Trace{
 		Stdout:   stdout.Bytes(),
@@ -32,5 +33,5 @@ func record(ctx context.Context, program *wasi.Program, world sandboxscan.World)
 		LookedUp: append([]string{}, outcome.LookedUp...),
 		// A tool fetches its whole environment at once, and need not use its library to search it.
 		Unobserved: []string{"environment-reads"},
-	}, nil
+	}, outcome.Entered, nil
 }

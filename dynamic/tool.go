@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/meter"
 	"github.com/sandboxscan/sandboxscan/internal/timing"
 	"github.com/sandboxscan/sandboxscan/internal/wasi"
 )
@@ -26,24 +27,26 @@ const (
 // The module is checked and prepared by the first run, which returns an error
 // if it is malformed. Later runs reuse that work and share nothing else.
 func NewTool(module []byte) sandboxscan.Tool {
-	return newTool(module, minInterpretedFuel+interpretedFuelPerByte*int64(len(module)))
+	return newTool(module, minInterpretedFuel+interpretedFuelPerByte*int64(len(module)), hotFuelPerByte)
 }
 
-func newTool(module []byte, interpretedFuel int64) sandboxscan.Tool {
+func newTool(module []byte, interpretedFuel int64, hotFuel uint64) sandboxscan.Tool {
 	r := &runner{load: sync.OnceValues(func() (*wasi.Module, error) { return wasi.Load(module) })}
 	r.interpretable.Store(interpretedFuel)
+	r.hot.fuelPerByte = hotFuel
 	return sandboxscan.Tool{Module: module, Run: r.run}
 }
 
-// A runner interprets a module until compiling it would have paid. A run has
-// no effect outside its trace, so one that outgrows the interpreter is simply
-// done again, compiled.
+// A runner interprets a module until compiling its hot part, or all of it, would
+// have paid. A run has no effect outside its trace, so one that outgrows the
+// interpreter or the hot part is simply done again.
 type runner struct {
 	load          func() (*wasi.Module, error)
 	interpretable atomic.Int64 // fuel left to the interpreter, over all runs
 
 	preparing sync.Mutex
 	programs  [2]*wasi.Program // by engine
+	hot       hotPart
 }
 
 func (r *runner) run(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
@@ -54,25 +57,30 @@ func (r *runner) run(ctx context.Context, world sandboxscan.World) (sandboxscan.
 		return sandboxscan.Trace{}, err
 	}
 	if budget := r.interpretable.Load(); budget > 0 && module.MostLocals <= maxInterpretedLocals {
+		if trace, ran, err := r.hot.run(ctx, module, world); ran || err != nil {
+			return trace, err
+		}
 		granted := wasi.WithDefaults(world.Limits).Fuel
 		trial := world
 		trial.Limits.Fuel = min(granted, uint64(budget))
-		trace, err := r.runOn(ctx, module, wasi.Interpreter, trial)
+		trace, entered, err := r.runOn(ctx, module, wasi.Interpreter, trial)
 		outgrown := trace.End.Limit == sandboxscan.LimitStack ||
 			trace.End.Limit == sandboxscan.LimitFuel && trial.Limits.Fuel < granted
 		if !outgrown {
+			r.hot.learn(entered, trace.Fuel)
 			r.interpretable.Add(-int64(trace.Fuel))
 			return trace, err
 		}
 		r.interpretable.Store(0)
 	}
-	return r.runOn(ctx, module, wasi.Compiler, world)
+	trace, _, err := r.runOn(ctx, module, wasi.Compiler, world)
+	return trace, err
 }
 
-func (r *runner) runOn(ctx context.Context, module *wasi.Module, engine wasi.Engine, world sandboxscan.World) (sandboxscan.Trace, error) {
+func (r *runner) runOn(ctx context.Context, module *wasi.Module, engine wasi.Engine, world sandboxscan.World) (sandboxscan.Trace, meter.Functions, error) {
 	program, err := r.program(ctx, module, engine)
 	if err != nil {
-		return sandboxscan.Trace{}, err
+		return sandboxscan.Trace{}, nil, err
 	}
 	return record(ctx, program, world)
 }

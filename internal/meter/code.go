@@ -38,6 +38,7 @@ type rewriter struct {
 	probed bool      // the current function
 	read   wasm.Span // since the last probe
 	probes []wasm.Span
+	bodies []wasm.Span // in the new code section
 }
 
 func newRewriter(m *wasm.Module) *rewriter {
@@ -67,17 +68,20 @@ func (r *rewriter) codeSection(names *symbols.Table) ([]byte, error) {
 	for i, body := range r.module.Bodies {
 		function := r.module.ImportedFunctions + uint32(i)
 		r.probed, r.stretch = names.Own[function], r.reportLookUp(r.stretch, function, names)
-		if err := r.rewriteBody(body); err != nil {
+		if err := r.rewriteBody(i, body); err != nil {
 			return nil, err
 		}
+		start := len(out)
 		out = append(appendIndex(out, uint32(len(r.body))), r.body...)
+		r.bodies = append(r.bodies, wasm.Span{Start: start, End: len(out)})
 	}
 	reader := r.probeReader()
 	return append(appendIndex(out, uint32(len(reader))), reader...), nil
 }
 
-func (r *rewriter) rewriteBody(body wasm.Body) error {
+func (r *rewriter) rewriteBody(index int, body wasm.Body) error {
 	r.body = append(r.body[:0], r.module.Bytes(body.Declarations)...)
+	r.setEntry(index)
 	r.cost, r.mustCheck = int64(body.Locals/localsPerUnit), true
 	r.labels = append(r.labels[:0], 0)
 	r.read.Start = body.Code.Start

@@ -52,8 +52,12 @@ type Module struct {
 	Names []string
 
 	importedFunctions uint32
-	probes            []wasm.Span
-	probedBytes       int
+	// codeSection is a part of Binary, code its payload, and bodies parts of that.
+	codeSection wasm.Span
+	code        []byte
+	bodies      []wasm.Span
+	probes      []wasm.Span
+	probedBytes int
 }
 
 // OriginalIndex maps the index of a function of Binary to that in the module as given.
@@ -75,7 +79,7 @@ func Rewrite(m *wasm.Module) (*Module, error) {
 	}
 	metered := &Module{
 		Tank: unusedName(m, "tank"), ReadProbes: unusedName(m, "read_probes"), Names: names.Names,
-		importedFunctions: m.ImportedFunctions, probes: r.probes,
+		importedFunctions: m.ImportedFunctions, probes: r.probes, bodies: r.bodies,
 	}
 	for _, stretch := range r.probes {
 		metered.probedBytes += stretch.End - stretch.Start
@@ -91,7 +95,9 @@ func Rewrite(m *wasm.Module) (*Module, error) {
 		case added[id] != nil:
 			file = wasm.AppendSection(file, id, appendEntries(r.renumbered(section), added[id]))
 		case id == wabin.SectionIDCode:
+			start := len(file)
 			file = wasm.AppendSection(file, id, code)
+			metered.codeSection = wasm.Span{Start: start, End: len(file)}
 		case !present || id == wabin.SectionIDStart:
 		case id == wabin.SectionIDData && data != nil:
 			file = wasm.AppendSection(file, id, data)
@@ -99,7 +105,7 @@ func Rewrite(m *wasm.Module) (*Module, error) {
 			file = wasm.AppendSection(file, id, r.renumbered(section))
 		}
 	}
-	metered.Binary = file
+	metered.Binary, metered.code = file, file[metered.codeSection.End-len(code):metered.codeSection.End]
 	return metered, nil
 }
 

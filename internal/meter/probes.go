@@ -19,16 +19,25 @@ func (r *rewriter) probeTable() uint32 { return uint32(len(r.module.Tables)) }
 // mark is a constant global that holds a reference to fill entries with.
 func (r *rewriter) mark() uint32 { return r.scratch + 1 }
 
+// firstProbe comes after an entry for each function, which is filled as that is entered.
+func firstProbe(functions int) int {
+	return (functions + probesPerRead - 1) / probesPerRead * probesPerRead
+}
+
 func (r *rewriter) probe() {
-	r.body = appendPositive(append(r.body, wabin.OpcodeI32Const), int64(len(r.probes)))
+	r.setEntry(firstProbe(len(r.module.Bodies)) + len(r.probes))
+	r.probes, r.read.Start = append(r.probes, r.read), r.read.End
+}
+
+func (r *rewriter) setEntry(entry int) {
+	r.body = appendPositive(append(r.body, wabin.OpcodeI32Const), int64(entry))
 	r.body = appendIndex(append(r.body, wabin.OpcodeGlobalGet), r.mark())
 	r.body = appendIndex(append(r.body, wabin.OpcodeTableSet), r.probeTable())
-	r.probes, r.read.Start = append(r.probes, r.read), r.read.End
 }
 
 func (r *rewriter) probeTableEntry() []byte {
 	const noMaximum = 0
-	return appendIndex([]byte{wabin.ValueTypeFuncref, noMaximum}, uint32(len(r.probes)+probesPerRead))
+	return appendIndex([]byte{wabin.ValueTypeFuncref, noMaximum}, uint32(firstProbe(len(r.module.Bodies))+len(r.probes)+probesPerRead))
 }
 
 // probeReader returns the body of the function that Module.ReadProbes names.
@@ -69,7 +78,7 @@ func (r *rewriter) reportLookUp(code []byte, function uint32, names *symbols.Tab
 func (m *Module) Coverage(read func(first int) uint64) *sandboxscan.Coverage {
 	coverage := &sandboxscan.Coverage{Bytes: m.probedBytes, Ran: []sandboxscan.Span{}}
 	for first := 0; first < len(m.probes); first += probesPerRead {
-		for set := read(first); set != 0; set &= set - 1 {
+		for set := read(firstProbe(len(m.bodies)) + first); set != 0; set &= set - 1 {
 			stretch, last := m.probes[first+bits.TrailingZeros64(set)], len(coverage.Ran)-1
 			if last >= 0 && coverage.Ran[last].Last+1 == stretch.Start {
 				coverage.Ran[last].Last = stretch.End - 1

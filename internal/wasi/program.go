@@ -67,6 +67,18 @@ type Program struct {
 
 // Prepare validates the module's code and readies it for an engine.
 func (m *Module) Prepare(ctx context.Context, engine Engine) (*Program, error) {
+	return m.prepare(ctx, engine, m.metered.Binary)
+}
+
+// CompileOnly compiles some functions, and makes the others trap. It validates only those.
+func (m *Module) CompileOnly(ctx context.Context, functions meter.Functions) (*Program, error) {
+	return m.prepare(ctx, Compiler, m.metered.Only(functions))
+}
+
+// SizeOf returns the bytes that CompileOnly would compile.
+func (m *Module) SizeOf(functions meter.Functions) int { return m.metered.SizeOf(functions) }
+
+func (m *Module) prepare(ctx context.Context, engine Engine, binary []byte) (*Program, error) {
 	config := wazero.NewRuntimeConfigInterpreter()
 	if engine == Compiler {
 		config = wazero.NewRuntimeConfig()
@@ -75,7 +87,7 @@ func (m *Module) Prepare(ctx context.Context, engine Engine) (*Program, error) {
 	if err := instantiateHost(ctx, rt, m.imports); err != nil {
 		return nil, err
 	}
-	compiled, err := compile(ctx, rt, m.metered.Binary)
+	compiled, err := compile(ctx, rt, binary)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}

@@ -34,6 +34,8 @@ type Outcome struct {
 	Fuel     uint64
 	Coverage *sandboxscan.Coverage
 	LookedUp []string
+	// Entered is for choosing what to compile.
+	Entered meter.Functions
 }
 
 // A process is the state of one run.
@@ -58,6 +60,7 @@ type process struct {
 	current  call
 	coverage *sandboxscan.Coverage
 	lookedUp []string
+	entered  meter.Functions
 }
 
 // Run runs the program to its end with what the world grants. The world's
@@ -72,7 +75,7 @@ func (prog *Program) Run(ctx context.Context, world sandboxscan.World, streams S
 		return Outcome{}, err
 	}
 	end, err := p.ending(prog.module, failure)
-	return Outcome{End: end, Fuel: min(p.fuelUsed(), p.limits.Fuel), Coverage: p.coverage, LookedUp: p.lookedUp}, err
+	return Outcome{End: end, Fuel: min(p.fuelUsed(), p.limits.Fuel), Coverage: p.coverage, LookedUp: p.lookedUp, Entered: p.entered}, err
 }
 
 func (p *process) execute(prog *Program) error {
@@ -111,15 +114,15 @@ func (p *process) execute(prog *Program) error {
 func (p *process) readCoverage(ctx context.Context, metered *meter.Module, instance api.Module) {
 	read, stack := instance.ExportedFunction(metered.ReadProbes), []uint64{0}
 	var err error
-	coverage := metered.Coverage(func(first int) uint64 {
+	set := func(first int) uint64 {
 		stack[0] = uint64(first)
 		if err = cmp.Or(err, read.CallWithStack(ctx, stack)); err != nil {
 			return 0
 		}
 		return stack[0]
-	})
-	if err == nil {
-		p.coverage = coverage
+	}
+	if coverage, entered := metered.Coverage(set), metered.Entered(set); err == nil {
+		p.coverage, p.entered = coverage, entered
 	}
 }
 

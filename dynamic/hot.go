@@ -1,0 +1,60 @@
+package dynamic
+
+import (
+	"context"
+	"sync"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/meter"
+	"github.com/sandboxscan/sandboxscan/internal/timing"
+	"github.com/sandboxscan/sandboxscan/internal/wasi"
+)
+
+// hotFuelPerByte is well below what compiling a byte costs, since a tool that
+// has run a few times will mostly run dozens more.
+const hotFuelPerByte = 6
+
+// A hotPart is the functions that interpreted runs have entered, compiled. That
+// is a small part of most modules, and twins seldom need another.
+type hotPart struct {
+	fuelPerByte uint64
+
+	lock      sync.Mutex
+	functions meter.Functions
+	program   *wasi.Program
+	// interpreted is the fuel since the last compilation, and each makes the next wait twice as long.
+	interpreted  uint64
+	compilations int
+	compiledSize int
+}
+
+func (h *hotPart) learn(entered meter.Functions, fuel uint64) {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	h.functions, h.interpreted = h.functions.With(entered), h.interpreted+fuel
+}
+
+// run reports no run if there was a trap, which may be that of a function that is left out.
+func (h *hotPart) run(ctx context.Context, module *wasi.Module, world sandboxscan.World) (trace sandboxscan.Trace, ran bool, err error) {
+	program, err := h.current(ctx, module)
+	if program == nil {
+		return trace, false, err
+	}
+	trace, _, err = record(ctx, program, world)
+	return trace, trace.End.Status != sandboxscan.Trapped, err
+}
+
+func (h *hotPart) current(ctx context.Context, module *wasi.Module) (*wasi.Program, error) {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	size := module.SizeOf(h.functions)
+	if size == h.compiledSize || h.interpreted>>h.compilations < minInterpretedFuel+h.fuelPerByte*uint64(size) {
+		return h.program, nil
+	}
+	defer timing.StartPreparing(ctx)()
+	program, err := module.CompileOnly(ctx, h.functions)
+	if err == nil {
+		h.program, h.compiledSize, h.interpreted, h.compilations = program, size, 0, h.compilations+1
+	}
+	return program, err
+}
