@@ -1,12 +1,6 @@
 package flow
 
 import (
-	"slices"
-
-	wabin "github.com/tetratelabs/wabin/wasm"
-	"gonum.org/v1/gonum/graph/simple"
-	"gonum.org/v1/gonum/graph/topo"
-
 	"github.com/sandboxscan/sandboxscan/internal/symbols"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
@@ -172,40 +166,6 @@ func (b *bodyBuilder) close() {
 	b.height = l.height + l.signature.Results
 }
 
-// effect returns how many operands an instruction takes and leaves.
-func (a *analysis) effect(in wasm.Instruction) (pops, pushes int) {
-	const lastSaturating = 0xfc07
-	within := func(first, last byte) bool { return wasm.Op(first) <= in.Op && in.Op <= wasm.Op(last) }
-	switch in.Op {
-	case wasm.OpLocalGet, wasm.OpGlobalGet, wasm.Op(wabin.OpcodeMemorySize):
-		return 0, 1
-	case wasm.OpLocalSet, wasm.OpGlobalSet, wasm.OpDrop:
-		return 1, 0
-	case wasm.OpSelect, wasm.OpTypedSelect:
-		return 3, 1
-	case wasm.OpMemoryCopy, wasm.OpMemoryFill:
-		return 3, 0
-	case wasm.Op(wabin.OpcodeNop):
-		return 0, 0
-	case wasm.OpCall, wasm.OpReturnCall:
-		return a.SignatureOf(in.Index).Params, a.SignatureOf(in.Index).Results
-	case wasm.OpCallIndirect, wasm.OpReturnCallIndirect:
-		return a.Signatures[in.Value].Params + 1, a.Signatures[in.Value].Results
-	}
-	switch {
-	case within(wabin.OpcodeI32Const, wabin.OpcodeF64Const):
-		return 0, 1
-	case in.Op.IsStore():
-		return 2, 0
-	case in.Op.IsComparison(), within(wabin.OpcodeI32Add, wabin.OpcodeI32Rotr), within(wabin.OpcodeI64Add, wabin.OpcodeI64Rotr),
-		within(wabin.OpcodeF32Add, wabin.OpcodeF32Copysign), within(wabin.OpcodeF64Add, wabin.OpcodeF64Copysign):
-		return 2, 1
-	case in.Op == wasm.OpLocalTee, within(wabin.OpcodeI32Load, wabin.OpcodeI64Extend32S), in.Op>>8 == lastSaturating>>8 && in.Op <= lastSaturating:
-		return 1, 1
-	}
-	panic(giveUp("it uses vector, table or reference instructions"))
-}
-
 // skipDispatcher makes Go's jumps direct. Each sets local 0 to a block's
 // number, and branches back to one table at the top of the function.
 func (b *body) skipDispatcher() {
@@ -239,41 +199,4 @@ func (b *body) countEntries() {
 			}
 		}
 	}
-}
-
-func (b *body) loopOf(of *block) int {
-	if b.loops == nil {
-		b.loops = make([]int, len(b.blocks))
-		g := simple.NewDirectedGraph()
-		for _, from := range b.blocks {
-			for _, e := range from.exits {
-				if e.to == from {
-					b.loops[from.index] = from.index + 1
-				} else if e.to != nil {
-					g.SetEdge(simple.Edge{F: simple.Node(from.index), T: simple.Node(e.to.index)})
-				}
-			}
-		}
-		for _, loop := range topo.TarjanSCC(g) {
-			for _, n := range loop {
-				if len(loop) > 1 {
-					b.loops[n.ID()] = int(loop[0].ID()) + 1
-				}
-			}
-		}
-	}
-	return b.loops[of.index]
-}
-
-// isCheck reports whether a block's branch only guards against a failure, as a bounds check does.
-func (b *block) isCheck() bool {
-	const farthest = 4
-	return slices.ContainsFunc(b.exits, func(e exit) bool {
-		for next, n := e.to, 0; next != nil && n < farthest; next, n = next.exits[0].to, n+1 {
-			if len(next.exits) != 1 {
-				return next.stops
-			}
-		}
-		return false
-	})
 }

@@ -72,9 +72,6 @@ type context struct {
 	deferred  *value
 }
 
-// wholeFunction stands for the loop in which a function is called.
-const wholeFunction = 0
-
 type calleeKey struct {
 	site     int
 	function uint32
@@ -200,34 +197,6 @@ func (a *analysis) leaveFunction(c *context) {
 		out.operands[i] = result.tainted(c.steered[wholeFunction])
 	}
 	a.merge(&c.exit, &out)
-}
-
-// steer deals with a branch on a bit of a source. One such branch tells a
-// fact. In a loop it can spell the source out, so all that the loop writes is
-// taken to carry it.
-func (a *analysis) steer(by labels) {
-	c := a.node.context
-	if by == 0 || a.block.isCheck() {
-		return
-	}
-	loop := c.body.loopOf(a.block)
-	if (loop != wholeFunction || c.isCalledInLoop()) && by&^c.steered[loop] != 0 {
-		c.steered[loop] |= by
-		c.markAll()
-	}
-}
-
-func (c *context) isCalledInLoop() bool {
-	return c.parent != nil && (c.parent.body.loopOf(c.block) != 0 || c.parent.isCalledInLoop())
-}
-
-// steering returns the sources that decide whether the current block runs.
-func (a *analysis) steering() labels {
-	c := a.node.context
-	if len(c.steered) == 0 {
-		return c.inherited
-	}
-	return c.inherited | c.steered[wholeFunction] | c.steered[c.body.loopOf(a.block)]
 }
 
 func (a *analysis) push(v *value) { a.state.operands = append(a.state.operands, v) }

@@ -4,7 +4,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 )
 
@@ -182,73 +181,4 @@ func (a *analysis) defineFlag(c *call) (label labels) {
 		}
 	}
 	return label
-}
-
-func (a *analysis) noteDate(c *call) {
-	var parts [6]int
-	for i := range parts {
-		if c.arg(i).isConstant() {
-			parts[i] = int(c.arg(i).number)
-		}
-	}
-	date := time.Date(parts[0], time.Month(parts[1]), parts[2], parts[3], parts[4], parts[5], 0, time.UTC)
-	if !slices.Contains(a.result.Dates, date) {
-		a.result.Dates = append(a.result.Dates, date)
-	}
-}
-
-// ownSite returns where the tool's own code is, while library code is being followed.
-func (a *analysis) ownSite() int {
-	site := a.site
-	for c := a.node.context; !a.Own[c.function] && c.parent != nil; c = c.parent {
-		site = c.site
-	}
-	return site
-}
-
-func (a *analysis) noteFlow(data labels, sink Sink, c *call) {
-	if sink == Output {
-		a.recordOutput()
-	}
-	for _, source := range a.sourcesOf(data &^ a.flowed[sink]) {
-		flow := Flow{Source: source, Sink: sink, Site: a.ownSite(), Calls: []string{c.name}}
-		for at := a.node.context; at != nil; at = at.parent {
-			flow.Calls = slices.Insert(flow.Calls, 0, a.Names[at.function])
-		}
-		a.result.Flows = append(a.result.Flows, flow)
-	}
-	a.flowed[sink] |= data
-}
-
-type comparisonKey struct {
-	site   int
-	text   string
-	number int64
-}
-
-func (a *analysis) note(key comparisonKey, data labels) {
-	if old := a.compared[key]; data&^old != 0 {
-		a.compared[key] = old | data
-		for _, source := range a.sourcesOf(data &^ old) {
-			a.result.Comparisons = append(a.result.Comparisons, Comparison{source, key.site, key.text, key.number})
-		}
-	}
-}
-
-// noteComparison wants a constant that the code has, and not one worked out, as a loop's counter is at first.
-func (a *analysis) noteComparison(x, y *value) {
-	if x.data == 0 {
-		x, y = y, x
-	}
-	if y == a.constants[y.number] && y.isConstant() && x.data != 0 && a.Own[a.node.context.function] {
-		a.note(comparisonKey{site: a.site, number: y.number}, x.data)
-	}
-}
-
-// noteLiterals records that inputs meet strings in a library call, which may well compare them.
-func (a *analysis) noteLiterals(data labels, literals []string) {
-	for _, text := range literals {
-		a.spend(2)
-		a.note(comparisonKey{site: a.ownSite(), text: text}, data)
-	}
 }

@@ -20,16 +20,29 @@ type Secret struct {
 }
 
 // Secrets returns those that are not blank, the user's before the decoys.
-func Secrets(w sandboxscan.World) (secrets []*Secret) {
+func Secrets(w sandboxscan.World) []*Secret { return secretsOf(w, nil) }
+
+// secretsOf saves working out the shape of a secret that is known already.
+func secretsOf(w sandboxscan.World, known []*Secret) (secrets []*Secret) {
+	shapes := map[string]shape.Shape{}
+	for _, s := range known {
+		shapes[s.Source] = s.Shape
+	}
+	shapeOf := func(source, value string, isFile bool) shape.Shape {
+		if shapes[source].Value == value {
+			return shapes[source]
+		}
+		return shape.Of(value, isFile)
+	}
 	for _, decoys := range []bool{false, true} {
 		for i, v := range w.Env {
 			if v.Secret && v.Decoy == decoys && strings.TrimSpace(v.Value) != "" {
-				secrets = append(secrets, &Secret{shape.Of(v.Value, false), v.Source(), v.Name, false, v.Decoy, i})
+				secrets = append(secrets, &Secret{shapeOf(v.Source(), v.Value, false), v.Source(), v.Name, false, v.Decoy, i})
 			}
 		}
 		for i, f := range w.Files {
 			if content := string(f.Content); f.Secret && f.Decoy == decoys && strings.TrimSpace(content) != "" {
-				secrets = append(secrets, &Secret{shape.Of(content, true), f.Source(), f.Path, true, f.Decoy, i})
+				secrets = append(secrets, &Secret{shapeOf(f.Source(), content, true), f.Source(), f.Path, true, f.Decoy, i})
 			}
 		}
 	}

@@ -63,9 +63,8 @@ func NewTester(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.Wor
 // For returns a tester for another world, which may have other secrets. It
 // starts from what t has found, and adds no flow to that.
 func (t *Tester) For(world sandboxscan.World, leaked map[string]bool) *Tester {
-	other := NewTester(t.ctx, t.tool, world)
-	other.CouldFlow, other.err, other.shiftsNoise = t.CouldFlow, t.err, t.shiftsNoise
-	other.silent = slices.DeleteFunc(other.silent, func(s *Secret) bool {
+	other := &Tester{ctx: t.ctx, tool: t.tool, err: t.err, room: maxFlows, shiftsNoise: t.shiftsNoise, CouldFlow: t.CouldFlow}
+	other.silent = slices.DeleteFunc(secretsOf(world, slices.Concat(t.silent, t.influential)), func(s *Secret) bool {
 		influential := slices.ContainsFunc(t.influential, func(old *Secret) bool { return old.Source == s.Source })
 		if influential && !leaked[s.Source] {
 			other.influential = append(other.influential, s)
