@@ -46,13 +46,13 @@ func ablate(ctx context.Context, all []sandboxscan.Case) ([]byte, error) {
 }
 
 func ablationTable(title string, variants []bench.DetectorSummary, cases []bench.CaseResult) table.Table {
-	out := table.Table{Title: title, Header: []string{"left out", "leaks caught", "false alarms", "runs a case", "verdicts that change"}}
+	out := table.Table{Title: title, Header: []string{"left out", "leaks caught", "false alarms", "verdicts that change"}}
 	for _, v := range variants {
-		var leaks, caught, falseAlarms, runs int
+		var leaks, caught, falseAlarms int
 		var changed []string
 		for _, c := range cases {
 			flagged, leak := slices.Contains(c.Flagged[v.Name], sandboxscan.Leak), slices.Contains(c.Labels, sandboxscan.Leak)
-			switch runs += c.Runs[v.Name]; {
+			switch {
 			case leak && flagged:
 				leaks, caught = leaks+1, caught+1
 			case leak:
@@ -65,7 +65,7 @@ func ablationTable(title string, variants []bench.DetectorSummary, cases []bench
 			}
 		}
 		out.Add(v.Name, fmt.Sprintf("%d of %d", caught, leaks), fmt.Sprintf("%d of %d", falseAlarms, len(cases)-leaks),
-			fmt.Sprint((runs+len(cases)/2)/len(cases)), table.Few(changed, 8))
+			table.Few(changed, 8))
 	}
 	return out
 }
