@@ -38,7 +38,7 @@ func plotLatency(report *bench.Report) ([]byte, error) {
 			mark.Shape = draw.BoxGlyph{}
 		}
 		p.Add(line, mark)
-		p.Legend.Add(fmt.Sprintf("%s (%.0f%%)", d.Name, accuracy), mark)
+		p.Legend.Add(fmt.Sprintf("%s (%.1f%%)", d.Name, accuracy), mark)
 	}
 	p.X.Scale, p.X.Tick.Marker = plot.LogScale{}, plot.TickerFunc(ticksInRange)
 	p.X.Min, p.X.Max = min(p.X.Min, 10), 2*p.X.Max
