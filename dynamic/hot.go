@@ -3,6 +3,7 @@ package dynamic
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/meter"
@@ -18,6 +19,8 @@ const hotFuelPerByte = 6
 // is a small part of most modules, and twins seldom need another.
 type hotPart struct {
 	fuelPerByte uint64
+	// compiled is the bytes of all compilations so far.
+	compiled atomic.Int64
 
 	lock      sync.Mutex
 	functions meter.Functions
@@ -52,6 +55,7 @@ func (h *hotPart) current(ctx context.Context, module *wasi.Module) (*wasi.Progr
 		return h.program, nil
 	}
 	defer timing.StartPreparing(ctx)()
+	h.compiled.Add(int64(size))
 	program, err := module.CompileOnly(ctx, h.functions)
 	if err == nil {
 		h.program, h.compiledSize, h.interpreted, h.compilations = program, size, 0, h.compilations+1

@@ -56,7 +56,9 @@ func (r *runner) run(ctx context.Context, world sandboxscan.World) (sandboxscan.
 	if err != nil {
 		return sandboxscan.Trace{}, err
 	}
-	if budget := r.interpretable.Load(); budget > 0 && module.MostLocals <= maxInterpretedLocals {
+	// A tool that keeps leaving its hot part is better compiled whole.
+	budget := r.interpretable.Load() - interpretedFuelPerByte*r.hot.compiled.Load()
+	if budget > 0 && module.MostLocals <= maxInterpretedLocals {
 		if trace, ran, err := r.hot.run(ctx, module, world); ran || err != nil {
 			return trace, err
 		}
