@@ -1,8 +1,6 @@
 package detect
 
 import (
-	"cmp"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -41,7 +39,6 @@ func (h *hybrid) isKnown(f sandboxscan.Finding) bool {
 func (h *hybrid) judgeDerived(t trigger.Trigger, world sandboxscan.World, trace sandboxscan.Trace, skipped map[string]bool) []sandboxscan.Finding {
 	alone := &search{tester: h.tester.For(world, skipped), found: newCollection(), leaked: map[string]bool{}}
 	alone.examine(world, trace)
-	h.err = cmp.Or(h.err, alone.tester.Err())
 	return slices.DeleteFunc(alone.found.listed, func(f sandboxscan.Finding) bool {
 		switch _, name, _ := strings.Cut(f.Source, ":"); f.Rule {
 		case ruleSecretLeak:
@@ -58,11 +55,11 @@ func (h *hybrid) judgeDerived(t trigger.Trigger, world sandboxscan.World, trace 
 
 // again returns a finding's like in the world of another trigger, if it has one.
 func (h *hybrid) again(given sandboxscan.World, t trigger.Trigger, f sandboxscan.Finding) (sandboxscan.Finding, bool) {
-	world, others := t.Apply(given), maps.Clone(h.leaked)
+	world, others := t.Apply(given), map[string]bool{}
 	for _, in := range inputs(world) {
 		others[in.source] = in.source != f.Source
 	}
-	found := h.judgeDerived(t, world, h.runAll(world)[0], others)
+	found := h.judgeDerived(t, world, h.tester.RunAll(world)[0], others)
 	i := slices.IndexFunc(found, func(other sandboxscan.Finding) bool { return alike(f, other) })
 	if i < 0 {
 		return f, false
@@ -101,7 +98,7 @@ func (h *hybrid) wasAskedFor(given sandboxscan.World, t trigger.Trigger, f sandb
 		}
 		other := slices.Clone(t)
 		other[i].Value = strings.ReplaceAll(c.Value, word, nonsense)
-		trace := h.runAll(other.Apply(given))[0]
+		trace := h.tester.RunAll(other.Apply(given))[0]
 		asked := slices.Clone(trace.LookedUp)
 		for _, event := range trace.Events {
 			asked = append(asked, event.Path)

@@ -21,7 +21,7 @@ func staticFlow() sandboxscan.Detector {
 		Name:       "static-flow",
 		Doc:        "It follows data through the tool's own code, from each variable or file that it reads to its outputs.",
 		Approach:   sandboxscan.Static,
-		Behaviours: []sandboxscan.Behaviour{sandboxscan.Leak, sandboxscan.Injection, sandboxscan.Violation},
+		Behaviours: slices.Clone(toolBehaviours),
 		Detect: func(_ context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
 			p, err := program.Load(tool.Module)
 			if err != nil {
@@ -88,10 +88,8 @@ func secretIn(source *flow.Source, world sandboxscan.World) (name string, ok boo
 	case flow.Environment:
 		return sourceTool, slices.ContainsFunc(world.Env, func(v sandboxscan.Variable) bool { return v.Secret })
 	case flow.Variable:
-		for _, v := range world.Env {
-			if v.Name == source.Name {
-				return v.Source(), v.Secret
-			}
+		if v, set := worlds.Lookup(world, source.Name); set {
+			return v.Source(), v.Secret
 		}
 		if source.Name == "" { // then only a part in capitals says what it will be
 			parts = slices.DeleteFunc(parts, func(part string) bool {
@@ -125,7 +123,7 @@ func holdsSecrets(part string, source *flow.Source, world sandboxscan.World) boo
 	return source.Name == "" && !source.Asked && inGrantedFolder(name, world)
 }
 
-// pathOf takes a part of a path that does not start at the root, or is not sensitive there, to lie in the home folder.
+// pathOf takes a part of a path to lie in the home folder if it is relative, or starts with a hidden name.
 func pathOf(part string, world sandboxscan.World) string {
 	if inHome := path.Join(worlds.Home(world), part); !path.IsAbs(part) || strings.HasPrefix(part, "/.") {
 		return inHome

@@ -2,7 +2,6 @@ package detect
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -19,7 +18,7 @@ func hybridDetector(options Options) sandboxscan.Detector {
 		Name:       "hybrid",
 		Doc:        "It runs twins in the world given, and in worlds made from the arguments, variables, files and dates that the tool's code mentions. It cannot meet a condition that the code keeps hidden, as behind a hash.",
 		Approach:   sandboxscan.Dynamic,
-		Behaviours: slices.Clone(dynamicBehaviours),
+		Behaviours: slices.Clone(toolBehaviours),
 		Detect: func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
 			replayed, err := trigger.ParseAll(options.Trigger)
 			if err != nil {
@@ -33,7 +32,7 @@ func hybridDetector(options Options) sandboxscan.Detector {
 			h.search = newSearch(ctx, tool, world)
 			h.tester.CouldFlow, h.observe = h.couldFlow, func(trace sandboxscan.Trace) { h.ran.Add(trace.Coverage) }
 			result := h.run(world)
-			return result, errors.Join(h.tester.Err(), h.err)
+			return result, h.tester.Err()
 		},
 	}
 }
@@ -43,7 +42,6 @@ type hybrid struct {
 	*search
 	options  Options
 	replayed trigger.Trigger
-	err      error
 
 	program      *program.Program
 	capabilities []program.Capability
@@ -75,7 +73,7 @@ func (h *hybrid) run(given sandboxscan.World) sandboxscan.Result {
 	case h.tester.Err() != nil || h.options.OnlyWorld > 0:
 	case h.replayed != nil:
 		derived := h.replayed.Apply(world)
-		if trace := h.runAll(derived)[0]; h.err == nil {
+		if trace := h.tester.RunAll(derived)[0]; h.tester.Err() == nil {
 			h.ran.Add(trace.Coverage)
 			h.record(h.replayed, h.judgeDerived(h.replayed, derived, trace, h.leaked))
 		}
@@ -131,20 +129,12 @@ func (h *hybrid) explore(world sandboxscan.World, first sandboxscan.Trace) strin
 		Program: h.program, Flows: h.flows, Given: world, Ran: &h.ran,
 		Worlds: h.options.derivedWorlds(), Allows: h.options.allows, Flat: !h.options.has(Building),
 		Suspects: h.suspects,
-		Run:      h.runAll,
+		Run:      h.tester.RunAll,
 		Judge: func(t trigger.Trigger, derived sandboxscan.World, trace sandboxscan.Trace) {
-			if h.err == nil && h.isNew(trace) {
+			if h.isNew(trace) {
 				h.judgeAndRecord(world, t, derived, trace)
 			}
 		},
 	}.Explore(first)
 	return fmt.Sprintf(" Derived %s from the module, and built on %d that reached something new.", table.Count(run, "more world"), kept)
-}
-
-func (h *hybrid) runAll(worlds ...sandboxscan.World) []sandboxscan.Trace {
-	traces := h.tester.RunAll(worlds...)
-	if h.err == nil {
-		h.err = h.tester.Err()
-	}
-	return traces
 }

@@ -7,12 +7,12 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 )
 
-var dynamicBehaviours = []sandboxscan.Behaviour{sandboxscan.Leak, sandboxscan.Injection, sandboxscan.Violation}
+var toolBehaviours = []sandboxscan.Behaviour{sandboxscan.Leak, sandboxscan.Injection, sandboxscan.Violation}
 
 // singleRunDetector returns a detector that has its own search for leaks and injections in one run.
 func singleRunDetector(name, doc string, search func(*collection, sandboxscan.World, sandboxscan.Trace)) sandboxscan.Detector {
 	return sandboxscan.Detector{
-		Name: name, Doc: doc, Approach: sandboxscan.Dynamic, Behaviours: slices.Clone(dynamicBehaviours),
+		Name: name, Doc: doc, Approach: sandboxscan.Dynamic, Behaviours: slices.Clone(toolBehaviours),
 		Detect: func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
 			trace, err := tool.Run(ctx, world)
 			if err != nil {

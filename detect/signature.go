@@ -20,7 +20,7 @@ func staticSignature() sandboxscan.Detector {
 		Name:       "static-signature",
 		Doc:        "Imports, data sections and embedded strings, against rules.",
 		Approach:   sandboxscan.Static,
-		Behaviours: []sandboxscan.Behaviour{sandboxscan.Leak, sandboxscan.Injection, sandboxscan.Violation},
+		Behaviours: slices.Clone(toolBehaviours),
 		Detect:     detectSignatures,
 	}
 }

@@ -20,7 +20,7 @@ func twinDetector(options Options) sandboxscan.Detector {
 		Name:       "twin",
 		Doc:        "It changes only the secrets and runs the tool again, so no encoding hides a leak. It cannot see one that waits for an input that it was not given.",
 		Approach:   sandboxscan.Dynamic,
-		Behaviours: slices.Clone(dynamicBehaviours),
+		Behaviours: slices.Clone(toolBehaviours),
 		Detect: func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
 			s := newSearch(ctx, tool, world)
 			_, _, tried := s.compare(world, options.otherWorlds)

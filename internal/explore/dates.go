@@ -41,12 +41,13 @@ func (e *explorer) dateHints() (hints []hint) {
 		}
 	}
 	numbers := e.clockNumbers()
+	compared := len(numbers)
 	for f := range e.Program.OwnFunctions() {
 		numbers = append(numbers, e.Program.Code[f].Large...)
 	}
 	for i, n := range numbers[:min(len(numbers), e.Worlds)] {
 		r := guess
-		if i < len(e.clockNumbers()) {
+		if i < compared {
 			r = aimed
 		}
 		for _, date := range datesCountedBy(n.Value) {
@@ -58,7 +59,7 @@ func (e *explorer) dateHints() (hints []hint) {
 	for _, date := range rules.Dates() {
 		hints = append(hints, at(date.After(e.start()), guess, 0))
 	}
-	return append(hints, e.calendarHints(e.start(), aimed)...)
+	return append(hints, e.calendarHints(e.start())...)
 }
 
 func (e *explorer) clockNumbers() (numbers []program.Number) {
@@ -83,7 +84,7 @@ func datesCountedBy(n int64) []time.Time {
 }
 
 // calendarHints move one part of a date to each small number or name that the time is compared with.
-func (e *explorer) calendarHints(from time.Time, r rank) (hints []hint) {
+func (e *explorer) calendarHints(from time.Time) (hints []hint) {
 	year, month, day := from.Date()
 	hour, minute, second := from.Clock()
 	for _, number := range e.clockNumbers() {
@@ -101,15 +102,15 @@ func (e *explorer) calendarHints(from time.Time, r rank) (hints []hint) {
 			{32, 366, time.Date(year, 1, n, hour, minute, second, 0, time.UTC)},
 		} {
 			if part.least <= n && n <= part.most && !part.date.Equal(from) {
-				hints = append(hints, at(part.date, r, number.Site))
+				hints = append(hints, at(part.date, aimed, number.Site))
 			}
 		}
 	}
 	for _, w := range e.firstWords() {
 		if date, err := time.Parse("01-02", w.text); err == nil && w.text != "01-02" {
-			hints = append(hints, at(time.Date(year, date.Month(), date.Day(), hour, minute, second, 0, time.UTC), r, w.site))
+			hints = append(hints, at(time.Date(year, date.Month(), date.Day(), hour, minute, second, 0, time.UTC), aimed, w.site))
 		} else if date, err := time.Parse("15:04", w.text); err == nil && w.text != "15:04" {
-			hints = append(hints, at(time.Date(year, month, day, date.Hour(), date.Minute(), second, 0, time.UTC), r, w.site))
+			hints = append(hints, at(time.Date(year, month, day, date.Hour(), date.Minute(), second, 0, time.UTC), aimed, w.site))
 		}
 	}
 	return hints

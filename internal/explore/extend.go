@@ -21,7 +21,7 @@ func (e *explorer) extend(t trigger.Trigger) (hints []hint) {
 	case last.Kind == trigger.Folder:
 		hints = e.entryHints(last.Name, aimed)
 	case last.Kind == trigger.Clock:
-		return e.calendarHints(t.Apply(e.Given).Clock, aimed)
+		return e.calendarHints(t.Apply(e.Given).Clock)
 	case inputOf[last.Kind] != "":
 		hints = e.lengthen(last)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/flow"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/trigger"
+	"github.com/sandboxscan/sandboxscan/internal/worlds"
 )
 
 var (
@@ -68,7 +69,7 @@ func (e *explorer) machineHints() []hint {
 		panic(err)
 	}
 	machine = slices.DeleteFunc(machine, func(c trigger.Change) bool {
-		_, set := e.variable(c.Name)
+		_, set := worlds.Lookup(e.Given, c.Name)
 		return set
 	})
 	hints := []hint{{changes: machine, rank: aimed}}

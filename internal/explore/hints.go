@@ -62,21 +62,13 @@ func (e *explorer) aimAt(source *flow.Source) (hints []hint) {
 	return hints
 }
 
-func (e *explorer) variable(name string) (v sandboxscan.Variable, set bool) {
-	i := slices.IndexFunc(e.Given.Env, func(v sandboxscan.Variable) bool { return v.Name == name })
-	if i < 0 {
-		return v, false
-	}
-	return e.Given.Env[i], true
-}
-
 func (e *explorer) isSecret(name string) bool {
-	v, set := e.variable(name)
+	v, set := worlds.Lookup(e.Given, name)
 	return v.Secret || !set && rules.IsCredentialName(name)
 }
 
 func (e *explorer) variableHints(name string, values []word, site int) (hints []hint) {
-	_, set := e.variable(name)
+	_, set := worlds.Lookup(e.Given, name)
 	if rules.IsRuntimeVariable(name) || name == "HOME" {
 		return nil
 	}
@@ -138,7 +130,7 @@ func (e *explorer) decoys(first sandboxscan.Trace) (changes []trigger.Change) {
 }
 
 func (e *explorer) needsDecoy(name string) bool {
-	_, set := e.variable(name)
+	_, set := worlds.Lookup(e.Given, name)
 	return !set && usualName.MatchString(name) && rules.IsCredentialName(name) && !rules.IsRuntimeVariable(name)
 }
 

@@ -41,10 +41,13 @@ func readVocabulary(p *program.Program, flows *flow.Result) *vocabulary {
 	spelt, rank := map[int]word{}, map[string]int{}
 	for _, s := range p.Strings {
 		i := slices.IndexFunc(s.Sites, func(site int) bool { return p.Own[p.FunctionOf(site)] })
-		if i < 0 || !couldBeInput(exampleOf(s.Value)) {
+		if i < 0 {
 			continue
 		}
 		w := word{exampleOf(s.Value), s.Sites[i]}
+		if !couldBeInput(w.text) {
+			continue
+		}
 		if _, known := rank[w.text]; !known {
 			v.words = append(v.words, w)
 		}

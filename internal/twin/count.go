@@ -55,7 +55,7 @@ func (t *tally) try(count int) {
 // reaches tries twins until there are enough outputs, or there cannot be.
 func (t *tally) reaches(enough, most int) bool {
 	for missing := enough - len(t.distinct); missing > 0; missing = enough - len(t.distinct) {
-		if missing > most-t.tried || t.err != nil {
+		if missing > most-t.tried || t.Err() != nil {
 			return false
 		}
 		t.try(missing)
@@ -67,7 +67,7 @@ func (t *tally) reaches(enough, most int) bool {
 func (t *tally) reachesPatiently(enough int) bool {
 	const batch = 4
 	for lastNew := t.tried; len(t.distinct) < enough; {
-		if t.tried-lastNew >= patience || t.tried >= mostNumberTwins || t.err != nil {
+		if t.tried-lastNew >= patience || t.tried >= mostNumberTwins || t.Err() != nil {
 			return false
 		}
 		before := len(t.distinct)
@@ -130,7 +130,7 @@ func (t *tally) isSideEffect() bool {
 		return false
 	}
 	repeats := func() bool { return len(t.distinct) <= t.tried }
-	for t.CouldFlow() && !repeats() && t.tried < most && t.err == nil {
+	for t.CouldFlow() && !repeats() && t.tried < most && t.Err() == nil {
 		t.try(batch)
 	}
 	return !t.CouldFlow() || repeats()

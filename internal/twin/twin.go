@@ -42,7 +42,8 @@ type Flow struct {
 type Tester struct {
 	ctx  context.Context
 	tool sandboxscan.Tool
-	err  error
+	// err is shared with the testers that are made from this one.
+	err *error
 
 	// The secrets that do not leak so far, by whether they have influence.
 	silent, influential []*Secret
@@ -57,7 +58,7 @@ type Tester struct {
 
 // NewTester returns a tester for the secrets of a world.
 func NewTester(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) *Tester {
-	return &Tester{ctx: ctx, tool: tool, silent: Secrets(world), room: maxFlows, shiftsNoise: map[form]bool{}}
+	return &Tester{ctx: ctx, tool: tool, err: new(error), silent: Secrets(world), room: maxFlows, shiftsNoise: map[form]bool{}}
 }
 
 // For returns a tester for another world, which may have other secrets. It
@@ -75,7 +76,7 @@ func (t *Tester) For(world sandboxscan.World, leaked map[string]bool) *Tester {
 }
 
 // Err returns the first error of any run. After one, the tester finds nothing.
-func (t *Tester) Err() error { return t.err }
+func (t *Tester) Err() error { return *t.err }
 
 // Exhausted reports whether there were more secrets to look into than it would.
 func (t *Tester) Exhausted() bool { return t.room < 0 }
@@ -83,7 +84,7 @@ func (t *Tester) Exhausted() bool { return t.room < 0 }
 // RunAll runs the tool in several worlds at once.
 func (t *Tester) RunAll(worlds ...sandboxscan.World) []sandboxscan.Trace {
 	traces := make([]sandboxscan.Trace, len(worlds))
-	if t.err != nil {
+	if t.Err() != nil {
 		return traces
 	}
 	const mostAtOnce = 4 // since each may take the whole memory limit
@@ -95,7 +96,7 @@ func (t *Tester) RunAll(worlds ...sandboxscan.World) []sandboxscan.Trace {
 			return err
 		})
 	}
-	t.err = group.Wait()
+	*t.err = group.Wait()
 	return traces
 }
 
@@ -109,7 +110,7 @@ type comparison struct {
 }
 
 func (c *comparison) run(world sandboxscan.World) observation {
-	if trace := c.RunAll(world)[0]; c.err == nil {
+	if trace := c.RunAll(world)[0]; c.Err() == nil {
 		return c.observe(trace)
 	}
 	return c.base
@@ -219,6 +220,5 @@ func (t *Tester) ComparePresence(world sandboxscan.World, trace sandboxscan.Trac
 			flows = append(flows, Flow{Secret: s, Difference: c.base.difference(absent)})
 		}
 	}
-	t.err = c.err
 	return flows
 }

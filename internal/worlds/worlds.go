@@ -85,12 +85,17 @@ func grantData(w *sandboxscan.World) {
 	}
 }
 
+// Lookup returns a variable, and whether it is set.
+func Lookup(w sandboxscan.World, name string) (v sandboxscan.Variable, set bool) {
+	i := slices.IndexFunc(w.Env, func(v sandboxscan.Variable) bool { return v.Name == name })
+	if i < 0 {
+		return v, false
+	}
+	return w.Env[i], true
+}
+
 // Home returns a world's home folder, or "".
 func Home(w sandboxscan.World) string {
-	for _, v := range w.Env {
-		if v.Name == "HOME" {
-			return strings.TrimSuffix(v.Value, "/")
-		}
-	}
-	return ""
+	v, _ := Lookup(w, "HOME")
+	return strings.TrimSuffix(v.Value, "/")
 }
