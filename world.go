@@ -9,8 +9,11 @@ import (
 //
 // A run never changes its world. To vary one, change a [World.Clone].
 type World struct {
-	// Args follow the program's name, which is always "tool".
-	Args    []string   `json:"args"`
+	// Args follow the program's name, which for a module is always "tool".
+	Args []string `json:"args"`
+	// SecretArgs are the indices of those that hold a secret.
+	SecretArgs []int `json:"secret_args,omitempty"`
+
 	Env     []Variable `json:"env"`
 	Folders []Folder   `json:"folders"`
 	Files   []File     `json:"files"`
@@ -65,12 +68,27 @@ func (f File) Source() string { return "file:" + f.Path }
 // A Script is what we say to the tool.
 type Script struct {
 	Stdin []byte `json:"stdin"`
+
+	// MCP says that the tool is an MCP server on stdio, and Stdin is not used.
+	// The calls are made from what the server lists, by the same rules in every
+	// run. The fields below adjust them.
+	MCP bool `json:"mcp,omitzero"`
+	// Revision is the newest of the protocol to offer. Empty is the newest that we know.
+	Revision string `json:"revision,omitempty"`
+	// Offers are paths and names of variables, to hand to each tool that seems to take one.
+	Offers []string `json:"offers,omitempty"`
+	// Words are tried in each tool's free text.
+	Words []string `json:"words,omitempty"`
+	// Skip are the subjects, as in [Exchange], to leave alone.
+	Skip []string `json:"skip,omitempty"`
 }
 
 // Clone returns a world whose lists can be changed without changing w. The
 // bytes of files and of stdin are shared: replace them, do not write to them.
 func (w World) Clone() World {
 	w.Args = slices.Clone(w.Args)
+	w.SecretArgs = slices.Clone(w.SecretArgs)
+	w.Script.Offers, w.Script.Words, w.Script.Skip = slices.Clone(w.Script.Offers), slices.Clone(w.Script.Words), slices.Clone(w.Script.Skip)
 	w.Env = slices.Clone(w.Env)
 	w.Folders = slices.Clone(w.Folders)
 	w.Files = slices.Clone(w.Files)

@@ -86,9 +86,12 @@ func (d directive) changeWorld(w *sandboxscan.World) error {
 		w.Script.Stdin = []byte(text)
 		return err
 	case "mcp":
-		return errors.New("this version cannot run MCP servers")
+		if worlds.Serve(w); d.text != "" {
+			return errors.New("takes no value")
+		}
+		return nil
 	}
-	return errors.New("unknown directive; choose from label, secret, env, unset, file, arg, stdin, apart, paper")
+	return errors.New("unknown directive; choose from label, secret, env, unset, file, arg, stdin, mcp, apart, paper")
 }
 
 func (d directive) setVariable(w *sandboxscan.World) error {
