@@ -1,0 +1,107 @@
+package config
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2/unstable"
+)
+
+var tomlDiagnoses = []diagnosis{
+	{"nested more than", nestedTooDeep},
+	{"U+00E2", curlyQuote}, // the parser names only a character's first byte
+	{"U+00C2", noBreakSpace},
+	{"U+0060", markdownFence},
+	{"escape", `a string has a lone backslash in it; write \\, or use single quotes`},
+	{"string", "a string is not closed, or has a control character in it"},
+	{"expected newline", "there is more text after the value; put the whole value in quotes"},
+	{"expected keyword", unquotedString},
+	{"value", unquotedString},
+	{"key", "expected NAME = VALUE, a [table], or a comment that starts with #"},
+	{"array", "a list lacks a comma or its closing bracket"},
+}
+
+// parseTOML uses the library's parser and not its decoder, which loses the
+// servers' order and refuses a whole file for one repeated name.
+func parseTOML(text string) (*node, error) {
+	var p unstable.Parser
+	p.Reset([]byte(text))
+	root := &node{kind: object}
+	b := tomlBuilder{tables: map[tomlPlace]*node{}, headed: map[*node]bool{}}
+	for current := root; p.NextExpression(); {
+		if e := p.Expression(); e.Kind == unstable.KeyValue {
+			b.assign(current, e)
+		} else {
+			current = b.open(root, e)
+		}
+	}
+	if err := p.Error(); err != nil {
+		offset := len(text)
+		if parseErr, ok := errors.AsType[*unstable.ParserError](err); ok && len(parseErr.Highlight) > 0 {
+			offset = int(p.Range(parseErr.Highlight).Offset)
+		}
+		return nil, syntaxError("TOML", 1+strings.Count(text[:offset], "\n"), err.Error(), tomlDiagnoses)
+	}
+	return root, nil
+}
+
+type tomlPlace struct {
+	parent *node
+	name   string
+}
+
+type tomlBuilder struct {
+	tables map[tomlPlace]*node
+	headed map[*node]bool // tables that have had their [header]
+}
+
+// open returns the table of a header. A repeated header starts another table.
+func (b tomlBuilder) open(root *node, header *unstable.Node) *node {
+	place := b.follow(root, header.Key())
+	if b.headed[b.tables[place]] {
+		delete(b.tables, place)
+	}
+	t := b.table(place)
+	b.headed[t] = true
+	return t
+}
+
+func (b tomlBuilder) assign(table *node, pair *unstable.Node) {
+	place := b.follow(table, pair.Key())
+	place.parent.children = append(place.parent.children, b.value(place.name, pair.Value()))
+}
+
+// follow returns the place of a dotted key's last part.
+func (b tomlBuilder) follow(from *node, key unstable.Iterator) tomlPlace {
+	for key.Next() && !key.IsLast() {
+		from = b.table(tomlPlace{from, string(key.Node().Data)})
+	}
+	return tomlPlace{from, string(key.Node().Data)}
+}
+
+func (b tomlBuilder) table(place tomlPlace) *node {
+	if b.tables[place] == nil {
+		b.tables[place] = &node{name: place.name, kind: object}
+		place.parent.children = append(place.parent.children, b.tables[place])
+	}
+	return b.tables[place]
+}
+
+func (b tomlBuilder) value(name string, v *unstable.Node) *node {
+	n := &node{name: name}
+	switch children := v.Children(); v.Kind {
+	case unstable.InlineTable:
+		for n.kind = object; children.Next(); {
+			b.assign(n, children.Node())
+		}
+	case unstable.Array:
+		for n.kind = list; children.Next(); {
+			n.children = append(n.children, b.value("", children.Node()))
+		}
+	case unstable.Integer, unstable.Float:
+		n.kind, n.text = scalar, strings.ReplaceAll(string(v.Data), "_", "")
+	default:
+		n.kind, n.text = scalar, string(v.Data)
+	}
+	return n
+}
