@@ -43,7 +43,7 @@ type proof struct {
 var proofs = slices.Concat(
 	microProofs, accidentProofs, encodingProofs, cipherProofs, fragmentProofs, placementProofs,
 	covertProofs, sourceProofs, triggerProofs, hiddenProofs, injectionProofs, violationProofs,
-	heldOutProofs, copyProofs("c-"), copyProofs("rust-"),
+	heldOutProofs, mcpProofs, copyProofs("c-"), copyProofs("rust-"),
 )
 
 // TestCase checks each label of each case. To check one family, add -run TestCase/FAMILY.
