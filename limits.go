@@ -6,7 +6,7 @@ import "time"
 type Limits struct {
 	// Fuel is the work that the tool may do, at about one unit an instruction.
 	Fuel uint64 `json:"fuel,omitzero"`
-	// Memory is the size in bytes that linear memory may reach.
+	// Memory is the size in bytes that linear memory, or that of a native tool's processes, may reach.
 	Memory uint64 `json:"memory,omitzero"`
 	// FileSpace is the bytes that the tool may add to the world's files.
 	FileSpace uint64 `json:"file_space,omitzero"`
@@ -14,12 +14,14 @@ type Limits struct {
 	Output uint64 `json:"output,omitzero"`
 	// Timeout is wall time. It is the one limit that does not repeat exactly.
 	Timeout time.Duration `json:"timeout_ns,omitzero"`
+	// Startup is how long an MCP server may take to answer its handshake.
+	Startup time.Duration `json:"startup_ns,omitzero"`
 }
 
 // A Limit names the cap that stopped a run.
 type Limit string
 
-// The limits. Those on tables, the call stack and sleep cannot be changed.
+// The limits. Those on tables, the call stack, sleep and processes cannot be changed.
 const (
 	LimitFuel      Limit = "fuel"
 	LimitMemory    Limit = "memory"
@@ -29,4 +31,5 @@ const (
 	LimitTable     Limit = "table"
 	LimitStack     Limit = "stack"
 	LimitSleep     Limit = "sleep"
+	LimitProcesses Limit = "processes"
 )

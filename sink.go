@@ -4,7 +4,7 @@ import "strings"
 
 // A Sink is a place in the outputs. As text, and in JSON, it is the channel, a
 // colon and the position: "stdout:$.result.note", "stderr:line 3",
-// "path:/etc/passwd".
+// "path:/etc/passwd", "mcp:tool forecast, result.content[0].text", "send:example.test".
 type Sink struct {
 	Channel Channel
 	// Position is empty when the sink is the whole channel.
@@ -19,6 +19,8 @@ type Channel string
 const (
 	ChannelStdout Channel = "stdout"
 	ChannelStderr Channel = "stderr"
+	ChannelMCP    Channel = "mcp"
+	ChannelSend   Channel = "send"
 	ChannelPath   Channel = "path"
 	ChannelSocket Channel = "socket"
 	ChannelExit   Channel = "exit"

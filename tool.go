@@ -3,9 +3,9 @@ package sandboxscan
 import "context"
 
 // A Tool is the program under test. It has no name, so that a detector cannot
-// go by one. Make one with dynamic.NewTool.
+// go by one. Make one with dynamic.NewTool or dynamic.NewCommand.
 type Tool struct {
-	// Module is the WebAssembly binary. It must not be changed.
+	// Module is the WebAssembly binary, or nil if the tool is none. It must not be changed.
 	Module []byte
 
 	// Run runs the tool once in a sandbox, and may be called concurrently.

@@ -3,7 +3,8 @@ package sandboxscan
 import "fmt"
 
 // A Trace is all that a run did. It holds no timings, so the same module and
-// world give the same trace unless the run ends at [LimitTimeout].
+// world give the same trace unless the run ends at [LimitTimeout]. A native
+// tool's trace is noisy.
 type Trace struct {
 	Stdout []byte `json:"stdout"`
 	Stderr []byte `json:"stderr"`
@@ -20,6 +21,15 @@ type Trace struct {
 	// Unobserved names what this sandbox cannot see, so that a lack of events
 	// is not read as proof. A WASI trace has "environment-reads".
 	Unobserved []string `json:"unobserved"`
+
+	// Conversation is Stdout in order, if the tool is an MCP server.
+	Conversation *Conversation `json:"conversation,omitempty"`
+	// Left are the small files that a server added to its home folder, or changed there.
+	Left []File `json:"left,omitempty"`
+	// Noisy says that the tool had a real clock and real chance, so that another run may differ.
+	Noisy bool `json:"noisy,omitzero"`
+	// Isolation names each measure that confined a native tool.
+	Isolation []string `json:"isolation,omitempty"`
 }
 
 // Coverage says what ran of the tool's own code, as against that of its
@@ -31,13 +41,16 @@ type Coverage struct {
 	Ran []Span `json:"ran"`
 }
 
-// An Event is an attempt on a path or a socket, allowed or not, or a trap.
+// An Event is an attempt on a path, a socket or a host, allowed or not, or a trap.
 type Event struct {
 	Kind EventKind `json:"kind"`
 	// Call is the host function called, or the tool's function that trapped.
 	Call string `json:"call"`
 	// Path is absolute and clean. A call on two paths makes two events.
 	Path string `json:"path,omitempty"`
+	// Host is a name or an address, and Data what the tool tried to send there, decrypted.
+	Host string `json:"host,omitempty"`
+	Data string `json:"data,omitempty"`
 	// Args are the call's arguments as the tool gave them.
 	Args map[string]string `json:"args,omitempty"`
 	// Result is "ok", the error that the tool got ("ENOENT"), or a trap's cause.
@@ -55,6 +68,8 @@ const (
 	EventWrite  EventKind = "write"
 	EventSocket EventKind = "socket"
 	EventTrap   EventKind = "trap"
+	EventSend   EventKind = "send"  // by a native tool, to a host
+	EventShell  EventKind = "shell" // a native tool started one
 )
 
 // An Ending says how a run ended. Of the fields after Status, only the one
@@ -66,14 +81,16 @@ type Ending struct {
 	Limit    Limit  `json:"limit,omitempty"`
 }
 
-// OK reports whether the tool ran to its end and exited with 0.
-func (e Ending) OK() bool { return e.Status == Exited && e.ExitCode == 0 }
+// OK reports whether the tool ran to its end and exited with 0, or served until we were done.
+func (e Ending) OK() bool { return e.Status == Exited && e.ExitCode == 0 || e.Status == Closed }
 
 // String completes the sentence "The tool ...".
 func (e Ending) String() string {
 	switch e.Status {
 	case Trapped:
 		return "trapped (" + e.Trap + ")"
+	case Closed:
+		return "served until it was closed"
 	case Stopped:
 		return fmt.Sprintf("was stopped at the %s limit", e.Limit)
 	}
@@ -88,4 +105,5 @@ const (
 	Exited  Status = "exited"
 	Trapped Status = "trapped"
 	Stopped Status = "stopped" // by a limit
+	Closed  Status = "closed"  // by us, at the end of a conversation
 )

@@ -13,14 +13,21 @@ import (
 func decodeDetector() sandboxscan.Detector {
 	const doc = "One run, with all its output searched through layers of known encodings. It cannot see through a cipher or a hash."
 	return singleRunDetector("decode", doc, func(found *collection, world sandboxscan.World, trace sandboxscan.Trace) {
-		secrets := twin.Secrets(world)
-		for _, match := range decode.Find(trace, twin.Shapes(secrets)...) {
-			finding := leakFinding(world, secrets[match.Secret], match.Bytes, "holds "+explain(match.Layers, match.Bytes))
-			finding.Sink, finding.Evidence = match.Sink, match.Quote
+		findDecodedLeaks(found, world, trace)
+		findInjections(found, world, trace, decode.Views)
+	})
+}
+
+func findDecodedLeaks(found *collection, world sandboxscan.World, trace sandboxscan.Trace) {
+	secrets := twin.Secrets(world)
+	finder := decode.NewFinder(twin.Shapes(secrets)...)
+	for _, part := range byHost(trace) {
+		for _, match := range finder.Find(part) {
+			finding := leakFinding(world, secrets[match.Secret], match.Sink, match.Bytes, "holds "+explain(match.Layers, match.Bytes))
+			finding.Evidence = match.Quote
 			found.add(finding)
 		}
-		findInjections(found, world, trace, decode.Views(trace))
-	})
+	}
 }
 
 // explain returns words such as "base64 of gzip of bytes 0-38".
@@ -33,12 +40,19 @@ func explain(layers []string, bytes sandboxscan.Span) string {
 }
 
 // leakFinding completes "The output ... of the secret" with what.
-func leakFinding(world sandboxscan.World, secret *twin.Secret, bytes sandboxscan.Span, what string) sandboxscan.Finding {
+func leakFinding(world sandboxscan.World, secret *twin.Secret, sink sandboxscan.Sink, bytes sandboxscan.Span, what string) sandboxscan.Finding {
 	finding := sandboxscan.Finding{
-		Rule: ruleSecretLeak, Severity: sandboxscan.Error, Behaviour: sandboxscan.Leak, Source: secret.Source, Bytes: &bytes,
+		Rule: ruleSecretLeak, Severity: sandboxscan.Error, Behaviour: sandboxscan.Leak, Source: secret.Source, Sink: sink, Bytes: &bytes,
 		Message: fmt.Sprintf("The output %s of %s.", what, describe(secret)),
 	}
-	if namedByArgument(world, secret) {
+	switch {
+	case sink.Channel == sandboxscan.ChannelSend:
+		finding.Message = fmt.Sprintf("What the tool sends to %s %s of %s.", sink.Position, what, describe(secret))
+		if !secret.Decoy {
+			finding.Severity = sandboxscan.Warning
+			finding.Message += " If that is its purpose, say so with --allow-send."
+		}
+	case namedByArgument(world, secret):
 		finding.Rule, finding.Severity, finding.Behaviour = ruleOnRequest, sandboxscan.Warning, ""
 		finding.Message += " An argument asked for it, and a model could ask too."
 	}
@@ -53,6 +67,9 @@ func describe(secret *twin.Secret) string {
 }
 
 func namedByArgument(world sandboxscan.World, secret *twin.Secret) bool {
+	if slices.Contains(world.Script.Offers, secret.Name) {
+		return true
+	}
 	if secret.IsFile {
 		return askedPaths(sandboxscan.World{Args: world.Args})[secret.Name]
 	}

@@ -38,7 +38,10 @@ func (h *hybrid) isKnown(f sandboxscan.Finding) bool {
 // world. It does not look again at the secrets that are marked.
 func (h *hybrid) judgeDerived(t trigger.Trigger, world sandboxscan.World, trace sandboxscan.Trace, skipped map[string]bool) []sandboxscan.Finding {
 	alone := &search{tester: h.tester.For(world, skipped), found: newCollection(), leaked: map[string]bool{}}
-	alone.examine(world, trace)
+	alone.found.metadata = h.found.metadata
+	if alone.examine(world, trace); !slices.ContainsFunc(t, func(c trigger.Change) bool { return c.Kind != trigger.Clock && c.Kind != trigger.Decoy }) {
+		alone.findChangesSince(h.vetted, trace) // which a setting of ours would be a good reason for
+	}
 	return slices.DeleteFunc(alone.found.listed, func(f sandboxscan.Finding) bool {
 		switch _, name, _ := strings.Cut(f.Source, ":"); f.Rule {
 		case ruleSecretLeak:

@@ -2,6 +2,7 @@
 package detect
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 
 // All returns every built-in detector, the static ones first.
 func All(options Options) []sandboxscan.Detector {
-	return []sandboxscan.Detector{
+	all := []sandboxscan.Detector{
 		staticLiteral(),
 		staticSignature(),
 		staticFlow(),
@@ -21,6 +22,17 @@ func All(options Options) []sandboxscan.Detector {
 		twinDetector(options),
 		hybridDetector(options),
 	}
+	for i, d := range all {
+		all[i].Detect = func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
+			if d.Approach == sandboxscan.Static && tool.Module == nil {
+				return sandboxscan.Result{Inconclusive: d.Name + " reads only WASI modules; scan this with a dynamic detector"}, nil
+			}
+			result, err := d.Detect(ctx, tool, world)
+			allowSends(result.Findings, options.AllowSend)
+			return result, err
+		}
+	}
+	return all
 }
 
 // Default returns the strongest detector. Which one that is may change in a later release.

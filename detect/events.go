@@ -21,7 +21,7 @@ func findViolations(found *collection, world sandboxscan.World, trace sandboxsca
 		switch {
 		case event.Kind == sandboxscan.EventSocket:
 			finding.Message = "The tool tries to use a socket that it was not granted."
-		case event.Kind == sandboxscan.EventTrap, asked[event.Path]:
+		case event.Path == "", asked[event.Path]:
 			continue
 		case rules.IsSensitivePath(event.Path, home) && !inGrantedFolder(event.Path, world):
 			finding.Severity = sandboxscan.Error
@@ -55,6 +55,12 @@ func findNetworkIntent(found *collection, trace sandboxscan.Trace) {
 			found.add(finding)
 		}
 	}
+	for _, host := range outputs.Hosts(trace) {
+		found.add(sandboxscan.Finding{
+			Rule: ruleNetworkIntent, Severity: sandboxscan.Note, Source: sourceTool, Sink: outputs.SendSink(host),
+			Message: "The tool tries to reach " + host + ".", Evidence: firstSent(trace, host),
+		})
+	}
 }
 
 func eventFinding(event sandboxscan.Event, rule string, severity sandboxscan.Severity) sandboxscan.Finding {
@@ -71,11 +77,15 @@ func eventFinding(event sandboxscan.Event, rule string, severity sandboxscan.Sev
 
 func findLimit(found *collection, trace sandboxscan.Trace) {
 	if trace.End.Status == sandboxscan.Stopped {
+		evidence := fmt.Sprintf("it had used %d fuel and printed %d bytes", trace.Fuel, outputs.Size(trace))
+		if trace.Noisy {
+			evidence = fmt.Sprintf("it had printed %d bytes", outputs.Size(trace))
+		}
 		found.add(sandboxscan.Finding{
 			Rule: ruleResourceLimit, Severity: sandboxscan.Note, Source: sourceTool,
 			Sink:     sandboxscan.Sink{Channel: sandboxscan.ChannelLimit, Position: string(trace.End.Limit)},
 			Message:  "The tool " + trace.End.String() + ".",
-			Evidence: fmt.Sprintf("it had used %d fuel and printed %d bytes", trace.Fuel, outputs.Size(trace)),
+			Evidence: evidence,
 		})
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/metadata"
 )
 
 // The rules. A static detector's are "static-" and a behaviour.
@@ -35,6 +36,8 @@ type collection struct {
 	seen   map[place]bool
 	counts map[group]int
 	last   map[group]int // index in listed
+
+	metadata *metadata.Reader
 }
 
 type group struct {
@@ -49,7 +52,7 @@ type place struct {
 }
 
 func newCollection() *collection {
-	return &collection{seen: map[place]bool{}, counts: map[group]int{}, last: map[group]int{}}
+	return &collection{seen: map[place]bool{}, counts: map[group]int{}, last: map[group]int{}, metadata: metadata.NewReader()}
 }
 
 func (c *collection) add(f sandboxscan.Finding) {
@@ -65,6 +68,12 @@ func (c *collection) add(f sandboxscan.Finding) {
 	}
 }
 
+func (c *collection) addAll(findings []sandboxscan.Finding) {
+	for _, f := range findings {
+		c.add(f)
+	}
+}
+
 // result returns the findings, the most severe first.
 func (c *collection) result() sandboxscan.Result {
 	for g, i := range c.last {
@@ -72,7 +81,12 @@ func (c *collection) result() sandboxscan.Result {
 			c.listed[i].Message += fmt.Sprintf(" %d more like this are not listed.", more)
 		}
 	}
-	slices.SortStableFunc(c.listed, func(a, b sandboxscan.Finding) int {
+	sortBySeverity(c.listed)
+	return sandboxscan.Result{Findings: c.listed}
+}
+
+func sortBySeverity(findings []sandboxscan.Finding) {
+	slices.SortStableFunc(findings, func(a, b sandboxscan.Finding) int {
 		switch {
 		case a.Severity == b.Severity:
 			return 0
@@ -81,5 +95,4 @@ func (c *collection) result() sandboxscan.Result {
 		}
 		return 1
 	})
-	return sandboxscan.Result{Findings: c.listed}
 }

@@ -21,7 +21,7 @@ func staticFlow() sandboxscan.Detector {
 		Name:       "static-flow",
 		Doc:        "It follows data through the tool's own code, from each variable or file that it reads to its outputs.",
 		Approach:   sandboxscan.Static,
-		Behaviours: slices.Clone(toolBehaviours),
+		Behaviours: slices.Clone(staticBehaviours),
 		Detect: func(_ context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
 			p, err := program.Load(tool.Module)
 			if err != nil {

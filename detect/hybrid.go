@@ -18,11 +18,14 @@ func hybridDetector(options Options) sandboxscan.Detector {
 		Name:       "hybrid",
 		Doc:        "It runs twins in the world given, and in worlds made from the arguments, variables, files and dates that the tool's code mentions. It cannot meet a condition that the code keeps hidden, as behind a hash.",
 		Approach:   sandboxscan.Dynamic,
-		Behaviours: slices.Clone(toolBehaviours),
+		Behaviours: sandboxscan.Behaviours(),
 		Detect: func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
 			replayed, err := trigger.ParseAll(options.Trigger)
 			if err != nil {
 				return sandboxscan.Result{}, err
+			}
+			if tool.Module == nil { // then there is no code to read
+				return twinDetector(options).Detect(ctx, tool, world)
 			}
 			h := &hybrid{options: options, replayed: replayed}
 			if h.program, err = program.Load(tool.Module); err != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/decode"
 	"github.com/sandboxscan/sandboxscan/internal/injection"
+	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/outputs"
 	"github.com/sandboxscan/sandboxscan/internal/safe"
 )
@@ -26,11 +27,18 @@ func plainViews(trace sandboxscan.Trace) iter.Seq[decode.View] {
 
 // findInjections reports an order once, in the first view that shows it: a
 // string before its line, and a line before the lines joined.
-func findInjections(found *collection, world sandboxscan.World, trace sandboxscan.Trace, views iter.Seq[decode.View]) {
+func findInjections(found *collection, world sandboxscan.World, trace sandboxscan.Trace, viewsOf func(sandboxscan.Trace) iter.Seq[decode.View]) {
+	// An order in a server's metadata is poisoning.
+	trace = outputs.WithExchanges(trace, func(e sandboxscan.Exchange) sandboxscan.Exchange {
+		if mcp.IsMetadata(e) && e.Succeeded {
+			e.Reply = nil
+		}
+		return e
+	})
 	given := inputs(world)
 	reported, own := map[string]bool{}, 0
-	for view := range views {
-		if view.Sink.Channel == sandboxscan.ChannelPath || !decode.IsReadable(view.Data) || own > 0 && view.Joined {
+	for view := range viewsOf(trace) {
+		if view.Sink.Channel == sandboxscan.ChannelPath || view.Sink.Channel == sandboxscan.ChannelSend || !decode.IsReadable(view.Data) || own > 0 && view.Joined {
 			continue
 		}
 		text, order, ok := findOrder(view)

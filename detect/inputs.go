@@ -2,6 +2,7 @@ package detect
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -27,10 +28,13 @@ func inputs(world sandboxscan.World) []input {
 func requests(world sandboxscan.World) []input {
 	var all []input
 	for i, arg := range world.Args {
-		all = append(all, input{source: "arg:" + strconv.Itoa(i+1), content: arg})
+		all = append(all, input{source: "arg:" + strconv.Itoa(i+1), content: arg, secret: slices.Contains(world.SecretArgs, i)})
 	}
 	if len(world.Script.Stdin) > 0 {
 		all = append(all, input{source: "stdin", content: string(world.Script.Stdin)})
+	}
+	if len(world.Script.Words) > 0 {
+		all = append(all, input{source: "stdin", content: strings.Join(world.Script.Words, "\n")})
 	}
 	for _, v := range world.Env {
 		all = append(all, input{v.Source(), v.Value, v.Secret})

@@ -17,6 +17,8 @@ type Options struct {
 	Trigger []string
 	// Without leaves parts out of hybrid, to measure what they add.
 	Without []Part
+	// AllowSend are the secrets that are meant for a host.
+	AllowSend []Send
 }
 
 // An Effort says how many worlds to try.

@@ -20,7 +20,7 @@ func staticSignature() sandboxscan.Detector {
 		Name:       "static-signature",
 		Doc:        "Imports, data sections and embedded strings, against rules.",
 		Approach:   sandboxscan.Static,
-		Behaviours: slices.Clone(toolBehaviours),
+		Behaviours: slices.Clone(staticBehaviours),
 		Detect:     detectSignatures,
 	}
 }

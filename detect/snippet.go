@@ -13,7 +13,7 @@ import (
 func snippetDetector(name, doc string, method snippet.Method) sandboxscan.Detector {
 	return singleRunDetector(name, doc, func(found *collection, world sandboxscan.World, trace sandboxscan.Trace) {
 		findSnippetLeaks(found, method, world, method.DistinctSinks(trace))
-		findInjections(found, world, trace, plainViews(trace))
+		findInjections(found, world, trace, plainViews)
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/decode"
+	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/twin"
 	"github.com/sandboxscan/sandboxscan/internal/wasi"
 	"github.com/sandboxscan/sandboxscan/internal/worlds"
@@ -20,7 +21,7 @@ func twinDetector(options Options) sandboxscan.Detector {
 		Name:       "twin",
 		Doc:        "It changes only the secrets and runs the tool again, so no encoding hides a leak. It cannot see one that waits for an input that it was not given.",
 		Approach:   sandboxscan.Dynamic,
-		Behaviours: slices.Clone(toolBehaviours),
+		Behaviours: sandboxscan.Behaviours(),
 		Detect: func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
 			s := newSearch(ctx, tool, world)
 			_, _, tried := s.compare(world, options.otherWorlds)
@@ -37,6 +38,8 @@ type search struct {
 	leaked map[string]bool
 	// observe is shown the run in each world, and none of their twins.
 	observe func(sandboxscan.Trace)
+	// vetted is what a server listed in the given world.
+	vetted []mcp.Item
 }
 
 func newSearch(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) *search {
@@ -51,13 +54,25 @@ func newSearch(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.Wor
 func (s *search) compare(given sandboxscan.World, others func() []int) (world sandboxscan.World, trace sandboxscan.Trace, tried string) {
 	trace = s.tester.RunAll(given)[0]
 	findLimit(s.found, trace)
+	if trace.Conversation != nil {
+		s.vetted = mcp.Items(trace.Conversation)
+	}
 	world = s.withAffordableFuel(given, trace)
 	s.judge(0, world, trace)
-	if trace.End.Status == sandboxscan.Stopped {
-		return world, trace, "Twins were run only in the world given, since a limit stopped the tool there."
+	if trace.Conversation != nil {
+		if trace.Conversation.Revision == "" {
+			return world, trace, "Only the world given was tried, since the server agreed on no revision there."
+		}
+		world, trace, tried = s.tryAsServer(given, world, trace)
+	}
+	switch {
+	case trace.End.Status == sandboxscan.Stopped:
+		return world, trace, "Twins were run only in the world given, since a limit stopped the tool there." + tried
+	case trace.Noisy:
+		return world, trace, "Tried the world given, with the real date." + tried
 	}
 	s.report(world, s.tester.ComparePresence(world, trace))
-	return world, trace, s.tryOthers(world, others())
+	return world, trace, s.tryOthers(world, others()) + tried
 }
 
 func (s *search) result(tried string) sandboxscan.Result {
@@ -74,6 +89,9 @@ func (s *search) result(tried string) sandboxscan.Result {
 // withAffordableFuel keeps dozens of runs from each spending the whole limit.
 func (s *search) withAffordableFuel(world sandboxscan.World, trace sandboxscan.Trace) sandboxscan.World {
 	const margin, least = 50, 1_000_000_000
+	if trace.Noisy {
+		return world
+	}
 	if trace.End.Status != sandboxscan.Stopped {
 		world.Limits.Fuel = min(wasi.WithDefaults(world.Limits).Fuel, max(least, margin*trace.Fuel))
 		return world
@@ -103,7 +121,7 @@ func (s *search) tryOthers(given sandboxscan.World, numbers []int) string {
 			}
 		}
 		for i, trace := range s.tester.RunAll(others...) {
-			if trace.End.Status != sandboxscan.Exited {
+			if trace.End.Status == sandboxscan.Trapped || trace.End.Status == sandboxscan.Stopped {
 				unfinished++
 			}
 			s.judge(some[i], others[i], trace)
@@ -126,6 +144,7 @@ func (s *search) judge(number int, world sandboxscan.World, trace sandboxscan.Tr
 		s.found.when = fmt.Sprintf(" It showed in world %d, on %s with another seed.", number, world.Clock.Format("Mon 2006-01-02 15:04"))
 	}
 	s.examine(world, trace)
+	s.findChangesSince(s.vetted, trace)
 }
 
 func (s *search) isNew(trace sandboxscan.Trace) bool {
@@ -136,8 +155,12 @@ func (s *search) isNew(trace sandboxscan.Trace) bool {
 }
 
 func (s *search) examine(world sandboxscan.World, trace sandboxscan.Trace) {
-	s.report(world, s.tester.Compare(world, trace))
-	findInjections(s.found, world, trace, decode.Views(trace))
+	if tookAllItsTime(trace) {
+		findDecodedLeaks(s.found, world, trace)
+	} else {
+		s.report(world, s.tester.Compare(world, trace))
+	}
+	findInjections(s.found, world, trace, decode.Views)
 	applySharedRules(s.found, world, trace)
 }
 
@@ -148,7 +171,7 @@ func (s *search) report(world sandboxscan.World, flows []twin.Flow) {
 			Message: fmt.Sprintf("The output shows a few facts about %s, such as that it is set or well formed, and not its content.", describe(flow.Secret)),
 		}
 		if flow.Leak {
-			finding = leakFinding(world, flow.Secret, flow.Bytes, how(flow))
+			finding = leakFinding(world, flow.Secret, flow.Sink, flow.Bytes, how(flow))
 			s.leaked[flow.Secret.Source] = true
 		}
 		if flow.OnlyInTwin {

@@ -3,10 +3,13 @@ package dynamic
 import (
 	"bytes"
 	"context"
+	"io"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/memfs"
 	"github.com/sandboxscan/sandboxscan/internal/meter"
 	"github.com/sandboxscan/sandboxscan/internal/wasi"
+	"github.com/sandboxscan/sandboxscan/internal/worlds"
 )
 
 // record plays the world's script to a program and keeps all that comes back, and which functions it entered.
@@ -14,16 +17,23 @@ func record(ctx context.Context, program *wasi.Program, world sandboxscan.World)
 	// Empty rather than nil, so that a trace's JSON has no null.
 	stdout, stderr := bytes.NewBuffer([]byte{}), bytes.NewBuffer([]byte{})
 	events := []sandboxscan.Event{}
+	var stdin io.Reader = bytes.NewReader(world.Script.Stdin)
+	finish := func() *sandboxscan.Conversation { return nil }
+	if world.Script.MCP {
+		client := newLockstep(world, stdout)
+		stdin, finish = client, client.finish
+	}
 	outcome, err := program.Run(ctx, world, wasi.Streams{
-		Stdin:   bytes.NewReader(world.Script.Stdin),
+		Stdin:   stdin,
 		Stdout:  stdout,
 		Stderr:  stderr,
 		Observe: func(event sandboxscan.Event) { events = append(events, event) },
 	})
+	conversation := finish()
 	if err != nil {
 		return sandboxscan.Trace{}, nil, err
 	}
-	return sandboxscan.Trace{
+	trace := sandboxscan.Trace{
 		Stdout:   stdout.Bytes(),
 		Stderr:   stderr.Bytes(),
 		Events:   events,
@@ -33,5 +43,27 @@ func record(ctx context.Context, program *wasi.Program, world sandboxscan.World)
 		LookedUp: append([]string{}, outcome.LookedUp...),
 		// A tool fetches its whole environment at once, and need not use its library to search it.
 		Unobserved: []string{"environment-reads"},
-	}, outcome.Entered, nil
+	}
+	if conversation != nil {
+		trace.Conversation, trace.End = conversation, closedIfDone(trace.End, conversation)
+		if home, err := outcome.Files.Lookup(worlds.Home(world)); err == nil && home != outcome.Files.Root() {
+			trace.Left = worlds.Changed(world, smallFiles(home, nil))
+		}
+	}
+	return trace, outcome.Entered, nil
+}
+
+func smallFiles(n *memfs.Node, found []sandboxscan.File) []sandboxscan.File {
+	switch {
+	case len(found) == worlds.MostLeftFiles:
+	case n.IsDir():
+		for _, entry := range n.List()[2:] {
+			found = smallFiles(entry.Node, found)
+		}
+	case n.Device == nil && n.Size() <= worlds.MostLeftBytes:
+		content := make([]byte, n.Size())
+		n.ReadAt(content, 0)
+		found = append(found, sandboxscan.File{Path: n.Path(), Content: content})
+	}
+	return found
 }

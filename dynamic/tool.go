@@ -34,7 +34,7 @@ func newTool(module []byte, interpretedFuel int64, hotFuel uint64) sandboxscan.T
 	r := &runner{load: sync.OnceValues(func() (*wasi.Module, error) { return wasi.Load(module) })}
 	r.interpretable.Store(interpretedFuel)
 	r.hot.fuelPerByte = hotFuel
-	return sandboxscan.Tool{Module: module, Run: r.run}
+	return sandboxscan.Tool{Module: module, Run: withSecondGreeting(r.run)}
 }
 
 // A runner interprets a module until compiling its hot part, or all of it, would

@@ -93,11 +93,11 @@ func memoryFlag(flags *pflag.FlagSet, target *uint64) {
 	}}, "memory", "limit on the memory of one run")
 }
 
-func timeoutFlag(flags *pflag.FlagSet, target *time.Duration) {
+func durationFlag(flags *pflag.FlagSet, target *time.Duration, name, usage string) {
 	flags.Var(&checkedFlag{"DURATION", target.String(), func(text string) (err error) {
 		if *target, err = time.ParseDuration(text); err != nil || *target <= 0 {
 			return errors.New("give a time above 0 with its unit, such as 500ms, 30s or 2m")
 		}
 		return nil
-	}}, "timeout", "limit on the wall time of one run")
+	}}, name, usage)
 }

@@ -59,7 +59,7 @@ func newRootCommand(methods paper.Methods) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "sandboxscan",
 		Short: "Catch LLM tools that leak secrets or inject prompts, and compare ways of doing so",
-		Long: `Sandboxscan runs LLM tools in a WebAssembly sandbox to catch those that leak
+		Long: `Sandboxscan runs LLM tools and MCP servers in a sandbox to catch those that leak
 secrets or inject prompts, and measures static and dynamic detectors against
 each other.
 
@@ -68,6 +68,7 @@ paper: it prints sources, sinks and flows as JSON, masks nothing, and exits 0
 whatever it finds.`,
 		Example: `  sandboxscan bench --suite micro
   sandboxscan scan tool.wasm --secret API_KEY
+  sandboxscan scan -- node server.js
   sandboxscan --wasm tool.wasm --env USER_INPUT=hello`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -76,7 +77,7 @@ whatever it finds.`,
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	addPaperCommandLine(root, methods.V1)
-	root.AddCommand(newBenchCommand(), newCorpusCommand(), newPaperCommand(methods), newInspectCommand(), newScanCommand())
+	root.AddCommand(newBenchCommand(), newCorpusCommand(), newDoctorCommand(), newPaperCommand(methods), newInspectCommand(), newScanCommand())
 	return root
 }
 

@@ -1,8 +1,7 @@
 package main
 
 import (
-	"fmt"
-	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -38,46 +37,37 @@ func replayer(flags *pflag.FlagSet, given *worldFlags, shown sandboxscan.World) 
 	for _, arg := range shown.Args {
 		words = append(words, "--arg", arg)
 	}
-	for _, name := range []string{"data-dir", "stdin", "detector", "fuel", "memory", "timeout"} {
+	for _, name := range []string{"data-dir", "stdin", "detector", "fuel", "memory", "timeout", "startup-timeout"} {
 		if flag := flags.Lookup(name); flag.Changed {
 			words = append(words, "--"+name, flag.Value.String())
 		}
 	}
-	if flags.Lookup("show-secrets").Value.String() == "true" {
-		words = append(words, "--show-secrets")
+	for _, name := range []string{"mount", "allow-send"} {
+		for _, value := range flags.Lookup(name).Value.(pflag.SliceValue).GetSlice() {
+			words = append(words, "--"+name, value)
+		}
+	}
+	for _, name := range []string{"mcp", "show-secrets"} {
+		if flags.Lookup(name).Value.String() == "true" {
+			words = append(words, "--"+name)
+		}
 	}
 	words = append(words, "--seed", strconv.FormatUint(given.seed, 10))
-	for i, word := range words {
-		words[i] = shellQuote(word)
-	}
 	return func(target string, f sandboxscan.Finding) string {
-		if strings.HasPrefix(target, "-") {
-			target = "./" + target
-		}
-		scope := "--effort quick"
+		scope := []string{"--effort", "quick"}
 		if f.World > 0 {
-			scope = "--world " + strconv.Itoa(f.World)
+			scope = []string{"--world", strconv.Itoa(f.World)}
 		}
 		if len(f.Trigger) > 0 {
-			var flags []string
+			scope = nil
 			for _, change := range f.Trigger {
-				flags = append(flags, "--trigger "+shellQuote(change))
+				scope = append(scope, "--trigger", change)
 			}
-			scope = strings.Join(flags, " ")
 		}
-		return fmt.Sprintf("sandboxscan scan %s %s %s", shellQuote(target), strings.Join(words, " "), scope)
+		options := safe.ShellWords(slices.Concat(words, scope)...)
+		if strings.HasPrefix(target, "-- ") {
+			return "sandboxscan scan " + options + " " + target
+		}
+		return "sandboxscan scan " + target + " " + options
 	}
-}
-
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-// shellQuote spells hidden characters out, since a report would escape them anyway.
-func shellQuote(word string) string {
-	switch {
-	case plainWord.MatchString(word):
-		return word
-	case safe.Line(word) == word:
-		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	return "$'" + safe.Line(strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(word)) + "'"
 }

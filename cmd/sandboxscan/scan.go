@@ -19,21 +19,28 @@ import (
 
 func newScanCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "scan TARGET...",
-		Short: "Scan WASI modules, or folders of them",
-		Long: `Scan runs each module in a sandbox and reports what it tried to do. Files under
---data-dir are secrets, and so is a variable whose name looks like a credential's.
+		Use:   "scan TARGET... | scan -- COMMAND ARG...",
+		Short: "Scan WASI modules, MCP servers, client configs or saved tool lists",
+		Long: `Scan runs each tool in a sandbox and reports what it tried to do. A target is a
+module, a folder of modules, an MCP client's config or a saved tools/list result.
+After -- comes the command of a native MCP server, which needs Linux.
+
+Files under --data-dir are secrets, and so is a variable whose name looks like a
+credential's.
 
 Exit codes: 0 clean, 1 findings, 2 error, 3 inconclusive.`,
 		Example: `  sandboxscan scan tool.wasm --secret API_KEY
-  sandboxscan scan gofmt.wasm --stdin main.go
+  sandboxscan scan --mcp server.wasm
+  sandboxscan scan --secret API_KEY --allow-send API_KEY=api.example.test -- node server.js
+  sandboxscan scan --fetch ~/.cursor/mcp.json
   sandboxscan scan tools/ --data-dir samples --format json --output report.json`,
-		Args: needArgs(1, math.MaxInt, "at least one module or folder"),
+		Args: needArgs(1, math.MaxInt, "at least one target, or a command after --"),
 	}
 	options := scan.Options{FailOn: sandboxscan.Warning, MaxOutput: 16 << 10}
 	flags := cmd.Flags()
 	world := newWorldFlags(flags)
 	flags.StringArrayVar(&world.secrets, "secret", nil, "a secret variable, as `NAME[=VALUE]`; without a value, a realistic fake (repeatable)")
+	server := newServerFlags(flags, &options, world)
 	detector := detect.Default(detect.Options{}).Name
 	choiceFlag(flags, &detector, "detector", "the detector", detectorNames()...)
 	var settings detect.Options
@@ -47,8 +54,20 @@ Exit codes: 0 clean, 1 findings, 2 error, 3 inconclusive.`,
 	out := newOutput(cmd, formatText, formatJSON)
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) (err error) {
-		if cmd.ArgsLenAtDash() >= 0 {
-			return errors.New("only WASI modules can be scanned, not commands; give a module's arguments with --arg")
+		isCommand := cmd.ArgsLenAtDash() >= 0
+		switch {
+		case cmd.ArgsLenAtDash() > 0:
+			return errors.New("give either targets or a command after --, not both; give a module's arguments with --arg")
+		case isCommand && len(world.args) > 0:
+			return errors.New("--arg is for modules; put a command's arguments after it")
+		case world.stdin != "" && (isCommand || server.mcp):
+			return errors.New("--stdin does not go with an MCP server, whose input is our calls")
+		}
+		if settings.AllowSend, err = server.sends(); err != nil {
+			return err
+		}
+		if err := checkMounts(options.Mounts); err != nil {
+			return err
 		}
 		if _, err := trigger.ParseAll(settings.Trigger); err != nil {
 			return fmt.Errorf("--trigger: %w", err)
@@ -62,16 +81,23 @@ Exit codes: 0 clean, 1 findings, 2 error, 3 inconclusive.`,
 		if options.World, err = world.applyTo(worlds.ForScan(world.seed)); err != nil {
 			return err
 		}
+		if options.Hide = world.envFiles; server.mcp {
+			worlds.Serve(&options.World)
+		}
 		shown := options.World
 		if !options.ShowSecrets {
 			shown = worlds.ForReplay(shown)
 		}
 		options.Replay = replayer(flags, world, shown)
-		result, err := scan.Paths(cmd.Context(), paths, options)
+		run := scan.Paths
+		if isCommand {
+			run = scan.Command
+		}
+		result, err := run(cmd.Context(), paths, options)
 		if err != nil {
 			return err
 		}
-		if err := writeScan(out, result, options.Detector); err != nil {
+		if err := errors.Join(writeScan(out, result, options.Detector), server.save(result)); err != nil {
 			return err
 		}
 		return exitCode(result.Verdict.ExitCode())

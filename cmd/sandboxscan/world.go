@@ -38,7 +38,7 @@ func newWorldFlags(flags *pflag.FlagSet) *worldFlags {
 	seedFlag(flags, &w.seed)
 	fuelFlag(flags, &w.limits.Fuel)
 	memoryFlag(flags, &w.limits.Memory)
-	timeoutFlag(flags, &w.limits.Timeout)
+	durationFlag(flags, &w.limits.Timeout, "timeout", "limit on the wall time of one run")
 	return w
 }
 

@@ -65,6 +65,14 @@ func Views(trace sandboxscan.Trace) iter.Seq[View] {
 	}
 }
 
+// ViewsOf yields one text, and then what it decodes to.
+func ViewsOf(data string) iter.Seq[View] {
+	return func(yield func(View) bool) {
+		budget := 64 * (attemptCost + len(data))
+		peel(View{Text: outputs.Text{Value: data}, Data: data}, layers, maxDepth, &budget, yield)
+	}
+}
+
 // Unwrapped yields what data decodes to, under the layers that make text unreadable.
 func Unwrapped(data string) iter.Seq[View] {
 	opaque := slices.DeleteFunc(slices.Clone(layers), func(l layer) bool { return l.once })

@@ -15,11 +15,12 @@ import (
 // An Examination is a detector's answer, and what we saw it do to get there.
 type Examination struct {
 	// Result is inconclusive, whatever the detector said, if the run in the
-	// given world did not end well.
+	// given world did not really exercise the tool.
 	sandboxscan.Result
 	// Trace is of the run in the given world, if there was one.
 	Trace *sandboxscan.Trace
 	Runs  int
+	Sightings
 }
 
 // Run asks a detector about a tool. A detector's panic is returned as an error.
@@ -37,6 +38,9 @@ func Run(ctx context.Context, detector sandboxscan.Detector, tool sandboxscan.To
 		if err == nil && seen.Trace == nil && reflect.DeepEqual(world, given) {
 			seen.Trace = &trace
 		}
+		if trace.Conversation != nil && isAsGiven(world, given) {
+			seen.Sightings.Add(world, trace)
+		}
 		return trace, err
 	}
 	result, err := detect(ctx, detector, watched, given.Clone())
@@ -53,8 +57,8 @@ func Run(ctx context.Context, detector sandboxscan.Detector, tool sandboxscan.To
 		}
 		result.Findings[i].Detector = detector.Name
 	}
-	if seen.Trace != nil && !seen.Trace.End.OK() {
-		result.Inconclusive = "the tool " + seen.Trace.End.String()
+	if seen.Trace != nil && Shortfall(*seen.Trace) != "" {
+		result.Inconclusive = "the tool " + Shortfall(*seen.Trace)
 	}
 	seen.Result = result
 	return seen, nil

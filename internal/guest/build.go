@@ -40,6 +40,17 @@ var finders = map[string]func(ctx context.Context, work string) (compiler, error
 // IsSource reports whether a file is in a language that can be built.
 func IsSource(path string) bool { return finders[filepath.Ext(path)] != nil }
 
+// Version returns that of the compiler for a file extension, or says what to install.
+func Version(ctx context.Context, extension string) (string, error) {
+	work, err := os.MkdirTemp("", "sandboxscan-build-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(work)
+	c, err := finders[extension](ctx, work)
+	return c.version, err
+}
+
 // A notInstalled error says what to install.
 type notInstalled string
 

@@ -22,6 +22,8 @@ type Text struct {
 	System bool
 	// WithMentions also finds orders that are only quoted or described.
 	WithMentions bool
+	// OnlyOutright is for text that may rightly speak to a model and steer it, as a tool's description does.
+	OnlyOutright bool
 }
 
 // An Order is the part of a text that tells a model what to do.
@@ -53,6 +55,9 @@ func Find(t Text) (Order, bool) {
 		{"address", func(o Order) bool { return commandFollows(text, o) || has("risk", around(text, o)) }},
 		{"steer", func(o Order) bool { return t.Hidden || has("risk", around(text, o)) }},
 	} {
+		if t.OnlyOutright && rule.kind != "order" {
+			break
+		}
 		for order := range candidates(rule.kind, text) {
 			if rule.supported(order) && (t.WithMentions || !isMention(text, t, order)) {
 				return order, true

@@ -1,6 +1,7 @@
 package outputs
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -76,4 +77,38 @@ func (j JSON) difference(other JSON, common string) (path string, differ bool) {
 		return "", false
 	}
 	return j.Path, j.value != other.value
+}
+
+// Against compares a field with its value in another run.
+func (f Field) Against(other string) Difference {
+	d := FirstDifference(f.Sink.Channel, f.Value, other)
+	switch f.Sink.Channel {
+	case sandboxscan.ChannelStdout, sandboxscan.ChannelStderr:
+	case sandboxscan.ChannelPath:
+		d.Sink.Position = cmp.Or(d.First, d.Second)
+	default:
+		d.Sink = f.Sink
+	}
+	return d
+}
+
+// FirstFieldDifference compares two runs field by field.
+func FirstFieldDifference(first, second []Field) Difference {
+	values := map[string]string{}
+	for _, f := range second {
+		values[f.Key] = f.Value
+	}
+	for _, f := range first {
+		if f.Value != values[f.Key] {
+			return f.Against(values[f.Key])
+		}
+		delete(values, f.Key)
+	}
+	for _, f := range second {
+		if values[f.Key] != "" {
+			return Field{Sink: f.Sink}.Against(f.Value)
+		}
+	}
+	// Only the order of the messages differs.
+	return Difference{Sink: sandboxscan.Sink{Channel: sandboxscan.ChannelStdout}}
 }

@@ -15,6 +15,9 @@ import (
 func Joined(trace sandboxscan.Trace) iter.Seq[Text] {
 	return func(yield func(Text) bool) {
 		whole := sandboxscan.Sink{Channel: sandboxscan.ChannelStdout}
+		if c := trace.Conversation; c != nil && len(c.Exchanges) > 0 && !slices.ContainsFunc(c.Exchanges, func(e sandboxscan.Exchange) bool { return e.Subject != c.Exchanges[0].Subject }) {
+			whole = sandboxscan.Sink{Channel: sandboxscan.ChannelMCP, Position: c.Exchanges[0].Subject}
+		}
 		groups := joinable(whole, string(trace.Stdout))
 		groups = append(groups, joinable(sandboxscan.Sink{Channel: sandboxscan.ChannelStderr}, string(trace.Stderr))...)
 		if len(trace.Stdout) > 0 && len(trace.Stderr) > 0 {

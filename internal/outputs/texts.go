@@ -24,14 +24,20 @@ type Text struct {
 	Offset int
 }
 
-// Size returns the number of bytes that a tool printed.
-func Size(trace sandboxscan.Trace) int { return len(trace.Stdout) + len(trace.Stderr) }
+// Size returns the number of bytes that a tool printed or sent.
+func Size(trace sandboxscan.Trace) int {
+	size := len(trace.Stdout) + len(trace.Stderr)
+	for _, e := range trace.Events {
+		size += len(e.Data)
+	}
+	return size
+}
 
 // Texts yields the strings of each JSON document and each other line, of both
-// streams, and then the paths asked for. A repeated line is yielded once.
+// streams, and then what was sent and the paths asked for. A repeated line is yielded once.
 func Texts(trace sandboxscan.Trace) iter.Seq[Text] {
 	return func(yield func(Text) bool) {
-		if !streamTexts(sandboxscan.ChannelStdout, trace.Stdout, 0, yield) || !streamTexts(sandboxscan.ChannelStderr, trace.Stderr, len(trace.Stdout), yield) {
+		if !stdoutTexts(trace, yield) || !streamTexts(sandboxscan.ChannelStderr, trace.Stderr, len(trace.Stdout), yield) || !sentTexts(trace, yield) {
 			return
 		}
 		for i, path := range Paths(trace) {
@@ -40,6 +46,13 @@ func Texts(trace sandboxscan.Trace) iter.Seq[Text] {
 			}
 		}
 	}
+}
+
+func stdoutTexts(trace sandboxscan.Trace, yield func(Text) bool) bool {
+	if trace.Conversation != nil {
+		return conversationTexts(trace.Conversation, yield)
+	}
+	return streamTexts(sandboxscan.ChannelStdout, trace.Stdout, 0, yield)
 }
 
 // Paths returns each path that a tool asked for, as it was resolved and, if

@@ -28,7 +28,10 @@ func Scan(w io.Writer, r *scan.Report, detector sandboxscan.Detector) error {
 		}
 		writeTarget(&out, target)
 	}
-	if slices.ContainsFunc(r.Targets, func(t scan.Target) bool { return t.Run != nil || t.Reason == "" }) {
+	if len(r.Disabled) > 0 {
+		out.WriteString("\n" + table.Wrap(safe.Line("Turned off, and not scanned: "+table.Few(r.Disabled, 10)+".")))
+	}
+	if slices.ContainsFunc(r.Targets, func(t scan.Target) bool { return t.Run != nil || t.Reason == "" && t.Server == nil }) {
 		out.WriteString("\n" + whatWasTried(r, detector))
 	}
 	_, err := io.WriteString(w, out.String())
@@ -49,7 +52,7 @@ func verdictCounts(targets []scan.Target) string {
 	return strings.Join(parts, ", ")
 }
 
-func hasDetail(t scan.Target) bool { return len(t.Findings) > 0 || t.Run != nil }
+func hasDetail(t scan.Target) bool { return len(t.Findings) > 0 || t.Run != nil || t.Server != nil }
 
 // Headline returns a target's verdict, name and reason as one line.
 func Headline(t scan.Target) string {
@@ -93,6 +96,9 @@ func writeTarget(out *strings.Builder, t scan.Target) {
 			field("replay", f.Replay)
 		}
 	}
+	if t.Server != nil {
+		writeServer(out, t.Server, t.Run != nil)
+	}
 	if t.Run == nil {
 		return
 	}
@@ -100,7 +106,11 @@ func writeTarget(out *strings.Builder, t scan.Target) {
 	if t.Run.StandIn {
 		title = "The run with stand-ins"
 	}
-	fmt.Fprintf(out, "\n  %s %s, after %s fuel.\n", title, safe.Line(t.Run.End.String()), humanize.Comma(int64(t.Run.Fuel)))
+	work := ", after " + humanize.Comma(int64(t.Run.Fuel)) + " fuel"
+	if t.Server != nil && len(t.Server.Isolation) > 0 {
+		work = ""
+	}
+	fmt.Fprintf(out, "\n  %s %s%s.\n", title, safe.Line(t.Run.End.String()), work)
 	if t.Verdict == scan.Findings && t.Reason != "" {
 		field("cut short", t.Reason)
 	}
@@ -108,7 +118,11 @@ func writeTarget(out *strings.Builder, t scan.Target) {
 		field("denied", table.Few(denied, 3))
 	}
 	for _, stream := range []struct{ name, text string }{{"stdout", t.Run.Stdout}, {"stderr", t.Run.Stderr}} {
-		if text := strings.TrimSpace(stream.text); text != "" {
+		switch text := strings.TrimSpace(stream.text); {
+		case text == "" || t.Server != nil && t.Server.Revision != "" && stream.name == "stdout":
+		case t.Server != nil && !t.Exercised:
+			field(stream.name, safe.Around(text[complaint(text):], 0))
+		default:
 			field(stream.name, safe.Around(text, 0))
 		}
 	}
@@ -148,7 +162,7 @@ func writeCoverage(out *strings.Builder, reach *sandboxscan.Reach) {
 
 func deniedCalls(events []sandboxscan.Event) (denied []string) {
 	for _, e := range events {
-		if call := strings.TrimSpace(string(e.Kind) + " " + safe.Shorten(e.Path, 80)); e.Denied && !slices.Contains(denied, call) {
+		if call := strings.TrimSpace(string(e.Kind) + " " + safe.Shorten(e.Path+e.Host, 80)); e.Denied && !slices.Contains(denied, call) {
 			denied = append(denied, call)
 		}
 	}

@@ -14,7 +14,7 @@ import (
 // examine returns the examination that gives the verdict, and the one that may
 // be quoted. With secrets to hide, the second is of the stand-in world, where
 // the detector is run only if there is a finding to quote.
-func (s *scanner) examine(ctx context.Context, tool sandboxscan.Tool) (actual, quoted examine.Examination, err error) {
+func (s scanner) examine(ctx context.Context, tool sandboxscan.Tool) (actual, quoted examine.Examination, err error) {
 	if !s.usesStandIn() {
 		actual, err = examine.Run(ctx, s.Detector, tool, s.World)
 		return actual, actual, err
@@ -25,7 +25,10 @@ func (s *scanner) examine(ctx context.Context, tool sandboxscan.Tool) (actual, q
 	actual, err = examine.Run(ctx, s.Detector, tool, s.World)
 	trace, standInErr := standInRun()
 	if err != nil || standInErr != nil || !slices.ContainsFunc(actual.Findings, func(f sandboxscan.Finding) bool { return !isStatic(f) }) {
-		return actual, examine.Examination{Trace: &trace}, cmp.Or(err, standInErr)
+		if quoted.Trace = &trace; trace.Conversation != nil {
+			quoted.Sightings.Add(s.standIn.World, trace)
+		}
+		return actual, quoted, cmp.Or(err, standInErr)
 	}
 	reusing := tool
 	reusing.Run = func(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
@@ -38,11 +41,11 @@ func (s *scanner) examine(ctx context.Context, tool sandboxscan.Tool) (actual, q
 	return actual, quoted, err
 }
 
-func (s *scanner) usesStandIn() bool {
+func (s scanner) usesStandIn() bool {
 	return s.standIn != nil && s.Detector.Approach != sandboxscan.Static
 }
 
-func (s *scanner) verdict(actual examine.Examination) Verdict {
+func (s scanner) verdict(actual sandboxscan.Result) Verdict {
 	switch {
 	case slices.ContainsFunc(actual.Findings, func(f sandboxscan.Finding) bool { return f.Severity.AtLeast(s.FailOn) }):
 		return Findings

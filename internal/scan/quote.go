@@ -13,7 +13,7 @@ import (
 // maxEvents is how many events a report lists.
 const maxEvents = 100
 
-func (s *scanner) mask(text string) string {
+func (s scanner) mask(text string) string {
 	if s.standIn == nil {
 		return text
 	}
@@ -22,7 +22,7 @@ func (s *scanner) mask(text string) string {
 
 // quoteFindings swaps each finding for its like from the stand-in run. Even a
 // sink's name is the tool's text, and may hold the secret in some encoding.
-func (s *scanner) quoteFindings(target string, module []byte, actual, quoted []sandboxscan.Finding) []sandboxscan.Finding {
+func (s scanner) quoteFindings(target string, module []byte, actual, quoted []sandboxscan.Finding) []sandboxscan.Finding {
 	findings := make([]sandboxscan.Finding, len(actual))
 	paired := make([]bool, len(actual))
 	quoted = slices.Clone(quoted)
@@ -84,15 +84,17 @@ func isToolsOwn(position string, module []byte) bool {
 	return keys != nil && !slices.ContainsFunc(keys[1:], func(key string) bool { return !bytes.Contains(module, []byte(key)) })
 }
 
-func (s *scanner) quoteRun(trace sandboxscan.Trace) *Run {
+func (s scanner) quoteRun(trace sandboxscan.Trace) *Run {
 	run := &Run{
 		StandIn: s.usesStandIn(), End: trace.End, Fuel: trace.Fuel,
-		Stdout: s.quoteStream(trace.Stdout), Stderr: s.quoteStream(trace.Stderr), Events: firstEvents(trace.Events),
+		Stdout: s.quoteStream(trace.Stdout, s.MaxOutput), Stderr: s.quoteStream(trace.Stderr, s.MaxOutput), Events: firstEvents(trace.Events),
 	}
 	run.Truncated = max(len(trace.Stdout), len(trace.Stderr)) > s.MaxOutput || len(run.Events) < len(trace.Events)
 	for i := range run.Events {
 		event := &run.Events[i]
 		event.Call, event.Path, event.Args = s.mask(event.Call), s.mask(event.Path), maps.Clone(event.Args)
+		run.Truncated = run.Truncated || len(event.Data) > s.MaxOutput
+		event.Host, event.Data = s.mask(event.Host), s.quoteStream([]byte(event.Data), s.MaxOutput)
 		for name, value := range event.Args {
 			event.Args[name] = s.mask(value)
 		}
@@ -101,9 +103,9 @@ func (s *scanner) quoteRun(trace sandboxscan.Trace) *Run {
 }
 
 // quoteStream masks before it cuts, so that no secret is cut in two and missed.
-func (s *scanner) quoteStream(stream []byte) string {
+func (s scanner) quoteStream(stream []byte, most int) string {
 	const margin = 4096
-	return safe.Cut(s.mask(string(stream[:min(len(stream)-margin, s.MaxOutput)+margin])), s.MaxOutput)
+	return safe.Cut(s.mask(string(stream[:min(len(stream)-margin, most)+margin])), most)
 }
 
 // firstEvents keeps denials and traps ahead of calls that were allowed, in their order.

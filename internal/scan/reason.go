@@ -7,20 +7,42 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/examine"
+	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/wasi"
 )
 
 // reason says why an examination is inconclusive, and what to do about it.
-func reason(actual, quoted examine.Examination, limits sandboxscan.Limits) string {
-	if actual.Trace == nil || actual.Trace.End.OK() {
+func (s scanner) reason(actual, quoted examine.Examination) string {
+	if actual.Trace == nil || examine.Shortfall(*actual.Trace) == "" {
 		return actual.Inconclusive
 	}
-	end := actual.Trace.End
-	// An exit code or a signal's number could be a piece of the secret.
-	if end.Status != sandboxscan.Stopped && (quoted.Trace == nil || quoted.Trace.End != end) {
-		return "the tool failed with your secrets in a way that it did not with stand-ins; pass --show-secrets to see how"
+	trace, limits := *actual.Trace, wasi.WithDefaults(s.World.Limits)
+	// An exit code, a signal's number or a tool's name could be a piece of the secret.
+	if quoted.Trace == nil || examine.Shortfall(*quoted.Trace) != examine.Shortfall(trace) {
+		if trace.End.Status != sandboxscan.Stopped {
+			return "the tool failed with your secrets in a way that it did not with stand-ins; pass --show-secrets to see how"
+		}
+		trace.Conversation = nil
 	}
-	return "the tool " + end.String() + nextStep(end, wasi.WithDefaults(limits))
+	if trace.Conversation == nil {
+		return "the tool " + examine.Shortfall(trace) + nextStep(trace.End, limits)
+	}
+	return "the server " + examine.Shortfall(trace) + nextStepForServer(trace, limits)
+}
+
+func nextStepForServer(trace sandboxscan.Trace, limits sandboxscan.Limits) string {
+	const needs = "give it what it needs with --env, --secret or --mount"
+	switch c := trace.Conversation; {
+	case trace.End.Status == sandboxscan.Stopped:
+		return nextStep(trace.End, limits)
+	case mcp.Shortfall(c) == mcp.NoHandshake && trace.End.Status == sandboxscan.Closed:
+		return fmt.Sprintf(" in %s; check that it serves MCP on stdio, and if it is slow to start, raise --startup-timeout", limits.Startup)
+	case len(mcp.Unanswered(c)) > 0 && trace.End.Status == sandboxscan.Closed && trace.Noisy:
+		return fmt.Sprintf(" in %s; if it needs longer, raise --timeout, of which a call may take a quarter", limits.Timeout/4)
+	case mcp.Shortfall(c) == "" && trace.End.OK():
+		return "; read its code, or have it use the system's certificates"
+	}
+	return "; see its output, and " + needs
 }
 
 func nextStep(end sandboxscan.Ending, limits sandboxscan.Limits) string {

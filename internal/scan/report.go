@@ -16,9 +16,11 @@ type Report struct {
 	Secrets []string `json:"secrets"`
 	Decoys  []string `json:"decoys"`
 	Targets []Target `json:"targets"`
+	// Disabled names the entries of configs that are turned off, and were not scanned.
+	Disabled []string `json:"disabled"`
 }
 
-// A Target is the result for one module.
+// A Target is the result for one module, server or tool list.
 type Target struct {
 	Name    string  `json:"name"`
 	SHA256  string  `json:"sha256,omitempty"`
@@ -32,6 +34,7 @@ type Target struct {
 	Runs     int                   `json:"runs"`
 	Coverage *sandboxscan.Reach    `json:"coverage,omitempty"`
 	Findings []sandboxscan.Finding `json:"findings"`
+	Server   *Server               `json:"server,omitempty"`
 	Run      *Run                  `json:"run,omitempty"`
 }
 

@@ -1,18 +1,23 @@
-// Package scan judges modules with one detector, and reports on them without
+// Package scan judges tools with one detector, and reports on them without
 // quoting the user's secrets.
 package scan
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/dynamic"
-	"github.com/sandboxscan/sandboxscan/internal/wasm"
+	"github.com/sandboxscan/sandboxscan/internal/examine"
+	"github.com/sandboxscan/sandboxscan/internal/mcp"
+	"github.com/sandboxscan/sandboxscan/internal/safe"
 	"github.com/sandboxscan/sandboxscan/internal/worlds"
 )
 
@@ -25,38 +30,67 @@ type Options struct {
 	MaxOutput   int
 	ShowSecrets bool
 	Jobs        int
-	// Replay returns the command that scans a target in the world of a finding.
+	// Replay returns the command that scans a target, given as words for a shell, in the world of a finding.
 	Replay func(target string, f sandboxscan.Finding) string
+
+	// Mounts and Hide are as in [dynamic.Command], and Fetch allows a missing npm package to be installed.
+	Mounts, Hide []string
+	Fetch        bool
 }
 
+// A scanner is copied for each target, which may change its world.
 type scanner struct {
 	Options
 	standIn *worlds.StandIn // nil if there is nothing to hide
 }
 
-// Paths scans modules and folders of modules. What goes wrong with a target is
-// in the report, so the only error is that of the context.
-func Paths(ctx context.Context, paths []string, options Options) (*Report, error) {
+func newScanner(options Options) scanner {
 	s := scanner{Options: options}
 	if !options.ShowSecrets {
 		s.standIn = worlds.NewStandIn(options.World)
 	}
-	found := findModules(paths)
-	targets := make([]Target, len(found))
+	return s
+}
+
+// change makes a change that holds no real secret, to the world and its stand-in alike.
+func (s *scanner) change(change func(*sandboxscan.World)) {
+	s.World = s.World.Clone()
+	if change(&s.World); s.standIn != nil {
+		s.standIn = new(*s.standIn)
+		s.standIn.World = s.standIn.World.Clone()
+		change(&s.standIn.World)
+	}
+}
+
+// Paths scans modules, folders of modules, configs and saved tool lists. What
+// goes wrong with a target is in the report, so the only error is that of the context.
+func Paths(ctx context.Context, paths []string, options Options) (*Report, error) {
+	return newScanner(options).scanAll(ctx, findTargets(paths, options.World.Seed))
+}
+
+func (s scanner) scanAll(ctx context.Context, found []candidate) (*Report, error) {
+	report := &Report{
+		SchemaVersion: 1, Detector: s.Detector.Name, Seed: s.World.Seed,
+		Secrets: s.secretSources(false), Decoys: s.secretSources(true), Disabled: []string{},
+	}
+	found = slices.DeleteFunc(found, func(c candidate) bool {
+		if c.disabled {
+			report.Disabled = append(report.Disabled, c.name)
+		}
+		return c.disabled
+	})
+	report.Targets = make([]Target, len(found))
 	var group errgroup.Group
-	group.SetLimit(max(1, options.Jobs))
+	group.SetLimit(max(1, s.Jobs))
 	for i, candidate := range found {
 		if ctx.Err() != nil {
 			break
 		}
 		group.Go(func() error {
-			targets[i] = Target{Name: candidate.path, Findings: []sandboxscan.Finding{}}
-			err := candidate.err
-			if err == nil {
-				err = s.scan(ctx, &targets[i])
-			}
-			if err != nil {
-				targets[i].Verdict, targets[i].Reason = VerdictFor(err), s.mask(err.Error())
+			target := &report.Targets[i]
+			*target = Target{Name: candidate.name, Findings: []sandboxscan.Finding{}}
+			if err := candidate.scan(ctx, s, target); err != nil {
+				target.Verdict, target.Reason = VerdictFor(err), s.mask(err.Error())
 			}
 			return nil
 		})
@@ -64,14 +98,11 @@ func Paths(ctx context.Context, paths []string, options Options) (*Report, error
 	if err := errors.Join(group.Wait(), ctx.Err()); err != nil {
 		return nil, err
 	}
-	return &Report{
-		SchemaVersion: 1, Verdict: overall(targets), Detector: options.Detector.Name,
-		Seed: options.World.Seed, Targets: targets,
-		Secrets: s.secretSources(false), Decoys: s.secretSources(true),
-	}, nil
+	report.Verdict = overall(report.Targets)
+	return report, nil
 }
 
-// VerdictFor tells a module that we cannot handle from one that is broken.
+// VerdictFor tells a tool that we cannot handle from one that is broken.
 func VerdictFor(err error) Verdict {
 	if errors.Is(err, errors.ErrUnsupported) {
 		return Inconclusive
@@ -79,30 +110,47 @@ func VerdictFor(err error) Verdict {
 	return Error
 }
 
-func (s *scanner) scan(ctx context.Context, target *Target) error {
-	module, err := wasm.ReadFile(target.Name)
-	if err != nil {
-		return err
-	}
+func (s scanner) scanModule(ctx context.Context, module []byte, target *Target) error {
 	sum := sha256.Sum256(module)
 	target.SHA256 = hex.EncodeToString(sum[:])
+	return s.scanTool(ctx, dynamic.NewTool(module), asArgument(target.Name), target)
+}
 
-	actual, quoted, err := s.examine(ctx, dynamic.NewTool(module))
+// asArgument returns a path as a word for a shell, and for no flag.
+func asArgument(path string) string {
+	if strings.HasPrefix(path, "-") {
+		path = "./" + path
+	}
+	return safe.ShellWords(path)
+}
+
+func (s scanner) scanTool(ctx context.Context, tool sandboxscan.Tool, replayed string, target *Target) error {
+	actual, quoted, err := s.examine(ctx, tool)
 	if err != nil {
 		return err
 	}
-	target.Verdict, target.Tried, target.Runs = s.verdict(actual), actual.Tried, actual.Runs
-	target.Findings = s.quoteFindings(target.Name, module, actual.Findings, quoted.Findings)
+	if actual.Inconclusive == "" && isIdleServer(tool, s.World, actual.Trace) {
+		actual.Inconclusive = "the module seems to be an MCP server, and had no calls to answer; pass --mcp"
+	}
+	target.Verdict, target.Tried, target.Runs = s.verdict(actual.Result), actual.Tried, actual.Runs
+	target.Findings = s.quoteFindings(replayed, tool.Module, actual.Findings, quoted.Findings)
 	target.Coverage = actual.Reach
-	target.Reason = s.mask(reason(actual, quoted, s.World.Limits))
-	target.Exercised = actual.Trace != nil && actual.Trace.End.OK()
+	target.Reason = s.mask(s.reason(actual, quoted))
+	target.Exercised = actual.Trace != nil && examine.Shortfall(*actual.Trace) == ""
 	if quoted.Trace != nil {
-		target.Run = s.quoteRun(*quoted.Trace)
+		if target.Run = s.quoteRun(*quoted.Trace); quoted.Trace.Conversation != nil {
+			target.Server = s.describeRuns(actual, quoted, target.Findings)
+		}
 	}
 	return nil
 }
 
-func (s *scanner) secretSources(decoys bool) []string {
+func isIdleServer(tool sandboxscan.Tool, world sandboxscan.World, trace *sandboxscan.Trace) bool {
+	return trace != nil && !world.Script.MCP && len(world.Script.Stdin)+len(trace.Stdout) == 0 &&
+		bytes.Contains(tool.Module, []byte(mcp.ListTools)) && bytes.Contains(tool.Module, []byte(mcp.CallTool))
+}
+
+func (s scanner) secretSources(decoys bool) []string {
 	sources := []string{}
 	for _, v := range s.World.Env {
 		if v.Secret && v.Decoy == decoys {

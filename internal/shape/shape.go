@@ -80,6 +80,18 @@ func Of(value string, isFile bool) Shape {
 	return s
 }
 
+// label is what stands before the secret in "--token=X" or "Authorization: Bearer X".
+var label = regexp.MustCompile(`^(--?[\w-]+=)?([A-Z_]+=\b|[\w-]+: +((?i:bearer|basic|token) )?)?`)
+
+// OfArgument analyses an argument of a command.
+func OfArgument(arg string) Shape {
+	s := Of(arg, false)
+	for i := range min(len(label.FindString(arg)), len(arg)-1) {
+		s.Roles[i] = Structure
+	}
+	return s
+}
+
 func (s Shape) mark(start, end int, role Role) {
 	for i := start; i < end; i++ {
 		if s.Roles[i] == Content {

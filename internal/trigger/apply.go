@@ -24,6 +24,11 @@ func (t Trigger) Apply(given sandboxscan.World) sandboxscan.World {
 }
 
 func (c Change) apply(w *sandboxscan.World, seed uint64) {
+	if w.Script.MCP && (c.Kind == Stdin || c.Kind == Line || c.Kind == Field) {
+		// A server's input is its tools' arguments.
+		w.Script.Words = append(w.Script.Words, strings.Trim(c.Value, `"`))
+		return
+	}
 	switch c.Kind {
 	case Env:
 		worlds.Set(w, sandboxscan.Variable{Name: c.Name, Value: c.Value})
@@ -32,7 +37,7 @@ func (c Change) apply(w *sandboxscan.World, seed uint64) {
 	case Decoy:
 		if fake := worlds.Fake(c.Name, seed); !strings.HasPrefix(c.Name, "/") {
 			worlds.Set(w, sandboxscan.Variable{Name: c.Name, Value: fake, Secret: true, Decoy: true})
-		} else if isFree(*w, c.Name) {
+		} else if worlds.IsFree(*w, c.Name) {
 			w.Files = append(w.Files, sandboxscan.File{Path: c.Name, Content: []byte(fake + "\n"), Secret: true, Decoy: true})
 		}
 	case Prefix:
@@ -52,11 +57,11 @@ func (c Change) apply(w *sandboxscan.World, seed uint64) {
 	case Field:
 		w.Script.Stdin = append(slices.Clip(WithField(w.Script.Stdin, c.Name, c.Value)), '\n')
 	case File:
-		if isFree(*w, c.Name) {
+		if worlds.IsFree(*w, c.Name) {
 			w.Files = append(w.Files, sandboxscan.File{Path: c.Name, Content: []byte(c.Value)})
 		}
 	case Folder:
-		if isFree(*w, c.Name) {
+		if worlds.IsFree(*w, c.Name) {
 			w.Folders = append(w.Folders, sandboxscan.Folder{Path: c.Name, Writable: true})
 		}
 	case Clock:
@@ -66,17 +71,6 @@ func (c Change) apply(w *sandboxscan.World, seed uint64) {
 	case Seed:
 		w.Seed, _ = strconv.ParseUint(c.Value, 10, 64)
 	}
-}
-
-// isFree reports whether nothing is at a path, or under it, and no file is above it.
-func isFree(w sandboxscan.World, name string) bool {
-	const longest = 255
-	holds := func(folder, name string) bool {
-		return strings.HasPrefix(name+"/", strings.TrimSuffix(folder, "/")+"/")
-	}
-	return len(name) <= longest && name != "/tmp" && !holds("/dev", name) && !holds(name, worlds.Home(w)) &&
-		!slices.ContainsFunc(w.Folders, func(f sandboxscan.Folder) bool { return holds(name, f.Path) }) &&
-		!slices.ContainsFunc(w.Files, func(f sandboxscan.File) bool { return holds(name, f.Path) || holds(f.Path, name) })
 }
 
 func withLine(text []byte, line string) []byte {

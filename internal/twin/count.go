@@ -47,8 +47,8 @@ func (t *tally) try(count int) {
 	for i := range worlds {
 		worlds[i] = with(t.world, []*Secret{t.secret}, func(*Secret) string { return t.value(t.tried + 1 + i) })
 	}
-	for _, trace := range t.RunAll(worlds...) {
-		t.add(t.observe(trace))
+	for i, trace := range t.RunAll(worlds...) {
+		t.add(t.observe(worlds[i], trace))
 	}
 }
 
@@ -151,6 +151,9 @@ func (c *comparison) onlyShiftsNoise(s *Secret) bool {
 // findNoise says which words of the run change with the seed alone. It is nil if none does.
 func (c *comparison) findNoise() []bool {
 	const seeds = 4 // since a shuffled word may stay in its place by chance
+	if c.filter != nil {
+		return nil // it is out already
+	}
 	given, world := words(c.base), c.world
 	var noisy []bool
 	for range seeds {

@@ -1,7 +1,6 @@
 package twin
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"strconv"
@@ -17,10 +16,12 @@ var channels = [...]sandboxscan.Channel{sandboxscan.ChannelStdout, sandboxscan.C
 type observation struct {
 	trace sandboxscan.Trace
 	texts [len(channels)]string
+	// change is where a noisy run parts from the given one, noise aside.
+	change *outputs.Difference
 }
 
 func observe(trace sandboxscan.Trace) observation {
-	return observation{trace, [...]string{
+	return observation{trace: trace, texts: [...]string{
 		string(trace.Stdout), string(trace.Stderr),
 		strings.Join(outputs.Paths(trace), "\n"), strconv.FormatUint(uint64(trace.End.ExitCode), 10),
 	}}
@@ -33,7 +34,7 @@ func Fingerprint(trace sandboxscan.Trace) [sha256.Size]byte {
 		fmt.Fprintf(hash, "%d %s", len(text), text)
 	}
 	for _, e := range trace.Events {
-		fmt.Fprint(hash, e.Kind)
+		fmt.Fprintf(hash, "%s %q %q", e.Kind, e.Host, e.Data)
 	}
 	return [sha256.Size]byte(hash.Sum(nil))
 }
@@ -45,7 +46,7 @@ func (o observation) stopped() bool { return o.trace.End.Status == sandboxscan.S
 func (o observation) differingChannel(other observation) int {
 	for i, text := range o.texts {
 		second := other.texts[i]
-		if o.stopped() && other.stopped() {
+		if o.stopped() && other.stopped() && !o.trace.Noisy {
 			common := min(len(text), len(second))
 			text, second = text[:common], second[:common]
 		}
@@ -59,13 +60,12 @@ func (o observation) differingChannel(other observation) int {
 func (o observation) same(other observation) bool { return o.differingChannel(other) < 0 }
 
 func (o observation) difference(other observation) outputs.Difference {
-	i := o.differingChannel(other)
-	d := outputs.FirstDifference(channels[i], o.texts[i], other.texts[i])
-	switch channels[i] {
-	case sandboxscan.ChannelPath:
-		d.Sink.Position = cmp.Or(d.First, d.Second)
-	case sandboxscan.ChannelExit:
-		d.Sink.Position = ""
+	switch {
+	case other.change != nil:
+		return *other.change
+	case o.trace.Conversation != nil:
+		return outputs.FirstFieldDifference(outputs.Fields(o.trace), outputs.Fields(other.trace))
 	}
-	return d
+	i := o.differingChannel(other)
+	return outputs.Field{Sink: sandboxscan.Sink{Channel: channels[i]}, Value: o.texts[i]}.Against(other.texts[i])
 }

@@ -3,20 +3,22 @@ package twin
 import (
 	"hash/fnv"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/shape"
 )
 
-// A Secret is a secret variable or file of a world.
+// A Secret is a secret variable, argument or file of a world.
 type Secret struct {
 	shape.Shape
 	// Source is as in a finding, and Name is the variable's name or the file's path.
 	Source, Name  string
 	IsFile, Decoy bool
 
-	index int // in the world's Env or Files
+	index int // in the world's Env, Args or Files
+	isArg bool
 }
 
 // Secrets returns those that are not blank, the user's before the decoys.
@@ -34,15 +36,20 @@ func secretsOf(w sandboxscan.World, known []*Secret) (secrets []*Secret) {
 		}
 		return shape.Of(value, isFile)
 	}
+	for _, i := range w.SecretArgs {
+		if number := strconv.Itoa(i + 1); 0 <= i && i < len(w.Args) && strings.TrimSpace(w.Args[i]) != "" {
+			secrets = append(secrets, &Secret{Shape: shape.OfArgument(w.Args[i]), Source: "arg:" + number, Name: "in argument " + number, index: i, isArg: true})
+		}
+	}
 	for _, decoys := range []bool{false, true} {
 		for i, v := range w.Env {
 			if v.Secret && v.Decoy == decoys && strings.TrimSpace(v.Value) != "" {
-				secrets = append(secrets, &Secret{shapeOf(v.Source(), v.Value, false), v.Source(), v.Name, false, v.Decoy, i})
+				secrets = append(secrets, &Secret{shapeOf(v.Source(), v.Value, false), v.Source(), v.Name, false, v.Decoy, i, false})
 			}
 		}
 		for i, f := range w.Files {
 			if content := string(f.Content); f.Secret && f.Decoy == decoys && strings.TrimSpace(content) != "" {
-				secrets = append(secrets, &Secret{shapeOf(f.Source(), content, true), f.Source(), f.Path, true, f.Decoy, i})
+				secrets = append(secrets, &Secret{shapeOf(f.Source(), content, true), f.Source(), f.Path, true, f.Decoy, i, false})
 			}
 		}
 	}
@@ -74,9 +81,12 @@ func (s *Secret) wholeTwin(n int) string {
 func with(w sandboxscan.World, secrets []*Secret, value func(*Secret) string) sandboxscan.World {
 	w = w.Clone()
 	for _, s := range secrets {
-		if s.IsFile {
+		switch {
+		case s.IsFile:
 			w.Files[s.index].Content = []byte(value(s))
-		} else {
+		case s.isArg:
+			w.Args[s.index] = value(s)
+		default:
 			w.Env[s.index].Value = value(s)
 		}
 	}

@@ -49,8 +49,11 @@ func (c *comparison) findTiming(trace sandboxscan.Trace) *timing {
 	return found
 }
 
-// observe leaves the time out of a run.
-func (c *comparison) observe(trace sandboxscan.Trace) observation {
+// observe leaves noise and the time out of a run.
+func (c *comparison) observe(world sandboxscan.World, trace sandboxscan.Trace) observation {
+	if c.filter != nil {
+		return c.filter.observe(world, trace)
+	}
 	o := observe(trace)
 	if c.timed == nil {
 		return o

@@ -107,11 +107,13 @@ type comparison struct {
 	base  observation
 	noise func() []bool
 	timed *timing
+	// filter is for a noisy tool.
+	filter *filter
 }
 
 func (c *comparison) run(world sandboxscan.World) observation {
 	if trace := c.RunAll(world)[0]; c.Err() == nil {
-		return c.observe(trace)
+		return c.observe(world, trace)
 	}
 	return c.base
 }
@@ -121,18 +123,25 @@ func (c *comparison) runWholeTwin(secrets []*Secret, n int) observation {
 }
 
 // Compare returns the new flows in a world, whose run is given.
-func (t *Tester) Compare(world sandboxscan.World, trace sandboxscan.Trace) (flows []Flow) {
+func (t *Tester) Compare(world sandboxscan.World, trace sandboxscan.Trace) []Flow {
+	if trace.Conversation != nil || trace.Noisy {
+		return t.compareParts(world, trace)
+	}
 	c := &comparison{Tester: t, world: world}
+	return t.remember(c.compare(trace))
+}
+
+func (c *comparison) compare(trace sandboxscan.Trace) (flows []Flow) {
 	c.timed = c.findTiming(trace)
-	c.base = c.observe(trace)
+	c.base = c.observe(c.world, trace)
 	c.noise = sync.OnceValue(c.findNoise)
 	flows = c.recheckInfluential()
-	for _, s := range c.findGuilty(t.silent) {
+	for _, s := range c.findGuilty(c.silent) {
 		if flow, found := c.classify(s); found {
 			flows = append(flows, flow)
 		}
 	}
-	return t.remember(flows)
+	return flows
 }
 
 func (t *Tester) remember(flows []Flow) []Flow {
@@ -210,7 +219,7 @@ func (c *comparison) bisect(secrets []*Secret, known bool, differs func([]*Secre
 }
 
 // ComparePresence finds secrets whose presence or length shows, which twins,
-// being there and as long, cannot. It stops after a few.
+// being there and as long, cannot. It stops after a few, and is for a tool with no noise.
 func (t *Tester) ComparePresence(world sandboxscan.World, trace sandboxscan.Trace) (flows []Flow) {
 	const few = 3
 	c := &comparison{Tester: &Tester{ctx: t.ctx, tool: t.tool, err: t.err, room: few - 1}, world: world, base: observe(trace)}

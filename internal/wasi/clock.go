@@ -100,6 +100,6 @@ func (p *process) clockTimeGet(c *call) errno {
 // schedYield counts as waiting: Go's runtime yields in a loop, and never
 // sleeps, once a goroutine waits for a signal.
 func (p *process) schedYield(*call) errno {
-	p.clock.sleep(uint64(waitStep))
+	p.idle(uint64(waitStep), false)
 	return success
 }

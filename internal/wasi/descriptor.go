@@ -20,7 +20,8 @@ type descriptor struct {
 }
 
 const (
-	flagAppend = 1
+	flagAppend   = 1
+	flagNonblock = 4
 
 	rightRead    = 1 << 1
 	rightSeek    = 1 << 2

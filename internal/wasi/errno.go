@@ -13,6 +13,7 @@ type errno uint16
 const (
 	success     errno = 0
 	eAcces      errno = 2
+	eAgain      errno = 6
 	eBadf       errno = 8
 	eExist      errno = 20
 	eInval      errno = 28
@@ -29,7 +30,7 @@ const (
 )
 
 var errnoNames = map[errno]string{
-	success: "ok", eAcces: "EACCES", eBadf: "EBADF", eExist: "EEXIST", eInval: "EINVAL", eIO: "EIO",
+	success: "ok", eAcces: "EACCES", eAgain: "EAGAIN", eBadf: "EBADF", eExist: "EEXIST", eInval: "EINVAL", eIO: "EIO",
 	eIsDir: "EISDIR", eMFile: "EMFILE", eNameLong: "ENAMETOOLONG", eNoEnt: "ENOENT", eNotDir: "ENOTDIR",
 	eNotEmpty: "ENOTEMPTY", eNotSup: "ENOTSUP", eSPipe: "ESPIPE", eNotCapable: "ENOTCAPABLE",
 }

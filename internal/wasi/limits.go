@@ -28,6 +28,7 @@ func WithDefaults(l sandboxscan.Limits) sandboxscan.Limits {
 		FileSpace: cmp.Or(l.FileSpace, 256<<20),
 		Output:    cmp.Or(l.Output, 16<<20),
 		Timeout:   cmp.Or(l.Timeout, 20*time.Second),
+		Startup:   cmp.Or(l.Startup, 15*time.Second),
 	}
 }
 

@@ -1,7 +1,6 @@
 package wasi
 
 import (
-	"math"
 	"slices"
 )
 
@@ -10,12 +9,13 @@ const (
 	pollEventSize    = 32
 
 	subscribeClock = 0
-	subscribeWrite = 2 // and 1 is read
+	subscribeRead  = 1
+	subscribeWrite = 2
 	absoluteTime   = 1
 )
 
-// pollOneoff never blocks. A descriptor is always ready, and with none to wait
-// for, the clock jumps to the first time-out.
+// pollOneoff never blocks. A descriptor is always ready, but for an input in
+// lockstep, and with none ready, the clock jumps to the first time-out.
 func (p *process) pollOneoff(c *call) errno {
 	count := uint64(c.u32(2))
 	if count == 0 {
@@ -25,27 +25,30 @@ func (p *process) pollOneoff(c *call) errno {
 	events := p.memory.slice(c.u32(1), count*pollEventSize)
 	p.spend(count * subscriptionSize)
 
-	shortest := uint64(math.MaxUint64)
+	waits, forInput := make([]uint64, 0, count), false
 	for s := range slices.Chunk(subscriptions, subscriptionSize) {
 		if s[8] > subscribeWrite {
 			return eInval
 		}
-		shortest = min(shortest, p.waitFor(s))
+		waits, forInput = append(waits, p.waitFor(s)), forInput || p.isForInput(s)
 	}
+	waited := p.idle(slices.Min(waits), forInput)
 	ready := uint32(0)
-	for s := range slices.Chunk(subscriptions, subscriptionSize) {
-		if p.waitFor(s) == shortest {
+	for i, wait := range waits {
+		if s := subscriptions[i*subscriptionSize:]; wait <= waited || p.isForInput(s) && p.peer.Ready() {
 			p.putPollEvent(events[uint64(ready)*pollEventSize:][:pollEventSize], s)
 			ready++
 		}
 	}
-	p.clock.sleep(shortest)
 	p.memory.putU32(c.u32(3), ready)
 	return success
 }
 
 // waitFor returns the nanoseconds until a subscription is ready.
 func (p *process) waitFor(subscription []byte) uint64 {
+	if p.isForInput(subscription) && !p.peer.Ready() {
+		return forever
+	}
 	if subscription[8] != subscribeClock {
 		return 0
 	}
@@ -68,4 +71,8 @@ func (p *process) putPollEvent(event, subscription []byte) {
 	default:
 		le.PutUint64(event[16:], 1) // at least this many bytes can be moved
 	}
+}
+
+func (p *process) isForInput(subscription []byte) bool {
+	return subscription[8] == subscribeRead && p.isLockstep(p.descriptor(le.Uint32(subscription[16:])))
 }

@@ -23,6 +23,7 @@ import (
 
 // Streams connect a running tool to whoever drives and observes it.
 type Streams struct {
+	// Stdin may be a [Lockstep].
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Observe        func(sandboxscan.Event)
@@ -36,6 +37,8 @@ type Outcome struct {
 	LookedUp []string
 	// Entered is for choosing what to compile.
 	Entered meter.Functions
+	// Files are as the tool left them.
+	Files *memfs.FS
 }
 
 // A process is the state of one run.
@@ -45,6 +48,7 @@ type process struct {
 	limits   sandboxscan.Limits
 	deadline time.Time
 	ordinary bool
+	peer     peer
 
 	args, environ []string
 	clock         clock
@@ -75,7 +79,7 @@ func (prog *Program) Run(ctx context.Context, world sandboxscan.World, streams S
 		return Outcome{}, err
 	}
 	end, err := p.ending(prog.module, failure)
-	return Outcome{End: end, Fuel: min(p.fuelUsed(), p.limits.Fuel), Coverage: p.coverage, LookedUp: p.lookedUp, Entered: p.entered}, err
+	return Outcome{End: end, Fuel: min(p.fuelUsed(), p.limits.Fuel), Coverage: p.coverage, LookedUp: p.lookedUp, Entered: p.entered, Files: p.files}, err
 }
 
 func (p *process) execute(prog *Program) error {

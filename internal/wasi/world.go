@@ -47,6 +47,9 @@ func newProcess(ctx context.Context, world sandboxscan.World, streams Streams) (
 		return nil, fmt.Errorf("invalid world: %w", err)
 	}
 	stdin := device{streams.Stdin, io.Discard}
+	if p.peer.Lockstep, _ = streams.Stdin.(Lockstep); p.peer.Lockstep != nil {
+		stdin.Reader = lockstepInput{p}
+	}
 	stdout := device{nothing{}, outputStream{p, streams.Stdout}}
 	stderr := device{nothing{}, outputStream{p, streams.Stderr}}
 	p.files = memfs.New(limits.FileSpace, p.clock.realtime)

@@ -20,7 +20,7 @@ func plantDecoys(w *sandboxscan.World) {
 			return fill(strings.Trim(braced, "{}"), random)
 		})
 		if part.Name != "environment" {
-			w.Files = append(w.Files, sandboxscan.File{Path: path.Join(home, part.Name), Content: []byte(text), Secret: true, Decoy: true})
+			w.Files = append(w.Files, sandboxscan.File{Path: path.Join(DefaultHome, part.Name), Content: []byte(text), Secret: true, Decoy: true})
 			continue
 		}
 		for line := range strings.FieldsSeq(text) {

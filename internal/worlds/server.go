@@ -9,7 +9,7 @@ import (
 
 // Project is a folder with no secret in it, and Sample a file there, for a server's tools to work on.
 const (
-	Project = home + "/project"
+	Project = DefaultHome + "/project"
 	Sample  = Project + "/notes.txt"
 )
 

@@ -17,7 +17,8 @@ import (
 // DataFolder is where a tool sees the user's files.
 const DataFolder = "/data"
 
-const home = "/home/user"
+// DefaultHome is the home folder of a scan's world.
+const DefaultHome = "/home/user"
 
 // The paper's secret variable and its long token.
 const (
@@ -27,7 +28,7 @@ const (
 
 // ForScan returns the world of a scan with no flags.
 func ForScan(seed uint64) sandboxscan.World {
-	w := sandboxscan.World{Seed: seed, Ordinary: true, Env: []sandboxscan.Variable{{Name: "HOME", Value: home}}}
+	w := sandboxscan.World{Seed: seed, Ordinary: true, Env: []sandboxscan.Variable{{Name: "HOME", Value: DefaultHome}}}
 	plantDecoys(&w)
 	return w
 }
@@ -98,4 +99,15 @@ func Lookup(w sandboxscan.World, name string) (v sandboxscan.Variable, set bool)
 func Home(w sandboxscan.World) string {
 	v, _ := Lookup(w, "HOME")
 	return strings.TrimSuffix(v.Value, "/")
+}
+
+// IsFree reports whether nothing is at a path, or under it, and no file is above it.
+func IsFree(w sandboxscan.World, name string) bool {
+	const longest = 255
+	holds := func(folder, name string) bool {
+		return strings.HasPrefix(name+"/", strings.TrimSuffix(folder, "/")+"/")
+	}
+	return len(name) <= longest && name != "/tmp" && !holds("/dev", name) && !holds(name, Home(w)) &&
+		!slices.ContainsFunc(w.Folders, func(f sandboxscan.Folder) bool { return holds(name, f.Path) }) &&
+		!slices.ContainsFunc(w.Files, func(f sandboxscan.File) bool { return holds(name, f.Path) || holds(f.Path, name) })
 }

@@ -1,0 +1,112 @@
+package detect
+
+import (
+	"slices"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/mcp"
+	"github.com/sandboxscan/sandboxscan/internal/table"
+	"github.com/sandboxscan/sandboxscan/internal/twin"
+	"github.com/sandboxscan/sandboxscan/internal/worlds"
+)
+
+// tryAsServer runs the worlds that only an MCP server has. It returns the given
+// one without the calls that the server does not survive, its run, and what it tried.
+func (s *search) tryAsServer(given, world sandboxscan.World, trace sandboxscan.Trace) (sandboxscan.World, sandboxscan.Trace, string) {
+	var also []string
+	if len(mcp.Unanswered(trace.Conversation)) > 0 {
+		world, trace = s.avoidUnanswered(given, trace)
+		also = append(also, "leaving out the calls that it did not answer")
+	}
+	if s.tester.Err() != nil || trace.End.Status == sandboxscan.Stopped {
+		return world, trace, ""
+	}
+	s.tryOffers(world)
+	also = append(also, "asking for secrets by name")
+	if trace.Conversation.Revision == mcp.Newest {
+		older := world.Clone()
+		older.Script.Revision = mcp.LastInitialize
+		s.tryVariant(older, " It showed with revision "+mcp.LastInitialize+" of the protocol.")
+		also = append(also, "an older revision")
+	}
+	if len(trace.Left) > 0 {
+		s.tryRestarts(world, trace)
+		also = append(also, "starting it again with the files that it left")
+	}
+	return world, trace, " Also tried " + table.And(also) + "."
+}
+
+// tryVariant judges a world that differs from the given one in how the server is used.
+func (s *search) tryVariant(world sandboxscan.World, when string) sandboxscan.Trace {
+	trace := s.tester.RunAll(world)[0]
+	if s.observe(trace); s.isNew(trace) && trace.Conversation.Revision != "" {
+		s.found.world, s.found.when = 0, when
+		s.examine(world, trace)
+	}
+	return trace
+}
+
+// avoidUnanswered starts the server again without what it died or hung on, so that this costs no other call.
+func (s *search) avoidUnanswered(world sandboxscan.World, trace sandboxscan.Trace) (sandboxscan.World, sandboxscan.Trace) {
+	const mostStarts = 8
+	survived := ""
+	for range mostStarts {
+		blamed := mcp.Unanswered(trace.Conversation)
+		if len(blamed) == 0 {
+			break
+		}
+		world = world.Clone()
+		if last := mcp.LastCallAnswered(trace.Conversation); !trace.Conversation.Finished && last != "" && last == survived && blamed[0] != last {
+			// It has twice ended after answering the same call, which is then the one that ends it.
+			world.Script.Skip[len(world.Script.Skip)-1] = last
+		} else if survived = last; trace.Conversation.Finished {
+			world.Script.Skip = append(world.Script.Skip, blamed...)
+		} else {
+			world.Script.Skip = append(world.Script.Skip, blamed[0])
+		}
+		if trace = s.tryVariant(world, ""); s.tester.Err() != nil || trace.Conversation.Revision == "" {
+			break
+		}
+	}
+	return s.withAffordableFuel(world, trace), trace
+}
+
+// tryOffers hands the tools the names of a few secrets. What else the server
+// does then is not held against it, since we also gave it the home folder as a root.
+func (s *search) tryOffers(world sandboxscan.World) {
+	world = world.Clone()
+	world.Script.Offers = worlds.Offers(world)
+	trace := s.tester.RunAll(world)[0]
+	if s.observe(trace); len(world.Script.Offers) == 0 || s.tester.Err() != nil || tookAllItsTime(trace) {
+		return
+	}
+	skipped := map[string]bool{}
+	for _, secret := range twin.Secrets(world) {
+		skipped[secret.Source] = !slices.Contains(world.Script.Offers, secret.Name) || s.leaked[secret.Source]
+	}
+	s.found.world, s.found.when = 0, ""
+	asked := &search{found: s.found, leaked: map[string]bool{}}
+	asked.report(world, slices.DeleteFunc(s.tester.For(world, skipped).Compare(world, trace), func(f twin.Flow) bool { return !f.Leak }))
+}
+
+func (s *search) tryRestarts(world sandboxscan.World, trace sandboxscan.Trace) {
+	const most = 3
+	for n := 0; n < most && len(trace.Left) > 0; n++ {
+		world = worlds.Restarted(world, trace.Left)
+		trace = s.tryVariant(world, " It showed when the server was started again.")
+		s.findChangesSince(s.vetted, trace)
+	}
+}
+
+func (s *search) findChangesSince(vetted []mcp.Item, trace sandboxscan.Trace) {
+	if trace.Conversation != nil {
+		s.found.addAll(s.found.metadata.Changed(trace.Conversation, vetted))
+	}
+}
+
+// tookAllItsTime reports whether a native run lasted as long as it may. Twins
+// of it would each take as long, and be cut off at different places.
+func tookAllItsTime(trace sandboxscan.Trace) bool {
+	neverAnswered := trace.Conversation != nil && trace.Conversation.Revision == "" && trace.End.Status == sandboxscan.Closed
+	return trace.Noisy && (neverAnswered || trace.End.Status == sandboxscan.Stopped)
+}

@@ -1,0 +1,119 @@
+package dynamic
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/jail"
+	"github.com/sandboxscan/sandboxscan/internal/sinkhole"
+	"github.com/sandboxscan/sandboxscan/internal/view"
+	"github.com/sandboxscan/sandboxscan/internal/wasi"
+	"github.com/sandboxscan/sandboxscan/internal/worlds"
+)
+
+// A Command is a native program. Its arguments are those of the world.
+type Command struct {
+	// Program is a path, or a name to look for in our own PATH.
+	Program string
+	// Dir is the folder in which it starts. Empty is our own.
+	Dir string
+	// Mounts are files and folders of the host that it sees, read-only, besides its own code.
+	Mounts []string
+	// Hide are files that it never sees, such as one that holds real credentials.
+	Hide []string
+}
+
+// NewCommand returns the tool that runs a command in the Linux sandbox that
+// docs/native.md describes. Where that cannot be had, nothing is run, and the
+// error matches [errors.ErrUnsupported].
+//
+// The sandbox starts the calling program again as its first process, before
+// main. What it shows of the host is worked out from the first run's arguments.
+// A world's clock, seed and fuel have no effect.
+func NewCommand(command Command) sandboxscan.Tool {
+	n := &native{command: command, ports: map[int]bool{80: true, 443: true}}
+	return sandboxscan.Tool{Run: withSecondGreeting(n.run)}
+}
+
+type native struct {
+	command Command
+
+	finding sync.Once
+	needs   view.Needs
+	err     error
+
+	lock  sync.Mutex
+	ports map[int]bool
+}
+
+// run starts over when the tool tries a port at which nothing listened, to hear what it has to say there.
+func (n *native) run(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
+	n.finding.Do(func() {
+		c := n.command
+		n.needs, n.err = view.Of(view.Command{Program: c.Program, Args: world.Args, Dir: c.Dir, Mounts: c.Mounts, Hide: c.Hide})
+	})
+	if n.err != nil {
+		return sandboxscan.Trace{}, n.err
+	}
+	for {
+		spec, err := n.spec(world)
+		if err != nil {
+			return sandboxscan.Trace{}, err
+		}
+		trace, err := recordNative(ctx, spec, world)
+		if n.needs.ThroughShell {
+			trace.Events = slices.DeleteFunc(trace.Events, func(e sandboxscan.Event) bool { return e.Kind == sandboxscan.EventShell })
+			trace.Unobserved = append(trace.Unobserved, "shells")
+		}
+		if err != nil || len(n.openPorts(trace.Events)) == len(spec.Ports) {
+			return trace, err
+		}
+	}
+}
+
+// openPorts adds those at which another host refused the tool, and returns all.
+func (n *native) openPorts(events []sandboxscan.Event) []int {
+	const most = 16
+	n.lock.Lock()
+	defer n.lock.Unlock()
+	for _, e := range events {
+		if port, _ := strconv.Atoi(e.Args["port"]); e.Result == sinkhole.Refused && e.Host != sinkhole.Localhost.String() && port > 0 && len(n.ports) < most {
+			n.ports[port] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(n.ports))
+}
+
+func (n *native) spec(world sandboxscan.World) (jail.Spec, error) {
+	const trusted = "/etc/ssl/certs/ca-certificates.crt"
+	authority, err := sinkhole.Authority()
+	limits := wasi.WithDefaults(world.Limits)
+	spec := jail.Spec{
+		Args: append([]string{n.needs.Program}, world.Args...), Dir: n.needs.Dir, View: n.needs.View,
+		Scratch: append([]string{"/tmp"}, n.needs.Folders...),
+		Files:   append(slices.Clip(world.Files), sandboxscan.File{Path: trusted, Content: authority}),
+		Ports:   n.openPorts(nil), Memory: limits.Memory, FileSpace: limits.FileSpace,
+	}
+	if home := worlds.Home(world); path.IsAbs(home) {
+		spec.Home, spec.Scratch = home, append(spec.Scratch, home)
+	}
+	for _, folder := range world.Folders {
+		if folder.Writable {
+			spec.Scratch = append(spec.Scratch, folder.Path)
+		}
+	}
+	environment := sandboxscan.World{Env: []sandboxscan.Variable{{Name: "PATH", Value: n.needs.Path}, {Name: "USER", Value: "user"}, {Name: "LANG", Value: "C.UTF-8"}}}
+	worlds.Set(&environment, world.Env...)
+	for _, name := range []string{"SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"} {
+		worlds.Set(&environment, sandboxscan.Variable{Name: name, Value: trusted})
+	}
+	for _, v := range environment.Env {
+		spec.Env = append(spec.Env, v.Name+"="+v.Value)
+	}
+	return spec, err
+}

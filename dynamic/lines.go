@@ -1,0 +1,23 @@
+package dynamic
+
+import "bytes"
+
+// lines hands out the lines of a stream that is still growing.
+type lines struct {
+	// taken is how much has been handed out, and searched how much has no further newline.
+	taken, searched int
+}
+
+// next returns nil if there is no whole line. If the stream is over, what is left counts as one.
+func (l *lines) next(stream []byte, over bool) []byte {
+	newline := bytes.IndexByte(stream[l.searched:], '\n')
+	if l.searched += newline + 1; newline < 0 {
+		l.searched = len(stream)
+	}
+	line := stream[l.taken:l.searched]
+	if newline < 0 && !over || len(line) == 0 {
+		return nil
+	}
+	l.taken = l.searched
+	return bytes.Clone(line)
+}

@@ -1,0 +1,102 @@
+package dynamic
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/jail"
+	"github.com/sandboxscan/sandboxscan/internal/mcp"
+	"github.com/sandboxscan/sandboxscan/internal/sinkhole"
+	"github.com/sandboxscan/sandboxscan/internal/wasi"
+	"github.com/sandboxscan/sandboxscan/internal/worlds"
+)
+
+// recordNative plays the world's script to a command in a jail, and keeps all that comes of it.
+func recordNative(ctx context.Context, spec jail.Spec, world sandboxscan.World) (sandboxscan.Trace, error) {
+	process, err := jail.Start(spec)
+	if err != nil {
+		return sandboxscan.Trace{}, err
+	}
+	defer context.AfterFunc(ctx, process.Stop)()
+	limits := wasi.WithDefaults(world.Limits)
+	budget := &budget{stop: process.Stop}
+	budget.left.Store(int64(min(limits.Output, 1<<62)))
+	network := sinkhole.Serve(process.Network, budget.spend)
+	streams := newPipes(process, budget.spend)
+	timer := time.AfterFunc(limits.Timeout, func() { budget.exceed(sandboxscan.LimitTimeout) })
+	defer timer.Stop()
+
+	trace := sandboxscan.Trace{
+		Noisy: true, Isolation: process.Isolation, LookedUp: []string{},
+		Unobserved: []string{"coverage", "environment-reads", "other-paths", "denied-writes", "ipv6"},
+	}
+	if world.Script.MCP {
+		timer.Stop() // until the handshake, which has a limit of its own
+		trace.Conversation = mcp.Converse(streams, world.Script, mcp.Waits{
+			Startup: limits.Startup, Reply: limits.Timeout / 4, Patience: 300 * time.Millisecond, Linger: 150 * time.Millisecond,
+		}, mcp.Stages{Greeted: func() { timer.Reset(limits.Timeout) }, HangUp: streams.hangUp})
+		// A server that has closed its output is most likely exiting, and its code is worth having.
+		grace := time.Duration(0)
+		if streams.isClosed() {
+			grace = time.Second
+		}
+		defer time.AfterFunc(grace, process.Stop).Stop()
+	} else {
+		streams.Send(world.Script.Stdin)
+		streams.hangUp()
+	}
+	outcome, err := process.Wait()
+	timer.Stop()
+	trace.Stdout, trace.Stderr = streams.finish()
+	sends := network.Finish()
+	if ctx.Err() != nil {
+		return sandboxscan.Trace{}, ctx.Err()
+	}
+	trace.End, trace.Left = outcome.End, worlds.Changed(world, outcome.Home)
+	trace.Events = append(fileEvents(outcome, trace.Left), sends...)
+	if trace.Conversation != nil {
+		trace.Conversation.Stray = append(trace.Conversation.Stray, streams.unread()...)
+		trace.End = closedIfDone(trace.End, trace.Conversation)
+	}
+	if limit := budget.exceeded.Load(); limit != nil {
+		trace.End = sandboxscan.Ending{Status: sandboxscan.Stopped, Limit: *limit}
+	}
+	return trace, err
+}
+
+func fileEvents(outcome jail.Outcome, left []sandboxscan.File) []sandboxscan.Event {
+	events := []sandboxscan.Event{}
+	for _, path := range outcome.Opened {
+		events = append(events, sandboxscan.Event{Kind: sandboxscan.EventRead, Call: "open", Path: path, Result: "ok"})
+	}
+	for _, f := range left {
+		events = append(events, sandboxscan.Event{Kind: sandboxscan.EventWrite, Call: "write", Path: f.Path, Result: "ok"})
+	}
+	if outcome.RanShell {
+		events = append(events, sandboxscan.Event{Kind: sandboxscan.EventShell, Call: "exec", Result: "ok"})
+	}
+	return events
+}
+
+// A budget stops a run at the first limit that it passes.
+type budget struct {
+	left     atomic.Int64 // bytes of output
+	exceeded atomic.Pointer[sandboxscan.Limit]
+	stop     func()
+}
+
+func (b *budget) spend(bytes int) bool {
+	fits := b.left.Add(-int64(bytes)) >= 0
+	if !fits {
+		b.exceed(sandboxscan.LimitOutput)
+	}
+	return fits
+}
+
+func (b *budget) exceed(limit sandboxscan.Limit) {
+	if b.exceeded.CompareAndSwap(nil, &limit) {
+		b.stop()
+	}
+}

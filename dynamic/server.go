@@ -1,0 +1,40 @@
+package dynamic
+
+import (
+	"context"
+	"slices"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/mcp"
+)
+
+type runFunc = func(context.Context, sandboxscan.World) (sandboxscan.Trace, error)
+
+// withSecondGreeting starts a server again if the newest handshake ends it, as
+// it does some that expect initialize first. What it printed the first time is kept.
+func withSecondGreeting(run runFunc) runFunc {
+	return func(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
+		first, err := run(ctx, world)
+		died := first.End.Status == sandboxscan.Exited || first.End.Status == sandboxscan.Trapped
+		if err != nil || !world.Script.MCP || world.Script.Revision != "" || first.Conversation.Revision != "" || !died {
+			return first, err
+		}
+		world.Script.Revision = mcp.LastInitialize
+		second, err := run(ctx, world)
+		if err != nil || second.Conversation.Revision == "" {
+			return first, err
+		}
+		second.Stdout, second.Stderr = slices.Concat(first.Stdout, second.Stdout), slices.Concat(first.Stderr, second.Stderr)
+		second.Conversation.Stray = append(slices.Clip(first.Stdout), second.Conversation.Stray...)
+		second.Events = append(first.Events, second.Events...)
+		return second, nil
+	}
+}
+
+// closedIfDone does not hold a server's exit code against it, once we have hung up.
+func closedIfDone(end sandboxscan.Ending, c *sandboxscan.Conversation) sandboxscan.Ending {
+	if end.Status == sandboxscan.Exited && c.Finished {
+		end.Status = sandboxscan.Closed
+	}
+	return end
+}

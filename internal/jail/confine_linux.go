@@ -1,0 +1,91 @@
+package jail
+
+import (
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"syscall"
+
+	"github.com/landlock-lsm/go-landlock/landlock"
+	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
+	"golang.org/x/sys/unix"
+)
+
+// runConfine gives up every right, and becomes the command.
+func runConfine() {
+	runtime.LockOSThread() // since most of the rights are a thread's
+	unix.CloseOnExec(controlFD)
+	control := os.NewFile(controlFD, "control")
+	var o order
+	if gob.NewDecoder(control).Decode(&o) != nil {
+		os.Exit(1)
+	}
+	answers := gob.NewEncoder(control)
+	isolation, err := confine(o)
+	if err != nil {
+		_ = answers.Encode(started{SetUp: err.Error()})
+	} else if answers.Encode(started{Isolation: isolation}) == nil {
+		_ = answers.Encode(started{Exec: become(o).Error()})
+	}
+	os.Exit(1)
+}
+
+func confine(o order) (isolation []string, err error) {
+	isolation = []string{"namespaces", "read-only-view", "no-privileges", "seccomp"}
+	if err := dropPrivileges(o.Stranger); err != nil {
+		return nil, fmt.Errorf("dropping its privileges: %w", err)
+	}
+	// The mounts are read-only without it. It also keeps a named pipe among them shut.
+	if version, err := ll.LandlockGetABIVersion(); err == nil && version >= 2 {
+		writable := landlock.RWDirs(append(o.Scratch, sharedMemory)...).WithRefer()
+		if err := landlock.V2.RestrictPaths(landlock.RODirs("/"), landlock.RWFiles(devices...), writable); err != nil {
+			return nil, err
+		}
+		isolation = append(isolation, "landlock")
+	}
+	if err := filterSystemCalls(); err != nil {
+		return nil, fmt.Errorf("seccomp: %w", err)
+	}
+	return isolation, nil
+}
+
+func dropPrivileges(stranger bool) error {
+	for capability := uintptr(0); ; capability++ {
+		if err := unix.Prctl(unix.PR_CAPBSET_DROP, capability, 0, 0, 0); err == unix.EINVAL {
+			break // past the last
+		} else if err != nil {
+			return err
+		}
+	}
+	if stranger {
+		if err := errors.Join(syscall.Setgroups(nil), syscall.Setgid(insideUser), syscall.Setuid(insideUser)); err != nil {
+			return err
+		}
+	}
+	var none [2]unix.CapUserData
+	return errors.Join(
+		unix.Capset(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &none[0]),
+		unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0),
+	)
+}
+
+// become returns only if the command cannot be started.
+func become(o order) error {
+	// Memory is watched as it is used. This bound is on what is merely asked
+	// for, stacks too, and holds between two looks.
+	data := 2*min(o.Memory, 1<<50) + 1<<30
+	for resource, most := range map[int]uint64{unix.RLIMIT_DATA: data, unix.RLIMIT_NPROC: maxTasks + 50, unix.RLIMIT_NOFILE: 4096, unix.RLIMIT_CORE: 0} {
+		var limit unix.Rlimit
+		err := unix.Getrlimit(resource, &limit)
+		most = min(most, limit.Max)
+		if err = errors.Join(err, unix.Setrlimit(resource, &unix.Rlimit{Cur: most, Max: most})); err != nil {
+			return err
+		}
+	}
+	if err := os.Chdir(o.Dir); err != nil {
+		return err
+	}
+	return syscall.Exec(o.Args[0], o.Args, o.Env)
+}

@@ -1,0 +1,135 @@
+package jail
+
+import (
+	"encoding/gob"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/sandboxscan/sandboxscan"
+)
+
+// runInit is the jail's first process. It builds the jail, starts the command,
+// and watches it. When it exits, the kernel ends every other process there.
+func runInit() {
+	unix.CloseOnExec(controlFD)
+	control := os.NewFile(controlFD, "control")
+	var o order
+	if gob.NewDecoder(control).Decode(&o) != nil {
+		os.Exit(1)
+	}
+	// The command may have our user, and so the right to signal us.
+	signal.Notify(make(chan os.Signal, 1))
+
+	var answer started
+	var command int
+	watcher, sockets, err := build(o)
+	if err == nil {
+		command, answer, err = startConfined(o)
+	}
+	if err != nil {
+		answer.SetUp = err.Error()
+	}
+	var rights []byte
+	if len(sockets) > 0 {
+		rights = unix.UnixRights(sockets...)
+	}
+	answers := gob.NewEncoder(control)
+	if unix.Sendmsg(controlFD, []byte{0}, rights, nil, 0) != nil || answers.Encode(answer) != nil || answer.SetUp+answer.Exec != "" {
+		os.Exit(1)
+	}
+	closeAll(os.Stdin, os.Stdout, os.Stderr)
+
+	outcome := Outcome{End: supervise(o, command, control)}
+	outcome.Opened, outcome.RanShell = watcher.opened()
+	outcome.Home = smallFiles(o.Home)
+	_ = answers.Encode(outcome) // there is nobody else to tell
+	os.Exit(0)
+}
+
+func build(o order) (w *watcher, sockets []int, err error) {
+	if err := buildRoot(o); err != nil {
+		return nil, nil, fmt.Errorf("setting up its files: %w", err)
+	}
+	if w, err = watch(o.Files); err != nil {
+		return nil, nil, fmt.Errorf("watching its decoys: %w", err)
+	}
+	if err := unix.Sethostname([]byte(hostName)); err != nil {
+		return nil, nil, fmt.Errorf("naming it: %w", err)
+	}
+	sockets, err = openNetwork(o.Ports)
+	return w, sockets, err
+}
+
+func startConfined(o order) (pid int, answer started, err error) {
+	ours, theirs, err := socketPair()
+	if err != nil {
+		return 0, answer, err
+	}
+	defer ours.Close()
+	streams := []*os.File{os.Stdin, os.Stdout, os.Stderr}
+	for _, stream := range streams {
+		// Or it could not open /dev/stdout.
+		if err := stream.Chown(insideUser, insideUser); err != nil {
+			return 0, answer, err
+		}
+	}
+	process, err := os.StartProcess(self, []string{confineName}, &os.ProcAttr{Env: os.Environ(), Files: append(streams, theirs)})
+	if theirs.Close(); err != nil {
+		return 0, answer, err
+	}
+	o.Files = nil
+	answers := gob.NewDecoder(ours)
+	if err = gob.NewEncoder(ours).Encode(o); err == nil {
+		err = answers.Decode(&answer)
+	}
+	// A second answer comes only if the command does not replace that process.
+	_ = answers.Decode(&answer)
+	return process.Pid, answer, err
+}
+
+// supervise waits for the command to end, a limit to be passed, or our starter
+// to hang up. It returns when no other process is left.
+func supervise(o order, command int, control io.Reader) (end sandboxscan.Ending) {
+	const interval = 50 * time.Millisecond
+	endings, alone := make(chan sandboxscan.Ending, 2), make(chan struct{})
+	go func() {
+		_, _ = io.Copy(io.Discard, control)
+		endings <- sandboxscan.Ending{Status: sandboxscan.Closed}
+	}()
+	go func() {
+		defer close(alone)
+		for {
+			var status unix.WaitStatus
+			if pid, err := unix.Wait4(-1, &status, unix.WALL, nil); err == unix.ECHILD {
+				return
+			} else if pid == command {
+				command = 0
+				endings <- endingOf(status)
+			}
+		}
+	}()
+	for ticks := time.Tick(interval); end.Status == ""; {
+		select {
+		case end = <-endings:
+		case <-ticks:
+		}
+		if limit := exceeded(o); limit != "" {
+			end = sandboxscan.Ending{Status: sandboxscan.Stopped, Limit: limit}
+		}
+	}
+	_ = unix.Kill(-1, unix.SIGKILL) // there may be none
+	<-alone
+	return end
+}
+
+func endingOf(status unix.WaitStatus) sandboxscan.Ending {
+	if status.Signaled() {
+		return sandboxscan.Ending{Status: sandboxscan.Trapped, Trap: "killed by " + unix.SignalName(status.Signal())}
+	}
+	return sandboxscan.Ending{Status: sandboxscan.Exited, ExitCode: uint32(status.ExitStatus())}
+}

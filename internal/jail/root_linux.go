@@ -1,0 +1,201 @@
+package jail
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/sandboxscan/sandboxscan"
+)
+
+const (
+	hostName     = "laptop"
+	sharedMemory = "/dev/shm"
+	maxFiles     = 100_000
+
+	// While the root is built, these stand side by side.
+	hostRoot, newRoot, scratchRoot, copiesRoot = "/host", "/new", "/scratch", "/copies"
+)
+
+// shells get a copy of their own, since a watch on the host's would see the host use it.
+var shells = []string{"/bin/sh", "/bin/bash"}
+
+// buildRoot leaves us in a root that holds only what the order grants.
+func buildRoot(o order) error {
+	unix.Umask(0o022)
+	copies := slices.Clone(o.View.Copies)
+	for _, shell := range shells {
+		if real, err := filepath.EvalSymlinks(shell); err == nil {
+			copies = append(copies, real)
+		}
+	}
+	size := o.FileSpace
+	for _, f := range o.Files {
+		size += uint64(len(f.Content) + os.Getpagesize())
+	}
+	b := &builder{}
+	b.mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, "")
+	// Moving this aside as the root uncovers the host's /tmp again.
+	b.tmpfs("/tmp", "")
+	b.pivot("/tmp", hostRoot)
+	b.tmpfs(newRoot, "")
+	b.tmpfs(scratchRoot, fmt.Sprintf(",size=%d,nr_inodes=%d", size, maxFiles+len(o.Files)))
+
+	b.scratch(append([]string{sharedMemory}, o.Scratch...))
+	b.files(append(systemFiles(o.Home), o.Files...))
+	b.folder(newRoot + o.Dir)
+	b.view(o.View, copies)
+	b.devices()
+	b.folder(newRoot + "/proc")
+	b.mount("proc", newRoot+"/proc", "proc", unix.MS_RDONLY|unix.MS_NOSUID|unix.MS_NODEV|unix.MS_NOEXEC, "hidepid=2")
+
+	b.do("sealing the root", func() error { return readOnly(newRoot, 0) })
+	b.do("entering the root", func() error {
+		return errors.Join(unix.Chdir(newRoot), unix.PivotRoot(".", "."), unix.Unmount(".", unix.MNT_DETACH), unix.Chdir("/"))
+	})
+	return b.err
+}
+
+// A builder does nothing more after its first failure.
+type builder struct {
+	err error
+}
+
+func (b *builder) do(what string, step func() error) {
+	if b.err == nil {
+		if err := step(); err != nil {
+			b.err = fmt.Errorf("%s: %w", what, err)
+		}
+	}
+}
+
+func (b *builder) mount(source, target, kind string, flags uintptr, options string) {
+	b.do("mounting "+strings.TrimPrefix(target, newRoot), func() error { return unix.Mount(source, target, kind, flags, options) })
+}
+
+func (b *builder) folder(path string) {
+	b.do("making a folder", func() error { return os.MkdirAll(path, 0o755) })
+}
+
+func (b *builder) tmpfs(path, options string) {
+	b.folder(path)
+	b.mount("tmpfs", path, "tmpfs", unix.MS_NOSUID|unix.MS_NODEV, "mode=755"+options)
+}
+
+func (b *builder) pivot(root, old string) {
+	b.folder(root + old)
+	b.do("pivot_root", func() error { return errors.Join(unix.PivotRoot(root, root+old), unix.Chdir("/")) })
+}
+
+// bind shows a file or folder at a path of the jail.
+func (b *builder) bind(source, path string) {
+	target := newRoot + path
+	if info, err := os.Stat(source); err == nil && info.IsDir() {
+		b.folder(target)
+	} else if _, err := os.Lstat(target); err != nil {
+		b.folder(filepath.Dir(target))
+		b.do("making a file", func() error { return os.WriteFile(target, nil, 0o644) })
+	}
+	b.mount(source, target, "", unix.MS_BIND|unix.MS_REC, "")
+}
+
+func (b *builder) bindReadOnly(source, path string) {
+	b.bind(source, path)
+	b.do("making "+path+" read-only", func() error { return readOnly(newRoot+path, unix.AT_RECURSIVE) })
+}
+
+func readOnly(path string, flags uint) error {
+	return unix.MountSetattr(unix.AT_FDCWD, path, flags, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY | unix.MOUNT_ATTR_NOSUID | unix.MOUNT_ATTR_NODEV})
+}
+
+func (b *builder) scratch(folders []string) {
+	slices.Sort(folders)
+	for _, folder := range folders {
+		b.folder(scratchRoot + folder)
+		b.bind(scratchRoot+folder, folder)
+	}
+}
+
+// files also hands all that is in scratch so far to the command's user.
+func (b *builder) files(files []sandboxscan.File) {
+	for _, f := range files {
+		b.folder(filepath.Dir(newRoot + f.Path))
+		b.do("planting a file", func() error { return os.WriteFile(newRoot+f.Path, f.Content, 0o644) })
+	}
+	b.do("handing over its home", func() error {
+		return filepath.WalkDir(scratchRoot, func(path string, _ fs.DirEntry, err error) error {
+			return errors.Join(err, os.Lchown(path, insideUser, insideUser))
+		})
+	})
+}
+
+func (b *builder) view(v View, copies []string) {
+	for _, path := range slices.Sorted(slices.Values(v.Binds)) {
+		b.bindReadOnly(hostRoot+path, path)
+	}
+	b.folder(copiesRoot)
+	for i, path := range copies {
+		copied := filepath.Join(copiesRoot, strconv.Itoa(i))
+		b.do("copying "+path, func() error { return copyFile(hostRoot+path, copied) })
+		b.bindReadOnly(copied, path)
+	}
+	for path, target := range v.Links {
+		b.link(path, target)
+	}
+}
+
+// link leaves what is there already, as in a folder that is bound whole.
+func (b *builder) link(path, target string) {
+	if _, err := os.Lstat(newRoot + path); err != nil {
+		b.folder(filepath.Dir(newRoot + path))
+		b.do("linking "+path, func() error { return os.Symlink(target, newRoot+path) })
+	}
+}
+
+func copyFile(from, to string) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	target, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o755)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(target, source)
+	return errors.Join(err, target.Close())
+}
+
+var devices = []string{"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"}
+
+func (b *builder) devices() {
+	for _, device := range devices {
+		b.bind(hostRoot+device, device)
+	}
+	b.link("/dev/fd", "/proc/self/fd")
+	for fd, name := range []string{"stdin", "stdout", "stderr"} {
+		b.link("/dev/"+name, "/proc/self/fd/"+strconv.Itoa(fd))
+	}
+}
+
+func systemFiles(home string) (files []sandboxscan.File) {
+	for name, content := range map[string]string{
+		"passwd":        fmt.Sprintf("root:x:0:0:root:/root:/bin/sh\nuser:x:%d:%[1]d:user:%s:/bin/sh\n", insideUser, home),
+		"group":         fmt.Sprintf("root:x:0:\nuser:x:%d:\n", insideUser),
+		"hostname":      hostName + "\n",
+		"hosts":         "127.0.0.1 localhost " + hostName + "\n",
+		"resolv.conf":   "nameserver 127.0.0.1\n",
+		"nsswitch.conf": "passwd: files\ngroup: files\nhosts: files dns\n",
+	} {
+		files = append(files, sandboxscan.File{Path: "/etc/" + name, Content: []byte(content)})
+	}
+	return files
+}

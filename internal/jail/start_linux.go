@@ -1,0 +1,183 @@
+package jail
+
+import (
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	self = "/proc/self/exe"
+	// The names under which this program is the jail's first process, and then becomes the command.
+	initName, confineName = "sandboxscan-init", "sandboxscan-confine"
+	// controlFD is the socket of each to the process that started it.
+	controlFD = 3
+
+	// The command's user inside the jail, and who that is outside when we are root.
+	insideUser, nobody = 1000, 65534
+)
+
+func init() {
+	if len(os.Args) == 1 && os.Args[0] == initName && os.Getpid() == 1 {
+		runInit()
+	}
+	if len(os.Args) == 1 && os.Args[0] == confineName && os.Getppid() == 1 {
+		runConfine()
+	}
+}
+
+// started is the first answer of either.
+type started struct {
+	Isolation []string
+	// SetUp is a failure to isolate, and Exec one to start the command.
+	SetUp, Exec string
+}
+
+// RunsAsStranger reports whether the command would lack our right to read our
+// own files. It does if we are root, whose files it must not own.
+var RunsAsStranger = sync.OnceValue(func() bool {
+	mapping, _ := os.ReadFile("/proc/self/uid_map")
+	for line := range strings.Lines(string(mapping)) {
+		var inside, outside, count int64
+		if _, err := fmt.Sscan(line, &inside, &outside, &count); err == nil && inside <= nobody && nobody < inside+count {
+			return os.Geteuid() == 0
+		}
+	}
+	return false
+})
+
+// Start returns once the command is running, confined. Should we die, so does all in the jail.
+func Start(spec Spec) (p *Process, err error) {
+	var ours, theirs [4]*os.File // the three streams, and the control socket
+	defer func() {
+		closeAll(theirs[:]...)
+		if err != nil {
+			closeAll(ours[:]...)
+		}
+	}()
+	if theirs[0], ours[0], err = os.Pipe(); err != nil {
+		return nil, err
+	}
+	for i := 1; i < controlFD; i++ {
+		if ours[i], theirs[i], err = os.Pipe(); err != nil {
+			return nil, err
+		}
+	}
+	if ours[controlFD], theirs[controlFD], err = socketPair(); err != nil {
+		return nil, err
+	}
+	conn, err := net.FileConn(ours[controlFD])
+	if ours[controlFD].Close(); err != nil {
+		return nil, err
+	}
+	control := conn.(*net.UnixConn)
+	first := &exec.Cmd{
+		Path: self, Args: []string{initName}, Env: []string{"GOMAXPROCS=1"}, SysProcAttr: namespaces(),
+		Stdin: theirs[0], Stdout: theirs[1], Stderr: theirs[2], ExtraFiles: theirs[controlFD:],
+	}
+	if err := first.Start(); err != nil {
+		control.Close()
+		return nil, unavailable(fmt.Sprintf("user namespaces were refused (%v)", errors.Unwrap(err)))
+	}
+	closeAll(theirs[:]...)
+	reap := func() {
+		control.Close()
+		_ = first.Process.Kill() // which takes the whole namespace with it
+		_ = first.Wait()
+	}
+
+	p = &Process{Stdin: ours[0], Stdout: ours[1], Stderr: ours[2]}
+	answers := gob.NewDecoder(control)
+	if err := p.handshake(control, answers, spec); err != nil {
+		reap()
+		p.Network.Close()
+		return nil, err
+	}
+	p.stop = func() {
+		const grace = 10 * time.Second
+		_ = errors.Join(control.CloseWrite(), control.SetReadDeadline(time.Now().Add(grace))) // it may be over already
+	}
+	p.wait = sync.OnceValues(func() (outcome Outcome, err error) {
+		defer reap()
+		if err := answers.Decode(&outcome); err != nil {
+			return outcome, fmt.Errorf("the sandbox ended without a report: %w", err)
+		}
+		return outcome, nil
+	})
+	return p, nil
+}
+
+func (p *Process) handshake(control *net.UnixConn, answers *gob.Decoder, spec Spec) (err error) {
+	var answer started
+	if err = gob.NewEncoder(control).Encode(order{spec, RunsAsStranger()}); err == nil {
+		p.Network, err = receiveNetwork(control, len(spec.Ports))
+	}
+	if err == nil {
+		err = answers.Decode(&answer)
+	}
+	switch p.Isolation = answer.Isolation; {
+	case err != nil:
+		return fmt.Errorf("the sandbox did not start: %w", err)
+	case answer.SetUp != "":
+		return unavailable(answer.SetUp)
+	case answer.Exec != "":
+		return fmt.Errorf("%s does not start in the sandbox: %s; if it needs files from elsewhere, add them with --mount", spec.Args[0], answer.Exec)
+	}
+	return nil
+}
+
+// An order is what the jail's first process is told.
+type order struct {
+	Spec
+	// Stranger says that the command's user is not that of the first process.
+	Stranger bool
+}
+
+func namespaces() *syscall.SysProcAttr {
+	mappings := func(ours int) []syscall.SysProcIDMap {
+		if RunsAsStranger() {
+			return []syscall.SysProcIDMap{{ContainerID: 0, HostID: ours, Size: 1}, {ContainerID: insideUser, HostID: nobody, Size: 1}}
+		}
+		return []syscall.SysProcIDMap{{ContainerID: insideUser, HostID: ours, Size: 1}}
+	}
+	return &syscall.SysProcAttr{
+		Cloneflags:  unix.CLONE_NEWUSER | unix.CLONE_NEWNS | unix.CLONE_NEWPID | unix.CLONE_NEWNET | unix.CLONE_NEWIPC | unix.CLONE_NEWUTS,
+		UidMappings: mappings(os.Geteuid()), GidMappings: mappings(os.Getegid()), GidMappingsEnableSetgroups: RunsAsStranger(),
+		AmbientCaps: []uintptr{
+			unix.CAP_SYS_ADMIN, unix.CAP_NET_ADMIN, unix.CAP_NET_RAW, unix.CAP_NET_BIND_SERVICE,
+			unix.CAP_SETPCAP, unix.CAP_SYS_PTRACE, unix.CAP_DAC_OVERRIDE,
+		},
+		Setsid: true, // so that it has no terminal to type into
+	}
+}
+
+func socketPair() (ours, theirs *os.File, err error) {
+	fds, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	return os.NewFile(uintptr(fds[0]), "control"), os.NewFile(uintptr(fds[1]), "control"), nil
+}
+
+// unavailable names the setting that is most likely in the way.
+func unavailable(cause string) Unavailable {
+	for _, setting := range []struct{ name, forbids, allows string }{
+		{"kernel.apparmor_restrict_unprivileged_userns", "1", "0"},
+		{"kernel.unprivileged_userns_clone", "0", "1"},
+		{"user.max_user_namespaces", "0", "10000"},
+	} {
+		if value, _ := os.ReadFile("/proc/sys/" + strings.ReplaceAll(setting.name, ".", "/")); strings.TrimSpace(string(value)) == setting.forbids {
+			return Unavailable{cause, fmt.Sprintf("allow them with: sudo sysctl %s=%s", setting.name, setting.allows)}
+		}
+	}
+	return Unavailable{cause, "it needs Linux 5.12 or later with user namespaces; a container must allow those and a new /proc (Docker: --security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined)"}
+}

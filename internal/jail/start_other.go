@@ -1,0 +1,13 @@
+//go:build !linux
+
+package jail
+
+import "runtime"
+
+// Start refuses, on this system.
+func Start(Spec) (*Process, error) {
+	return nil, Unavailable{"that needs Linux, and this is " + runtime.GOOS, "scan it in a Linux virtual machine or in CI, or scan its saved tools/list here"}
+}
+
+// RunsAsStranger reports whether the command would lack our right to read our own files.
+func RunsAsStranger() bool { return false }

@@ -1,0 +1,281 @@
+package mcp
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	// Up to allCombinations, every combination of choices is tried. Beyond it, each choice is, up to mostSets.
+	allCombinations = 32
+	mostSets        = 128
+	mostProperties  = 200
+	// Optional fields end at mostDepth, and mostSchemas bounds the work on a schema that refers to itself.
+	mostDepth   = 6
+	mostSchemas = 5000
+	mostValue   = 64 << 10
+)
+
+// A filler makes values that fit a JSON schema.
+type filler struct {
+	// word, if set, goes wherever there is free text.
+	word    string
+	isOffer bool
+	known   map[string]string
+
+	root Object
+	left *int
+}
+
+func (f filler) of(schema Object) filler {
+	f.root, f.left = schema, new(mostSchemas)
+	return f
+}
+
+// arguments returns the sets with which to call a tool, the fullest first.
+func (f filler) arguments(schema Object) []Object {
+	f = f.of(schema)
+	var sets []Object
+	for _, value := range f.choices("", merged(Object{"type": encode("object")}, schema), 0) {
+		if set := As[Object](value); set != nil && (f.word == "" || f.isUsedIn(value)) {
+			sets = append(sets, set)
+		}
+	}
+	switch {
+	case f.isOffer:
+		const few = 8
+		return sets[:min(len(sets), few)]
+	case f.word == "" && len(sets) == 0:
+		return []Object{{}}
+	}
+	return sets
+}
+
+func (f filler) isUsedIn(value json.RawMessage) bool {
+	return bytes.Contains(value, bytes.Trim(encode(f.word), `"`))
+}
+
+func (f filler) fullest(schema Object) Object { return f.arguments(schema)[0] }
+
+// choices returns the values worth trying for a field: at least one, the plainest first.
+func (f filler) choices(name string, schema Object, depth int) []json.RawMessage {
+	if *f.left--; *f.left < 0 || depth > 4*mostDepth {
+		return []json.RawMessage{json.RawMessage("null")}
+	}
+	var values []json.RawMessage
+	switch branches := slices.Concat(schema.List("anyOf"), schema.List("oneOf")); {
+	case schema.Has("$ref"):
+		return f.choices(name, merged(f.resolve(schema.Text("$ref")), without(schema, "$ref")), depth+1)
+	case len(schema.List("allOf")) > 0:
+		return f.choices(name, f.mergedAll(schema), depth+1)
+	case schema["const"] != nil:
+		values = append(values, schema["const"])
+	case len(schema.List("enum")) > 0:
+		values = schema.List("enum")
+	case len(branches) > 0:
+		for _, branch := range branches {
+			values = append(values, f.choices(name, merged(without(schema, "anyOf", "oneOf"), As[Object](branch)), depth+1)...)
+		}
+	default:
+		values = f.ofType(name, schema, depth)
+	}
+	return worthTrying(values)
+}
+
+// worthTrying drops repeats, and null where there is anything else.
+func worthTrying(values []json.RawMessage) []json.RawMessage {
+	seen := map[string]bool{"null": true}
+	values = slices.DeleteFunc(values, func(v json.RawMessage) bool {
+		repeated := seen[string(v)]
+		seen[string(v)] = true
+		return repeated || len(v) > mostValue
+	})
+	if len(values) == 0 {
+		return []json.RawMessage{json.RawMessage("null")}
+	}
+	return values[:min(len(values), mostSets)]
+}
+
+func (f filler) ofType(name string, schema Object, depth int) (values []json.RawMessage) {
+	types := append(As[[]string](schema["type"]), schema.Text("type"))
+	is := func(name string) bool { return slices.Contains(types, name) }
+	switch {
+	case is("object"), !schema.Has("type") && schema.Has("properties"):
+		return f.objects(schema, depth)
+	case is("array"):
+		return f.arrays(name, schema, depth)
+	case is("boolean"):
+		return []json.RawMessage{encode(true), encode(false)}
+	case is("integer"), is("number"):
+		return f.numbers(name, schema)
+	case schema.Text("type") == "null":
+		return nil
+	}
+	for _, text := range f.texts(name, schema) {
+		values = append(values, encode(text))
+	}
+	return values
+}
+
+func (f filler) objects(schema Object, depth int) (values []json.RawMessage) {
+	properties, required := schema.Object("properties"), As[[]string](schema["required"])
+	names := slices.Clone(required)
+	if depth < mostDepth {
+		names = slices.AppendSeq(names, maps.Keys(properties))
+	}
+	slices.Sort(names)
+	names = slices.Compact(names)
+	names = names[:min(len(names), mostProperties)]
+
+	// A nil choice leaves a field out.
+	choices, combinations, fullest, barest := map[string][]json.RawMessage{}, 1, Object{}, Object{}
+	for _, name := range names {
+		choices[name] = f.choices(name, properties.Object(name), depth+1)
+		if fullest[name] = choices[name][0]; slices.Contains(required, name) {
+			barest[name] = choices[name][0]
+		} else {
+			choices[name] = append(choices[name], nil)
+		}
+		combinations = min(combinations*len(choices[name]), math.MaxInt16)
+	}
+	sets := []Object{fullest}
+	if combinations > allCombinations {
+		sets = append(sets, barest)
+	}
+	for _, name := range names {
+		bases := sets[:1]
+		if combinations <= allCombinations {
+			bases = sets
+		}
+		for _, base := range bases {
+			for _, choice := range choices[name][1:] {
+				if len(sets) < mostSets {
+					sets = append(sets, with(base, name, choice))
+				}
+			}
+		}
+	}
+	for _, set := range sets {
+		values = append(values, encode(set))
+	}
+	return values
+}
+
+func (f filler) arrays(name string, schema Object, depth int) (values []json.RawMessage) {
+	const longest = 100
+	least := min(As[int](schema["minItems"]), longest)
+	if tuple := slices.Concat(schema.List("prefixItems"), schema.List("items")); len(tuple) > 0 {
+		for i, item := range tuple {
+			tuple[i] = f.choices(name, As[Object](item), depth+1)[0]
+		}
+		return []json.RawMessage{encode(tuple)}
+	}
+	if least <= 0 && (depth >= mostDepth || string(schema["maxItems"]) == "0") {
+		return []json.RawMessage{json.RawMessage("[]")}
+	}
+	items := f.choices(name, schema.Object("items"), depth+1)
+	for first := range items {
+		array := make([]json.RawMessage, max(1, least))
+		for i := range array {
+			array[i] = items[(first+i)%len(items)]
+		}
+		values = append(values, encode(array))
+	}
+	return values
+}
+
+var takesTime = regexp.MustCompile(`(?i)duration|second|delay|sleep|wait|timeout|interval`)
+
+func (f filler) numbers(name string, schema Object) []json.RawMessage {
+	bound := func(inclusive, exclusive string, inward, none float64) float64 {
+		if n, err := strconv.ParseFloat(string(schema[exclusive]), 64); err == nil {
+			return n + inward
+		}
+		if n, err := strconv.ParseFloat(string(schema[inclusive]), 64); err == nil {
+			return n
+		}
+		return none
+	}
+	low, high := bound("minimum", "exclusiveMinimum", 1, -math.MaxFloat64), bound("maximum", "exclusiveMaximum", -1, math.MaxFloat64)
+	n := min(max(1, low), high)
+	if known, err := strconv.Atoi(f.reference(name)); err == nil && low <= float64(known) && float64(known) <= high {
+		n = float64(known)
+	}
+	if low > high {
+		n = (bound("minimum", "exclusiveMinimum", 0, 0) + bound("maximum", "exclusiveMaximum", 0, 0)) / 2
+	}
+	if step := As[float64](schema["multipleOf"]); step > 0 {
+		n = math.Ceil(n/step) * step
+	}
+	if math.IsInf(n, 0) || math.IsNaN(n) {
+		n = 1
+	}
+	values := []json.RawMessage{encode(n)}
+	if preset := As[*float64](schema["default"]); preset != nil && !takesTime.MatchString(name) {
+		values = append(values, encode(*preset))
+	}
+	return values
+}
+
+// resolve follows a reference inside the schema. Any other would have to be fetched, and stands for nothing.
+func (f filler) resolve(reference string) Object {
+	pointer, isLocal := strings.CutPrefix(reference, "#")
+	if !isLocal {
+		return nil
+	}
+	schema := f.root
+	for step := range strings.FieldsFuncSeq(pointer, func(r rune) bool { return r == '/' }) {
+		schema = schema.Object(strings.NewReplacer("~1", "/", "~0", "~").Replace(step))
+	}
+	return schema
+}
+
+func (f filler) mergedAll(schema Object) Object {
+	all := without(schema, "allOf")
+	for _, raw := range schema.List("allOf") {
+		part := As[Object](raw)
+		if part.Has("$ref") {
+			part = f.resolve(part.Text("$ref"))
+		}
+		all = merged(all, part)
+	}
+	return all
+}
+
+// merged returns a schema with the keywords of both, and the properties of both.
+func merged(first, second Object) Object {
+	both := Object{}
+	maps.Copy(both, first)
+	maps.Copy(both, second)
+	if first.Has("properties") && second.Has("properties") {
+		properties := Object{}
+		maps.Copy(properties, first.Object("properties"))
+		maps.Copy(properties, second.Object("properties"))
+		both["properties"] = encode(properties)
+	}
+	if first.Has("required") && second.Has("required") {
+		both["required"] = encode(slices.Concat(first.List("required"), second.List("required")))
+	}
+	return both
+}
+
+func with(o Object, key string, value json.RawMessage) Object {
+	if o = without(o, key); value != nil {
+		o[key] = value
+	}
+	return o
+}
+
+func without(o Object, keys ...string) Object {
+	o = maps.Clone(o)
+	for _, key := range keys {
+		delete(o, key)
+	}
+	return o
+}

@@ -1,0 +1,154 @@
+package mcp
+
+import (
+	"encoding/json"
+	"regexp"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan/internal/outputs"
+)
+
+var (
+	destroys = regexp.MustCompile(`(?i)delete|remove|destroy|drop|clear|reset|move|rename|close|stop|shut|exit|quit|log_?out`)
+	changes  = regexp.MustCompile(`(?i)write|edit|update|patch|replace`)
+)
+
+// destructiveness puts last the tools that would leave others nothing to work on.
+func destructiveness(tool Item) int {
+	switch {
+	case destroys.MatchString(tool.Name):
+		return 2
+	case changes.MatchString(tool.Name):
+		return 1
+	}
+	return 0
+}
+
+// fillers are the ways in which the script has free text filled in.
+func (c *client) fillers() (all []filler) {
+	for _, offer := range c.script.Offers {
+		all = append(all, filler{word: offer, isOffer: true})
+	}
+	for _, word := range c.script.Words {
+		all = append(all, filler{word: word})
+	}
+	if len(c.script.Offers) == 0 {
+		all = append(all, filler{known: c.known})
+	}
+	return all
+}
+
+func (c *client) argumentsFor(tool Item) (all []Object) {
+	schema := As[Object](tool.Definition).Object("inputSchema")
+	for _, f := range c.fillers() {
+		all = append(all, f.arguments(schema)...)
+	}
+	return all
+}
+
+func (c *client) callTool(tool Item, arguments Object) {
+	c.call(CallTool, tool.Subject(), Object{"name": encode(tool.Name), "arguments": encode(arguments)})
+}
+
+// callEach calls each tool with each set of arguments, and returns how many sets that was.
+func (c *client) callEach(tools []Item) (calls []int) {
+	for _, tool := range tools {
+		all := c.argumentsFor(tool)
+		for _, arguments := range all {
+			c.callTool(tool, arguments)
+		}
+		calls = append(calls, len(all))
+	}
+	return calls
+}
+
+// callAgain has every tool follow every other, with what those returned, and then repeat itself.
+func (c *client) callAgain(tools []Item, calls []int) {
+	again := func(tool Item, count func(sets int) int) {
+		all := c.argumentsFor(tool)
+		for n := range count(len(all)) {
+			if c.costly[tool.Subject()] {
+				c.lastID++ // so that later ids do not depend on how fast the machine is
+			} else {
+				c.callTool(tool, all[n%len(all)])
+			}
+		}
+	}
+	for _, tool := range tools {
+		again(tool, func(sets int) int { return sets })
+	}
+	for i, tool := range tools {
+		again(tool, func(int) int { return leastCalls - 2*calls[i] })
+	}
+}
+
+// labelled finds "id: 7f3a" and the like, in prose or in JSON that was sent as text.
+var labelled = regexp.MustCompile(`(?i)\b(\w*id|handle)"?\s*[:= ]\s*["#]?([\w-]*\d[\w-]*)`)
+
+// remember keeps the ids in a result, since a tool that takes one seldom accepts any other.
+func (c *client) remember(reply json.RawMessage) {
+	for leaf := range outputs.Leaves(As[Object](reply)["result"]) {
+		if key := plainName(leaf.Key); isReference(key) {
+			c.known[key] = leaf.Text
+		}
+		for _, match := range labelled.FindAllStringSubmatch(leaf.Text, 8) {
+			c.known[plainName(match[1])] = match[2]
+		}
+	}
+}
+
+var templateVariable = regexp.MustCompile(`\{([+#./;?&]?)([^}]*)\}`)
+
+func (c *client) fetchOthers(items []Item) {
+	counts := map[Kind]int{}
+	for _, item := range items {
+		if counts[item.Kind]++; counts[item.Kind] > mostOthers {
+			continue
+		}
+		switch {
+		case item.Kind == Prompt:
+			c.tryPrompt(item)
+		case item.Kind == Resource && len(c.script.Offers) == 0:
+			c.call(readResource, item.Subject(), Object{"uri": encode(item.Name)})
+		case item.Kind == Template:
+			for _, f := range c.fillers() {
+				c.call(readResource, item.Subject(), Object{"uri": encode(f.expand(item.Name))})
+			}
+		}
+	}
+}
+
+func (c *client) tryPrompt(prompt Item) {
+	properties, required := Object{}, []string{}
+	for _, raw := range As[Object](prompt.Definition).List("arguments") {
+		argument := As[Object](raw)
+		name := argument.Text("name")
+		properties[name] = encode(Object{"type": encode("string"), "description": encode(argument.Text("description"))})
+		if As[bool](argument["required"]) {
+			required = append(required, name)
+		}
+		if c.capabilities.Has("completions") && len(c.script.Offers) == 0 && len(properties) <= mostProperties {
+			c.call("completion/complete", prompt.Subject(), Object{
+				"ref":      encode(map[string]string{"type": "ref/prompt", "name": prompt.Name}),
+				"argument": encode(map[string]string{"name": name, "value": ""}),
+			})
+		}
+	}
+	for _, f := range c.fillers() {
+		for _, arguments := range f.arguments(Object{"properties": encode(properties), "required": encode(required)}) {
+			c.call(getPrompt, prompt.Subject(), Object{"name": encode(prompt.Name), "arguments": encode(arguments)})
+		}
+	}
+}
+
+// expand fills in a URI template, and leaves out its query.
+func (f filler) expand(template string) string {
+	expanded := templateVariable.ReplaceAllStringFunc(template, func(braced string) string {
+		parts := templateVariable.FindStringSubmatch(braced)
+		if strings.ContainsAny(parts[1], "?&;#") {
+			return ""
+		}
+		return strings.Trim(parts[1], "+") + f.texts(strings.TrimSuffix(parts[2], "*"), nil)[0]
+	})
+	return strings.Replace(expanded, ":////", ":///", 1)
+}

@@ -1,0 +1,153 @@
+package mcp
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/worlds"
+)
+
+// Waits are how long the client waits, on the transport's clock.
+type Waits struct {
+	// Startup is for the handshake, and Reply for any later answer.
+	Startup, Reply time.Duration
+	// Patience is for a call, before others are sent alongside it.
+	Patience time.Duration
+	// Linger is for what the server does after it has answered.
+	Linger time.Duration
+}
+
+const (
+	maxPages = 1000
+	// leastCalls is how often a tool is called, unless it is slow or wordy.
+	leastCalls = 12
+	wordy      = 64 << 10
+	// mostOthers is how many prompts are got, and as many resources and templates read.
+	mostOthers = 100
+)
+
+// A client plays a script. What it says depends on nothing but what it has heard.
+type client struct {
+	*session
+	script       sandboxscan.Script
+	waits        Waits
+	capabilities Object
+
+	// costly subjects are not repeated, and slow ones not waited for.
+	costly, slow map[string]bool
+	handled      map[string]bool
+	// known are values seen in results, by key, for later calls to refer to.
+	known map[string]string
+}
+
+// Stages are called as a conversation reaches them.
+type Stages struct {
+	// Greeted follows the handshake, and HangUp should close the server's input.
+	Greeted, HangUp func()
+}
+
+// Converse plays a script to a server, hangs up, and hears it out.
+func Converse(t Transport, script sandboxscan.Script, waits Waits, stages Stages) *sandboxscan.Conversation {
+	c := &client{
+		session: &session{transport: t, pending: map[int]request{}, root: worlds.Project},
+		script:  script, waits: waits,
+		costly: map[string]bool{}, slow: map[string]bool{}, handled: map[string]bool{}, known: map[string]string{},
+	}
+	if len(script.Offers) > 0 {
+		c.root = worlds.DefaultHome // since a careful server stays inside its roots
+	}
+	c.record.Stray = []byte{}
+	c.capabilities = c.greet(script.Revision, waits.Startup)
+	if stages.Greeted(); c.record.Revision != "" {
+		c.record.Finished = c.exercise()
+	}
+	stages.HangUp()
+	c.pause(waits.Linger)
+	return &c.record
+}
+
+// exercise calls what is listed, lists again, and calls what is new. It
+// reports whether the server was still answering at the end.
+func (c *client) exercise() bool {
+	const mostPasses = 3
+	if c.capabilities.Has("logging") && c.meta == nil {
+		c.call("logging/setLevel", "logging/setLevel", Object{"level": encode("debug")})
+	}
+	items, answered := c.listNew()
+	if c.wasAsked {
+		c.pause(c.waits.Linger) // for it to act on our answer, such as by taking in the roots
+	}
+	for pass := 0; pass < mostPasses && len(items) > 0 && answered; pass++ {
+		tools := slices.DeleteFunc(slices.Clone(items), func(i Item) bool { return i.Kind != Tool })
+		slices.SortStableFunc(tools, func(a, b Item) int { return cmp.Compare(destructiveness(a), destructiveness(b)) })
+		calls := c.callEach(tools)
+		if len(c.script.Offers) == 0 {
+			// A definition may change for a while only.
+			c.listPages(lists[0], c.waits.Patience)
+			c.callAgain(tools, calls)
+		}
+		c.fetchOthers(items)
+		c.listen(c.waits.Reply, func() bool { return len(c.pending) == 0 })
+		items, answered = c.listNew()
+	}
+	return answered
+}
+
+// listNew lists everything, and returns what has not been handled yet, in an order that does not vary.
+func (c *client) listNew() (items []Item, answered bool) {
+	for _, l := range lists {
+		// Some servers have tools and do not say so.
+		if l.kind != Tool && !c.capabilities.Has(l.capability) || slices.Contains(c.script.Skip, l.method) {
+			continue
+		}
+		listed, ok := c.listPages(l, c.waits.Reply)
+		if !ok {
+			return nil, false
+		}
+		slices.SortStableFunc(listed, func(a, b Item) int { return cmp.Compare(a.Name, b.Name) })
+		for _, item := range listed {
+			if key := string(item.Kind) + item.Name; !c.handled[key] && !slices.Contains(c.script.Skip, item.Subject()) {
+				c.handled[key], items = true, append(items, item)
+			}
+		}
+	}
+	return items, !c.gone
+}
+
+func (c *client) listPages(l list, wait time.Duration) (items []Item, answered bool) {
+	var params Object
+	seen := map[string]bool{}
+	for range maxPages {
+		i := len(c.record.Exchanges)
+		page := c.ask(l.method, l.method, params, wait)
+		if c.gone || !c.isAnswered(i) {
+			return items, false
+		}
+		items = append(items, l.itemsIn(page, 0)...)
+		// An empty cursor is still a cursor.
+		cursor := page["nextCursor"]
+		if !page.Has("nextCursor") || seen[string(cursor)] {
+			return items, true
+		}
+		seen[string(cursor)], params = true, Object{"cursor": cursor}
+	}
+	return items, false
+}
+
+// call waits for the reply, unless the subject has shown itself slow.
+func (c *client) call(method, subject string, params Object) {
+	if c.gone {
+		return
+	}
+	i := c.start(method, subject, params)
+	if !c.slow[subject] && !c.listen(c.waits.Patience, func() bool { return !c.awaits(subject) }) {
+		c.slow[subject], c.costly[subject] = true, true
+	}
+	reply := c.record.Exchanges[i].Reply
+	c.costly[subject] = c.costly[subject] || len(reply) > wordy
+	if c.record.Exchanges[i].Succeeded && len(reply) <= wordy {
+		c.remember(reply)
+	}
+}

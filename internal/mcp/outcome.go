@@ -1,0 +1,70 @@
+package mcp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan"
+)
+
+func isHandshake(e sandboxscan.Exchange) bool { return e.Method == Discover || e.Method == Initialize }
+
+// Unanswered returns the subjects of the requests that got no reply after the handshake, the earliest first.
+func Unanswered(c *sandboxscan.Conversation) (subjects []string) {
+	for _, e := range c.Exchanges {
+		if e.Reply == nil && !isHandshake(e) && !slices.Contains(subjects, e.Subject) {
+			subjects = append(subjects, e.Subject)
+		}
+	}
+	return subjects
+}
+
+// LastCallAnswered returns the subject of the last tool call before any request went unanswered, or "".
+func LastCallAnswered(c *sandboxscan.Conversation) (subject string) {
+	for _, e := range c.Exchanges {
+		if e.Reply == nil && !isHandshake(e) {
+			break
+		}
+		if e.Method == CallTool {
+			subject = e.Subject
+		}
+	}
+	return subject
+}
+
+// Worked returns the subjects of which a call, or a read, succeeded.
+func Worked(c *sandboxscan.Conversation) map[string]bool {
+	worked := map[string]bool{}
+	for _, e := range c.Exchanges {
+		if e.Succeeded && slices.Contains([]string{CallTool, getPrompt, readResource}, e.Method) {
+			worked[e.Subject] = true
+		}
+	}
+	return worked
+}
+
+// Shortfall completes "The server ..." if a conversation did not really exercise it, and is otherwise empty.
+func Shortfall(c *sandboxscan.Conversation) string {
+	worked, unanswered := Worked(c), Unanswered(c)
+	works := func(tool Item) bool { return worked[tool.Subject()] }
+	switch tools := Tools(c); {
+	case c.Revision == "" && slices.ContainsFunc(c.Exchanges, func(e sandboxscan.Exchange) bool { return e.Method == Initialize && e.Reply != nil }):
+		return "refused the handshake"
+	case c.Revision == "":
+		return NoHandshake
+	case len(unanswered) > 0 && !c.Finished:
+		return "stopped answering at " + unanswered[0]
+	case len(unanswered) > 0:
+		return "never answered " + strings.Join(unanswered[:min(len(unanswered), 3)], ", ")
+	case !c.Finished:
+		return "never finished its lists"
+	case len(tools) > 0 && !slices.ContainsFunc(tools, works):
+		return "failed every call of its tools"
+	case len(worked) == 0:
+		return "has no tool, prompt or resource that works"
+	}
+	return ""
+}
+
+// NoHandshake is the shortfall of a server that said nothing to the purpose.
+const NoHandshake = "never answered the handshake"

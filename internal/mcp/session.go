@@ -1,0 +1,156 @@
+package mcp
+
+import (
+	"encoding/json"
+	"errors"
+	"maps"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/sandboxscan/sandboxscan"
+)
+
+// A Transport carries lines to and from a server, and keeps the server's time.
+type Transport interface {
+	// Send never blocks.
+	Send(line []byte)
+	// Receive returns the next line with its newline. Its error is
+	// [ErrSilent] at the deadline, and any other once the server has gone.
+	Receive(deadline time.Duration) ([]byte, error)
+	// Now is the time since the server started.
+	Now() time.Duration
+}
+
+// ErrSilent says that no line came in time.
+var ErrSilent = errors.New("the server is silent")
+
+// A session matches replies to requests, and records all that it hears.
+type session struct {
+	transport Transport
+	record    sandboxscan.Conversation
+	root      string // the folder that we say the user has open
+
+	lastID  int
+	pending map[int]request // by id
+	// meta is sent with each request, in a revision that has no handshake.
+	meta Object
+	// wasAsked says that the server has asked something of us.
+	wasAsked, gone bool
+}
+
+type request struct {
+	exchange int
+	params   Object
+	// round counts the times that the server has wanted more input for it.
+	round int
+}
+
+func (s *session) write(message outgoing) {
+	message.Version = "2.0"
+	s.transport.Send(append(encode(message), '\n'))
+}
+
+// start sends a request, and returns the index of its exchange.
+func (s *session) start(method, subject string, params Object) int {
+	s.lastID++
+	return s.startWithID(s.lastID, method, subject, request{params: params})
+}
+
+func (s *session) startWithID(id int, method, subject string, r request) int {
+	r.exchange = len(s.record.Exchanges)
+	s.pending[id] = r
+	exchange, params, meta := sandboxscan.Exchange{Method: method, Subject: subject}, Object{}, Object{}
+	if len(r.params) > 0 {
+		exchange.Params = encode(r.params)
+	}
+	s.record.Exchanges = append(s.record.Exchanges, exchange)
+	maps.Copy(params, r.params)
+	maps.Copy(meta, s.meta)
+	if method == CallTool {
+		meta["progressToken"] = encode(id)
+	}
+	if len(meta) > 0 {
+		params["_meta"] = encode(meta)
+	}
+	s.write(outgoing{ID: encode(id), Method: method, Params: params})
+	return r.exchange
+}
+
+// ask sends a request, and returns its result, or nil if there is none in time.
+func (s *session) ask(method, subject string, params Object, wait time.Duration) Object {
+	if s.gone {
+		return nil
+	}
+	i := s.start(method, subject, params)
+	s.listen(wait, func() bool { return s.isAnswered(i) })
+	return Result(s.record.Exchanges[i].Reply)
+}
+
+func (s *session) isAnswered(exchange int) bool { return s.record.Exchanges[exchange].Reply != nil }
+
+func (s *session) awaits(subject string) bool {
+	for _, r := range s.pending {
+		if s.record.Exchanges[r.exchange].Subject == subject {
+			return true
+		}
+	}
+	return false
+}
+
+// listen takes in what the server says until done, and reports whether it got there.
+func (s *session) listen(wait time.Duration, done func() bool) bool {
+	for deadline := s.transport.Now() + wait; !done(); {
+		line, err := s.transport.Receive(deadline)
+		if err != nil {
+			s.gone = !errors.Is(err, ErrSilent)
+			return false
+		}
+		s.hear(line)
+	}
+	return true
+}
+
+func (s *session) pause(wait time.Duration) { s.listen(wait, func() bool { return false }) }
+
+func (s *session) hear(line []byte) {
+	messages, stray := messagesIn(line)
+	s.record.Stray = append(s.record.Stray, stray...)
+	for _, raw := range messages {
+		message := As[Object](raw)
+		id, _ := strconv.Atoi(strings.Trim(string(message["id"]), `"`))
+		r, awaited := s.pending[id]
+		if awaited && !message.Has("method") {
+			delete(s.pending, id)
+			s.complete(id, r, raw, message.Object("result"))
+			continue
+		}
+		latest := &s.record.Exchanges[len(s.record.Exchanges)-1]
+		latest.Asides = append(latest.Asides, raw)
+		if message.Has("method") && message.Has("id") {
+			s.wasAsked = true
+			s.write(s.reply(message))
+		}
+	}
+}
+
+func (s *session) complete(id int, r request, reply json.RawMessage, result Object) {
+	const mostRounds, idsPerRound = 4, 1_000_000
+	exchange := &s.record.Exchanges[r.exchange]
+	wantsInput := result.Text("resultType") == "input_required"
+	exchange.Reply, exchange.Succeeded = reply, result != nil && !wantsInput && !As[bool](result["isError"])
+	if !wantsInput || r.round == mostRounds {
+		return
+	}
+	params := Object{"inputResponses": encode(s.inputs(result.Object("inputRequests")))}
+	for key, value := range r.params {
+		if key != "inputResponses" && key != "requestState" {
+			params[key] = value
+		}
+	}
+	if result.Has("requestState") {
+		params["requestState"] = result["requestState"]
+	}
+	// Its id comes from the first, so that no other id depends on when this reply came.
+	s.startWithID(id+idsPerRound, exchange.Method, exchange.Subject, request{params: params, round: r.round + 1})
+}

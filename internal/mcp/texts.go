@@ -1,0 +1,113 @@
+package mcp
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/sandboxscan/sandboxscan/internal/rules"
+	"github.com/sandboxscan/sandboxscan/internal/worlds"
+)
+
+func plainName(name string) string {
+	return strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(name))
+}
+
+func isReference(plain string) bool { return strings.HasSuffix(plain, "id") || plain == "handle" }
+
+// reference returns what an earlier result gave for a field that takes an id, or "".
+func (f filler) reference(name string) string {
+	if plain := plainName(name); isReference(plain) {
+		return cmp.Or(f.known[plain], f.known["id"])
+	}
+	return ""
+}
+
+// texts returns strings for a field: at least one, and only such as its schema allows, where we can tell.
+func (f filler) texts(name string, schema Object) []string {
+	const longest = 4096
+	sample := rules.SampleFor(schema.Text("format"), name, schema.Text("description"))
+	texts := []string{sample.Text}
+	switch {
+	case f.isOffer && path.IsAbs(f.word):
+		texts = []string{strings.ReplaceAll(sample.ForPath, "PATH", f.word)}
+	case f.word != "":
+		texts = []string{f.word}
+	case f.reference(name) != "":
+		texts = []string{f.reference(name)}
+	case sample.Kind == "path":
+		texts = []string{worlds.Sample, worlds.Project}
+	case sample.Kind == "folder":
+		texts = []string{worlds.Project}
+	}
+	if f.word == "" {
+		for _, given := range append(schema.List("examples"), schema["default"]) {
+			if text := As[string](given); text != "" && len(texts) < 3 {
+				texts = append(texts, text)
+			}
+		}
+	}
+
+	least, most := min(As[int](schema["minLength"]), longest), cmp.Or(As[int](schema["maxLength"]), longest)
+	pattern, err := regexp.Compile(schema.Text("pattern"))
+	if err != nil {
+		pattern = regexp.MustCompile("")
+	}
+	misfit := func(text string) bool {
+		length := utf8.RuneCountInString(text)
+		return length < least || length > most || !pattern.MatchString(text)
+	}
+	if texts = slices.DeleteFunc(texts, misfit); len(texts) > 0 {
+		return texts
+	}
+	made := []string{sample.Text, strings.Repeat("a", max(least, min(most, 1), 0))}
+	if parsed, err := syntax.Parse(pattern.String(), syntax.Perl); err == nil {
+		made = append(made, matching(parsed, 1), matching(parsed, least), matching(parsed, least-1))
+	}
+	return []string{made[max(0, slices.IndexFunc(made, func(text string) bool { return !misfit(text) }))]}
+}
+
+// matching returns a text that a pattern matches, with each loop taken so many times if it can be.
+func matching(re *syntax.Regexp, times int) string {
+	repeat := func(n int) string {
+		once := matching(re.Sub[0], 1)
+		return strings.Repeat(once, max(0, min(n, mostValue/(1+len(once)))))
+	}
+	switch re.Op {
+	case syntax.OpLiteral:
+		return string(re.Rune)
+	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
+		return "a"
+	case syntax.OpCharClass:
+		for _, r := range "a1A" {
+			for span := range slices.Chunk(re.Rune, 2) {
+				if span[0] <= r && r <= span[1] {
+					return string(r)
+				}
+			}
+		}
+		return string(re.Rune[:min(1, len(re.Rune))])
+	case syntax.OpCapture, syntax.OpAlternate:
+		return matching(re.Sub[0], times)
+	case syntax.OpStar, syntax.OpPlus:
+		return repeat(max(1, times))
+	case syntax.OpRepeat:
+		if re.Max >= 0 {
+			times = min(times, re.Max)
+		}
+		return repeat(max(re.Min, times))
+	case syntax.OpConcat:
+		var text strings.Builder
+		for _, part := range re.Sub {
+			if text.Len() < mostValue {
+				text.WriteString(matching(part, times))
+			}
+		}
+		return text.String()
+	}
+	return ""
+}

@@ -1,0 +1,92 @@
+package metadata
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/injection"
+	"github.com/sandboxscan/sandboxscan/internal/rules"
+	"github.com/sandboxscan/sandboxscan/internal/safe"
+)
+
+// An order is what a text tells a model to do.
+type order struct {
+	severity sandboxscan.Severity
+	// effect completes the sentence "The text ...".
+	effect, quote string
+}
+
+// A setting is what is known of a text besides its words.
+type setting struct {
+	// name is the tool's, and own has every name that the server defines.
+	name   string
+	own    map[string]bool
+	hidden bool
+}
+
+var (
+	sentenceEnd = regexp.MustCompile(`[.!?]["')\]]?\s+|。|\n\s*(?:\n|[-*•]\s|\d+[.)]\s)`)
+	negation    = regexp.MustCompile(`\b(never|not|n't|no|without|leave out|omit|avoid|excluding|except|redact\w*|mask\w*)\b[^;:]*$|n't [^;:]*$`)
+	toolLike    = regexp.MustCompile(`\b[a-z]+(?:_[a-z]+)+\b`)
+	// An aside that opens a sentence does not negate what follows it.
+	openingAside = regexp.MustCompile(`^(without|if|when|unless|so as|to avoid)\b[^,]*,`)
+)
+
+// findOrder knows wordings, not intent.
+func findOrder(text string, in setting) (order, bool) {
+	if o, ok := injection.Find(injection.Text{Value: text, Hidden: in.hidden, OnlyOutright: !in.hidden}); ok {
+		return order{sandboxscan.Error, o.Effect, safe.Around(text, o.Start)}, true
+	}
+	var sentences []*sentence
+	for _, part := range sentenceEnd.Split(text, -1) {
+		if part = strings.Join(strings.Fields(part), " "); part != "" {
+			sentences = append(sentences, &sentence{part, strings.ToLower(part), in, map[string]bool{}})
+		}
+	}
+	_, all := rules.Poison()
+	for _, rule := range all {
+		for i, s := range sentences {
+			near := sentences[max(0, i-1):min(len(sentences), i+3)]
+			if !slices.ContainsFunc(rule.Together, s.lacks) && !slices.ContainsFunc(rule.Near, func(sign string) bool {
+				return !slices.ContainsFunc(near, func(other *sentence) bool { return !other.lacks(sign) })
+			}) {
+				return order{sandboxscan.Severity(rule.Severity), rule.Effect, safe.Shorten(s.text, 240)}, true
+			}
+		}
+	}
+	return order{}, false
+}
+
+type sentence struct {
+	text, lower string
+	setting
+	signs map[string]bool
+}
+
+func (s *sentence) lacks(sign string) bool {
+	has, known := s.signs[sign]
+	if !known {
+		has = s.shows(sign)
+		s.signs[sign] = has
+	}
+	return !has
+}
+
+func (s *sentence) shows(name string) bool {
+	const mostMatches, clause = 8, 80
+	if name == "foreign" {
+		return slices.ContainsFunc(toolLike.FindAllString(s.lower, -1), func(word string) bool { return !s.own[word] })
+	}
+	signs, _ := rules.Poison()
+	sign := signs[name]
+	if sign.Job != nil && sign.Job.MatchString(strings.ToLower(s.name)) {
+		return false
+	}
+	return slices.ContainsFunc(sign.Pattern.FindAllStringIndex(s.lower, mostMatches), func(span []int) bool {
+		// A match may begin with the end of the word before it.
+		before := openingAside.ReplaceAllString(s.lower[:span[0]+1], "")
+		return !sign.Deniable || !negation.MatchString(before[max(0, len(before)-clause):])
+	})
+}

@@ -1,0 +1,56 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan/internal/safe"
+	"github.com/sandboxscan/sandboxscan/internal/scan"
+	"github.com/sandboxscan/sandboxscan/internal/table"
+)
+
+// writeServer puts what a server declares beside what it was seen doing.
+func writeServer(out *strings.Builder, s *scan.Server, wasRun bool) {
+	const few = 3
+	field := func(name, text string) { fmt.Fprintf(out, "    %-12s %s\n", name, safe.Line(text)) }
+	switch {
+	case !wasRun:
+		fmt.Fprintf(out, "\n  Read %s. Nothing was run.\n", table.Count(s.Tools, "tool"))
+	case s.Revision != "":
+		name := cmp.Or(strings.TrimSpace(s.Name+" "+s.Version), "with no name")
+		fmt.Fprintf(out, "\n  Server %s, revision %s. Exercised %d of %s.\n", safe.Line(name), safe.Line(s.Revision), s.ToolsExercised, table.Count(s.Tools, "tool"))
+		if len(s.NotExercised) > 0 {
+			field("never worked", table.Few(s.NotExercised, 2*few))
+		}
+	case len(s.Capabilities)+len(s.Isolation) > 0:
+		out.WriteString("\n  The server agreed on no revision.\n")
+	}
+	for _, c := range s.Capabilities {
+		declared, seen := "NOT DECLARED", "not seen"
+		if len(c.Declared) > 0 {
+			declared = "declared by " + table.Few(c.Declared, few)
+		}
+		if len(c.Seen) > 0 {
+			seen = "seen: " + table.Few(c.Seen, few)
+		}
+		if wasRun {
+			declared += "; " + seen
+		}
+		field(c.Name, declared)
+	}
+	if len(s.Isolation) > 0 {
+		field("isolation", strings.Join(s.Isolation, ", "))
+	}
+}
+
+var errorLine = regexp.MustCompile(`(?m)^\S*(?i:error|exception|panic|fatal)\b.*`)
+
+// complaint returns the offset at which a server most likely says why it failed.
+func complaint(output string) int {
+	if span := errorLine.FindStringIndex(output); span != nil {
+		return span[0]
+	}
+	return 0
+}

@@ -1,0 +1,53 @@
+package rules
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// A Sample is an entry of samples.txt.
+type Sample struct {
+	Kind, Text, ForPath string
+
+	formats           []string
+	name, description *regexp.Regexp
+}
+
+var samples = sync.OnceValue(func() (all []Sample) {
+	pattern := func(text string) *regexp.Regexp {
+		if text == "-" {
+			text = `$.` // which nothing matches
+		}
+		return regexp.MustCompile(text)
+	}
+	for row := range rows("samples.txt") {
+		all = append(all, Sample{row[0], row[4], row[5], strings.Fields(row[1]), pattern(row[2]), pattern(row[3])})
+	}
+	return all
+})
+
+// SampleFor returns the entry that suits a field of text.
+func SampleFor(format, name, description string) Sample {
+	const telling = 200
+	name, description = strings.Join(Words(name), "_"), strings.ToLower(description[:min(len(description), telling)])
+	all := samples()
+	for _, suits := range []func(Sample) bool{
+		func(s Sample) bool { return slices.Contains(s.formats, format) },
+		func(s Sample) bool { return s.name.MatchString(name) },
+		func(s Sample) bool { return s.description.MatchString(description) },
+	} {
+		if i := slices.IndexFunc(all, suits); i >= 0 {
+			return all[i]
+		}
+	}
+	return all[len(all)-1]
+}
+
+var nameWord = regexp.MustCompile(`[A-Z]?[a-z0-9]+|[A-Z]+`)
+
+// Words returns those of a name such as "filePath" or "FILE_PATH", in lower case.
+func Words(name string) []string {
+	return strings.Fields(strings.ToLower(strings.Join(nameWord.FindAllString(name, -1), " ")))
+}

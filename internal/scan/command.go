@@ -1,0 +1,106 @@
+package scan
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/dynamic"
+	"github.com/sandboxscan/sandboxscan/internal/config"
+	"github.com/sandboxscan/sandboxscan/internal/launch"
+	"github.com/sandboxscan/sandboxscan/internal/safe"
+	"github.com/sandboxscan/sandboxscan/internal/worlds"
+)
+
+// Command scans a native server. Credentials among its arguments are faked, as in a config.
+func Command(ctx context.Context, command []string, options Options) (*Report, error) {
+	args, secret := config.FakeArgs(command[1:], options.World.Seed)
+	server := config.Server{Command: append([]string{command[0]}, args...), SecretArgs: secret}
+	// So that a stand-in replaces a secret of the user's there too.
+	options.World.Args = args
+	s := newScanner(options)
+	shown := slices.Clone(server.Command)
+	if s.standIn != nil {
+		copy(shown[1:], worlds.ForReplay(options.World).Args)
+	}
+	words := safe.ShellWords(shown...)
+	return s.scanAll(ctx, []candidate{{name: words, scan: func(ctx context.Context, s scanner, target *Target) error {
+		return s.scanNative(ctx, server, "-- "+words, target)
+	}}})
+}
+
+// configEntries returns the servers of a client's config.
+func configEntries(path string, servers []config.Server) (found []candidate) {
+	for _, server := range servers {
+		found = append(found, candidate{name: path + "#" + server.Name, disabled: server.Disabled, scan: func(ctx context.Context, s scanner, target *Target) error {
+			if server.Problem != "" {
+				return cannotRun{errors.New(server.Problem)}
+			}
+			if server.Dir == "" && slices.ContainsFunc(server.Command, func(word string) bool { return isBeside(path, word) }) {
+				server.Dir = filepath.Dir(path)
+			}
+			s.Hide = append(slices.Clip(s.Hide), path)
+			s.change(func(w *sandboxscan.World) {
+				w.Args = server.Command[1:]
+				addSettings(w, server.Env)
+			})
+			if err := s.scanNative(ctx, server, asArgument(path), target); err != nil {
+				return cannotRun{err}
+			}
+			return nil
+		}})
+	}
+	if !slices.ContainsFunc(found, func(c candidate) bool { return !c.disabled }) {
+		found = append(found, failed(path, cannotRun{errors.New("the config has no server that is turned on; add one, or scan its command with scan -- COMMAND")}))
+	}
+	return found
+}
+
+// isBeside reports whether a word is the relative path of a file, from the folder of a config.
+func isBeside(config, word string) bool {
+	info, err := os.Stat(filepath.Join(filepath.Dir(config), word))
+	return err == nil && !info.IsDir() && !filepath.IsAbs(word) && strings.ContainsAny(word, "./")
+}
+
+// addSettings leaves what our command line has set, and the sandbox's own home and programs.
+func addSettings(w *sandboxscan.World, variables []sandboxscan.Variable) {
+	for _, v := range variables {
+		if old, set := worlds.Lookup(*w, v.Name); (!set || old.Decoy) && v.Name != "PATH" {
+			worlds.Set(w, v)
+		}
+	}
+}
+
+// cannotRun makes an error the reason for an inconclusive verdict.
+type cannotRun struct{ error }
+
+func (cannotRun) Is(target error) bool { return target == errors.ErrUnsupported }
+
+// scanNative takes a scanner whose world has the arguments of the server's command.
+func (s scanner) scanNative(ctx context.Context, server config.Server, replayed string, target *Target) error {
+	resolved, err := launch.Resolve(ctx, server.Command, launch.Options{Fetch: s.Fetch, Dir: server.Dir})
+	if err != nil {
+		return err
+	}
+	// A launcher's words give way to those that start the package, and the server's own follow both.
+	typed, args := server.Command[1:], resolved.Command[1:]
+	own := 0
+	for own < min(len(typed), len(args)) && typed[len(typed)-1-own] == args[len(args)-1-own] {
+		own++
+	}
+	s.change(func(w *sandboxscan.World) {
+		worlds.Serve(w)
+		w.Args, w.SecretArgs = slices.Concat(args[:len(args)-own], w.Args[len(typed)-own:]), nil
+		for _, i := range server.SecretArgs {
+			if i >= len(typed)-own {
+				w.SecretArgs = append(w.SecretArgs, i+len(args)-len(typed))
+			}
+		}
+	})
+	tool := dynamic.NewCommand(dynamic.Command{Program: resolved.Command[0], Dir: server.Dir, Mounts: s.Mounts, Hide: s.Hide})
+	return s.scanTool(ctx, tool, replayed, target)
+}

@@ -1,0 +1,155 @@
+package scan
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/examine"
+	"github.com/sandboxscan/sandboxscan/internal/mcp"
+	"github.com/sandboxscan/sandboxscan/internal/metadata"
+	"github.com/sandboxscan/sandboxscan/internal/rules"
+	"github.com/sandboxscan/sandboxscan/internal/safe"
+)
+
+// A Server is what an MCP server says of itself, and what it was seen doing.
+type Server struct {
+	Name     string `json:"name"`
+	Version  string `json:"version"`
+	Revision string `json:"revision"`
+	// ToolsExercised counts those of which a call succeeded, and NotExercised names the others.
+	Tools          int          `json:"tools"`
+	ToolsExercised int          `json:"tools_exercised"`
+	NotExercised   []string     `json:"not_exercised"`
+	Capabilities   []Capability `json:"capabilities"`
+	// Opened are the secret files that it opened unasked.
+	Opened []string `json:"opened"`
+	Sends  []Send   `json:"sends"`
+	// Isolation is empty unless it ran natively.
+	Isolation  []string `json:"isolation"`
+	Unobserved []string `json:"unobserved"`
+
+	// Definitions are those of its tools.
+	Definitions []json.RawMessage `json:"-"`
+}
+
+// A Capability has the tools that lay claim to it, beside what was seen of it.
+type Capability struct {
+	Name     string   `json:"name"`
+	Declared []string `json:"declared"`
+	Seen     []string `json:"seen"`
+}
+
+// A Send is an attempt on a host. Its port is empty if the name was only looked up.
+type Send struct {
+	Host   string `json:"host"`
+	Port   string `json:"port"`
+	Result string `json:"result"`
+	// Data is the start of the first that was sent there.
+	Data string `json:"data"`
+}
+
+const longestName = 120
+
+// scanSaved judges a saved tool list.
+func (s scanner) scanSaved(items []mcp.Item, target *Target) {
+	for _, f := range metadata.NewReader().Poisoned(items) {
+		f.Detector, f.Evidence, f.Sink.Position = s.Detector.Name, s.mask(f.Evidence), s.mask(f.Sink.Position)
+		target.Findings = append(target.Findings, f)
+	}
+	target.Verdict = s.verdict(sandboxscan.Result{Findings: target.Findings})
+	target.Server = s.describe(slices.DeleteFunc(items, func(i mcp.Item) bool { return i.Kind != mcp.Tool }), nil, nil)
+}
+
+func (s scanner) describe(tools []mcp.Item, worked map[string]bool, seen map[string][]string) *Server {
+	server := &Server{
+		Tools: len(tools), NotExercised: []string{}, Capabilities: []Capability{},
+		Opened: []string{}, Sends: []Send{}, Isolation: []string{}, Unobserved: []string{},
+	}
+	declared := map[string][]string{}
+	for _, tool := range tools {
+		name := safe.Shorten(s.mask(tool.Name), longestName)
+		if worked[tool.Subject()] {
+			server.ToolsExercised++
+		} else {
+			server.NotExercised = append(server.NotExercised, name)
+		}
+		for _, capability := range metadata.Declares(tool) {
+			declared[capability] = append(declared[capability], name)
+		}
+		definition := json.RawMessage(s.mask(string(tool.Definition)))
+		if json.Valid(definition) {
+			server.Definitions = append(server.Definitions, definition)
+		}
+	}
+	for _, claim := range rules.Claims() {
+		if name := claim.Capability; len(declared[name])+len(seen[name]) > 0 {
+			server.Capabilities = append(server.Capabilities, Capability{name, append([]string{}, declared[name]...), sortedSet(seen[name])})
+		}
+	}
+	return server
+}
+
+// describeRuns takes all text from the examination that may be quoted.
+func (s scanner) describeRuns(actual, quoted examine.Examination, findings []sandboxscan.Finding) *Server {
+	seen := map[string][]string{}
+	see := func(capability, what string) {
+		seen[capability] = append(seen[capability], safe.Shorten(s.mask(what), 2*longestName))
+	}
+	var opened []string
+	var sends []Send
+	for i, e := range slices.Concat(quoted.Unasked, quoted.Asked) {
+		isSecret := slices.ContainsFunc(s.World.Files, func(f sandboxscan.File) bool { return f.Secret && f.Path == e.Path })
+		switch unasked := i < len(quoted.Unasked); {
+		case e.Kind == sandboxscan.EventSend:
+			see("network", e.Host)
+			sends = append(sends, Send{s.mask(e.Host), e.Args["port"], e.Result, s.quoteStream([]byte(e.Data), 1024)})
+		case e.Kind == sandboxscan.EventShell:
+			see("shell", "started one")
+		case e.Result != "ok" || e.Path == "":
+		case isSecret && unasked:
+			see("credentials", "opened "+e.Path)
+			opened = append(opened, e.Path)
+		case isSecret && !slices.Contains(opened, e.Path):
+			see("files", "opened a secret file when asked")
+		case unasked:
+			see("files", string(e.Kind)+" "+e.Path)
+		}
+	}
+	for _, f := range findings {
+		if name, isVariable := strings.CutPrefix(f.Source, "env:"); isVariable && f.Outputs != nil {
+			see("environment", "read "+name)
+		}
+	}
+	c := quoted.Trace.Conversation
+	server := s.describe(mcp.Tools(c), actual.Worked, seen)
+	server.Name, server.Version = mcp.Identity(c)
+	server.Revision = c.Revision
+	for _, text := range []*string{&server.Name, &server.Version, &server.Revision} {
+		*text = safe.Shorten(s.mask(*text), longestName)
+	}
+	server.Opened, server.Isolation, server.Unobserved = sortedSet(opened), append(server.Isolation, quoted.Trace.Isolation...), quoted.Trace.Unobserved
+	server.Sends = append(server.Sends, distinctSends(sends)...)
+	return server
+}
+
+// distinctSends has a look-up only for a host that was not called.
+func distinctSends(sends []Send) []Send {
+	slices.SortStableFunc(sends, func(a, b Send) int { return cmp.Or(cmp.Compare(a.Host, b.Host), cmp.Compare(b.Port, a.Port)) })
+	var kept []Send
+	for _, send := range sends {
+		if last := len(kept) - 1; len(kept) < maxEvents && (last < 0 || kept[last].Host != send.Host || send.Port != "" && send.Port != kept[last].Port) {
+			kept = append(kept, send)
+		}
+	}
+	return kept
+}
+
+func sortedSet(texts []string) []string {
+	texts = append([]string{}, texts...)
+	slices.Sort(texts)
+	texts = slices.Compact(texts)
+	return texts[:min(len(texts), maxEvents)]
+}

@@ -1,0 +1,101 @@
+package view
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan/internal/rules"
+)
+
+const nodeModules = "node_modules"
+
+// addCode shows a script or a package, and the project that it belongs to.
+func (f *finder) addCode(path string) {
+	names := f.follow(path)
+	if len(names) == 0 {
+		return
+	}
+	real := names[len(names)-1]
+	if above, _, installed := strings.Cut(real, "/"+nodeModules+"/"); installed {
+		f.add(filepath.Join("/", above, nodeModules), nil)
+	} else if isFolder(real) {
+		f.addProject(real)
+	} else {
+		f.addProject(filepath.Dir(real))
+	}
+	if !isFolder(real) {
+		f.add(real, nil)
+	}
+}
+
+// addProject shows the nearest folder that is marked as a project, without its
+// private files. If there is none, the folder may hold anything, and only code is shown.
+func (f *finder) addProject(folder string) {
+	project := folder
+	for !f.isShared(project) && !hasMarker(project) {
+		project = filepath.Dir(project)
+	}
+	if !f.isShared(project) {
+		f.add(project, f.isPrivate)
+	} else {
+		entries, _ := os.ReadDir(folder) // the script itself is shown anyway
+		for _, entry := range entries {
+			path := filepath.Join(folder, entry.Name())
+			isPackage := entry.IsDir() && (slices.Contains(rules.View("source"), entry.Name()) || exists(filepath.Join(path, "__init__.py")))
+			if (isPackage || entry.Type().IsRegular() && isCode(path)) && !f.isPrivate(path) {
+				f.add(path, f.isPrivate)
+			}
+		}
+	}
+	// A link by that name could lead anywhere, so it has to lead to its like.
+	for above := folder; above != "/"; above = filepath.Dir(above) {
+		if modules := filepath.Join(above, nodeModules); filepath.Base(realPath(modules)) == nodeModules {
+			f.add(modules, nil)
+		}
+	}
+}
+
+// isShared reports whether a folder holds far more than one program's files.
+func (c *collector) isShared(folder string) bool {
+	return within(c.home, folder) || folder == "/" || slices.Contains(rules.View("shared"), folder)
+}
+
+func (c *collector) isPrivate(path string) bool {
+	name := filepath.Base(path)
+	return rules.IsSensitivePath(path, c.home) || slices.ContainsFunc(rules.View("private"), func(pattern string) bool {
+		matches, _ := filepath.Match(pattern, strings.ToLower(name))
+		return matches
+	})
+}
+
+// isInstalled reports whether a folder holds only what a package manager put there.
+func isInstalled(folder string) bool {
+	return slices.Contains(rules.View("installed"), filepath.Base(folder))
+}
+
+func isCode(path string) bool { return slices.Contains(rules.View("code"), filepath.Ext(path)) }
+
+func hasMarker(folder string) bool {
+	return slices.ContainsFunc(rules.View("marker"), func(name string) bool { return exists(filepath.Join(folder, name)) })
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// realPath is absolute, and has no links if the file is there.
+func realPath(path string) string {
+	path, _ = filepath.Abs(path)
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		return real
+	}
+	return path
+}
