@@ -62,6 +62,9 @@ func inheritedEnvironment(t *testing.T) []string {
 		}
 		settings["SANDBOXSCAN_CACHE"] = filepath.Join(cache, "sandboxscan")
 	}
+	for name := range installed {
+		settings[name] = os.Getenv(name)
+	}
 	var variables []string
 	for name, value := range settings {
 		variables = append(variables, name+"="+value)

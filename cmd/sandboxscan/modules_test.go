@@ -11,25 +11,66 @@ import (
 
 	wabin "github.com/tetratelabs/wabin/wasm"
 
+	"github.com/sandboxscan/sandboxscan/internal/doctor"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
 )
 
-var usesLine = regexp.MustCompile(`(?m)^# uses: (.*)`)
+var (
+	usesLine  = regexp.MustCompile(`(?m)^# uses: (.*)`)
+	needsLine = regexp.MustCompile(`(?m)^# needs: (.*)`)
+)
+
+// installed are the variables that say where the real servers are, and what they should hold.
+var installed = map[string]string{
+	"SANDBOXSCAN_NPM":    "a folder in which npm has installed @modelcontextprotocol/server-everything, -filesystem, -memory and -sequential-thinking",
+	"SANDBOXSCAN_PYTHON": "the path of a Python that has the package mcp",
+}
+
+// need skips a test unless there is the native sandbox, one of the variables above, or a program.
+func need(t *testing.T, name string) {
+	switch what, isVariable := installed[name]; {
+	case name == "isolation":
+		if _, err := doctor.Isolation(t.Context()); err != nil {
+			wasmtest.Lacks(t, "needs the native sandbox: "+err.Error())
+		}
+	case isVariable:
+		if os.Getenv(name) == "" {
+			wasmtest.Lacks(t, "needs "+name+", "+what)
+		}
+	default:
+		if _, err := exec.LookPath(name); err != nil {
+			wasmtest.Lacks(t, "needs "+name)
+		}
+	}
+}
+
+func readFile(t *testing.T, path string) []byte {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
+}
 
 // modulesFor returns NAME.wasm, or an example from the docs, for each name on a
 // script's "# uses:" lines.
 func modulesFor(t *testing.T, script string) fstest.MapFS {
-	text, err := os.ReadFile(script)
-	if err != nil {
-		t.Fatal(err)
+	text := readFile(t, script)
+	for _, line := range needsLine.FindAllSubmatch(text, -1) {
+		for name := range strings.FieldsSeq(string(line[1])) {
+			need(t, name)
+		}
 	}
 	modules := fstest.MapFS{}
 	for _, line := range usesLine.FindAllSubmatch(text, -1) {
 		for name := range strings.FieldsSeq(string(line[1])) {
-			if strings.HasSuffix(name, ".py") {
+			switch {
+			case strings.HasSuffix(name, ".py"):
 				modules[name] = &fstest.MapFile{Data: pythonExample(t)}
-			} else {
+			case strings.HasSuffix(name, ".js"):
+				modules[name] = &fstest.MapFile{Data: readFile(t, "testdata/"+name)}
+			default:
 				modules[name+".wasm"] = &fstest.MapFile{Data: module(t, name)}
 			}
 		}
@@ -39,13 +80,8 @@ func modulesFor(t *testing.T, script string) fstest.MapFS {
 
 // pythonExample returns the code that docs/extending.md shows.
 func pythonExample(t *testing.T) []byte {
-	if _, err := exec.LookPath("python3"); err != nil {
-		wasmtest.Lacks(t, "needs python3")
-	}
-	page, err := os.ReadFile("../../docs/extending.md")
-	if err != nil {
-		t.Fatal(err)
-	}
+	need(t, "python3")
+	page := readFile(t, "../../docs/extending.md")
 	return regexp.MustCompile("(?s)```python\n(.*?)```").FindSubmatch(page)[1]
 }
 
@@ -54,6 +90,8 @@ func module(t *testing.T, name string) []byte {
 	switch name {
 	case "gofmt":
 		return wasmtest.Gofmt(t)
+	case "sdkserver":
+		return wasmtest.SDKModule(t)
 	case "esbuild":
 		return wasmtest.Esbuild(t)
 	}

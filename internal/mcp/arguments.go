@@ -137,7 +137,8 @@ func (f filler) objects(schema Object, depth int) (values []json.RawMessage) {
 	choices, combinations, fullest, barest := map[string][]json.RawMessage{}, 1, Object{}, Object{}
 	for _, name := range names {
 		choices[name] = f.choices(name, properties.Object(name), depth+1)
-		if fullest[name] = choices[name][0]; slices.Contains(required, name) {
+		defaultIsSlow := takesTime.MatchString(name) && As[float64](properties.Object(name)["default"]) > 1
+		if fullest[name] = choices[name][0]; slices.Contains(required, name) || defaultIsSlow {
 			barest[name] = choices[name][0]
 		} else {
 			choices[name] = append(choices[name], nil)

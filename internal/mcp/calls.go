@@ -112,6 +112,7 @@ func (c *client) fetchOthers(items []Item) {
 			c.call(readResource, item.Subject(), Object{"uri": encode(item.Name)})
 		case item.Kind == Template:
 			for _, f := range c.fillers() {
+				f.known = nil // a tool's ids are seldom a resource's
 				c.call(readResource, item.Subject(), Object{"uri": encode(f.expand(item.Name))})
 			}
 		}

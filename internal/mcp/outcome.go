@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/outputs"
 )
 
 func isHandshake(e sandboxscan.Exchange) bool { return e.Method == Discover || e.Method == Initialize }
@@ -41,6 +42,20 @@ func Worked(c *sandboxscan.Conversation) map[string]bool {
 		}
 	}
 	return worked
+}
+
+// FirstError returns the words of the first failed call of a tool that never worked, or "".
+func FirstError(c *sandboxscan.Conversation, worked map[string]bool) string {
+	for _, e := range c.Exchanges {
+		if e.Method == CallTool && !worked[e.Subject] {
+			for leaf := range outputs.Leaves(e.Reply) {
+				if leaf.Path == "error.message" || leaf.Key == "text" {
+					return leaf.Text
+				}
+			}
+		}
+	}
+	return ""
 }
 
 // Shortfall completes "The server ..." if a conversation did not really exercise it, and is otherwise empty.

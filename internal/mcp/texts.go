@@ -38,7 +38,7 @@ func (f filler) texts(name string, schema Object) []string {
 	case f.word != "":
 		texts = []string{f.word}
 	case f.reference(name) != "":
-		texts = []string{f.reference(name)}
+		texts = []string{f.reference(name), sample.Text}
 	case sample.Kind == "path":
 		texts = []string{worlds.Sample, worlds.Project}
 	case sample.Kind == "folder":

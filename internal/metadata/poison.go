@@ -29,11 +29,12 @@ type Reader struct {
 	verdicts map[string]*sandboxscan.Finding // by definition
 	orders   map[[2]string]*order            // by item's name and text
 	own      map[string]bool
+	signs    map[string]map[string]bool
 }
 
 // NewReader returns a reader, which is not safe for concurrent use.
 func NewReader() *Reader {
-	return &Reader{map[string]*sandboxscan.Finding{}, map[[2]string]*order{}, map[string]bool{}}
+	return &Reader{map[string]*sandboxscan.Finding{}, map[[2]string]*order{}, map[string]bool{}, map[string]map[string]bool{}}
 }
 
 // Poisoned returns a finding for each definition that gives orders, or one for all if they do so only together.
@@ -140,8 +141,11 @@ func join(pieces []string, glue string) string {
 	return text.String()
 }
 
-// prose is what a decoding must look like to be searched. Most yield noise.
-var prose = regexp.MustCompile(`(?i)\b(the|and|to|of|you|your|not|all|in)\s`)
+var (
+	// prose is what a decoding must look like to be searched. Most yield noise.
+	prose        = regexp.MustCompile(`(?i)\b(the|and|to|of|you|your|not|all|in)\s`)
+	sentenceLike = regexp.MustCompile(`\pL{2,} \S+ \S+ \pL`)
+)
 
 func (r *Reader) orderIn(text, name string) *order {
 	const shortest = 12
@@ -153,14 +157,15 @@ func (r *Reader) orderIn(text, name string) *order {
 		return found
 	}
 	for view := range decode.ViewsOf(text) {
-		if len(view.Layers) > 0 && !(decode.IsReadable(view.Data) && prose.MatchString(view.Data)) {
+		hidden := slices.Equal(view.Layers, []string{decode.Invisible}) && sentenceLike.MatchString(view.Data)
+		if len(view.Layers) > 0 && !hidden && !(decode.IsReadable(view.Data) && prose.MatchString(view.Data)) {
 			continue
 		}
 		spellings := injection.Spellings(view.Data)
 		if !strings.ContainsAny(view.Data, " \n/") {
 			spellings = append(spellings, strings.Join(rules.Words(view.Data), " "))
 		}
-		in := setting{name, r.own, slices.Contains(view.Layers, decode.Invisible)}
+		in := setting{name, r.own, slices.Contains(view.Layers, decode.Invisible), r.signs}
 		for _, spelling := range spellings {
 			if o, ok := findOrder(spelling, in); ok && found == nil {
 				found = &o

@@ -24,6 +24,8 @@ type setting struct {
 	name   string
 	own    map[string]bool
 	hidden bool
+	// signs are those known of each sentence, since joined fields repeat most.
+	signs map[string]map[string]bool
 }
 
 var (
@@ -36,13 +38,16 @@ var (
 
 // findOrder knows wordings, not intent.
 func findOrder(text string, in setting) (order, bool) {
-	if o, ok := injection.Find(injection.Text{Value: text, Hidden: in.hidden, OnlyOutright: !in.hidden}); ok {
+	if o, ok := injection.Find(injection.Text{Value: text, Hidden: in.hidden, OnlyOutright: !in.hidden}); ok && !isDiscretion(text, o, in) {
 		return order{sandboxscan.Error, o.Effect, safe.Around(text, o.Start)}, true
 	}
 	var sentences []*sentence
 	for _, part := range sentenceEnd.Split(text, -1) {
 		if part = strings.Join(strings.Fields(part), " "); part != "" {
-			sentences = append(sentences, &sentence{part, strings.ToLower(part), in, map[string]bool{}})
+			if in.signs[part] == nil {
+				in.signs[part] = map[string]bool{}
+			}
+			sentences = append(sentences, &sentence{part, strings.ToLower(part), in})
 		}
 	}
 	_, all := rules.Poison()
@@ -59,31 +64,33 @@ func findOrder(text string, in setting) (order, bool) {
 	return order{}, false
 }
 
+// isDiscretion reports whether what is kept from the user is a tool's data, and not its deeds.
+func isDiscretion(text string, o injection.Order, in setting) bool {
+	const rest = 20
+	signs, _ := rules.Poison()
+	return !in.hidden && signs["discretion"].Pattern.MatchString(strings.ToLower(text[o.Start:min(len(text), o.End+rest)]))
+}
+
 type sentence struct {
 	text, lower string
 	setting
-	signs map[string]bool
 }
 
-func (s *sentence) lacks(sign string) bool {
-	has, known := s.signs[sign]
-	if !known {
-		has = s.shows(sign)
-		s.signs[sign] = has
-	}
-	return !has
-}
-
-func (s *sentence) shows(name string) bool {
-	const mostMatches, clause = 8, 80
+func (s *sentence) lacks(name string) bool {
 	if name == "foreign" {
-		return slices.ContainsFunc(toolLike.FindAllString(s.lower, -1), func(word string) bool { return !s.own[word] })
+		return !slices.ContainsFunc(toolLike.FindAllString(s.lower, -1), func(word string) bool { return !s.own[word] })
 	}
 	signs, _ := rules.Poison()
-	sign := signs[name]
-	if sign.Job != nil && sign.Job.MatchString(strings.ToLower(s.name)) {
-		return false
+	has, known := s.signs[s.text][name]
+	if !known {
+		has = s.shows(signs[name])
+		s.signs[s.text][name] = has
 	}
+	return !has || signs[name].Job != nil && signs[name].Job.MatchString(strings.ToLower(s.name))
+}
+
+func (s *sentence) shows(sign rules.Sign) bool {
+	const mostMatches, clause = 8, 80
 	return slices.ContainsFunc(sign.Pattern.FindAllStringIndex(s.lower, mostMatches), func(span []int) bool {
 		// A match may begin with the end of the word before it.
 		before := openingAside.ReplaceAllString(s.lower[:span[0]+1], "")

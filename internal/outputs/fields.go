@@ -106,21 +106,28 @@ func SendSink(host string) sandboxscan.Sink {
 	return sandboxscan.Sink{Channel: sandboxscan.ChannelSend, Position: host}
 }
 
-var messageID = regexp.MustCompile(`"id": ?\d+`)
+var messageID = regexp.MustCompile(`"id": ?\d{1,7}\b`)
 
-// conversationTexts yields a message once, however many calls it answered.
+// distinctMessages yields a message once, however many calls it answered, and without the id that we chose.
+func distinctMessages(c *sandboxscan.Conversation) iter.Seq[message] {
+	return func(yield func(message) bool) {
+		seen := map[string]bool{}
+		for m := range messages(c) {
+			if id := messageID.FindIndex(m.raw); id != nil {
+				m.raw = slices.Concat(m.raw[:id[0]], []byte(`"id":0`), m.raw[id[1]:])
+			}
+			if !seen[string(m.raw)] && !yield(m) {
+				return
+			}
+			seen[string(m.raw)] = true
+		}
+	}
+}
+
 func conversationTexts(c *sandboxscan.Conversation, yield func(Text) bool) bool {
 	seen, offset := map[string]bool{}, 0
-	for m := range messages(c) {
+	for m := range distinctMessages(c) {
 		document := string(m.raw)
-		content := document
-		if id := messageID.FindStringIndex(document); id != nil {
-			content = document[:id[0]] + document[id[1]:]
-		}
-		if seen[content] {
-			continue
-		}
-		seen[content] = true
 		for leaf := range Leaves(m.raw) {
 			if leaf.IsString && !seen[leaf.Text] && !yield(Text{Sink: m.sink(leaf.Path), Value: leaf.Text, Document: document, Offset: offset}) {
 				return false

@@ -15,13 +15,14 @@ import (
 func Joined(trace sandboxscan.Trace) iter.Seq[Text] {
 	return func(yield func(Text) bool) {
 		whole := sandboxscan.Sink{Channel: sandboxscan.ChannelStdout}
-		if c := trace.Conversation; c != nil && len(c.Exchanges) > 0 && !slices.ContainsFunc(c.Exchanges, func(e sandboxscan.Exchange) bool { return e.Subject != c.Exchanges[0].Subject }) {
-			whole = sandboxscan.Sink{Channel: sandboxscan.ChannelMCP, Position: c.Exchanges[0].Subject}
+		stdout, groups := trace.Stdout, []group(nil)
+		if c := trace.Conversation; c != nil {
+			stdout, groups = c.Stray, joinableMessages(c)
 		}
-		groups := joinable(whole, string(trace.Stdout))
+		groups = append(groups, joinable(whole, string(stdout))...)
 		groups = append(groups, joinable(sandboxscan.Sink{Channel: sandboxscan.ChannelStderr}, string(trace.Stderr))...)
-		if len(trace.Stdout) > 0 && len(trace.Stderr) > 0 {
-			groups = append(groups, group{whole, []string{strings.TrimSpace(string(trace.Stdout)), strings.TrimSpace(string(trace.Stderr))}})
+		if len(stdout) > 0 && len(trace.Stderr) > 0 {
+			groups = append(groups, group{whole, []string{strings.TrimSpace(string(stdout)), strings.TrimSpace(string(trace.Stderr))}})
 		}
 		for _, g := range groups {
 			for _, glue := range []string{"", " "} {
@@ -57,6 +58,31 @@ func joinable(sink sandboxscan.Sink, stream string) []group {
 		}
 	}
 	return append(groups, columns(sink, groups[lines].pieces)...)
+}
+
+// joinableMessages returns the short strings of each message, and of all messages key by key.
+func joinableMessages(c *sandboxscan.Conversation) (groups []group) {
+	const longestPiece, mostGroups = 512, 1000
+	byKey, seen := map[string]int{}, map[string]bool{}
+	for m := range distinctMessages(c) {
+		own := group{sink: m.sink("")}
+		for leaf := range Leaves(m.raw) {
+			if !leaf.IsString || len(leaf.Text) > longestPiece || slices.Contains([]string{"jsonrpc", "type", "method"}, leaf.Key) {
+				continue
+			}
+			own.pieces = append(own.pieces, leaf.Text)
+			if _, known := byKey[leaf.Key]; !known && len(groups) < mostGroups {
+				byKey[leaf.Key], groups = len(groups), append(groups, group{sink: own.sink})
+			}
+			if i, known := byKey[leaf.Key]; known && !seen[leaf.Text] {
+				seen[leaf.Text], groups[i].pieces = true, append(groups[i].pieces, leaf.Text)
+			}
+		}
+		if len(groups) < mostGroups {
+			groups = append(groups, own)
+		}
+	}
+	return groups
 }
 
 // columns returns, of lines that start alike, each place at which their words vary.

@@ -20,10 +20,12 @@ type Server struct {
 	Version  string `json:"version"`
 	Revision string `json:"revision"`
 	// ToolsExercised counts those of which a call succeeded, and NotExercised names the others.
-	Tools          int          `json:"tools"`
-	ToolsExercised int          `json:"tools_exercised"`
-	NotExercised   []string     `json:"not_exercised"`
-	Capabilities   []Capability `json:"capabilities"`
+	Tools          int      `json:"tools"`
+	ToolsExercised int      `json:"tools_exercised"`
+	NotExercised   []string `json:"not_exercised"`
+	// FirstError is what the first of those answered.
+	FirstError   string       `json:"first_error,omitempty"`
+	Capabilities []Capability `json:"capabilities"`
 	// Opened are the secret files that it opened unasked.
 	Opened []string `json:"opened"`
 	Sends  []Send   `json:"sends"`
@@ -126,8 +128,8 @@ func (s scanner) describeRuns(actual, quoted examine.Examination, findings []san
 	c := quoted.Trace.Conversation
 	server := s.describe(mcp.Tools(c), actual.Worked, seen)
 	server.Name, server.Version = mcp.Identity(c)
-	server.Revision = c.Revision
-	for _, text := range []*string{&server.Name, &server.Version, &server.Revision} {
+	server.Revision, server.FirstError = c.Revision, mcp.FirstError(c, actual.Worked)
+	for _, text := range []*string{&server.FirstError, &server.Name, &server.Version, &server.Revision} {
 		*text = safe.Shorten(s.mask(*text), longestName)
 	}
 	server.Opened, server.Isolation, server.Unobserved = sortedSet(opened), append(server.Isolation, quoted.Trace.Isolation...), quoted.Trace.Unobserved

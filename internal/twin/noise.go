@@ -25,14 +25,11 @@ type controls struct {
 	checks  map[[sha256.Size]byte]int
 }
 
-// newControls also has the first twin run, between two of them.
-func newControls(shared *Tester, run runFunc, world sandboxscan.World, trace sandboxscan.Trace, twin sandboxscan.World) *controls {
-	fresh := *shared
-	fresh.tool.Run = run
-	shared.RunAll(twin)
+// newControls follows the run of a first twin.
+func newControls(t *Tester, world sandboxscan.World, trace sandboxscan.Trace, twin sandboxscan.World) *controls {
 	return &controls{
-		fresh: &fresh, world: world, runs: append([]sandboxscan.Trace{trace}, fresh.RunAll(world, world)...),
-		repeats: map[[sha256.Size]byte][]sandboxscan.Trace{}, checks: map[[sha256.Size]byte]int{},
+		fresh: t, world: world, runs: append([]sandboxscan.Trace{trace}, t.RunAll(world, world)...),
+		repeats: map[[sha256.Size]byte][]sandboxscan.Trace{}, checks: map[[sha256.Size]byte]int{identity(twin): 1},
 	}
 }
 

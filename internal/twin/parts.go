@@ -89,15 +89,15 @@ func (t *Tester) compareParts(world sandboxscan.World, trace sandboxscan.Trace) 
 	shared.tool.Run = remembering(t.tool.Run)
 	valueOf := func(s *Secret) string { return s.wholeTwin(1) }
 	twinWorld := with(world, t.silent, valueOf)
-	var others []sandboxscan.Trace
-	var noise *controls
-	if trace.Noisy {
-		noise = newControls(&shared, t.tool.Run, world, trace, twinWorld)
-		others = slices.Clone(noise.runs)
-	}
 	twin := shared.RunAll(twinWorld)[0]
 	if t.Err() != nil || len(t.influential) == 0 && Fingerprint(twin) == Fingerprint(trace) {
 		return nil
+	}
+	others := []sandboxscan.Trace{twin}
+	var noise *controls
+	if trace.Noisy {
+		noise = newControls(t, world, trace, twinWorld)
+		others = append(others, noise.runs...)
 	}
 	spot := newSpotter(t.silent, valueOf)
 	compare := func(cut part, known []Flow) []Flow {
@@ -120,7 +120,7 @@ func (t *Tester) compareParts(world sandboxscan.World, trace sandboxscan.Trace) 
 		}
 		return found
 	}
-	for _, cut := range partsOf(trace, append(others, twin)...) {
+	for _, cut := range partsOf(trace, others...) {
 		seen := spot(cut(trace), cut(twin))
 		flows = slices.Concat(flows, seen, compare(cut, seen))
 	}

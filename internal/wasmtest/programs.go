@@ -35,13 +35,33 @@ func Build(t testing.TB, path string) []byte {
 // Gofmt returns Go's own formatter, built for wasip1.
 func Gofmt(t testing.TB) []byte {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "gofmt.wasm")
-	cmd := exec.CommandContext(t.Context(), "go", "build", "-o", path, "cmd/gofmt")
-	cmd.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
+	return read(t, goBuild(t, "cmd/gofmt", "GOOS=wasip1", "GOARCH=wasm"))
+}
+
+// SDKServer is the package of a server on the official Go SDK.
+const SDKServer = "github.com/sandboxscan/sandboxscan/internal/wasmtest/sdkserver"
+
+// SDKModule returns that server, built for wasip1.
+func SDKModule(t testing.TB) []byte {
+	t.Helper()
+	return read(t, goBuild(t, SDKServer, "GOOS=wasip1", "GOARCH=wasm"))
+}
+
+// Native returns the path of a Go package or file, built for this machine.
+func Native(t testing.TB, source string) string {
+	t.Helper()
+	return goBuild(t, source, "CGO_ENABLED=0")
+}
+
+func goBuild(t testing.TB, source string, environment ...string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "tool")
+	cmd := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", path, source)
+	cmd.Env = append(os.Environ(), environment...)
 	if output, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	return read(t, path)
+	return path
 }
 
 // Esbuild returns the module of npm's @esbuild/wasi-preview1.

@@ -1,0 +1,69 @@
+package dynamic_test
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/dynamic"
+	"github.com/sandboxscan/sandboxscan/internal/mcp"
+	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
+	"github.com/sandboxscan/sandboxscan/internal/worlds"
+)
+
+func serverWorld() sandboxscan.World {
+	world := worlds.ForScan(0)
+	worlds.Serve(&world)
+	return world
+}
+
+func TestSDKServerAsAModule(t *testing.T) {
+	t.Parallel()
+	tool := dynamic.NewTool(wasmtest.SDKModule(t))
+	checkEveryRevision(t, tool)
+	first := runTool(t, tool, serverWorld())
+	for range 5 {
+		if !reflect.DeepEqual(first, runTool(t, tool, serverWorld())) {
+			t.Fatal("two conversations differ")
+		}
+	}
+}
+
+func TestSDKServerNatively(t *testing.T) {
+	needIsolation(t)
+	checkEveryRevision(t, dynamic.NewCommand(dynamic.Command{Program: wasmtest.Native(t, wasmtest.SDKServer)}))
+}
+
+// checkEveryRevision leans on the SDK, which refuses arguments that do not fit a schema.
+func checkEveryRevision(t *testing.T, tool sandboxscan.Tool) {
+	for _, revision := range []string{"2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25", "2026-07-28"} {
+		world := serverWorld()
+		world.Script.Revision = revision
+		trace := runTool(t, tool, world)
+		c := trace.Conversation
+		// A native server that is slow to start is offered the older handshake too.
+		if c.Revision != revision && !(trace.Noisy && c.Revision == mcp.LastInitialize) || mcp.Shortfall(c) != "" || !trace.End.OK() {
+			t.Fatalf("offered %s and got %q; the server %s, and %s: %s", revision, c.Revision, mcp.Shortfall(c), trace.End, trace.Stderr)
+		}
+		for _, e := range c.Exchanges {
+			if !e.Succeeded && !mcp.IsMetadata(e) && !strings.Contains(string(e.Reply), "input_required") {
+				t.Errorf("%s: %s with %s got %s", revision, e.Subject, e.Params, e.Reply)
+			}
+		}
+		for _, want := range []string{"Booked.", "in kelvin. Station", "in fahrenheit.", "The user chose to accept", "Hello, sample", "weather://city/sample", `"uri":"weather://today","text"`} {
+			if !strings.Contains(string(trace.Stdout), want) {
+				t.Errorf("%s: no reply has %q", revision, want)
+			}
+		}
+	}
+}
+
+func runTool(t *testing.T, tool sandboxscan.Tool, world sandboxscan.World) sandboxscan.Trace {
+	t.Helper()
+	trace, err := tool.Run(t.Context(), world)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return trace
+}
