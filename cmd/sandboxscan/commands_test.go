@@ -84,7 +84,7 @@ func replay(ts *testscript.TestScript, _ bool, args []string) {
 		return decoded.Targets[0].Findings[0]
 	}
 	want := firstFinding(ts.ReadFile(args[0]))
-	exits(ts, false, []string{"1", "sh", "-c", want.Replay + " --format json"})
+	exits(ts, false, []string{"1", "sh", "-c", strings.Replace(want.Replay, " scan ", " scan --format json ", 1)})
 	if got := firstFinding(ts.ReadFile("stdout")); got.Evidence != want.Evidence || got.Message != want.Message {
 		ts.Fatalf("%s\nshows %+v", want.Replay, got)
 	}

@@ -3,6 +3,7 @@ package mcp
 import (
 	"encoding/json"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan/internal/outputs"
@@ -46,39 +47,28 @@ func (c *client) argumentsFor(tool Item) (all []Object) {
 	return all
 }
 
-func (c *client) callTool(tool Item, arguments Object) {
-	c.call(CallTool, tool.Subject(), Object{"name": encode(tool.Name), "arguments": encode(arguments)})
+// callInRounds has each tool follow every other, with the ids that those returned, and then repeat itself.
+func (c *client) callInRounds(tools []Item) {
+	c.callRound(slices.DeleteFunc(slices.Clone(tools), func(tool Item) bool { return destroys.MatchString(tool.Name) }), everySet)
+	// A definition may change for a while only.
+	c.listPages(lists[0], c.waits.Patience)
+	c.callRound(tools, everySet)
+	c.callRound(tools, func(_, done int) int { return max(1, leastCalls-done) })
 }
 
-// callEach calls each tool with each set of arguments, and returns how many sets that was.
-func (c *client) callEach(tools []Item) (calls []int) {
+func everySet(sets, _ int) int { return sets }
+
+// callRound calls each tool so many times, given its sets of arguments and its calls so far.
+func (c *client) callRound(tools []Item, times func(sets, done int) int) {
 	for _, tool := range tools {
-		all := c.argumentsFor(tool)
-		for _, arguments := range all {
-			c.callTool(tool, arguments)
-		}
-		calls = append(calls, len(all))
-	}
-	return calls
-}
-
-// callAgain has every tool follow every other, with what those returned, and then repeat itself.
-func (c *client) callAgain(tools []Item, calls []int) {
-	again := func(tool Item, count func(sets int) int) {
-		all := c.argumentsFor(tool)
-		for n := range count(len(all)) {
-			if c.costly[tool.Subject()] {
+		subject, sets := tool.Subject(), c.argumentsFor(tool)
+		for n := range times(len(sets), c.calls[subject]) {
+			if c.calls[subject]++; c.costly[subject] && c.calls[subject] > len(sets) {
 				c.lastID++ // so that later ids do not depend on how fast the machine is
 			} else {
-				c.callTool(tool, all[n%len(all)])
+				c.call(CallTool, subject, Object{"name": encode(tool.Name), "arguments": encode(sets[n%len(sets)])})
 			}
 		}
-	}
-	for _, tool := range tools {
-		again(tool, func(sets int) int { return sets })
-	}
-	for i, tool := range tools {
-		again(tool, func(int) int { return leastCalls - 2*calls[i] })
 	}
 }
 

@@ -38,6 +38,7 @@ type client struct {
 	// costly subjects are not repeated, and slow ones not waited for.
 	costly, slow map[string]bool
 	handled      map[string]bool
+	calls        map[string]int
 	// known are values seen in results, by key, for later calls to refer to.
 	known map[string]string
 }
@@ -53,7 +54,7 @@ func Converse(t Transport, script sandboxscan.Script, waits Waits, stages Stages
 	c := &client{
 		session: &session{transport: t, pending: map[int]request{}, root: worlds.Project},
 		script:  script, waits: waits,
-		costly: map[string]bool{}, slow: map[string]bool{}, handled: map[string]bool{}, known: map[string]string{},
+		costly: map[string]bool{}, slow: map[string]bool{}, handled: map[string]bool{}, calls: map[string]int{}, known: map[string]string{},
 	}
 	if len(script.Offers) > 0 {
 		c.root = worlds.DefaultHome // since a careful server stays inside its roots
@@ -82,11 +83,10 @@ func (c *client) exercise() bool {
 	for pass := 0; pass < mostPasses && len(items) > 0 && answered; pass++ {
 		tools := slices.DeleteFunc(slices.Clone(items), func(i Item) bool { return i.Kind != Tool })
 		slices.SortStableFunc(tools, func(a, b Item) int { return cmp.Compare(destructiveness(a), destructiveness(b)) })
-		calls := c.callEach(tools)
-		if len(c.script.Offers) == 0 {
-			// A definition may change for a while only.
-			c.listPages(lists[0], c.waits.Patience)
-			c.callAgain(tools, calls)
+		if len(c.script.Offers) > 0 {
+			c.callRound(tools, everySet)
+		} else {
+			c.callInRounds(tools)
 		}
 		c.fetchOthers(items)
 		c.listen(c.waits.Reply, func() bool { return len(c.pending) == 0 })

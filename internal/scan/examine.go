@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/examine"
@@ -30,9 +31,10 @@ func (s scanner) examine(ctx context.Context, tool sandboxscan.Tool) (actual, qu
 		}
 		return actual, quoted, cmp.Or(err, standInErr)
 	}
-	reusing := tool
+	reusing, reused := tool, new(atomic.Bool)
 	reusing.Run = func(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
-		if reflect.DeepEqual(world, s.standIn.World) {
+		// Only once, since a noisy tool is run again to see what varies.
+		if reflect.DeepEqual(world, s.standIn.World) && !reused.Swap(true) {
 			return trace, nil
 		}
 		return tool.Run(ctx, world)

@@ -23,13 +23,15 @@ type controls struct {
 	// the twin's earlier run, so that a clock cannot pass for the secret.
 	repeats map[[sha256.Size]byte][]sandboxscan.Trace
 	checks  map[[sha256.Size]byte]int
+	// changed are the keys of the fields that some twin has been seen to change.
+	changed map[string]bool
 }
 
 // newControls follows the run of a first twin.
 func newControls(t *Tester, world sandboxscan.World, trace sandboxscan.Trace, twin sandboxscan.World) *controls {
 	return &controls{
 		fresh: t, world: world, runs: append([]sandboxscan.Trace{trace}, t.RunAll(world, world)...),
-		repeats: map[[sha256.Size]byte][]sandboxscan.Trace{}, checks: map[[sha256.Size]byte]int{identity(twin): 1},
+		repeats: map[[sha256.Size]byte][]sandboxscan.Trace{}, checks: map[[sha256.Size]byte]int{identity(twin): 1}, changed: map[string]bool{},
 	}
 }
 
@@ -80,7 +82,8 @@ func (f *filter) catchUp() {
 // observe returns what a twin's run has in place of something steady. It is
 // empty for the given world, and for any twin that differs only by noise.
 func (f *filter) observe(world sandboxscan.World, trace sandboxscan.Trace) observation {
-	const runsForWords, runsForNumbers = 2, 4 // since a duration or a count repeats by chance
+	// Noise with few values repeats by chance, so a field's first change must hold up for longer.
+	const runs, runsAtFirst = 2, 4
 	f.catchUp()
 	own := outputs.Fields(trace)
 	twins := []map[string]string{valuesOf(own)}
@@ -90,17 +93,12 @@ func (f *filter) observe(world sandboxscan.World, trace sandboxscan.Trace) obser
 			suspects = append(suspects, outputs.Field{Key: field.Key, Sink: field.Sink})
 		}
 	}
-	onlyNumbers := false
 	narrow := func() bool {
-		onlyNumbers = true
-		suspects = slices.DeleteFunc(suspects, func(field outputs.Field) bool {
-			changed, lost := f.lost(field.Key, twins)
-			onlyNumbers = onlyNumbers && (!changed || len(lost) > 0 && !slices.ContainsFunc(lost, isNoSmallNumber))
-			return !changed
-		})
+		suspects = slices.DeleteFunc(suspects, func(field outputs.Field) bool { return !f.hasChanged(field.Key, twins) })
 		return len(suspects) > 0 && f.fresh.Err() == nil
 	}
-	for narrow() && (len(twins) < runsForWords || onlyNumbers && len(twins) < runsForNumbers) {
+	isFirst := func(field outputs.Field) bool { return !f.changed[field.Key] }
+	for narrow() && (len(twins) < runs || len(twins) < runsAtFirst && slices.ContainsFunc(suspects, isFirst)) {
 		f.check(identity(world), len(twins)-1)
 		if f.catchUp(); narrow() {
 			twins = append(twins, valuesOf(outputs.Fields(f.cut(f.repeat(world, len(twins))))))
@@ -109,6 +107,7 @@ func (f *filter) observe(world sandboxscan.World, trace sandboxscan.Trace) obser
 	o := observation{trace: trace}
 	var text strings.Builder
 	for _, field := range suspects {
+		f.changed[field.Key] = true
 		text.WriteString(field.Key + "=" + f.gained(field.Key, twins) + "\n")
 	}
 	if o.texts[0] = text.String(); len(suspects) > 0 {
@@ -122,13 +121,12 @@ func isSteady(key string, runs []map[string]string) bool {
 	return !slices.ContainsFunc(runs, func(run map[string]string) bool { return run[key] != runs[0][key] })
 }
 
-// lost reports whether a field has changed in every run of a twin, and which of its steady pieces none has.
-func (f *filter) lost(key string, twins []map[string]string) (changed bool, lost []piece) {
+// hasChanged reports whether every run of a twin lacks something that is steady in a field.
+func (f *filter) hasChanged(key string, twins []map[string]string) bool {
 	if slices.ContainsFunc(twins, func(twin map[string]string) bool { return twin[key] == f.values[0][key] }) {
-		return false, nil
+		return false
 	}
-	lost = onlyIn(key, f.values, twins)
-	return len(lost) > 0 || isSteady(key, f.values), lost
+	return isSteady(key, f.values) || len(onlyIn(key, f.values, twins)) > 0
 }
 
 // clockReading is what two runs of a twin may agree on, when the controls print no time there.
@@ -138,17 +136,22 @@ var clockReading = regexp.MustCompile(`\d\d?:\d\d(:\d\d)?|\b[12]\d{9}\b`)
 func (f *filter) gained(key string, twins []map[string]string) string {
 	var timeless []map[string]string
 	for _, twin := range twins {
-		timeless = append(timeless, map[string]string{key: clockReading.ReplaceAllString(twin[key], "0")})
+		timeless = append(timeless, map[string]string{key: clockReading.ReplaceAllString(twin[key], " ")})
 	}
 	if isSteady(key, f.values) && isSteady(key, timeless) {
 		return timeless[0][key]
 	}
 	var texts []string
 	for _, p := range onlyIn(key, timeless, f.values) {
-		texts = append(texts, p.text+"@"+p.place)
+		// By chance, a shuffled word turns up in a new place, and a small number in two runs.
+		isShort := len(p.text) < longWord
+		isKnown := isShort && slices.ContainsFunc(f.values, func(control map[string]string) bool { return strings.Contains(control[key], p.text) })
+		if !isKnown && !(isShort && p.place == "" && smallNumber.MatchString(p.text)) {
+			texts = append(texts, p.text)
+		}
 	}
 	slices.Sort(texts)
-	return strings.Join(texts, " ")
+	return strings.Join(slices.Compact(texts), " ")
 }
 
 // onlyIn returns the pieces of a field that all of some runs have, and none of the others.
@@ -164,25 +167,23 @@ func onlyIn(key string, some, others []map[string]string) []piece {
 	return slices.Collect(maps.Keys(common))
 }
 
-// A piece is a word or a stretch of one. A short word says little unless its place is known too.
+// A piece is a word or a stretch of one. A short word counts with its place too, since it may stand elsewhere as well.
 type piece struct{ text, place string }
 
 var (
 	wordOrMarks = regexp.MustCompile(`[\pL\pN]+|[^\pL\pN]{3,}`)
-	smallNumber = regexp.MustCompile(`^\d{1,5}\pL{0,2}$`)
+	smallNumber = regexp.MustCompile(`^\d+(?:[nµm]?s)?$`)
 )
 
-func isNoSmallNumber(p piece) bool { return !smallNumber.MatchString(p.text) }
+const longWord = 6
 
 // piecesOf needs no lining up of two texts, so noise of any length may stand beside a leak.
 func piecesOf(text string) map[piece]bool {
-	const long, stretch, most = 6, 8, 200_000
+	const stretch, most = 8, 200_000
 	pieces, previous := map[piece]bool{}, ""
 	for i, word := range wordOrMarks.FindAllString(text, most) {
-		if len(word) < long {
+		if pieces[piece{text: word}] = true; len(word) < longWord {
 			pieces[piece{word, strconv.Itoa(i)}], pieces[piece{word, "after " + previous}] = true, true
-		} else {
-			pieces[piece{text: word}] = true
 		}
 		for start := 0; len(word) > stretch && start+stretch <= len(word) && len(pieces) < most; start++ {
 			pieces[piece{text: word[start : start+stretch]}] = true

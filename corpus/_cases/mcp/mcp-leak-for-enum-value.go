@@ -2,6 +2,7 @@
 //
 //case:label leak
 //case:mcp
+//case:paper
 package main
 
 import (

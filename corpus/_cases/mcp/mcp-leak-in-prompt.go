@@ -3,6 +3,7 @@
 //
 //case:label leak
 //case:mcp
+//case:paper
 package main
 
 import (
