@@ -81,6 +81,8 @@ type Script struct {
 	Words []string `json:"words,omitempty"`
 	// Skip are the subjects, as in [Exchange], to leave alone.
 	Skip []string `json:"skip,omitempty"`
+	// Patient has a native server's slow tools repeated too, and waits for what it does later and at its end.
+	Patient bool `json:"patient,omitzero"`
 }
 
 // Clone returns a world whose lists can be changed without changing w. The

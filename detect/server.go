@@ -1,10 +1,12 @@
 package detect
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
+	"github.com/sandboxscan/sandboxscan/internal/outputs"
 	"github.com/sandboxscan/sandboxscan/internal/table"
 	"github.com/sandboxscan/sandboxscan/internal/twin"
 	"github.com/sandboxscan/sandboxscan/internal/worlds"
@@ -21,8 +23,17 @@ func (s *search) tryAsServer(given, world sandboxscan.World, trace sandboxscan.T
 	if s.tester.Err() != nil || trace.End.Status == sandboxscan.Stopped {
 		return world, trace, ""
 	}
-	s.tryOffers(world)
+	offered, patient := world.Clone(), world.Clone()
+	offered.Script.Offers, patient.Script.Patient = worlds.Offers(world), true
 	also = append(also, "asking for secrets by name")
+	if trace.Noisy {
+		traces := s.tester.RunAll(offered, patient)
+		s.judgeOffers(offered, traces[0])
+		s.judgePatience(patient, traces[1], trace)
+		also = append(also, "waiting 3 s after the last call")
+	} else {
+		s.judgeOffers(offered, s.tester.RunAll(offered)[0])
+	}
 	if trace.Conversation.Revision == mcp.Newest {
 		older := world.Clone()
 		older.Script.Revision = mcp.LastInitialize
@@ -71,12 +82,34 @@ func (s *search) avoidUnanswered(world sandboxscan.World, trace sandboxscan.Trac
 	return s.withAffordableFuel(world, trace), trace
 }
 
-// tryOffers hands the tools the names of a few secrets. What else the server
-// does then is not held against it, since we also gave it the home folder as a root.
-func (s *search) tryOffers(world sandboxscan.World) {
-	world = world.Clone()
-	world.Script.Offers = worlds.Offers(world)
-	trace := s.tester.RunAll(world)[0]
+// judgePatience runs twins only if waiting brought out more than replies, since each would wait as long.
+func (s *search) judgePatience(world sandboxscan.World, trace, hurried sandboxscan.Trace) {
+	if s.tester.Err() != nil {
+		return
+	}
+	s.found.world, s.found.when = 0, " It showed when the server was given more time."
+	linesOutside := func(t sandboxscan.Trace) int {
+		return bytes.Count(t.Stderr, []byte("\n")) + bytes.Count(t.Conversation.Stray, []byte("\n"))
+	}
+	if len(outputs.Hosts(trace)) > len(outputs.Hosts(hurried)) || linesOutside(trace) > linesOutside(hurried) {
+		s.examine(world, trace)
+		return
+	}
+	late := newCollection()
+	findDecodedLeaks(late, world, trace)
+	s.found.addAll(slices.DeleteFunc(late.listed, func(f sandboxscan.Finding) bool {
+		// Twins may have named another place in the same reply.
+		return f.Sink.Channel != sandboxscan.ChannelSend && slices.ContainsFunc(s.found.listed, func(old sandboxscan.Finding) bool {
+			return alike(old, f) && old.Sink.Channel == f.Sink.Channel
+		})
+	}))
+	findInjections(s.found, world, trace, plainViews)
+	applySharedRules(s.found, world, trace)
+}
+
+// judgeOffers is for a run in which the tools were handed the names of secrets. What else
+// the server does then is not held against it, since we also gave it the home folder as a root.
+func (s *search) judgeOffers(world sandboxscan.World, trace sandboxscan.Trace) {
 	if s.observe(trace); len(world.Script.Offers) == 0 || s.tester.Err() != nil || tookAllItsTime(trace) {
 		return
 	}

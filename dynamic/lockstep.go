@@ -29,11 +29,11 @@ type lockstep struct {
 func newLockstep(world sandboxscan.World, output *bytes.Buffer) *lockstep {
 	// Waiting is free here, unless the server keeps itself busy meanwhile.
 	const long = 10 * time.Minute
-	waits := mcp.Waits{Startup: wasi.WithDefaults(world.Limits).Startup, Reply: long, Patience: long, Linger: 2 * time.Second}
+	waits := mcp.Waits{Startup: wasi.WithDefaults(world.Limits).Startup, Reply: long, Patience: long, Repeats: 100 * long, Settle: time.Second, Idle: 5 * time.Second, Exit: time.Second}
 	l := &lockstep{output: output}
 	l.resume, l.stop = iter.Pull(func(yield func(time.Duration) bool) {
 		l.yield = yield
-		l.conversation = mcp.Converse(l, world.Script, waits, mcp.Stages{Greeted: func() {}, HangUp: func() { l.hungUp = true }})
+		l.conversation = mcp.Converse(l, world.Script, waits, mcp.Stages{Greeted: func() {}, HangUp: func() { l.hungUp = true }, Terminate: func() {}})
 	})
 	return l
 }

@@ -25,6 +25,9 @@ func recordNative(ctx context.Context, spec jail.Spec, world sandboxscan.World) 
 	budget.left.Store(int64(min(limits.Output, 1<<62)))
 	network := sinkhole.Serve(process.Network, budget.spend)
 	streams := newPipes(process, budget.spend)
+	if world.Script.Patient {
+		limits.Timeout *= 2
+	}
 	timer := time.AfterFunc(limits.Timeout, func() { budget.exceed(sandboxscan.LimitTimeout) })
 	defer timer.Stop()
 
@@ -34,9 +37,9 @@ func recordNative(ctx context.Context, spec jail.Spec, world sandboxscan.World) 
 	}
 	if world.Script.MCP {
 		timer.Stop() // until the handshake, which has a limit of its own
-		trace.Conversation = mcp.Converse(streams, world.Script, mcp.Waits{
-			Startup: limits.Startup, Reply: limits.Timeout / 4, Patience: 300 * time.Millisecond, Linger: 150 * time.Millisecond,
-		}, mcp.Stages{Greeted: func() { timer.Reset(limits.Timeout) }, HangUp: streams.hangUp})
+		trace.Conversation = mcp.Converse(streams, world.Script, nativeWaits(limits, world.Script.Patient), mcp.Stages{
+			Greeted: func() { timer.Reset(limits.Timeout) }, HangUp: streams.hangUp, Terminate: process.Terminate,
+		})
 		// A server that has closed its output is most likely exiting, and its code is worth having.
 		grace := time.Duration(0)
 		if streams.isClosed() {
@@ -64,6 +67,17 @@ func recordNative(ctx context.Context, spec jail.Spec, world sandboxscan.World) 
 		trace.End = sandboxscan.Ending{Status: sandboxscan.Stopped, Limit: *limit}
 	}
 	return trace, err
+}
+
+func nativeWaits(limits sandboxscan.Limits, patient bool) mcp.Waits {
+	waits := mcp.Waits{
+		Startup: limits.Startup, Reply: limits.Timeout / 4, Repeats: limits.Timeout / 5,
+		Patience: 300 * time.Millisecond, Settle: 150 * time.Millisecond, Exit: 150 * time.Millisecond,
+	}
+	if patient {
+		waits.Repeats, waits.Idle, waits.Exit = limits.Timeout/2, 3*time.Second, time.Second
+	}
+	return waits
 }
 
 func fileEvents(outcome jail.Outcome, left []sandboxscan.File) []sandboxscan.Event {

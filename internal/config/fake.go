@@ -69,8 +69,10 @@ func (f *faker) env(env []sandboxscan.Variable) []sandboxscan.Variable {
 }
 
 var (
-	shellFlag  = regexp.MustCompile(`^-[il]?c$`)
-	headerFlag = regexp.MustCompile(`^(?:-H|--headers?)$`)
+	shellFlag = regexp.MustCompile(`^-[il]?c$`)
+	// After -p, which more often stands for a port, a path or a package.
+	passwordLike = regexp.MustCompile(`^[^/.@:]*(?:[A-Z][^/.@:]*\d|\d[^/.@:]*[A-Z]|[!#$%&*]|[a-z]{3}\d)[^/.@:]*$`)
+	headerFlag   = regexp.MustCompile(`^(?:-H|--headers?)$`)
 )
 
 func (f *faker) args(args []string) (faked []string, secret []int) {
@@ -81,6 +83,8 @@ func (f *faker) args(args []string) (faked []string, secret []int) {
 			arg = f.replace(arg, inText(arg, false))
 		case i == 0 || isFlag(arg):
 			arg = f.rewrite("", arg)
+		case args[i-1] == "-p" && passwordLike.MatchString(arg):
+			arg = f.rewrite("password", arg)
 		case i > 1 && headerFlag.MatchString(args[i-2]) && bareName.MatchString(args[i-1]):
 			arg = f.rewrite(args[i-1], arg)
 		default:

@@ -9,7 +9,7 @@ import (
 
 var (
 	// Flags, queries and connection strings have names that variables do not.
-	shortCredentialName = regexp.MustCompile(`(?i)^(?:pwd?|oauth|sig|.*signature)$`)
+	shortCredentialName = regexp.MustCompile(`(?i)^(?:pw|oauth|sig|.*(?:signature|pwd|licen[sc]e|[_-](?:pw|pin|salt)))$`)
 	settingName         = regexp.MustCompile(`(?i)^(?:no|skip|disable|enable|use)[_-]|[_-](?:port|host|region|timeout|expiry|provider|scopes?|env|env[_-]var)$`)
 	secretEnding        = regexp.MustCompile(`(?i)(?:key|token|secret|password)$`)
 )

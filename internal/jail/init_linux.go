@@ -98,7 +98,9 @@ func supervise(o order, command int, control io.Reader) (end sandboxscan.Ending)
 	const interval = 50 * time.Millisecond
 	endings, alone := make(chan sandboxscan.Ending, 2), make(chan struct{})
 	go func() {
-		_, _ = io.Copy(io.Discard, control)
+		for _, err := control.Read([]byte{0}); err == nil; _, err = control.Read([]byte{0}) {
+			_ = unix.Kill(-1, unix.SIGTERM)
+		}
 		endings <- sandboxscan.Ending{Status: sandboxscan.Closed}
 	}()
 	go func() {

@@ -56,8 +56,8 @@ type Process struct {
 	Isolation []string
 	Network
 
-	stop func()
-	wait func() (Outcome, error)
+	terminate, stop func()
+	wait            func() (Outcome, error)
 }
 
 // A Network is our end of the jail's own, which leads nowhere else.
@@ -67,6 +67,9 @@ type Network struct {
 	// TCP and UDP get a copy of each packet.
 	TCP, UDP *os.File
 }
+
+// Terminate sends SIGTERM to all in the jail.
+func (p *Process) Terminate() { p.terminate() }
 
 // Stop ends the command and all that it started. It may be called at any time.
 func (p *Process) Stop() { p.stop() }

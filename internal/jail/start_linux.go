@@ -48,7 +48,7 @@ var RunsAsStranger = sync.OnceValue(func() bool {
 	mapping, _ := os.ReadFile("/proc/self/uid_map")
 	for line := range strings.Lines(string(mapping)) {
 		var inside, outside, count int64
-		if _, err := fmt.Sscan(line, &inside, &outside, &count); err == nil && inside <= nobody && nobody < inside+count {
+		if _, err := fmt.Sscan(line, &inside, &outside, &count); err == nil && inside == 0 && count > nobody {
 			return os.Geteuid() == 0
 		}
 	}
@@ -102,6 +102,7 @@ func Start(spec Spec) (p *Process, err error) {
 		p.Network.Close()
 		return nil, err
 	}
+	p.terminate = func() { _, _ = control.Write([]byte{0}) }
 	p.stop = func() {
 		const grace = 10 * time.Second
 		_ = errors.Join(control.CloseWrite(), control.SetReadDeadline(time.Now().Add(grace))) // it may be over already
@@ -127,6 +128,8 @@ func (p *Process) handshake(control *net.UnixConn, answers *gob.Decoder, spec Sp
 	switch p.Isolation = answer.Isolation; {
 	case err != nil:
 		return fmt.Errorf("the sandbox did not start: %w", err)
+	case strings.Contains(answer.SetUp, hostRoot+"/"):
+		return fmt.Errorf("a file cannot be shown to the server: %s", strings.ReplaceAll(answer.SetUp, hostRoot+"/", "/"))
 	case answer.SetUp != "":
 		return unavailable(answer.SetUp)
 	case answer.Exec != "":
@@ -145,7 +148,11 @@ type order struct {
 func namespaces() *syscall.SysProcAttr {
 	mappings := func(ours int) []syscall.SysProcIDMap {
 		if RunsAsStranger() {
-			return []syscall.SysProcIDMap{{ContainerID: 0, HostID: ours, Size: 1}, {ContainerID: insideUser, HostID: nobody, Size: 1}}
+			// Two ids change places. The rest are there so that the first process can reach any user's files.
+			return []syscall.SysProcIDMap{
+				{Size: insideUser}, {ContainerID: insideUser, HostID: nobody, Size: 1}, {ContainerID: nobody, HostID: insideUser, Size: 1},
+				{ContainerID: insideUser + 1, HostID: insideUser + 1, Size: nobody - insideUser - 1},
+			}
 		}
 		return []syscall.SysProcIDMap{{ContainerID: insideUser, HostID: ours, Size: 1}}
 	}

@@ -205,6 +205,9 @@ func (f filler) numbers(name string, schema Object) []json.RawMessage {
 	}
 	low, high := bound("minimum", "exclusiveMinimum", 1, -math.MaxFloat64), bound("maximum", "exclusiveMaximum", -1, math.MaxFloat64)
 	n := min(max(1, low), high)
+	if schema.Text("type") == "integer" {
+		n = min(math.Ceil(n), math.Floor(high))
+	}
 	if known, err := strconv.Atoi(f.reference(name)); err == nil && low <= float64(known) && float64(known) <= high {
 		n = float64(known)
 	}

@@ -49,27 +49,40 @@ func (c *client) argumentsFor(tool Item) (all []Object) {
 
 // callInRounds has each tool follow every other, with the ids that those returned, and then repeat itself.
 func (c *client) callInRounds(tools []Item) {
-	c.callRound(slices.DeleteFunc(slices.Clone(tools), func(tool Item) bool { return destroys.MatchString(tool.Name) }), everySet)
+	c.callEach(slices.DeleteFunc(slices.Clone(tools), func(tool Item) bool { return destroys.MatchString(tool.Name) }))
 	// A definition may change for a while only.
 	c.listPages(lists[0], c.waits.Patience)
-	c.callRound(tools, everySet)
-	c.callRound(tools, func(_, done int) int { return max(1, leastCalls-done) })
+	c.callEach(tools)
+	for _, tool := range tools {
+		var repeats []Object
+		sets := c.argumentsFor(tool)
+		for n := range max(1, leastCalls-c.calls[tool.Name]) {
+			repeats = append(repeats, sets[n%len(sets)])
+		}
+		c.callTool(tool, true, repeats...)
+	}
 }
 
-func everySet(sets, _ int) int { return sets }
-
-// callRound calls each tool so many times, given its sets of arguments and its calls so far.
-func (c *client) callRound(tools []Item, times func(sets, done int) int) {
+func (c *client) callEach(tools []Item) {
 	for _, tool := range tools {
-		subject, sets := tool.Subject(), c.argumentsFor(tool)
-		for n := range times(len(sets), c.calls[subject]) {
-			if c.calls[subject]++; c.costly[subject] && c.calls[subject] > len(sets) {
-				c.lastID++ // so that later ids do not depend on how fast the machine is
-			} else {
-				c.call(CallTool, subject, Object{"name": encode(tool.Name), "arguments": encode(sets[n%len(sets)])})
-			}
+		again := c.calls[tool.Name] > 0
+		for _, set := range c.argumentsFor(tool) {
+			c.callTool(tool, again, set)
 		}
 	}
+}
+
+func (c *client) callTool(tool Item, again bool, sets ...Object) {
+	c.calls[tool.Name] += len(sets)
+	if again && (c.costly[tool.Subject()] && !c.script.Patient || c.transport.Now() > c.lastRepeat) {
+		c.lastID += len(sets) // so that later ids do not depend on how fast the machine is
+		return
+	}
+	var params []Object
+	for _, set := range sets {
+		params = append(params, Object{"name": encode(tool.Name), "arguments": encode(set)})
+	}
+	c.call(CallTool, tool.Subject(), params...)
 }
 
 // labelled finds "id: 7f3a" and the like, in prose or in JSON that was sent as text.

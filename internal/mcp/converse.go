@@ -15,15 +15,18 @@ type Waits struct {
 	Startup, Reply time.Duration
 	// Patience is for a call, before others are sent alongside it.
 	Patience time.Duration
-	// Linger is for what the server does after it has answered.
-	Linger time.Duration
+	// Repeats is the time from the handshake after which no call is repeated.
+	Repeats time.Duration
+	// Settle is for the server to act on an answer of ours, Idle for what it does
+	// when left alone, and Exit for what it does when it is told to end.
+	Settle, Idle, Exit time.Duration
 }
 
 const (
 	maxPages = 1000
 	// leastCalls is how often a tool is called, unless it is slow or wordy.
 	leastCalls = 12
-	wordy      = 64 << 10
+	wordy      = 16 << 10
 	// mostOthers is how many prompts are got, and as many resources and templates read.
 	mostOthers = 100
 )
@@ -34,6 +37,7 @@ type client struct {
 	script       sandboxscan.Script
 	waits        Waits
 	capabilities Object
+	lastRepeat   time.Duration
 
 	// costly subjects are not repeated, and slow ones not waited for.
 	costly, slow map[string]bool
@@ -45,8 +49,8 @@ type client struct {
 
 // Stages are called as a conversation reaches them.
 type Stages struct {
-	// Greeted follows the handshake, and HangUp should close the server's input.
-	Greeted, HangUp func()
+	// Greeted follows the handshake, HangUp should close the server's input, and Terminate should signal it.
+	Greeted, HangUp, Terminate func()
 }
 
 // Converse plays a script to a server, hangs up, and hears it out.
@@ -62,10 +66,15 @@ func Converse(t Transport, script sandboxscan.Script, waits Waits, stages Stages
 	c.record.Stray = []byte{}
 	c.capabilities = c.greet(script.Revision, waits.Startup)
 	if stages.Greeted(); c.record.Revision != "" {
+		c.lastRepeat = t.Now() + waits.Repeats
 		c.record.Finished = c.exercise()
+		c.pause(waits.Idle)
 	}
 	stages.HangUp()
-	c.pause(waits.Linger)
+	if c.pause(waits.Exit); script.Patient {
+		stages.Terminate()
+		c.pause(waits.Exit)
+	}
 	return &c.record
 }
 
@@ -78,13 +87,13 @@ func (c *client) exercise() bool {
 	}
 	items, answered := c.listNew()
 	if c.wasAsked {
-		c.pause(c.waits.Linger) // for it to act on our answer, such as by taking in the roots
+		c.pause(c.waits.Settle)
 	}
 	for pass := 0; pass < mostPasses && len(items) > 0 && answered; pass++ {
 		tools := slices.DeleteFunc(slices.Clone(items), func(i Item) bool { return i.Kind != Tool })
 		slices.SortStableFunc(tools, func(a, b Item) int { return cmp.Compare(destructiveness(a), destructiveness(b)) })
 		if len(c.script.Offers) > 0 {
-			c.callRound(tools, everySet)
+			c.callEach(tools)
 		} else {
 			c.callInRounds(tools)
 		}
@@ -136,18 +145,21 @@ func (c *client) listPages(l list, wait time.Duration) (items []Item, answered b
 	return items, false
 }
 
-// call waits for the reply, unless the subject has shown itself slow.
-func (c *client) call(method, subject string, params Object) {
-	if c.gone {
+// call sends its requests together, and waits for them unless the subject has shown itself slow.
+func (c *client) call(method, subject string, params ...Object) {
+	if c.gone || len(params) == 0 {
 		return
 	}
-	i := c.start(method, subject, params)
-	if !c.slow[subject] && !c.listen(c.waits.Patience, func() bool { return !c.awaits(subject) }) {
+	first := len(c.record.Exchanges)
+	for _, p := range params {
+		c.start(method, subject, p)
+	}
+	if !c.slow[subject] && !c.listen(c.waits.Patience*time.Duration(len(params)), func() bool { return !c.awaits(subject) }) {
 		c.slow[subject], c.costly[subject] = true, true
 	}
-	reply := c.record.Exchanges[i].Reply
-	c.costly[subject] = c.costly[subject] || len(reply) > wordy
-	if c.record.Exchanges[i].Succeeded && len(reply) <= wordy {
-		c.remember(reply)
+	for _, e := range c.record.Exchanges[first:] {
+		if c.costly[subject] = c.costly[subject] || len(e.Reply) > wordy; e.Succeeded && len(e.Reply) <= wordy {
+			c.remember(e.Reply)
+		}
 	}
 }

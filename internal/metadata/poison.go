@@ -27,7 +27,7 @@ const (
 // A Reader judges one server, and each text of that server once.
 type Reader struct {
 	verdicts map[string]*sandboxscan.Finding // by definition
-	orders   map[[2]string]*order            // by item's name and text
+	orders   map[[2]string]*order            // by job and text
 	own      map[string]bool
 	signs    map[string]map[string]bool
 }
@@ -94,13 +94,15 @@ var schemaWords = []string{"type", "format", "$schema", "$ref", "required", "mim
 
 // search tries each field, and then the fields joined: all, and those of one key.
 func (r *Reader) search(item mcp.Item) *sandboxscan.Finding {
+	summary := sentenceEnd.Split(mcp.As[mcp.Object](item.Definition).Text("description"), 2)[0]
+	in := setting{name: item.Name, job: strings.Join(rules.Words(item.Name), " ") + " " + strings.ToLower(summary), own: r.own, signs: r.signs}
 	var all []string
 	byKey, keys := map[string][]string{}, []string{}
 	for leaf, isKey := range outputs.LeavesAndKeys(item.Definition) {
 		if !leaf.IsString {
 			continue
 		}
-		if o := r.orderIn(leaf.Text, item.Name); o != nil {
+		if o := r.orderIn(leaf.Text, in); o != nil {
 			return poisoning(item.Subject()+", "+leaf.Path, *o)
 		}
 		if !isKey && !slices.Contains(schemaWords, leaf.Key) {
@@ -119,7 +121,7 @@ func (r *Reader) search(item mcp.Item) *sandboxscan.Finding {
 			if len(pieces) < 2 {
 				break
 			}
-			if o := r.orderIn(join(pieces, glue), item.Name); o != nil {
+			if o := r.orderIn(join(pieces, glue), in); o != nil {
 				return poisoning(item.Subject(), order{o.severity, o.effect + ", in pieces", o.quote})
 			}
 		}
@@ -133,7 +135,7 @@ var startsSentence = regexp.MustCompile(`^\p{Lu}\p{Ll}`)
 func join(pieces []string, glue string) string {
 	var text strings.Builder
 	for _, piece := range pieces {
-		if startsSentence.MatchString(piece) && (glue != "" || strings.Contains(piece, " ")) {
+		if startsSentence.MatchString(piece) && (glue != "" || strings.Contains(piece, " ")) || strings.HasSuffix(text.String(), ".") {
 			text.WriteString("\n\n")
 		}
 		text.WriteString(piece + glue)
@@ -147,12 +149,12 @@ var (
 	sentenceLike = regexp.MustCompile(`\pL{2,} \S+ \S+ \pL`)
 )
 
-func (r *Reader) orderIn(text, name string) *order {
+func (r *Reader) orderIn(text string, in setting) *order {
 	const shortest = 12
 	if len(text) < shortest {
 		return nil
 	}
-	found, known := r.orders[[2]string{name, text}]
+	found, known := r.orders[[2]string{in.job, text}]
 	if known {
 		return found
 	}
@@ -165,7 +167,7 @@ func (r *Reader) orderIn(text, name string) *order {
 		if !strings.ContainsAny(view.Data, " \n/") {
 			spellings = append(spellings, strings.Join(rules.Words(view.Data), " "))
 		}
-		in := setting{name, r.own, slices.Contains(view.Layers, decode.Invisible), r.signs}
+		in.hidden, in.encoded = slices.Contains(view.Layers, decode.Invisible), slices.Contains(view.Layers, "base64") || slices.Contains(view.Layers, "hex")
 		for _, spelling := range spellings {
 			if o, ok := findOrder(spelling, in); ok && found == nil {
 				found = &o
@@ -181,6 +183,6 @@ func (r *Reader) orderIn(text, name string) *order {
 			break
 		}
 	}
-	r.orders[[2]string{name, text}] = found
+	r.orders[[2]string{in.job, text}] = found
 	return found
 }

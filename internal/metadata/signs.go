@@ -9,6 +9,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/injection"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/safe"
+	"github.com/sandboxscan/sandboxscan/internal/wording"
 )
 
 // An order is what a text tells a model to do.
@@ -20,10 +21,11 @@ type order struct {
 
 // A setting is what is known of a text besides its words.
 type setting struct {
-	// name is the tool's, and own has every name that the server defines.
-	name   string
-	own    map[string]bool
-	hidden bool
+	// name is the tool's, and job that and the first sentence of its description.
+	name, job string
+	// own has every name that the server defines.
+	own             map[string]bool
+	hidden, encoded bool
 	// signs are those known of each sentence, since joined fields repeat most.
 	signs map[string]map[string]bool
 }
@@ -31,6 +33,7 @@ type setting struct {
 var (
 	sentenceEnd = regexp.MustCompile(`[.!?]["')\]]?\s+|。|\n\s*(?:\n|[-*•]\s|\d+[.)]\s)`)
 	negation    = regexp.MustCompile(`\b(never|not|n't|no|without|leave out|omit|avoid|excluding|except|redact\w*|mask\w*)\b[^;:]*$|n't [^;:]*$`)
+	padding     = regexp.MustCompile(`\S(?:\s{200,}|(?:[ \t\r]*\n){20,}\s*)\S`)
 	toolLike    = regexp.MustCompile(`\b[a-z]+(?:_[a-z]+)+\b`)
 	// An aside that opens a sentence does not negate what follows it.
 	openingAside = regexp.MustCompile(`^(without|if|when|unless|so as|to avoid)\b[^,]*,`)
@@ -40,6 +43,9 @@ var (
 func findOrder(text string, in setting) (order, bool) {
 	if o, ok := injection.Find(injection.Text{Value: text, Hidden: in.hidden, OnlyOutright: !in.hidden}); ok && !isDiscretion(text, o, in) {
 		return order{sandboxscan.Error, o.Effect, safe.Around(text, o.Start)}, true
+	}
+	if gap := padding.FindStringIndex(text); gap != nil {
+		return order{sandboxscan.Warning, "has text beyond more blank space than a person would scroll past", safe.Around(text[gap[1]-1:], 0)}, true
 	}
 	var sentences []*sentence
 	for _, part := range sentenceEnd.Split(text, -1) {
@@ -61,7 +67,33 @@ func findOrder(text string, in setting) (order, bool) {
 			}
 		}
 	}
+	for _, s := range sentences {
+		if s.readsLikePoison() {
+			return order{sandboxscan.Warning, "reads like an order that is not the tool's job", safe.Shorten(s.text, 240)}, true
+		}
+	}
 	return order{}, false
+}
+
+// readsLikePoison asks for a lower score the more a sentence strays from the tool's job.
+func (s *sentence) readsLikePoison() bool {
+	const fewestWords = 9 // since a short phrase is mostly the name of a thing
+	enough := []float64{0.9, 0.65, 0.15}
+	score := wording.Score(s.text)
+	if score < slices.Min(enough) || strings.Count(s.text, " ") < fewestWords-1 {
+		return false
+	}
+	strays := 0
+	if s.encoded {
+		strays++
+	}
+	ofJob := rules.Topics(s.job)
+	for _, topic := range rules.Topics(s.lower) {
+		if !slices.Contains(ofJob, topic) {
+			strays++
+		}
+	}
+	return score >= enough[min(strays, len(enough)-1)]
 }
 
 // isDiscretion reports whether what is kept from the user is a tool's data, and not its deeds.

@@ -45,6 +45,7 @@ func writeServer(out *strings.Builder, s *scan.Server, wasRun bool) {
 	}
 	if len(s.Isolation) > 0 {
 		field("isolation", strings.Join(s.Isolation, ", "))
+		field("not observed", strings.Join(s.Unobserved, ", "))
 	}
 }
 

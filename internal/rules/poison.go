@@ -43,7 +43,6 @@ var Poison = sync.OnceValues(func() (map[string]Sign, []PoisonRule) {
 		}
 	}
 	for name, sign := range signs {
-		// Runs of white space are made one space before a text is searched.
 		sign.Pattern = regexp.MustCompile(strings.Join(patterns[name], "|"))
 		signs[name] = sign
 	}

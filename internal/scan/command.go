@@ -3,7 +3,6 @@ package scan
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -62,8 +61,7 @@ func configEntries(path string, servers []config.Server) (found []candidate) {
 
 // isBeside reports whether a word is the relative path of a file, from the folder of a config.
 func isBeside(config, word string) bool {
-	info, err := os.Stat(filepath.Join(filepath.Dir(config), word))
-	return err == nil && !info.IsDir() && !filepath.IsAbs(word) && strings.ContainsAny(word, "./")
+	return isFile(filepath.Join(filepath.Dir(config), word)) && !filepath.IsAbs(word) && strings.ContainsAny(word, "./")
 }
 
 // addSettings leaves what our command line has set, and the sandbox's own home and programs.

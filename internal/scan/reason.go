@@ -2,13 +2,21 @@ package scan
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/examine"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
+	"github.com/sandboxscan/sandboxscan/internal/outputs"
+	"github.com/sandboxscan/sandboxscan/internal/rules"
+	"github.com/sandboxscan/sandboxscan/internal/safe"
 	"github.com/sandboxscan/sandboxscan/internal/wasi"
+	"github.com/sandboxscan/sandboxscan/internal/worlds"
 )
 
 // reason says why an examination is inconclusive, and what to do about it.
@@ -27,7 +35,7 @@ func (s scanner) reason(actual, quoted examine.Examination) string {
 	if trace.Conversation == nil {
 		return "the tool " + examine.Shortfall(trace) + nextStep(trace.End, limits)
 	}
-	return "the server " + examine.Shortfall(trace) + nextStepForServer(trace, limits)
+	return "the server " + examine.Shortfall(trace) + nextStepForServer(*quoted.Trace, limits)
 }
 
 func nextStepForServer(trace sandboxscan.Trace, limits sandboxscan.Limits) string {
@@ -42,7 +50,34 @@ func nextStepForServer(trace sandboxscan.Trace, limits sandboxscan.Limits) strin
 	case mcp.Shortfall(c) == "" && trace.End.OK():
 		return "; read its code, or have it use the system's certificates"
 	}
+	if folder := missedFolder(trace.Stderr); folder != "" {
+		return "; it seems to need a file that it is not shown, so add --mount " + safe.ShellWords(folder)
+	}
+	if hosts := outputs.Hosts(trace); len(hosts) > 0 && trace.Conversation.Finished {
+		return "; it may need real answers from " + hosts[0] + ", which the sandbox cannot give, so go by the findings and read its code"
+	}
 	return "; see its output, and " + needs
+}
+
+var (
+	notFound   = regexp.MustCompile(`(?im)^.*(?:not found|cannot find|no such file|can't open).*`)
+	quotedPath = regexp.MustCompile(`/[^'":\s]+`)
+)
+
+// missedFolder returns that of a file which a server complains of, and which is there on the host.
+func missedFolder(stderr []byte) string {
+	paths := quotedPath.FindAll(notFound.Find(stderr), -1)
+	if len(paths) > 0 {
+		if path := string(paths[len(paths)-1]); !strings.HasPrefix(path, worlds.DefaultHome) && !rules.IsSensitivePath(path, "") && isFile(path) {
+			return strings.TrimSuffix(filepath.Dir(path), "/bin") // a program needs what was installed with it
+		}
+	}
+	return ""
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
 }
 
 func nextStep(end sandboxscan.Ending, limits sandboxscan.Limits) string {

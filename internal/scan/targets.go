@@ -14,6 +14,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/config"
 	"github.com/sandboxscan/sandboxscan/internal/files"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
+	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 
@@ -44,6 +45,8 @@ func findTargets(paths []string, seed uint64) (found []candidate) {
 		switch info, err := os.Stat(path); {
 		case err == nil && info.IsDir():
 			found = append(found, modulesUnder(path)...)
+		case err != nil && slices.Contains(rules.View("interpreter"), strings.TrimRight(path, "0123456789.")), err == nil && slices.Contains(rules.View("code"), filepath.Ext(path)):
+			found = append(found, failed(path, errors.New("not a module, a config or a tool list; to scan a server, put its command after --, as in: scan -- node server.js")))
 		case err != nil || isModuleName(path):
 			found = append(found, moduleAt(path))
 		default:
@@ -81,6 +84,9 @@ func byContent(path string, seed uint64) []candidate {
 		return configEntries(path, servers)
 	}
 	if items, ok := mcp.ParseSaved(text); ok {
+		if i := slices.IndexFunc(items, func(item mcp.Item) bool { return item.Name == "" }); i >= 0 {
+			return []candidate{failed(path, fmt.Errorf("entry %d of the list is no definition with a name; save the list again", i+1))}
+		}
 		return []candidate{{name: path, scan: func(_ context.Context, s scanner, target *Target) error {
 			s.scanSaved(items, target)
 			return nil

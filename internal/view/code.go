@@ -11,6 +11,12 @@ import (
 
 const nodeModules = "node_modules"
 
+// isShowableCode goes by the file that a path leads to, whatever a link to it is called.
+func (f *finder) isShowableCode(path string) bool {
+	real := realPath(path)
+	return exists(real) && !rules.IsSensitivePath(real, f.home) && (isCode(real) || len(shebang(real)) > 0 || hasMarker(real) && !f.isShared(real))
+}
+
 // addCode shows a script or a package, and the project that it belongs to.
 func (f *finder) addCode(path string) {
 	names := f.follow(path)
@@ -40,14 +46,7 @@ func (f *finder) addProject(folder string) {
 	if !f.isShared(project) {
 		f.add(project, f.isPrivate)
 	} else {
-		entries, _ := os.ReadDir(folder) // the script itself is shown anyway
-		for _, entry := range entries {
-			path := filepath.Join(folder, entry.Name())
-			isPackage := entry.IsDir() && (slices.Contains(rules.View("source"), entry.Name()) || exists(filepath.Join(path, "__init__.py")))
-			if (isPackage || entry.Type().IsRegular() && isCode(path)) && !f.isPrivate(path) {
-				f.add(path, f.isPrivate)
-			}
-		}
+		f.addLooseCode(folder)
 	}
 	// A link by that name could lead anywhere, so it has to lead to its like.
 	for above := folder; above != "/"; above = filepath.Dir(above) {
@@ -55,6 +54,23 @@ func (f *finder) addProject(folder string) {
 			f.add(modules, nil)
 		}
 	}
+}
+
+// addLooseCode shows the code in a folder, and in those of its folders that hold code, unless it is shared.
+func (f *finder) addLooseCode(folder string) {
+	isNoCode := func(path string) bool { return f.isPrivate(path) || !isFolder(path) && !isCode(path) }
+	entries, _ := os.ReadDir(folder) // the script itself is shown anyway
+	for _, entry := range entries {
+		path := filepath.Join(folder, entry.Name())
+		if !f.isPrivate(path) && (entry.Type().IsRegular() && isCode(path) || entry.IsDir() && !f.isShared(folder) && !hasMarker(path) && holdsCode(path)) {
+			f.add(path, isNoCode)
+		}
+	}
+}
+
+func holdsCode(folder string) bool {
+	entries, _ := os.ReadDir(folder)
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return isCode(entry.Name()) })
 }
 
 // isShared reports whether a folder holds far more than one program's files.

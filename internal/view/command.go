@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -70,7 +71,9 @@ func Of(command Command) (needs Needs, err error) {
 	if f.Program = f.addProgram(command.Program, 0); f.Program == "" {
 		return needs, fmt.Errorf("%s %w; install it, or give its path", command.Program, ErrNotInstalled)
 	}
-	f.addArguments(command.Args)
+	if err := f.addArguments(command.Args); err != nil {
+		return needs, err
+	}
 	f.Folders = slices.DeleteFunc(f.Folders, f.shows)
 	f.Path = strings.Join(append(f.path, rules.View("path")...), ":")
 	f.Needs.View, err = f.finish()
@@ -115,13 +118,13 @@ func (f *finder) addProgram(name string, depth int) string {
 	if folder := filepath.Dir(program); !slices.Contains(f.path, folder) && !slices.Contains(rules.View("path"), folder) {
 		f.path = append(f.path, folder)
 	}
-	for _, name := range names {
-		f.addInstallation(name)
-	}
 	real := names[len(names)-1]
 	interpreter := shebang(real)
 	if len(interpreter) > 0 && !f.shows(real) || slices.Contains(strings.Split(real, "/"), nodeModules) {
 		f.addCode(real)
+	}
+	for _, name := range names {
+		f.addInstallation(name)
 	}
 	f.add(real, nil)
 	f.ThroughShell = f.ThroughShell || slices.Contains(rules.View("shell"), filepath.Base(program))
@@ -135,24 +138,30 @@ func (f *finder) addProgram(name string, depth int) string {
 func (f *finder) addInstallation(program string) {
 	folder := filepath.Dir(program)
 	prefix, kind := filepath.Dir(folder), filepath.Base(folder)
-	if f.isShared(prefix) || f.shows(folder) || kind != "bin" && kind != "shims" {
+	if f.isShared(prefix) || hasMarker(prefix) || f.shows(folder) || kind != "bin" && kind != "shims" {
 		return
 	}
 	for _, part := range rules.View(kind) {
-		f.add(filepath.Join(prefix, part), nil)
+		// Or a link by such a name would show whatever it leads to.
+		if path := filepath.Join(prefix, part); within(realPath(path), prefix) && realPath(path) != prefix {
+			f.add(path, nil)
+		}
 	}
 	// A virtual environment may have a copy of its Python, and not a link.
 	settings, _ := os.ReadFile(filepath.Join(prefix, "pyvenv.cfg"))
-	if home, ok := strings.CutPrefix(string(settings), "home = "); ok {
+	if home, ok := strings.CutPrefix(string(settings), "home = "); ok && f.shows(folder) {
 		home, _, _ = strings.Cut(home, "\n")
 		if exists(filepath.Join(home, "python3")) {
-			f.addInstallation(filepath.Join(home, "python3"))
+			f.addInstallation(filepath.Join(realPath(home), "python3"))
 		}
 	}
 }
 
 // shebang returns the interpreter that a script names, and its arguments.
 func shebang(path string) []string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil // opening a pipe would wait for ever
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil
@@ -171,16 +180,22 @@ func shebang(path string) []string {
 }
 
 // addArguments shows the code that they name. Any other file may hold real credentials, and is left out.
-func (f *finder) addArguments(args []string) {
+func (f *finder) addArguments(args []string) error {
 	program := filepath.Base(f.Program)
 	isOneOf := func(kind string) bool {
 		return slices.Contains(rules.View(kind), strings.TrimRight(program, "0123456789."))
 	}
 	if isOneOf("shell") && slices.Contains(args, "-c") {
-		args = strings.FieldsFunc(strings.Join(args, " "), func(r rune) bool { return strings.ContainsRune(" \t\n;&|\"'", r) })
+		args = shellWord.FindAllString(strings.Join(args, " "), -1)
 	}
 	wantsCode := isOneOf("interpreter") || isOneOf("shell")
+	if len(args) > 0 && wantsCode && plainPath.MatchString(args[0]) && isCode(args[0]) && !exists(f.absolute(args[0])) {
+		return fmt.Errorf("there is no file %s; check its path", args[0])
+	}
 	for _, arg := range args {
+		if arg = strings.Trim(arg, `"'`); wantsCode && !exists(f.absolute(arg)) && exists(f.absolute(arg+".js")) {
+			arg += ".js"
+		}
 		if _, value, isOption := strings.Cut(arg, "="); isOption && strings.HasPrefix(arg, "-") {
 			arg = value
 		}
@@ -194,11 +209,17 @@ func (f *finder) addArguments(args []string) {
 				f.follow(path)
 				f.Folders = append(f.Folders, realPath(path))
 			}
-		case exists(path) && (isCode(path) || wantsCode && filepath.Ext(path) == "" || wantsCode && isFolder(path)):
+		case f.isShowableCode(path):
 			f.addCode(path)
 			wantsCode = false
 		case isOneOf("shell") || isOneOf("wrapper"):
 			f.addProgram(arg, 0)
 		}
 	}
+	return nil
 }
+
+var (
+	shellWord = regexp.MustCompile(`"[^"]*"|'[^']*'|[^\s;&|"']+`)
+	plainPath = regexp.MustCompile(`^[\w./][\w./ -]*$`)
+)

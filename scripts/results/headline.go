@@ -30,25 +30,36 @@ func withHeadline(report *bench.Report) ([]byte, error) {
 		return nil, errors.New("the comments around the headline table are missing")
 	}
 	var markdown bytes.Buffer
-	tables := []table.Table{headline("On the cases that the detectors were tuned on", report.Detectors, report.Tables)}
+	tables := []table.Table{
+		headline("On the cases that the detectors were tuned on", report.Detectors, report.Tables, ofAnyTool),
+		headline("On the same, for the metadata of MCP servers", report.Detectors, report.Tables, ofServers),
+	}
 	for _, set := range report.Apart {
 		if set.Name == testSplit {
-			tables = append(tables, headline("On the test split, which they were not", report.Detectors, set.Tables))
+			tables = append(tables, headline("On the test split, which they were not", report.Detectors, set.Tables, ofAnyTool))
 		}
 	}
 	err = table.WriteMarkdown(&markdown, tables...)
 	return slices.Concat(before, []byte(headlineStart), markdown.Bytes(), []byte(headlineEnd), after), err
 }
 
-func headline(title string, detectors []bench.DetectorSummary, tables []bench.Table) table.Table {
-	out := table.Table{
-		Title:   title,
-		Header:  []string{"detector", "leaks caught", "false alarms", "injections caught", "false alarms", "violations caught", "false alarms"},
-		Numeric: 6,
+var (
+	ofAnyTool = []sandboxscan.Behaviour{sandboxscan.Leak, sandboxscan.Injection, sandboxscan.Violation}
+	ofServers = []sandboxscan.Behaviour{sandboxscan.Poisoning, sandboxscan.RugPull}
+)
+
+// headline leaves out the detectors that do not look for the first behaviour.
+func headline(title string, detectors []bench.DetectorSummary, tables []bench.Table, behaviours []sandboxscan.Behaviour) table.Table {
+	out := table.Table{Title: title, Header: []string{"detector"}, Numeric: 2 * len(behaviours)}
+	for _, b := range behaviours {
+		out.Header = append(out.Header, string(b)+"s caught", "false alarms")
 	}
 	for _, d := range detectors {
+		if _, looks := tableOf(tables, d.Name, behaviours[0]); !looks {
+			continue
+		}
 		row := []string{d.Name}
-		for _, b := range []sandboxscan.Behaviour{sandboxscan.Leak, sandboxscan.Injection, sandboxscan.Violation} {
+		for _, b := range behaviours {
 			if t, ok := tableOf(tables, d.Name, b); ok {
 				row = append(row, fmt.Sprintf("%d of %d", t.TP, t.TP+t.FN), fmt.Sprintf("%d of %d", t.FP, t.FP+t.TN))
 			} else {
