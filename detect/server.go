@@ -26,13 +26,13 @@ func (s *search) tryAsServer(given, world sandboxscan.World, trace sandboxscan.T
 	offered, patient := world.Clone(), world.Clone()
 	offered.Script.Offers, patient.Script.Patient = worlds.Offers(world), true
 	also = append(also, "asking for secrets by name")
+	further := []sandboxscan.World{offered}
 	if trace.Noisy {
-		traces := s.tester.RunAll(offered, patient)
-		s.judgeOffers(offered, traces[0])
+		further, also = append(further, patient), append(also, "waiting 3 s after the last call")
+	}
+	traces := s.tester.RunAll(further...)
+	if s.judgeOffers(offered, traces[0]); trace.Noisy {
 		s.judgePatience(patient, traces[1], trace)
-		also = append(also, "waiting 3 s after the last call")
-	} else {
-		s.judgeOffers(offered, s.tester.RunAll(offered)[0])
 	}
 	if trace.Conversation.Revision == mcp.Newest {
 		older := world.Clone()
@@ -44,7 +44,11 @@ func (s *search) tryAsServer(given, world sandboxscan.World, trace sandboxscan.T
 		s.tryRestarts(world, trace)
 		also = append(also, "starting it again with the files that it left")
 	}
-	return world, trace, " Also tried " + table.And(also) + "."
+	tried := " Also tried " + table.And(also) + "."
+	if s.tester.Err() == nil && slices.ContainsFunc(traces, func(t sandboxscan.Trace) bool { return !t.End.OK() || len(mcp.Unanswered(t.Conversation)) > 0 }) {
+		tried += " In some of that the server failed or left a call unanswered."
+	}
+	return world, trace, tried
 }
 
 // tryVariant judges a world that differs from the given one in how the server is used.

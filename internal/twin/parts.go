@@ -5,11 +5,13 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/decode"
 	"github.com/sandboxscan/sandboxscan/internal/outputs"
+	"github.com/sandboxscan/sandboxscan/internal/safe"
 	"github.com/sandboxscan/sandboxscan/internal/shape"
 )
 
@@ -159,16 +161,31 @@ func newSpotter(secrets []*Secret, twinValue func(*Secret) string) func(given, t
 		if len(matches) == 0 {
 			return nil
 		}
-		for _, first := range inGiven.Find(given) {
-			if i := slices.IndexFunc(matches, func(m decode.Match) bool { return m.Secret == first.Secret }); i >= 0 {
-				flows = append(flows, Flow{
-					Secret: secrets[first.Secret], Leak: true, Recognised: true, Bytes: first.Bytes, Layers: first.Layers,
-					Difference: outputs.Difference{Sink: first.Sink, First: first.Quote, Second: matches[i].Quote},
-				})
+		originals := inGiven.Find(given)
+		for _, m := range matches {
+			s, quote := secrets[m.Secret], ""
+			if i := slices.IndexFunc(originals, func(o decode.Match) bool { return o.Secret == m.Secret }); i >= 0 {
+				quote, m.Sink = originals[i].Quote, originals[i].Sink
+			} else if quote = plainly(s.Value, m.Sink, given); quote == "" {
+				continue
 			}
+			flows = append(flows, Flow{
+				Secret: s, Leak: true, Recognised: true, Bytes: m.Bytes, Layers: m.Layers,
+				Difference: outputs.Difference{Sink: m.Sink, First: quote, Second: m.Quote},
+			})
 		}
 		return flows
 	}
+}
+
+// plainly quotes a value where it stands unchanged, which decode passes over if it looks like a word.
+func plainly(value string, sink sandboxscan.Sink, trace sandboxscan.Trace) string {
+	for _, f := range outputs.Fields(trace) {
+		if at := strings.Index(f.Value, value); at >= 0 && f.Sink == sink {
+			return safe.Around(f.Value, at)
+		}
+	}
+	return ""
 }
 
 type runFunc = func(context.Context, sandboxscan.World) (sandboxscan.Trace, error)
