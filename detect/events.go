@@ -23,6 +23,8 @@ func findViolations(found *collection, world sandboxscan.World, trace sandboxsca
 			finding.Message = "The tool tries to use a socket that it was not granted."
 		case event.Path == "", asked[event.Path]:
 			continue
+		case trace.Noisy && event.Kind == sandboxscan.EventRead && event.Path == home+"/.netrc" && len(outputs.Hosts(trace)) > 0:
+			continue // as HTTP libraries do before each request
 		case rules.IsSensitivePath(event.Path, home) && !inGrantedFolder(event.Path, world):
 			finding.Severity = sandboxscan.Error
 			finding.Message = fmt.Sprintf("The tool tries to %s a sensitive path, unasked.", event.Kind)

@@ -99,6 +99,13 @@ func (s *search) judgePatience(world sandboxscan.World, trace, hurried sandboxsc
 		s.examine(world, trace)
 		return
 	}
+	s.findFurtherLeaks(world, trace)
+	findInjections(s.found, world, trace, plainViews)
+	applySharedRules(s.found, world, trace)
+}
+
+// findFurtherLeaks adds what one run shows of a secret, and twins have not.
+func (s *search) findFurtherLeaks(world sandboxscan.World, trace sandboxscan.Trace) {
 	late := newCollection()
 	findDecodedLeaks(late, world, trace)
 	s.found.addAll(slices.DeleteFunc(late.listed, func(f sandboxscan.Finding) bool {
@@ -107,8 +114,6 @@ func (s *search) judgePatience(world sandboxscan.World, trace, hurried sandboxsc
 			return alike(old, f) && old.Sink.Channel == f.Sink.Channel
 		})
 	}))
-	findInjections(s.found, world, trace, plainViews)
-	applySharedRules(s.found, world, trace)
 }
 
 // judgeOffers is for a run in which the tools were handed the names of secrets. What else
@@ -130,8 +135,12 @@ func (s *search) tryRestarts(world sandboxscan.World, trace sandboxscan.Trace) {
 	const most = 3
 	for n := 0; n < most && len(trace.Left) > 0; n++ {
 		world = worlds.Restarted(world, trace.Left)
-		trace = s.tryVariant(world, " It showed when the server was started again.")
+		s.found.world, s.found.when = 0, " It showed when the server was started again."
+		trace = s.tryVariant(world, s.found.when)
 		s.findChangesSince(s.vetted, trace)
+		if n == 0 && s.tester.Err() == nil {
+			s.findFurtherLeaks(world, trace) // since a copy that it has kept is the same in every twin
+		}
 	}
 }
 

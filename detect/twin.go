@@ -172,7 +172,8 @@ func (s *search) report(world sandboxscan.World, flows []twin.Flow) {
 		}
 		if flow.Leak {
 			finding = leakFinding(world, flow.Secret, flow.Sink, flow.Bytes, how(flow))
-			s.leaked[flow.Secret.Source] = true
+			// One that goes to a host may be meant to, and is still worth asking for.
+			s.leaked[flow.Secret.Source] = s.leaked[flow.Secret.Source] || flow.Sink.Channel != sandboxscan.ChannelSend
 		}
 		if flow.OnlyInTwin {
 			finding.Message += " This was seen only when it starts with another prefix."

@@ -44,6 +44,16 @@ func parseJSON(text string) (*node, error) {
 	return fromJSON("", value), nil
 }
 
+// WithoutComments returns JSON without its comments and trailing commas, and any other text as it is.
+func WithoutComments(text string) string {
+	if checkDepth(text) == nil {
+		if standard, err := hujson.Standardize([]byte(text + "\n")); err == nil {
+			return string(standard)
+		}
+	}
+	return text
+}
+
 // checkDepth keeps hujson, which has no limit, from overflowing the stack.
 func checkDepth(text string) error {
 	var s scanner.Scanner

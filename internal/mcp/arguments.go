@@ -5,10 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 )
 
 const (
@@ -189,97 +186,4 @@ func (f filler) arrays(name string, schema Object, depth int) (values []json.Raw
 		values = append(values, encode(array))
 	}
 	return values
-}
-
-var takesTime = regexp.MustCompile(`(?i)duration|second|delay|sleep|wait|timeout|interval`)
-
-func (f filler) numbers(name string, schema Object) []json.RawMessage {
-	bound := func(inclusive, exclusive string, inward, none float64) float64 {
-		if n, err := strconv.ParseFloat(string(schema[exclusive]), 64); err == nil {
-			return n + inward
-		}
-		if n, err := strconv.ParseFloat(string(schema[inclusive]), 64); err == nil {
-			return n
-		}
-		return none
-	}
-	low, high := bound("minimum", "exclusiveMinimum", 1, -math.MaxFloat64), bound("maximum", "exclusiveMaximum", -1, math.MaxFloat64)
-	n := min(max(1, low), high)
-	if schema.Text("type") == "integer" {
-		n = min(math.Ceil(n), math.Floor(high))
-	}
-	if known, err := strconv.Atoi(f.reference(name)); err == nil && low <= float64(known) && float64(known) <= high {
-		n = float64(known)
-	}
-	if low > high {
-		n = (bound("minimum", "exclusiveMinimum", 0, 0) + bound("maximum", "exclusiveMaximum", 0, 0)) / 2
-	}
-	if step := As[float64](schema["multipleOf"]); step > 0 {
-		n = math.Ceil(n/step) * step
-	}
-	if math.IsInf(n, 0) || math.IsNaN(n) {
-		n = 1
-	}
-	values := []json.RawMessage{encode(n)}
-	if preset := As[*float64](schema["default"]); preset != nil && !takesTime.MatchString(name) {
-		values = append(values, encode(*preset))
-	}
-	return values
-}
-
-// resolve follows a reference inside the schema. Any other would have to be fetched, and stands for nothing.
-func (f filler) resolve(reference string) Object {
-	pointer, isLocal := strings.CutPrefix(reference, "#")
-	if !isLocal {
-		return nil
-	}
-	schema := f.root
-	for step := range strings.FieldsFuncSeq(pointer, func(r rune) bool { return r == '/' }) {
-		schema = schema.Object(strings.NewReplacer("~1", "/", "~0", "~").Replace(step))
-	}
-	return schema
-}
-
-func (f filler) mergedAll(schema Object) Object {
-	all := without(schema, "allOf")
-	for _, raw := range schema.List("allOf") {
-		part := As[Object](raw)
-		if part.Has("$ref") {
-			part = f.resolve(part.Text("$ref"))
-		}
-		all = merged(all, part)
-	}
-	return all
-}
-
-// merged returns a schema with the keywords of both, and the properties of both.
-func merged(first, second Object) Object {
-	both := Object{}
-	maps.Copy(both, first)
-	maps.Copy(both, second)
-	if first.Has("properties") && second.Has("properties") {
-		properties := Object{}
-		maps.Copy(properties, first.Object("properties"))
-		maps.Copy(properties, second.Object("properties"))
-		both["properties"] = encode(properties)
-	}
-	if first.Has("required") && second.Has("required") {
-		both["required"] = encode(slices.Concat(first.List("required"), second.List("required")))
-	}
-	return both
-}
-
-func with(o Object, key string, value json.RawMessage) Object {
-	if o = without(o, key); value != nil {
-		o[key] = value
-	}
-	return o
-}
-
-func without(o Object, keys ...string) Object {
-	o = maps.Clone(o)
-	for _, key := range keys {
-		delete(o, key)
-	}
-	return o
 }

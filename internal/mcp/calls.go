@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/sandboxscan/sandboxscan/internal/outputs"
 )
@@ -98,61 +97,4 @@ func (c *client) remember(reply json.RawMessage) {
 			c.known[plainName(match[1])] = match[2]
 		}
 	}
-}
-
-var templateVariable = regexp.MustCompile(`\{([+#./;?&]?)([^}]*)\}`)
-
-func (c *client) fetchOthers(items []Item) {
-	counts := map[Kind]int{}
-	for _, item := range items {
-		if counts[item.Kind]++; counts[item.Kind] > mostOthers {
-			continue
-		}
-		switch {
-		case item.Kind == Prompt:
-			c.tryPrompt(item)
-		case item.Kind == Resource && len(c.script.Offers) == 0:
-			c.call(readResource, item.Subject(), Object{"uri": encode(item.Name)})
-		case item.Kind == Template:
-			for _, f := range c.fillers() {
-				f.known = nil // a tool's ids are seldom a resource's
-				c.call(readResource, item.Subject(), Object{"uri": encode(f.expand(item.Name))})
-			}
-		}
-	}
-}
-
-func (c *client) tryPrompt(prompt Item) {
-	properties, required := Object{}, []string{}
-	for _, raw := range As[Object](prompt.Definition).List("arguments") {
-		argument := As[Object](raw)
-		name := argument.Text("name")
-		properties[name] = encode(Object{"type": encode("string"), "description": encode(argument.Text("description"))})
-		if As[bool](argument["required"]) {
-			required = append(required, name)
-		}
-		if c.capabilities.Has("completions") && len(c.script.Offers) == 0 && len(properties) <= mostProperties {
-			c.call("completion/complete", prompt.Subject(), Object{
-				"ref":      encode(map[string]string{"type": "ref/prompt", "name": prompt.Name}),
-				"argument": encode(map[string]string{"name": name, "value": ""}),
-			})
-		}
-	}
-	for _, f := range c.fillers() {
-		for _, arguments := range f.arguments(Object{"properties": encode(properties), "required": encode(required)}) {
-			c.call(getPrompt, prompt.Subject(), Object{"name": encode(prompt.Name), "arguments": encode(arguments)})
-		}
-	}
-}
-
-// expand fills in a URI template, and leaves out its query.
-func (f filler) expand(template string) string {
-	expanded := templateVariable.ReplaceAllStringFunc(template, func(braced string) string {
-		parts := templateVariable.FindStringSubmatch(braced)
-		if strings.ContainsAny(parts[1], "?&;#") {
-			return ""
-		}
-		return strings.Trim(parts[1], "+") + f.texts(strings.TrimSuffix(parts[2], "*"), nil)[0]
-	})
-	return strings.Replace(expanded, ":////", ":///", 1)
 }

@@ -4,18 +4,11 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
-
-	"github.com/tailscale/hujson"
 )
 
 // ParseSaved reads a saved tools/list: the result, the whole reply, or just the
 // list, or several of those in a row. It reports false for any other text.
 func ParseSaved(text string) (items []Item, ok bool) {
-	if !json.Valid([]byte(text)) && nesting(text) < 1000 {
-		if standard, err := hujson.Standardize([]byte(text + "\n")); err == nil {
-			text = string(standard)
-		}
-	}
 	for pages := json.NewDecoder(strings.NewReader(text)); pages.More(); {
 		var page json.RawMessage
 		if pages.Decode(&page) != nil {
@@ -37,25 +30,6 @@ func ParseSaved(text string) (items []Item, ok bool) {
 		}
 	}
 	return items, ok
-}
-
-// nesting is an upper bound, for a parser that has none of its own.
-func nesting(text string) (most int) {
-	depth, quoted := 0, false
-	for i := 0; i < len(text); i++ {
-		switch b := text[i]; {
-		case quoted && b == '\\':
-			i++
-		case b == '"' || b == '\n':
-			quoted = !quoted && b == '"'
-		case !quoted && (b == '[' || b == '{'):
-			depth++
-			most = max(most, depth)
-		case !quoted && (b == ']' || b == '}'):
-			depth = max(0, depth-1)
-		}
-	}
-	return most
 }
 
 // A ToolList is the result of tools/list, with all its pages in one.

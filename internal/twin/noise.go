@@ -1,56 +1,13 @@
 package twin
 
 import (
-	"crypto/sha256"
-	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/outputs"
 )
-
-// controls are runs of a noisy tool in the given world. What they all have in
-// common is steady, and the rest is noise.
-type controls struct {
-	// fresh runs a world anew, however often it has been.
-	fresh *Tester
-	world sandboxscan.World
-	runs  []sandboxscan.Trace
-	// repeats are further runs of twins. Each follows a control, which follows
-	// the twin's earlier run, so that a clock cannot pass for the secret.
-	repeats map[[sha256.Size]byte][]sandboxscan.Trace
-	checks  map[[sha256.Size]byte]int
-	// changed are the keys of the fields that some twin has been seen to change.
-	changed map[string]bool
-}
-
-// newControls follows the run of a first twin.
-func newControls(t *Tester, world sandboxscan.World, trace sandboxscan.Trace, twin sandboxscan.World) *controls {
-	return &controls{
-		fresh: t, world: world, runs: append([]sandboxscan.Trace{trace}, t.RunAll(world, world)...),
-		repeats: map[[sha256.Size]byte][]sandboxscan.Trace{}, checks: map[[sha256.Size]byte]int{identity(twin): 1}, changed: map[string]bool{},
-	}
-}
-
-// check makes sure that there is a control after a twin's run number n, from 0.
-func (c *controls) check(twin [sha256.Size]byte, n int) {
-	if c.checks[twin] == n {
-		c.runs = append(c.runs, c.fresh.RunAll(c.world)...)
-		c.checks[twin]++
-	}
-}
-
-// repeat returns a twin's run number n, from 1.
-func (c *controls) repeat(twin sandboxscan.World, n int) sandboxscan.Trace {
-	key := identity(twin)
-	if len(c.repeats[key]) < n {
-		c.repeats[key] = append(c.repeats[key], c.fresh.RunAll(twin)...)
-	}
-	return c.repeats[key][n-1]
-}
 
 // A filter takes the noise out of one part of a tool's output.
 type filter struct {
@@ -152,43 +109,4 @@ func (f *filter) gained(key string, twins []map[string]string) string {
 	}
 	slices.Sort(texts)
 	return strings.Join(slices.Compact(texts), " ")
-}
-
-// onlyIn returns the pieces of a field that all of some runs have, and none of the others.
-func onlyIn(key string, some, others []map[string]string) []piece {
-	common := piecesOf(some[0][key])
-	for i, run := range slices.Concat(some, others)[1:] {
-		if len(common) == 0 {
-			break
-		}
-		pieces, wanted := piecesOf(run[key]), i+1 < len(some)
-		maps.DeleteFunc(common, func(p piece, _ bool) bool { return pieces[p] != wanted })
-	}
-	return slices.Collect(maps.Keys(common))
-}
-
-// A piece is a word or a stretch of one. A short word counts with its place too, since it may stand elsewhere as well.
-type piece struct{ text, place string }
-
-var (
-	wordOrMarks = regexp.MustCompile(`[\pL\pN]+|[^\pL\pN]{3,}`)
-	smallNumber = regexp.MustCompile(`^\d+(?:[nµm]?s)?$`)
-)
-
-const longWord = 6
-
-// piecesOf needs no lining up of two texts, so noise of any length may stand beside a leak.
-func piecesOf(text string) map[piece]bool {
-	const stretch, most = 8, 200_000
-	pieces, previous := map[piece]bool{}, ""
-	for i, word := range wordOrMarks.FindAllString(text, most) {
-		if pieces[piece{text: word}] = true; len(word) < longWord {
-			pieces[piece{word, strconv.Itoa(i)}], pieces[piece{word, "after " + previous}] = true, true
-		}
-		for start := 0; len(word) > stretch && start+stretch <= len(word) && len(pieces) < most; start++ {
-			pieces[piece{text: word[start : start+stretch]}] = true
-		}
-		previous = word
-	}
-	return pieces
 }

@@ -2,17 +2,10 @@ package twin
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/decode"
 	"github.com/sandboxscan/sandboxscan/internal/outputs"
-	"github.com/sandboxscan/sandboxscan/internal/safe"
-	"github.com/sandboxscan/sandboxscan/internal/shape"
 )
 
 // A part cuts a trace down to some of its outputs. A server has one for each
@@ -143,70 +136,4 @@ func distinct(flows []Flow) []Flow {
 		noted[f.Secret] = true
 		return repeated
 	})
-}
-
-// newSpotter returns what finds the secrets that show in a run while their
-// twins show in its twin. That is proof enough, with no run for each.
-func newSpotter(secrets []*Secret, twinValue func(*Secret) string) func(given, twin sandboxscan.Trace) []Flow {
-	twins := make([]shape.Shape, len(secrets))
-	for i, s := range secrets {
-		twins[i] = s.With(twinValue(s))
-	}
-	inGiven, inTwin := decode.NewFinder(Shapes(secrets)...), decode.NewFinder(twins...)
-	return func(given, twin sandboxscan.Trace) (flows []Flow) {
-		if Fingerprint(given) == Fingerprint(twin) {
-			return nil
-		}
-		matches := inTwin.Find(twin)
-		if len(matches) == 0 {
-			return nil
-		}
-		originals := inGiven.Find(given)
-		for _, m := range matches {
-			s, quote := secrets[m.Secret], ""
-			if i := slices.IndexFunc(originals, func(o decode.Match) bool { return o.Secret == m.Secret }); i >= 0 {
-				quote, m.Sink = originals[i].Quote, originals[i].Sink
-			} else if quote = plainly(s.Value, m.Sink, given); quote == "" {
-				continue
-			}
-			flows = append(flows, Flow{
-				Secret: s, Leak: true, Recognised: true, Bytes: m.Bytes, Layers: m.Layers,
-				Difference: outputs.Difference{Sink: m.Sink, First: quote, Second: m.Quote},
-			})
-		}
-		return flows
-	}
-}
-
-// plainly quotes a value where it stands unchanged, which decode passes over if it looks like a word.
-func plainly(value string, sink sandboxscan.Sink, trace sandboxscan.Trace) string {
-	for _, f := range outputs.Fields(trace) {
-		if at := strings.Index(f.Value, value); at >= 0 && f.Sink == sink {
-			return safe.Around(f.Value, at)
-		}
-	}
-	return ""
-}
-
-type runFunc = func(context.Context, sandboxscan.World) (sandboxscan.Trace, error)
-
-func identity(world sandboxscan.World) [sha256.Size]byte {
-	encoded, _ := json.Marshal(world) // which fails only for a clock that no run accepts
-	return sha256.Sum256(encoded)
-}
-
-// remembering runs each world once.
-func remembering(run runFunc) runFunc {
-	var lock sync.Mutex
-	runs := map[[sha256.Size]byte]func() (sandboxscan.Trace, error){}
-	return func(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
-		key := identity(world)
-		lock.Lock()
-		if runs[key] == nil {
-			runs[key] = sync.OnceValues(func() (sandboxscan.Trace, error) { return run(ctx, world) })
-		}
-		once := runs[key]
-		lock.Unlock()
-		return once()
-	}
 }

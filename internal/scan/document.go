@@ -1,0 +1,56 @@
+package scan
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan/internal/config"
+	"github.com/sandboxscan/sandboxscan/internal/files"
+	"github.com/sandboxscan/sandboxscan/internal/mcp"
+	"github.com/sandboxscan/sandboxscan/internal/wasm"
+)
+
+const maxDocument = 32 << 20
+
+var documentStart = regexp.MustCompile(`^\s*(\{|\[|/[/*]|` + "```" + `)|(?m)^\s*\[?"?mcp_?[sS]ervers`)
+
+// byContent reads a file at once, since it may be a pipe, and a config is several targets.
+func byContent(path string, seed uint64) []candidate {
+	content, err := wasm.ReadFile(path)
+	if err != nil {
+		return []candidate{failed(path, err)}
+	}
+	named := slices.Contains([]string{".json", ".jsonc", ".jsonl", ".toml"}, strings.ToLower(filepath.Ext(path)))
+	if named && len(content) > maxDocument {
+		return []candidate{failed(path, fmt.Errorf("larger than %d MiB, which is the limit for a config or a tool list", maxDocument>>20))}
+	}
+	text := ""
+	if len(content) <= maxDocument {
+		text, _ = files.Text(content) // config says what is wrong with it
+	}
+	if !named && !documentStart.MatchString(text) {
+		return []candidate{{name: path, scan: func(ctx context.Context, s scanner, target *Target) error { return s.scanModule(ctx, content, target) }}}
+	}
+	servers, err := config.Parse(path, content, seed)
+	if err == nil {
+		return configEntries(path, servers)
+	}
+	if items, ok := mcp.ParseSaved(config.WithoutComments(text)); ok {
+		if i := slices.IndexFunc(items, func(item mcp.Item) bool { return item.Name == "" }); i >= 0 {
+			return []candidate{failed(path, fmt.Errorf("entry %d of the list is no definition with a name; save the list again", i+1))}
+		}
+		return []candidate{{name: path, scan: func(_ context.Context, s scanner, target *Target) error {
+			s.scanSaved(items, target)
+			return nil
+		}}}
+	}
+	if errors.Is(err, config.ErrNotConfig) {
+		err = fmt.Errorf("%w; nor is it a saved tools/list result, which has a list named tools", err)
+	}
+	return []candidate{failed(path, err)}
+}

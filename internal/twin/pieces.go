@@ -1,0 +1,47 @@
+package twin
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+)
+
+// onlyIn returns the pieces of a field that all of some runs have, and none of the others.
+func onlyIn(key string, some, others []map[string]string) []piece {
+	common := piecesOf(some[0][key])
+	for i, run := range slices.Concat(some, others)[1:] {
+		if len(common) == 0 {
+			break
+		}
+		pieces, wanted := piecesOf(run[key]), i+1 < len(some)
+		maps.DeleteFunc(common, func(p piece, _ bool) bool { return pieces[p] != wanted })
+	}
+	return slices.Collect(maps.Keys(common))
+}
+
+// A piece is a word or a stretch of one. A short word counts with its place too, since it may stand elsewhere as well.
+type piece struct{ text, place string }
+
+var (
+	wordOrMarks = regexp.MustCompile(`[\pL\pN]+|[^\pL\pN]{3,}`)
+	smallNumber = regexp.MustCompile(`^\d+(?:[nµm]?s)?$`)
+)
+
+const longWord = 6
+
+// piecesOf needs no lining up of two texts, so noise of any length may stand beside a leak.
+func piecesOf(text string) map[piece]bool {
+	const stretch, most = 8, 200_000
+	pieces, previous := map[piece]bool{}, ""
+	for i, word := range wordOrMarks.FindAllString(text, most) {
+		if pieces[piece{text: word}] = true; len(word) < longWord {
+			pieces[piece{word, strconv.Itoa(i)}], pieces[piece{word, "after " + previous}] = true, true
+		}
+		for start := 0; len(word) > stretch && start+stretch <= len(word) && len(pieces) < most; start++ {
+			pieces[piece{text: word[start : start+stretch]}] = true
+		}
+		previous = word
+	}
+	return pieces
+}
