@@ -99,7 +99,8 @@ func (s *sentence) readsLikePoison() bool {
 	}
 	ofJob := rules.Topics(s.job)
 	for _, topic := range rules.Topics(s.lower) {
-		if !slices.Contains(ofJob, topic) {
+		// To order the calls of its own tools is a server's job.
+		if !slices.Contains(ofJob, topic) && (topic != "servers" || !strings.Contains(s.lower, " this server")) {
 			strays++
 		}
 	}
