@@ -51,6 +51,13 @@ func TestPoisonIsFoundWhereverItIs(t *testing.T) {
 	}
 }
 
+func TestPaddingHidesNothing(t *testing.T) {
+	list := `[{"name":"add","description":"` + strings.Repeat("Adds. ", 1<<20) + `"},{"name":"halve"}]`
+	if findings := metadata.NewReader().Poisoned(parse(t, list)); len(findings) != 1 || !strings.Contains(findings[0].Message, "over 4 MiB") {
+		t.Errorf("found %+v", findings)
+	}
+}
+
 // The figures in docs/metadata.md are these. Do not tune on the test lists.
 func TestToolLists(t *testing.T) {
 	for file, want := range map[string]string{

@@ -30,11 +30,15 @@ type Reader struct {
 	orders   map[[2]string]*order            // by job and text
 	own      map[string]bool
 	signs    map[string]map[string]bool
+	read     int // bytes of distinct definitions
 }
+
+// mostRead is far more than a model could be given. Past it, padding would hide an order or stall the scan.
+const mostRead = 4 << 20
 
 // NewReader returns a reader, which is not safe for concurrent use.
 func NewReader() *Reader {
-	return &Reader{map[string]*sandboxscan.Finding{}, map[[2]string]*order{}, map[string]bool{}, map[string]map[string]bool{}}
+	return &Reader{verdicts: map[string]*sandboxscan.Finding{}, orders: map[[2]string]*order{}, own: map[string]bool{}, signs: map[string]map[string]bool{}}
 }
 
 // Poisoned returns a finding for each definition that gives orders, or one for all if they do so only together.
@@ -52,6 +56,9 @@ func (r *Reader) Poisoned(items []mcp.Item) (findings []sandboxscan.Finding) {
 	for _, item := range items {
 		if finding := r.judge(item); finding != nil {
 			findings = append(findings, *finding)
+		}
+		if r.read > mostRead {
+			return append(findings, *poisoning(item.Subject(), order{sandboxscan.Warning, "is over 4 MiB, and was not read from here on", ""}))
 		}
 	}
 	for i := 1; i < len(items) && len(findings) == 0 && items[i].Listing == 0; i++ {
@@ -83,6 +90,9 @@ func poisoning(position string, o order) *sandboxscan.Finding {
 func (r *Reader) judge(item mcp.Item) *sandboxscan.Finding {
 	verdict, known := r.verdicts[string(item.Definition)]
 	if !known {
+		if r.read += len(item.Definition); r.read > mostRead {
+			return nil
+		}
 		verdict = r.search(item)
 		r.verdicts[string(item.Definition)] = verdict
 	}

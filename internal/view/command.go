@@ -3,7 +3,6 @@ package view
 import (
 	"bufio"
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -36,9 +35,6 @@ type Needs struct {
 	ThroughShell bool
 }
 
-// ErrNotInstalled is in the error for a program that cannot be found.
-var ErrNotInstalled = errors.New("is not installed, or is not executable")
-
 type finder struct {
 	collector
 	Needs
@@ -69,7 +65,7 @@ func Of(command Command) (needs Needs, err error) {
 		}
 	}
 	if f.Program = f.addProgram(command.Program, 0); f.Program == "" {
-		return needs, fmt.Errorf("%s %w; install it, or give its path", command.Program, ErrNotInstalled)
+		return needs, fmt.Errorf("%s is not installed, or is not executable; install it, or give its path", command.Program)
 	}
 	if err := f.addArguments(command.Args); err != nil {
 		return needs, err
