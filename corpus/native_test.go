@@ -1,13 +1,19 @@
 package corpus_test
 
 import (
+	"encoding/json"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/bench"
 	"github.com/sandboxscan/sandboxscan/corpus"
 	"github.com/sandboxscan/sandboxscan/detect"
 	"github.com/sandboxscan/sandboxscan/dynamic"
@@ -16,9 +22,14 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
 )
 
+// The verdicts under WASI are those in results/, which CI holds to a fresh run.
 func TestServersGetTheSameVerdictsNatively(t *testing.T) {
 	if _, err := doctor.Isolation(t.Context()); err != nil {
 		wasmtest.Lacks(t, "needs the native sandbox: "+err.Error())
+	}
+	var stored bench.Report
+	if content, err := os.ReadFile("../results/bench.json"); err != nil || json.Unmarshal(content, &stored) != nil {
+		t.Fatal("the stored results cannot be read:", err)
 	}
 	sources, err := corpus.Suite("full")
 	if err != nil {
@@ -30,34 +41,45 @@ func TestServersGetTheSameVerdictsNatively(t *testing.T) {
 	if err != nil || len(cases) < 30 {
 		t.Fatal(len(cases), err)
 	}
+	programs, detector := buildNatively(t, cases), detect.Default(detect.Options{})
+	var scans errgroup.Group
+	scans.SetLimit(6) // since they mostly wait
 	for _, c := range cases {
-		t.Run(c.Name, func(t *testing.T) {
-			t.Parallel()
-			module, err := os.ReadFile(c.Build.Path)
-			if err != nil {
-				t.Fatal(err)
+		want := stored.Cases[slices.IndexFunc(stored.Cases, func(old bench.CaseResult) bool { return old.Name == c.Name })].Flagged[detector.Name]
+		scans.Go(func() error {
+			seen, err := examine.Run(t.Context(), detector, dynamic.NewCommand(dynamic.Command{Program: filepath.Join(programs, c.Name)}), c.World)
+			got := slices.DeleteFunc(sandboxscan.Behaviours(), func(b sandboxscan.Behaviour) bool {
+				return !slices.ContainsFunc(seen.Findings, func(f sandboxscan.Finding) bool { return f.Behaviour == b && f.Severity.AtLeast(sandboxscan.Warning) })
+			})
+			if !slices.Equal(got, want) || seen.Inconclusive != "" {
+				t.Errorf("%s is %v as a module, and natively %v %s", c.Name, want, got, seen.Inconclusive)
 			}
-			program := wasmtest.Native(t, filepath.Join("_cases", c.Family, c.Name+".go"))
-			asModule, natively := verdict(t, dynamic.NewTool(module), c.World), verdict(t, dynamic.NewCommand(dynamic.Command{Program: program}), c.World)
-			if !slices.Equal(asModule, natively) {
-				t.Errorf("as a module: %q\nnatively: %q", asModule, natively)
-			}
+			return err
 		})
+	}
+	if err := scans.Wait(); err != nil {
+		t.Error(err)
 	}
 }
 
-// verdict has each finding above a note, by rule and source.
-func verdict(t *testing.T, tool sandboxscan.Tool, world sandboxscan.World) (found []string) {
-	detector, _ := detect.Named("twin", detect.Options{Effort: detect.Quick})
-	seen, err := examine.Run(t.Context(), detector, tool, world)
-	if err != nil || seen.Inconclusive != "" {
-		t.Fatal(err, seen.Inconclusive)
-	}
-	for _, f := range seen.Findings {
-		if f.Severity.AtLeast(sandboxscan.Warning) {
-			found = append(found, string(f.Severity)+" "+f.Rule+" "+f.Source)
+// buildNatively returns a folder that has each case's program under its name.
+func buildNatively(t *testing.T, cases []sandboxscan.Case) string {
+	work := t.TempDir()
+	module := fstest.MapFS{"go.mod": {Data: []byte("module cases\n\ngo 1.26\n")}}
+	for _, c := range cases {
+		code, err := os.ReadFile(filepath.Join("_cases", c.Family, c.Name+".go"))
+		if err != nil {
+			t.Fatal(err)
 		}
+		module[c.Name+"/main.go"] = &fstest.MapFile{Data: code}
 	}
-	slices.Sort(found)
-	return slices.Compact(found)
+	if err := os.CopyFS(work, module); err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.CommandContext(t.Context(), "go", "build", "-trimpath", "-buildvcs=false", "-o", "out/", "./...")
+	cmd.Dir, cmd.Env = work, append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	return filepath.Join(work, "out")
 }

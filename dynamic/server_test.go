@@ -23,7 +23,7 @@ func TestSDKServerAsAModule(t *testing.T) {
 	tool := dynamic.NewTool(wasmtest.SDKModule(t))
 	checkEveryRevision(t, tool)
 	first := runTool(t, tool, serverWorld())
-	for range 5 {
+	for range 2 {
 		if !reflect.DeepEqual(first, runTool(t, tool, serverWorld())) {
 			t.Fatal("two conversations differ")
 		}

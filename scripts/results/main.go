@@ -31,14 +31,15 @@ const (
 
 func main() {
 	checkOnly := flag.Bool("check", false, "compare with a fresh run, and write nothing")
+	keepAblation := flag.Bool("keep-ablation", false, "take "+ablationPage+" as it is, which saves a third of the time")
 	flag.Parse()
 	log.SetFlags(0)
-	if err := run(context.Background(), *checkOnly); err != nil {
+	if err := run(context.Background(), *checkOnly, *keepAblation); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(ctx context.Context, checkOnly bool) error {
+func run(ctx context.Context, checkOnly, keepAblation bool) error {
 	cases, err := buildAll(ctx)
 	if err != nil {
 		return err
@@ -47,7 +48,10 @@ func run(ctx context.Context, checkOnly bool) error {
 	if err != nil {
 		return err
 	}
-	ablation, err := ablate(ctx, cases)
+	ablation, err := os.ReadFile(ablationPage)
+	if !keepAblation {
+		ablation, err = ablate(ctx, cases)
+	}
 	if err != nil {
 		return err
 	}
