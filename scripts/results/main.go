@@ -31,7 +31,7 @@ const (
 
 func main() {
 	checkOnly := flag.Bool("check", false, "compare with a fresh run, and write nothing")
-	keepAblation := flag.Bool("keep-ablation", false, "take "+ablationPage+" as it is, which saves a third of the time")
+	keepAblation := flag.Bool("keep-ablation", false, "take "+ablationPage+" as it is, to save time")
 	flag.Parse()
 	log.SetFlags(0)
 	if err := run(context.Background(), *checkOnly, *keepAblation); err != nil {
