@@ -131,7 +131,7 @@ func (b builder) buildLanguage(ctx context.Context, extension string, indices []
 			return err
 		}
 		if err := files.Write(filepath.Join(cache, key+".wasm"), sealed(module)); err != nil {
-			return cacheError(err)
+			return files.CacheError(err)
 		}
 	}
 	for _, i := range built {

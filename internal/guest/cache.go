@@ -3,35 +3,24 @@ package guest
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
-	"fmt"
 	"hash/crc32"
 	"os"
-	"path/filepath"
 
 	wabin "github.com/tetratelabs/wabin/wasm"
 
+	"github.com/sandboxscan/sandboxscan/internal/files"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 
 func cacheFolder() (string, error) {
-	root := os.Getenv("SANDBOXSCAN_CACHE")
-	if root == "" {
-		user, err := os.UserCacheDir()
-		if err != nil {
-			return "", cacheError(err)
-		}
-		root = filepath.Join(user, "sandboxscan")
+	folder, err := files.CacheFolder("modules")
+	if err == nil {
+		err = os.MkdirAll(folder, 0o700)
 	}
-	folder, err := filepath.Abs(filepath.Join(root, "modules"))
-	if err := errors.Join(err, os.MkdirAll(folder, 0o700)); err != nil {
-		return "", cacheError(err)
+	if err != nil {
+		return "", files.CacheError(err)
 	}
 	return folder, nil
-}
-
-func cacheError(err error) error {
-	return fmt.Errorf("cannot use the cache: %w; set SANDBOXSCAN_CACHE to a writable folder", err)
 }
 
 // seal returns a custom section with a module's checksum. A cached module ends

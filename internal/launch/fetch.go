@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/sandboxscan/sandboxscan/internal/child"
+	"github.com/sandboxscan/sandboxscan/internal/files"
 )
 
 const fetchLimit = 5 * time.Minute
@@ -37,14 +38,14 @@ func npm(ctx context.Context, dir string, args ...string) *exec.Cmd {
 func fetch(ctx context.Context, r request) (root string, err error) {
 	cache, err := cacheFolder()
 	if err != nil {
-		return "", cacheError(err)
+		return "", files.CacheError(err)
 	}
 	if err := os.MkdirAll(cache, 0o700); err != nil {
-		return "", cacheError(err)
+		return "", files.CacheError(err)
 	}
 	work, err := os.MkdirTemp(cache, partialPrefix)
 	if err != nil {
-		return "", cacheError(err)
+		return "", files.CacheError(err)
 	}
 	defer os.RemoveAll(work)
 	if err := install(ctx, r, work); err != nil {
@@ -55,7 +56,7 @@ func fetch(ctx context.Context, r request) (root string, err error) {
 		os.RemoveAll(root)
 	}
 	if err := os.Rename(work, root); err != nil && !hasManifests(root, r) {
-		return "", cacheError(err)
+		return "", files.CacheError(err)
 	}
 	return root, nil
 }
@@ -63,7 +64,7 @@ func fetch(ctx context.Context, r request) (root string, err error) {
 func install(ctx context.Context, r request, work string) error {
 	for name, content := range map[string]string{"package.json": "{}\n", noProgramsFile: noPrograms} {
 		if err := os.WriteFile(filepath.Join(work, name), []byte(content), 0o666); err != nil {
-			return cacheError(err)
+			return files.CacheError(err)
 		}
 	}
 	limited, cancel := context.WithTimeout(ctx, fetchLimit)

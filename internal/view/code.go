@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sandboxscan/sandboxscan/internal/files"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 )
 
@@ -75,7 +76,7 @@ func holdsCode(folder string) bool {
 
 // isShared reports whether a folder holds far more than one program's files.
 func (c *collector) isShared(folder string) bool {
-	return within(c.home, folder) || folder == "/" || slices.Contains(rules.View("shared"), folder)
+	return files.Within(c.home, folder) || folder == "/" || slices.Contains(rules.View("shared"), folder)
 }
 
 func (c *collector) isPrivate(path string) bool {

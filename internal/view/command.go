@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sandboxscan/sandboxscan/internal/files"
 	"github.com/sandboxscan/sandboxscan/internal/jail"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 )
@@ -90,7 +91,7 @@ func (f *finder) mount(path string) error {
 
 // isReserved reports whether a folder of the host's would cover what the sandbox provides.
 func isReserved(folder string) bool {
-	return within(folder, "/proc") || within(folder, "/dev") || slices.Contains(rules.View("reserved"), folder)
+	return files.Within(folder, "/proc") || files.Within(folder, "/dev") || slices.Contains(rules.View("reserved"), folder)
 }
 
 func (f *finder) absolute(path string) string {
@@ -139,7 +140,7 @@ func (f *finder) addInstallation(program string) {
 	}
 	for _, part := range rules.View(kind) {
 		// Or a link by such a name would show whatever it leads to.
-		if path := filepath.Join(prefix, part); within(realPath(path), prefix) && realPath(path) != prefix {
+		if path := filepath.Join(prefix, part); files.Within(realPath(path), prefix) && realPath(path) != prefix {
 			f.add(path, nil)
 		}
 	}

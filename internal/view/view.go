@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sandboxscan/sandboxscan/internal/files"
 	"github.com/sandboxscan/sandboxscan/internal/jail"
 )
 
@@ -30,12 +31,8 @@ type collector struct {
 	copied int64
 }
 
-func within(path, folder string) bool {
-	return strings.HasPrefix(path+"/", strings.TrimSuffix(folder, "/")+"/")
-}
-
 func (c *collector) shows(real string) bool {
-	return slices.Contains(c.Copies, real) || slices.ContainsFunc(c.Binds, func(bound string) bool { return within(real, bound) })
+	return slices.Contains(c.Copies, real) || slices.ContainsFunc(c.Binds, func(bound string) bool { return files.Within(real, bound) })
 }
 
 // follow records each link on the way to a file. It returns the file's names,
@@ -91,7 +88,7 @@ func (c *collector) gather(path string, info fs.FileInfo, private func(string) b
 	case isInstalled(path):
 		private = nil
 	}
-	if private == nil && open && !slices.ContainsFunc(c.hidden, func(hidden string) bool { return within(hidden, path) }) {
+	if private == nil && open && !slices.ContainsFunc(c.hidden, func(hidden string) bool { return files.Within(hidden, path) }) {
 		return true
 	}
 	entries, _ := os.ReadDir(path) // what we cannot list, the command cannot need

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/files"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 )
 
@@ -104,10 +105,7 @@ func Home(w sandboxscan.World) string {
 // IsFree reports whether nothing is at a path, or under it, and no file is above it.
 func IsFree(w sandboxscan.World, name string) bool {
 	const longest = 255
-	holds := func(folder, name string) bool {
-		return strings.HasPrefix(name+"/", strings.TrimSuffix(folder, "/")+"/")
-	}
-	return len(name) <= longest && name != "/tmp" && !holds("/dev", name) && !holds(name, Home(w)) &&
-		!slices.ContainsFunc(w.Folders, func(f sandboxscan.Folder) bool { return holds(name, f.Path) }) &&
-		!slices.ContainsFunc(w.Files, func(f sandboxscan.File) bool { return holds(name, f.Path) || holds(f.Path, name) })
+	return len(name) <= longest && name != "/tmp" && !files.Within(name, "/dev") && !files.Within(Home(w), name) &&
+		!slices.ContainsFunc(w.Folders, func(f sandboxscan.Folder) bool { return files.Within(f.Path, name) }) &&
+		!slices.ContainsFunc(w.Files, func(f sandboxscan.File) bool { return files.Within(f.Path, name) || files.Within(name, f.Path) })
 }
