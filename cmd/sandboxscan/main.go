@@ -77,7 +77,7 @@ whatever it finds.`,
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	addPaperCommandLine(root, methods.V1)
-	root.AddCommand(newBenchCommand(), newCorpusCommand(), newDoctorCommand(), newPaperCommand(methods), newInspectCommand(), newScanCommand())
+	root.AddCommand(newBenchCommand(), newCorpusCommand(), newDoctorCommand(), newPaperCommand(methods), newInspectCommand(), newScanCommand(), newWrapCommand())
 	return root
 }
 

@@ -26,6 +26,16 @@ type node struct {
 	kind     kind
 	text     string // of a string, or of a number or boolean as written
 	children []*node
+	at       span // empty for a TOML table that is written without braces
+	mentions []mention
+}
+
+// A mention is a member, a TOML line or a TOML header that has a node's name in it.
+type mention struct {
+	span
+	key      span // the name, which in TOML may be one part of a dotted key
+	previous int  // within braces, the end of the member or the brace before; else 0
+	header   bool
 }
 
 // get returns the last member of a name, as clients do, or a null.

@@ -25,8 +25,12 @@ func readEntry(n *node, s scope) entry {
 		e = entry{Server{Problem: err.Error()}, scalarsOf(n)}
 	}
 	e.Name = n.name
-	e.Disabled = n.get("disabled").text == "true" || n.get("enabled").text == "false"
+	e.Disabled = isDisabled(n)
 	return e
+}
+
+func isDisabled(n *node) bool {
+	return n.get("disabled").text == "true" || n.get("enabled").text == "false"
 }
 
 // scalarsOf names the items of a list after the item before, which may be a flag.
@@ -42,40 +46,47 @@ func scalarsOf(n *node) (all []sandboxscan.Variable) {
 }
 
 func readServer(n *node, s scope) (server Server, err error) {
-	if n.kind != object {
-		return server, errors.New(`the entry is not an object; write it as {"command": "PROGRAM", "args": []}`)
-	}
-	command, args, env := n.get("command"), n.get("args"), n.get("env")
-	if command.kind == object { // Zed's older shape
-		command, args, env = command.get("path"), command.get("args"), command.get("env")
-	}
-	if err := checkTypes(command, args, env, n.get("cwd"), n.get("envFile")); err != nil {
+	dir, dirErr := s.path(n.get("cwd").text)
+	server.Dir = cmp.Or(dir, s.project)
+	words, assigned, err := readWords(n, s, server.Dir)
+	if err = cmp.Or(err, dirErr); err != nil {
 		return server, err
 	}
-	if strings.TrimSpace(command.text) == "" {
-		return server, noCommand(n)
-	}
-	if server.Dir, err = s.path(n.get("cwd").text); err != nil {
-		return server, err
-	}
-	server.Dir = cmp.Or(server.Dir, s.project)
-
-	words, err := splitCommand(command.text, len(args.children) > 0, func(path string) bool { return s.isFile(path, server.Dir) })
-	if err != nil {
-		return server, err
-	}
-	for _, arg := range args.children {
-		words = append(words, arg.text)
-	}
-	words, assigned, err := unwrap(words)
-	if err != nil {
-		return server, err
-	}
+	_, _, env := commandFields(n)
 	if server.Env, err = readEnv(n, slices.Concat(env.children, assigned), s); err != nil {
 		return server, err
 	}
 	server.Command, err = s.command(words, server.Env)
 	return server, err
+}
+
+func commandFields(n *node) (command, args, env *node) {
+	if older := n.get("command"); older.kind == object { // Zed's older shape
+		return older.get("path"), older.get("args"), older.get("env")
+	}
+	return n.get("command"), n.get("args"), n.get("env")
+}
+
+// readWords returns an entry's command with nothing expanded, and the assignments that stood before it.
+func readWords(n *node, s scope, dir string) (words []string, assigned []*node, err error) {
+	if n.kind != object {
+		return nil, nil, errors.New(`the entry is not an object; write it as {"command": "PROGRAM", "args": []}`)
+	}
+	command, args, env := commandFields(n)
+	if err := checkTypes(command, args, env, n.get("cwd"), n.get("envFile")); err != nil {
+		return nil, nil, err
+	}
+	if strings.TrimSpace(command.text) == "" {
+		return nil, nil, noCommand(n)
+	}
+	words, err = splitCommand(command.text, len(args.children) > 0, func(path string) bool { return s.isFile(path, dir) })
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, arg := range args.children {
+		words = append(words, arg.text)
+	}
+	return unwrap(words)
 }
 
 func checkTypes(command, args, env, cwd, envFile *node) error {

@@ -74,12 +74,16 @@ func checkDepth(text string) error {
 }
 
 func fromJSON(name string, value hujson.Value) *node {
-	n := &node{name: name}
+	n := &node{name: name, at: span{value.StartOffset, value.EndOffset}}
 	switch v := value.Value.(type) {
 	case *hujson.Object:
 		n.kind = object
+		previous := n.at.start + 1
 		for _, member := range v.Members {
-			n.children = append(n.children, fromJSON(member.Name.Value.(hujson.Literal).String(), member.Value))
+			child := fromJSON(member.Name.Value.(hujson.Literal).String(), member.Value)
+			key := span{member.Name.StartOffset, member.Name.EndOffset}
+			child.mentions = []mention{{span: span{key.start, child.at.end}, key: key, previous: previous}}
+			n.children, previous = append(n.children, child), child.at.end
 		}
 	case *hujson.Array:
 		n.kind = list

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -27,10 +28,10 @@ func parseTOML(text string) (*node, error) {
 	var p unstable.Parser
 	p.Reset([]byte(text))
 	root := &node{kind: object}
-	b := tomlBuilder{tables: map[tomlPlace]*node{}, headed: map[*node]bool{}}
+	b := tomlBuilder{text: text, tables: map[tomlPlace]*node{}, headed: map[*node]bool{}}
 	for current := root; p.NextExpression(); {
 		if e := p.Expression(); e.Kind == unstable.KeyValue {
-			b.assign(current, e)
+			b.assign(current, e, 0)
 		} else {
 			current = b.open(root, e)
 		}
@@ -51,32 +52,50 @@ type tomlPlace struct {
 }
 
 type tomlBuilder struct {
+	text   string
 	tables map[tomlPlace]*node
 	headed map[*node]bool // tables that have had their [header]
 }
 
 // open returns the table of a header. A repeated header starts another table.
 func (b tomlBuilder) open(root *node, header *unstable.Node) *node {
-	place := b.follow(root, header.Key())
+	m := mention{header: true}
+	for key := header.Key(); key.Next(); {
+		part := spanOf(key.Node())
+		m.start, m.end = cmp.Or(m.start, part.start), part.end
+	}
+	m.span = span{strings.LastIndex(b.text[:m.start], "["), m.end + strings.Index(b.text[m.end:], "]") + 1}
+	place, m := b.follow(root, header.Key(), m)
 	if b.headed[b.tables[place]] {
 		delete(b.tables, place)
 	}
 	t := b.table(place)
-	b.headed[t] = true
+	b.headed[t], t.mentions = true, append(t.mentions, m)
 	return t
 }
 
-func (b tomlBuilder) assign(table *node, pair *unstable.Node) {
-	place := b.follow(table, pair.Key())
-	place.parent.children = append(place.parent.children, b.value(place.name, pair.Value()))
+func (b tomlBuilder) assign(table *node, pair *unstable.Node, previous int) {
+	place, m := b.follow(table, pair.Key(), mention{span: spanOf(pair), previous: previous})
+	n := b.value(place.name, pair.Value())
+	// The parser gives no extent for a list or an inline table.
+	n.at = span{m.end - len(strings.TrimLeft(b.text[m.key.end:m.end], " \t=")), m.end}
+	n.mentions = []mention{m}
+	place.parent.children = append(place.parent.children, n)
 }
 
-// follow returns the place of a dotted key's last part.
-func (b tomlBuilder) follow(from *node, key unstable.Iterator) tomlPlace {
+func spanOf(n *unstable.Node) span {
+	return span{int(n.Raw.Offset), int(n.Raw.Offset + n.Raw.Length)}
+}
+
+// follow returns the place and the mention of a dotted key's last part.
+func (b tomlBuilder) follow(from *node, key unstable.Iterator, m mention) (tomlPlace, mention) {
 	for key.Next() && !key.IsLast() {
 		from = b.table(tomlPlace{from, string(key.Node().Data)})
+		m.key = spanOf(key.Node())
+		from.mentions = append(from.mentions, m)
 	}
-	return tomlPlace{from, string(key.Node().Data)}
+	m.key = spanOf(key.Node())
+	return tomlPlace{from, string(key.Node().Data)}, m
 }
 
 func (b tomlBuilder) table(place tomlPlace) *node {
@@ -88,11 +107,13 @@ func (b tomlBuilder) table(place tomlPlace) *node {
 }
 
 func (b tomlBuilder) value(name string, v *unstable.Node) *node {
-	n := &node{name: name}
+	n := &node{name: name, at: spanOf(v)}
 	switch children := v.Children(); v.Kind {
 	case unstable.InlineTable:
+		previous := n.at.start + 1
 		for n.kind = object; children.Next(); {
-			b.assign(n, children.Node())
+			b.assign(n, children.Node(), previous)
+			previous = spanOf(children.Node()).end
 		}
 	case unstable.Array:
 		for n.kind = list; children.Next(); {

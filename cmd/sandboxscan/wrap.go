@@ -1,0 +1,149 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sandboxscan/sandboxscan/internal/config"
+	"github.com/sandboxscan/sandboxscan/internal/files"
+	"github.com/sandboxscan/sandboxscan/internal/launch"
+	"github.com/sandboxscan/sandboxscan/internal/safe"
+)
+
+const maxWrapInput = 32 << 20
+
+func newWrapCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "wrap CONFIG",
+		Short: "Print a client's config with its servers behind the guard",
+		Long: `Wrap prints an MCP client's config, rewritten so that each local server starts
+behind sandboxscan guard. It never changes CONFIG. What became of each entry goes
+to stderr. The result has the same credentials as CONFIG.
+
+With --policy, the policy's servers share one entry, "guard", so that rules which
+span servers apply. Any other server gets a guard of its own.`,
+		Example: `  sandboxscan wrap ~/.cursor/mcp.json --output guarded.json
+  sandboxscan wrap ~/.codex/config.toml --policy policy.toml --audit audit.jsonl`,
+		Args: needArgs(1, 1, "one client config"),
+	}
+	var guard config.Guard
+	var out output
+	flags := cmd.Flags()
+	flags.StringVar(&guard.Policy, "policy", "", "put the servers of this policy `FILE` behind one guard")
+	flags.String("lock", "", "have each guard check tools against this `LOCK`")
+	flags.String("key", "", "the public key that verifies the lock, as `KEY.pub`")
+	flags.String("audit", "", "have each guard log to this `FILE`")
+	auditOnly := flags.Bool("audit-only", false, "have each guard log what it would block, and block nothing")
+	flags.VarP(&checkedFlag{kind: "FILE", parse: out.setPath}, "output", "o", "write the result to a file; a new one is readable only by you")
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if flags.Changed("lock") != flags.Changed("key") {
+			return errors.New("--lock and --key go together; give both")
+		}
+		inputs := []string{args[0], guard.Policy}
+		for _, name := range []string{"lock", "key", "audit"} {
+			if path := flags.Lookup(name).Value.String(); path != "" {
+				if path, err = filepath.Abs(path); err != nil {
+					return err
+				}
+				guard.Flags, inputs = append(guard.Flags, "--"+name, path), append(inputs, path)
+			}
+		}
+		if *auditOnly {
+			guard.Flags = append(guard.Flags, "--audit-only")
+		}
+		if err := refuseToOverwrite(out.path, inputs); err != nil {
+			return err
+		}
+		wrapped, err := wrapConfig(cmd.Context(), args[0], guard)
+		if err != nil {
+			return err
+		}
+		return writeWrapped(&out, wrapped)
+	}
+	return cmd
+}
+
+func refuseToOverwrite(output string, inputs []string) error {
+	target, err := os.Stat(output)
+	if err != nil {
+		return nil
+	}
+	for _, input := range inputs {
+		if info, err := os.Stat(input); err == nil && os.SameFile(info, target) {
+			return fmt.Errorf("--output is %s itself, which wrap leaves alone; name another file", input)
+		}
+	}
+	return nil
+}
+
+func wrapConfig(ctx context.Context, path string, guard config.Guard) (wrapped config.Wrapped, err error) {
+	if guard.Program, err = os.Executable(); err != nil {
+		return wrapped, fmt.Errorf("cannot find this program's own path: %w", err)
+	}
+	if policy := guard.Policy; policy != "" {
+		if guard.PolicyServers, err = policyServers(policy); err != nil {
+			return wrapped, fmt.Errorf("--policy %s: %w", policy, err)
+		}
+		if guard.Policy, err = filepath.Abs(policy); err != nil {
+			return wrapped, err
+		}
+	}
+	guard.Check = func(command []string, dir string) error {
+		if _, err := launch.Resolve(ctx, command, launch.Options{Dir: dir}); err != nil {
+			cause, _, _ := strings.Cut(err.Error(), "; ") // the next step is for those who scan
+			return fmt.Errorf("%s; install the server, make its program the entry's command, and wrap again", cause)
+		}
+		return nil
+	}
+	content, err := files.Read(path, maxWrapInput)
+	if err == nil {
+		wrapped, err = config.Wrap(path, content, guard)
+	}
+	if err != nil {
+		return wrapped, fmt.Errorf("%s: %w", path, err)
+	}
+	return wrapped, ctx.Err()
+}
+
+func policyServers(path string) (names []string, err error) {
+	content, err := files.Read(path, maxWrapInput)
+	if err != nil {
+		return nil, err
+	}
+	servers, err := config.Parse(path, content, 0)
+	if errors.Is(err, config.ErrNotConfig) || err == nil && len(servers) == 0 {
+		return nil, errors.New("it has no servers; add a [servers.NAME] table for each")
+	}
+	for _, server := range servers {
+		names = append(names, server.Name)
+	}
+	return names, err
+}
+
+func writeWrapped(out *output, wrapped config.Wrapped) error {
+	// Made first, since writing keeps a file's mode.
+	if _, err := os.Stat(out.path); out.path != "" && errors.Is(err, fs.ErrNotExist) {
+		if err := os.WriteFile(out.path, nil, 0o600); err != nil {
+			return fmt.Errorf("cannot write %s: %w", out.path, files.Cause(err))
+		}
+	}
+	for _, note := range wrapped.Notes {
+		fmt.Fprintln(os.Stderr, safe.Line(note))
+	}
+	if wrapped.OwnGuards > 0 {
+		fmt.Fprintln(os.Stderr, "A guarded server gets only what its arguments grant; add any --read DIR, --write DIR or --host NAME that it needs before the --")
+	}
+	return out.write(nil, func(w io.Writer) error {
+		_, err := io.WriteString(w, wrapped.Text)
+		return err
+	})
+}
