@@ -17,10 +17,8 @@ const (
 	// uptime is where the other clocks start. Go's runtime refuses zero.
 	uptime = time.Hour
 
-	// A tool that reads the clock spinReads times, with under spinGap fuel
-	// from each to the next, is waiting for it to move.
+	// A tool that spins on the clock for spinReads reads is waiting for it to move.
 	spinReads = 1000
-	spinGap   = 5000
 	waitStep  = time.Millisecond
 
 	slowestPace = time.Minute
@@ -34,8 +32,7 @@ type clock struct {
 	// elapsed is the time spent waiting, and worked that spent otherwise, as of the last read.
 	elapsed, worked time.Duration
 
-	lastReadAt uint64 // in fuel
-	spins      int
+	reads spinCounter
 }
 
 func newClock(start time.Time, pace time.Duration) (clock, error) {
@@ -44,19 +41,17 @@ func newClock(start time.Time, pace time.Duration) (clock, error) {
 	}
 	// Later, the longest sleep would overflow a count of nanoseconds.
 	if start.Unix() < 0 || start.Year() > 2150 {
-		return clock{}, fmt.Errorf("the clock is at %s, and must be in the years 1970 to 2150", start.Format(time.DateOnly))
+		return clock{}, fmt.Errorf("invalid world: the clock is at %s, and must be in the years 1970 to 2150", start.Format(time.DateOnly))
 	}
 	if pace < 0 || pace > slowestPace {
-		return clock{}, fmt.Errorf("the clock's pace is %s, and must be from 0 to %s", pace, slowestPace)
+		return clock{}, fmt.Errorf("invalid world: the clock's pace is %s, and must be from 0 to %s", pace, slowestPace)
 	}
 	return clock{start: start, pace: pace}, nil
 }
 
-func (c *clock) realtime() uint64 { return uint64(c.start.Add(c.elapsed + c.worked).UnixNano()) }
-
 func (c *clock) read(id uint32) uint64 {
 	if id == realtimeClock {
-		return c.realtime()
+		return uint64(c.start.Add(c.elapsed + c.worked).UnixNano())
 	}
 	return uint64(uptime + c.elapsed + c.worked)
 }
@@ -71,35 +66,9 @@ func (c *clock) sleep(nanoseconds uint64) {
 func (c *clock) move(fuelUsed uint64) {
 	const year = 365 * 24 * time.Hour
 	c.worked = time.Duration(min(float64(year), float64(fuelUsed)*float64(c.pace)/1e6))
-	if c.spins++; fuelUsed-c.lastReadAt >= spinGap {
-		c.spins = 0
-	}
-	c.lastReadAt = fuelUsed
-	if c.spins > spinReads {
+	if c.stalls(fuelUsed) {
 		c.sleep(uint64(waitStep))
 	}
 }
 
-func (p *process) clockResGet(c *call) errno {
-	if c.u32(0) > lastClock {
-		return eInval
-	}
-	p.memory.putU64(c.u32(1), 1)
-	return success
-}
-
-func (p *process) clockTimeGet(c *call) errno {
-	if c.u32(0) > lastClock {
-		return eInval
-	}
-	p.clock.move(p.fuelUsed())
-	p.memory.putU64(c.u32(2), p.clock.read(c.u32(0)))
-	return success
-}
-
-// schedYield counts as waiting: Go's runtime yields in a loop, and never
-// sleeps, once a goroutine waits for a signal.
-func (p *process) schedYield(*call) errno {
-	p.idle(uint64(waitStep), false)
-	return success
-}
+func (c *clock) stalls(fuelUsed uint64) bool { return c.reads.count(fuelUsed) > spinReads }

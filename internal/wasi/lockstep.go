@@ -2,7 +2,6 @@ package wasi
 
 import (
 	"io"
-	"math"
 	"time"
 
 	"github.com/sandboxscan/sandboxscan"
@@ -18,60 +17,48 @@ type Lockstep interface {
 	Turn(now time.Duration) (next time.Duration, more bool)
 }
 
-const forever = math.MaxUint64
-
-type peer struct {
-	Lockstep
+// virtualTime is the timeline of a scan, in which waiting costs no real time.
+type virtualTime struct {
+	clock
+	peer Lockstep // nil if the input is always ready
 	// refusedAt is the fuel used when a read last found nothing.
 	refusedAt uint64
 }
 
-// A lockstepInput marks the descriptors of that input, and never waits.
-type lockstepInput struct{ process *process }
-
-func (in lockstepInput) Read(buffer []byte) (int, error) { return in.process.peer.Read(buffer) }
-
-func (p *process) isLockstep(d *descriptor) bool {
-	if d == nil {
-		return false
-	}
-	stream, _ := d.stream.(device)
-	_, is := stream.Reader.(lockstepInput)
-	return is
-}
-
-// idle lets time pass, or less of it if input comes and is waited for. It returns how much did.
-func (p *process) idle(nanoseconds uint64, forInput bool) (waited uint64) {
-	if p.peer.Lockstep == nil {
-		p.clock.sleep(nanoseconds)
+func (t *virtualTime) idle(nanoseconds uint64, forInput bool) (waited uint64) {
+	if t.peer == nil {
+		t.sleep(nanoseconds)
 		return nanoseconds
 	}
 	for waited < nanoseconds {
-		next, more := p.peer.Turn(p.clock.elapsed)
+		next, more := t.peer.Turn(t.elapsed)
 		if !more {
 			panic(halt{sandboxscan.Ending{Status: sandboxscan.Closed}})
 		}
-		if forInput && p.peer.Ready() {
+		if forInput && t.peer.Ready() {
 			break
 		}
-		step := min(nanoseconds-waited, uint64(next-p.clock.elapsed))
-		p.clock.sleep(step)
+		step := min(nanoseconds-waited, uint64(next-t.elapsed))
+		t.sleep(step)
 		waited += step
 	}
 	return waited
 }
 
-// awaitRead reports whether there is input. A tool that blocks in the read is
-// idle, and so is one that does little but try again.
-func (p *process) awaitRead(nonblocking bool) bool {
-	switch used := p.fuelUsed(); {
-	case p.peer.Ready():
+func (t *virtualTime) yield(uint64) { t.idle(uint64(waitStep), false) }
+
+func (t *virtualTime) inputReady() bool { return t.peer.Ready() }
+
+// awaitRead takes a tool that blocks in the read for idle, and so one that does little but try again.
+func (t *virtualTime) awaitRead(nonblocking bool, fuelUsed uint64) bool {
+	switch {
+	case t.peer.Ready():
 	case !nonblocking:
-		p.idle(forever, true)
-	case used-p.peer.refusedAt < spinGap:
-		p.idle(uint64(waitStep), true)
+		t.idle(forever, true)
+	case fuelUsed-t.refusedAt < spinGap:
+		t.idle(uint64(waitStep), true)
 	default:
-		p.peer.refusedAt = used
+		t.refusedAt = fuelUsed
 	}
-	return p.peer.Ready()
+	return t.peer.Ready()
 }

@@ -75,7 +75,7 @@ func (p *process) fdFilestatSetTimes(d *descriptor, c *call) errno {
 func (p *process) setModified(n *memfs.Node, to uint64, flags uint32) {
 	const given, now = 1 << 2, 1 << 3
 	if flags&now != 0 {
-		n.Modified = p.clock.realtime()
+		n.Modified = p.now()
 	} else if flags&given != 0 {
 		n.Modified = to
 	}

@@ -14,8 +14,8 @@ const (
 	absoluteTime   = 1
 )
 
-// pollOneoff never blocks. A descriptor is always ready, but for an input in
-// lockstep, and with none ready, the clock jumps to the first time-out.
+// pollOneoff idles until the first time-out or input. A descriptor is always
+// ready, but for an awaited input.
 func (p *process) pollOneoff(c *call) errno {
 	count := uint64(c.u32(2))
 	if count == 0 {
@@ -32,10 +32,10 @@ func (p *process) pollOneoff(c *call) errno {
 		}
 		waits, forInput = append(waits, p.waitFor(s)), forInput || p.isForInput(s)
 	}
-	waited := p.idle(slices.Min(waits), forInput)
+	waited := p.time.idle(slices.Min(waits), forInput)
 	ready := uint32(0)
 	for i, wait := range waits {
-		if s := subscriptions[i*subscriptionSize:]; wait <= waited || p.isForInput(s) && p.peer.Ready() {
+		if s := subscriptions[i*subscriptionSize:]; wait <= waited || p.isForInput(s) && p.time.inputReady() {
 			p.putPollEvent(events[uint64(ready)*pollEventSize:][:pollEventSize], s)
 			ready++
 		}
@@ -46,7 +46,7 @@ func (p *process) pollOneoff(c *call) errno {
 
 // waitFor returns the nanoseconds until a subscription is ready.
 func (p *process) waitFor(subscription []byte) uint64 {
-	if p.isForInput(subscription) && !p.peer.Ready() {
+	if p.isForInput(subscription) && !p.time.inputReady() {
 		return forever
 	}
 	if subscription[8] != subscribeClock {
@@ -54,7 +54,7 @@ func (p *process) waitFor(subscription []byte) uint64 {
 	}
 	timeout := le.Uint64(subscription[24:])
 	if le.Uint16(subscription[40:])&absoluteTime != 0 {
-		return timeout - min(timeout, p.clock.read(le.Uint32(subscription[16:])))
+		return timeout - min(timeout, p.time.read(le.Uint32(subscription[16:])))
 	}
 	return timeout
 }
@@ -74,5 +74,5 @@ func (p *process) putPollEvent(event, subscription []byte) {
 }
 
 func (p *process) isForInput(subscription []byte) bool {
-	return subscription[8] == subscribeRead && p.isLockstep(p.descriptor(le.Uint32(subscription[16:])))
+	return subscription[8] == subscribeRead && p.descriptor(le.Uint32(subscription[16:])).isAwaited()
 }

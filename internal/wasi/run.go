@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"math/rand/v2"
 	"regexp"
 	"strconv"
 	"strings"
@@ -23,7 +22,7 @@ import (
 
 // Streams connect a running tool to whoever drives and observes it.
 type Streams struct {
-	// Stdin may be a [Lockstep].
+	// Stdin may be a [Lockstep], for [Program.Run].
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Observe        func(sandboxscan.Event)
@@ -48,11 +47,10 @@ type process struct {
 	limits   sandboxscan.Limits
 	deadline time.Time
 	ordinary bool
-	peer     peer
 
 	args, environ []string
-	clock         clock
-	random        *rand.ChaCha8
+	time          timeline
+	random        io.Reader
 	files         *memfs.FS
 	descriptors   []*descriptor
 
@@ -70,7 +68,11 @@ type process struct {
 // Run runs the program to its end with what the world grants. The world's
 // script is the caller's to play, through the streams.
 func (prog *Program) Run(ctx context.Context, world sandboxscan.World, streams Streams) (Outcome, error) {
-	p, err := newProcess(ctx, world, streams)
+	around, err := simulate(world, streams.Stdin)
+	if err != nil {
+		return Outcome{}, err
+	}
+	p, err := newProcess(ctx, world, streams, around)
 	if err != nil {
 		return Outcome{}, err
 	}

@@ -12,7 +12,7 @@ const (
 )
 
 func (p *process) fdRead(d *descriptor, c *call) errno {
-	if p.isLockstep(d) && !p.awaitRead(d.flags&flagNonblock != 0) {
+	if d.isAwaited() && !p.time.awaitRead(d.flags&flagNonblock != 0, p.fuelUsed()) {
 		return eAgain
 	}
 	return p.transfer(c, c.u32(3), func(buffer []byte) (int, error) { return d.read(buffer, &d.offset) })

@@ -2,11 +2,9 @@ package wasi
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"path"
 	"slices"
 	"strings"
@@ -19,9 +17,7 @@ import (
 // programName is the same for every tool, so that a file's name cannot change a trace.
 const programName = "tool"
 
-func newProcess(ctx context.Context, world sandboxscan.World, streams Streams) (*process, error) {
-	var seed [32]byte
-	binary.LittleEndian.PutUint64(seed[:], world.Seed)
+func newProcess(ctx context.Context, world sandboxscan.World, streams Streams, around surroundings) (*process, error) {
 	limits := WithDefaults(world.Limits)
 	p := &process{
 		ctx:      ctx,
@@ -30,7 +26,8 @@ func newProcess(ctx context.Context, world sandboxscan.World, streams Streams) (
 		deadline: time.Now().Add(limits.Timeout),
 		ordinary: world.Ordinary,
 		args:     append([]string{programName}, world.Args...),
-		random:   rand.NewChaCha8(seed),
+		time:     around.time,
+		random:   around.random,
 		memory:   linearMemory{limit: limits.Memory},
 	}
 	for _, v := range world.Env {
@@ -42,17 +39,10 @@ func newProcess(ctx context.Context, world sandboxscan.World, streams Streams) (
 	if slices.ContainsFunc(slices.Concat(p.args, p.environ), func(s string) bool { return strings.ContainsRune(s, 0) }) {
 		return nil, errors.New("invalid world: an argument or a variable holds a NUL byte")
 	}
-	var err error
-	if p.clock, err = newClock(world.Clock, world.Pace); err != nil {
-		return nil, fmt.Errorf("invalid world: %w", err)
-	}
-	stdin := device{streams.Stdin, io.Discard}
-	if p.peer.Lockstep, _ = streams.Stdin.(Lockstep); p.peer.Lockstep != nil {
-		stdin.Reader = lockstepInput{p}
-	}
+	stdin := device{around.stdin, io.Discard}
 	stdout := device{nothing{}, outputStream{p, streams.Stdout}}
 	stderr := device{nothing{}, outputStream{p, streams.Stderr}}
-	p.files = memfs.New(limits.FileSpace, p.clock.realtime)
+	p.files = memfs.New(limits.FileSpace, p.now)
 	if err := p.grantFiles(world); err != nil {
 		return nil, fmt.Errorf("invalid world: %w", err)
 	}

@@ -1,0 +1,80 @@
+package wasi
+
+import (
+	"io"
+	"math"
+)
+
+const forever = math.MaxUint64
+
+// A timeline tells a tool the time, and does its waiting. It is given the fuel
+// used so far, to tell a tool that works from one that only tries again.
+type timeline interface {
+	// read returns the nanoseconds on one of the clocks.
+	read(id uint32) uint64
+	// move comes before each read of a clock by the tool itself.
+	move(fuelUsed uint64)
+	// idle lets time pass, or less of it if input comes and is waited for.
+	// Time-outs no longer than waited have run out.
+	idle(nanoseconds uint64, forInput bool) (waited uint64)
+	yield(fuelUsed uint64)
+	// inputReady reports whether an awaitedInput has something to read, or has ended.
+	inputReady() bool
+	// awaitRead is inputReady for a tool that is reading.
+	awaitRead(nonblocking bool, fuelUsed uint64) bool
+}
+
+// An awaitedInput never blocks, and is read only once the timeline says that it is ready.
+type awaitedInput struct{ io.Reader }
+
+func (d *descriptor) isAwaited() bool {
+	if d == nil {
+		return false
+	}
+	stream, _ := d.stream.(device)
+	_, is := stream.Reader.(awaitedInput)
+	return is
+}
+
+// spinGap is the fuel from one attempt to the next under which a tool has done nothing between them.
+const spinGap = 5000
+
+// A spinCounter counts a tool's attempts in a row with no work between them.
+type spinCounter struct {
+	lastAt uint64 // in fuel
+	spins  int
+}
+
+func (s *spinCounter) count(fuelUsed uint64) int {
+	if s.spins++; fuelUsed-s.lastAt >= spinGap {
+		s.spins = 0
+	}
+	s.lastAt = fuelUsed
+	return s.spins
+}
+
+func (p *process) clockResGet(c *call) errno {
+	if c.u32(0) > lastClock {
+		return eInval
+	}
+	p.memory.putU64(c.u32(1), 1)
+	return success
+}
+
+func (p *process) clockTimeGet(c *call) errno {
+	if c.u32(0) > lastClock {
+		return eInval
+	}
+	p.time.move(p.fuelUsed())
+	p.memory.putU64(c.u32(2), p.time.read(c.u32(0)))
+	return success
+}
+
+// schedYield counts as waiting: Go's runtime yields in a loop, and never
+// sleeps, once a goroutine waits for a signal.
+func (p *process) schedYield(*call) errno {
+	p.time.yield(p.fuelUsed())
+	return success
+}
+
+func (p *process) now() uint64 { return p.time.read(realtimeClock) }
