@@ -3,18 +3,20 @@ package memfs
 import (
 	"path"
 	"strings"
+
+	"github.com/sandboxscan/sandboxscan/internal/wasi/vfs"
 )
 
 // nodeSpace is charged for each file or folder that the tool makes, so that
 // empty ones are not free.
 const nodeSpace = 1024
 
-// Create makes an empty file or folder.
-func (fs *FS) Create(name string, dir bool) (*Node, error) {
+// create makes an empty file or folder.
+func (fs *FS) create(name string, dir bool) (*Node, error) {
 	if _, err := fs.Lookup(name); err == nil {
-		return nil, ErrExist
+		return nil, vfs.ErrExist
 	}
-	parent, err := fs.WritableParent(name)
+	parent, err := fs.writableParent(name)
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +44,7 @@ func (fs *FS) Remove(name string, dir bool) error {
 
 // Rename moves a file or folder, and replaces what is in its way.
 func (fs *FS) Rename(from, to string) error {
-	parent, err := fs.WritableParent(to)
+	parent, err := fs.writableParent(to)
 	if err != nil {
 		return err
 	}
@@ -51,7 +53,7 @@ func (fs *FS) Rename(from, to string) error {
 	case err != nil || from == to:
 		return err
 	case strings.HasPrefix(to, from+"/"):
-		return ErrInvalid
+		return vfs.ErrInvalid
 	}
 	if _, err := fs.Lookup(to); err == nil {
 		if err := fs.Remove(to, n.IsDir()); err != nil {
@@ -64,20 +66,20 @@ func (fs *FS) Rename(from, to string) error {
 }
 
 func (fs *FS) movable(name string) (*Node, error) {
-	if _, err := fs.WritableParent(name); err != nil {
+	if _, err := fs.writableParent(name); err != nil {
 		return nil, err
 	}
-	return fs.LookupWritable(name)
+	return fs.lookupWritable(name)
 }
 
 func (n *Node) checkRemoval(dir bool) error {
 	switch {
 	case n.IsDir() && !dir:
-		return ErrIsDir
+		return vfs.ErrIsDir
 	case !n.IsDir() && dir:
-		return ErrNotDir
+		return vfs.ErrNotDir
 	case len(n.children) > 0:
-		return ErrNotEmpty
+		return vfs.ErrNotEmpty
 	}
 	return nil
 }

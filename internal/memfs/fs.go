@@ -1,30 +1,16 @@
-// Package memfs is the file system of one run: a tree in memory that knows
-// what was granted. It has no links, so a path means what it says.
+// Package memfs holds the files that last for one run: a [vfs.Tree] in memory
+// that knows what was granted. It has no links, so a path means what it says.
 //
 // Every path given to it must be absolute and clean.
 package memfs
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"path"
 	"strings"
-)
 
-// The errors of file operations.
-var (
-	// ErrNotGranted is for a read outside the grants.
-	ErrNotGranted = errors.New("not granted")
-	// ErrReadOnly is for a write where none is granted.
-	ErrReadOnly = errors.New("writing not granted")
-	ErrNotExist = errors.New("no such file")
-	ErrExist    = errors.New("file exists")
-	ErrNotDir   = errors.New("not a folder")
-	ErrIsDir    = errors.New("is a folder")
-	ErrNotEmpty = errors.New("folder not empty")
-	ErrInvalid  = errors.New("invalid argument")
-	ErrNoSpace  = errors.New("out of file space")
+	"github.com/sandboxscan/sandboxscan/internal/wasi/vfs"
 )
 
 type access int
@@ -41,6 +27,7 @@ type FS struct {
 	root   *Node
 	free   uint64
 	inodes uint64
+	grants []string
 	now    func() uint64
 }
 
@@ -98,6 +85,9 @@ func (fs *FS) GrantDevice(name string, device io.ReadWriter) error {
 	return nil
 }
 
+// Grants returns the paths of the folders, files and devices granted so far.
+func (fs *FS) Grants() []string { return fs.grants }
+
 func (fs *FS) grant(name string, dir bool) (*Node, error) {
 	if !path.IsAbs(name) || path.Clean(name) != name {
 		return nil, fmt.Errorf("%q is not a clean absolute path", name)
@@ -111,6 +101,7 @@ func (fs *FS) grant(name string, dir bool) (*Node, error) {
 	if len(missing) > 0 || n.IsDir() != dir {
 		return nil, fmt.Errorf("%q is both a file and a folder", n.Path())
 	}
+	fs.grants = append(fs.grants, name)
 	return n, nil
 }
 
@@ -130,38 +121,38 @@ func (fs *FS) Lookup(name string) (*Node, error) {
 	case len(missing) == 0:
 		return n, nil
 	case n.access == passage:
-		return nil, ErrNotGranted
+		return nil, vfs.ErrNotGranted
 	case !n.IsDir():
-		return nil, ErrNotDir
+		return nil, vfs.ErrNotDir
 	}
-	return nil, ErrNotExist
+	return nil, vfs.ErrNotExist
 }
 
-// LookupWritable finds a file or folder that the tool may change.
-func (fs *FS) LookupWritable(name string) (*Node, error) {
+// lookupWritable finds a file or folder that the tool may change.
+func (fs *FS) lookupWritable(name string) (*Node, error) {
 	if n, _ := fs.walk(name); n.access != writable {
-		return nil, ErrReadOnly
+		return nil, vfs.ErrReadOnly
 	}
 	return fs.Lookup(name)
 }
 
-// WritableParent finds the folder in which the tool wants to add or remove name.
-func (fs *FS) WritableParent(name string) (*Node, error) {
-	parent, err := fs.LookupWritable(path.Dir(name))
+// writableParent finds the folder in which the tool wants to add or remove name.
+func (fs *FS) writableParent(name string) (*Node, error) {
+	parent, err := fs.lookupWritable(path.Dir(name))
 	switch {
 	case err != nil:
 		return nil, err
 	case !parent.IsDir():
-		return nil, ErrNotDir
+		return nil, vfs.ErrNotDir
 	case name == "/":
-		return nil, ErrInvalid
+		return nil, vfs.ErrInvalid
 	}
 	return parent, nil
 }
 
 func (fs *FS) take(bytes uint64) error {
 	if bytes > fs.free {
-		return ErrNoSpace
+		return vfs.ErrNoSpace
 	}
 	fs.free -= bytes
 	return nil

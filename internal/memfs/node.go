@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/sandboxscan/sandboxscan/internal/wasi/vfs"
 )
 
 // A Node is a file or a folder.
@@ -32,8 +34,23 @@ type Node struct {
 // IsDir reports whether n is a folder.
 func (n *Node) IsDir() bool { return n.children != nil }
 
-// Writable reports whether the tool may change n.
-func (n *Node) Writable() bool { return n.access == writable }
+// Kind says whether n is a folder, a device or a regular file.
+func (n *Node) Kind() vfs.Kind {
+	switch {
+	case n.Device != nil:
+		return vfs.Device
+	case n.IsDir():
+		return vfs.Folder
+	}
+	return vfs.Regular
+}
+
+func (n *Node) writable() bool { return n.access == writable }
+
+func (n *Node) info() vfs.Info {
+	const volume = 1
+	return vfs.Info{Kind: n.Kind(), Volume: volume, Inode: n.Inode, Size: n.Size(), Modified: n.Modified}
+}
 
 // Size is the length of a file.
 func (n *Node) Size() uint64 { return uint64(len(n.content)) }
@@ -71,23 +88,10 @@ func (n *Node) ReadAt(buffer []byte, offset uint64) int {
 	return copy(buffer, n.content[min(offset, n.Size()):])
 }
 
-// WriteAt writes all of data, and fills any gap before it with zeros.
-func (n *Node) WriteAt(data []byte, offset uint64) error {
-	end := offset + uint64(len(data))
-	if end < offset {
-		return ErrNoSpace
-	}
-	if err := n.Resize(max(end, n.Size())); err != nil {
-		return err
-	}
-	copy(n.content[offset:], data)
-	return nil
-}
-
 // Resize cuts a file short or extends it with zeros.
 func (n *Node) Resize(size uint64) error {
-	if !n.Writable() {
-		return ErrReadOnly
+	if !n.writable() {
+		return vfs.ErrReadOnly
 	}
 	if size > n.Size() {
 		if err := n.fs.take(size - n.Size()); err != nil {
@@ -105,15 +109,6 @@ func (n *Node) Resize(size uint64) error {
 	n.content = append(kept, make([]byte, size-uint64(len(kept)))...)
 	n.Modified = n.fs.now()
 	return nil
-}
-
-// Open keeps the node's space charged, even if it is removed, until Close.
-func (n *Node) Open() { n.opens++ }
-
-// Close undoes an Open.
-func (n *Node) Close() {
-	n.opens--
-	n.releaseIfGone()
 }
 
 func (n *Node) attach(name string, child *Node) {

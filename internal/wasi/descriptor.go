@@ -4,19 +4,19 @@ import (
 	"io"
 	"slices"
 
-	"github.com/sandboxscan/sandboxscan/internal/memfs"
+	"github.com/sandboxscan/sandboxscan/internal/wasi/vfs"
 )
 
-// A descriptor is an open stream, file or folder. A device has both a stream and a node.
+// A descriptor is an open stream, file or folder. A device has both a stream and a file.
 type descriptor struct {
 	stream io.ReadWriter
-	node   *memfs.Node
+	file   vfs.File
 
 	readable, writable bool
 	preopened          bool
 	flags              uint16
 	offset             uint64
-	listing            []memfs.Entry // as it was when reading began
+	listing            []vfs.Entry // as it was when reading began
 }
 
 const (
@@ -63,16 +63,39 @@ func onFD(run func(*process, *descriptor, *call) errno) func(*process, *call) er
 
 func nothingToDo(*process, *descriptor, *call) errno { return success }
 
-func (d *descriptor) close() {
-	if d.node != nil && !d.preopened {
-		d.node.Close()
+func (d *descriptor) kind() vfs.Kind {
+	if d.file == nil {
+		return vfs.Device
+	}
+	return d.file.Kind()
+}
+
+func (d *descriptor) close() error {
+	if d.file == nil {
+		return nil
+	}
+	return d.file.Close()
+}
+
+func (p *process) closeDescriptors() {
+	for _, d := range p.descriptors {
+		if d != nil {
+			d.close()
+		}
 	}
 }
 
 func (p *process) fdClose(d *descriptor, c *call) errno {
-	d.close()
 	p.descriptors[c.u32(0)] = nil
-	return success
+	return p.errno(d.close())
+}
+
+func (p *process) fdSync(d *descriptor, _ *call) errno {
+	if d.file == nil {
+		return success
+	}
+	p.checkDeadline() // as a disk can take far longer than the fuel of a call
+	return p.errno(d.file.Sync())
 }
 
 func (p *process) fdRenumber(d *descriptor, c *call) errno {
@@ -99,7 +122,7 @@ func (p *process) fdFdstatGet(d *descriptor, c *call) errno {
 		rights &^= rightWrite
 	}
 	stat := p.memory.zeroed(c.u32(1), 24)
-	stat[0] = fileType(d.node)
+	stat[0] = fileType(d.kind())
 	le.PutUint16(stat[2:], d.flags)
 	le.PutUint64(stat[8:], rights)
 	le.PutUint64(stat[16:], allRights) // C opens files with only the rights that the folder passes on

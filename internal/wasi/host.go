@@ -35,7 +35,7 @@ var hostFunctions = map[string]hostFunction{
 	"fd_advise":             {"fd offset:64 length:64 advice", onFD(nothingToDo)},
 	"fd_allocate":           {"fd offset:64 length:64", onFD((*process).fdAllocate)},
 	"fd_close":              {"fd", onFD((*process).fdClose)},
-	"fd_datasync":           {"fd", onFD(nothingToDo)},
+	"fd_datasync":           {"fd", onFD((*process).fdSync)},
 	"fd_fdstat_get":         {"fd *", onFD((*process).fdFdstatGet)},
 	"fd_fdstat_set_flags":   {"fd fdflags", onFD((*process).fdFdstatSetFlags)},
 	"fd_fdstat_set_rights":  {"fd rights:64 inheriting:64", onFD(nothingToDo)},
@@ -50,7 +50,7 @@ var hostFunctions = map[string]hostFunction{
 	"fd_readdir":            {"fd * * cookie:64 *", onFD((*process).fdReaddir)},
 	"fd_renumber":           {"fd to", onFD((*process).fdRenumber)},
 	"fd_seek":               {"fd offset:64 whence *", onFD((*process).fdSeek)},
-	"fd_sync":               {"fd", onFD(nothingToDo)},
+	"fd_sync":               {"fd", onFD((*process).fdSync)},
 	"fd_tell":               {"fd *", onFD((*process).fdTell)},
 	"fd_write":              {"fd * * *", onFD((*process).fdWrite)},
 

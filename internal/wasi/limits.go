@@ -75,15 +75,19 @@ func (p *process) spendOnBytes(n uint64) { p.spend(n / meter.BytesPerUnit) }
 
 func (p *process) refuel() {
 	used := p.fuelUsed()
-	switch {
-	case used > p.limits.Fuel:
+	if used > p.limits.Fuel {
 		panic(stoppedBy(sandboxscan.LimitFuel))
-	case p.ctx.Err() != nil, time.Now().After(p.deadline):
-		panic(stoppedBy(sandboxscan.LimitTimeout))
 	}
+	p.checkDeadline()
 	fill := min(fuelPerFill, p.limits.Fuel-used)
 	p.tank.Set(fill)
 	p.issued = used + fill
+}
+
+func (p *process) checkDeadline() {
+	if p.ctx.Err() != nil || time.Now().After(p.deadline) {
+		panic(stoppedBy(sandboxscan.LimitTimeout))
+	}
 }
 
 // An outputStream ends the run at the output limit, keeping what fits.

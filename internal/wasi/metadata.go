@@ -1,37 +1,45 @@
 package wasi
 
 import (
+	"time"
+
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/memfs"
+	"github.com/sandboxscan/sandboxscan/internal/wasi/vfs"
 )
 
 // fileType is "unknown" for streams and devices, as for pipes elsewhere. C
 // takes a character device that cannot seek for a terminal.
-func fileType(n *memfs.Node) byte {
+func fileType(kind vfs.Kind) byte {
 	const unknown, directory, regular = 0, 3, 4
-	switch {
-	case n == nil || n.Device != nil:
+	switch kind {
+	case vfs.Device:
 		return unknown
-	case n.IsDir():
+	case vfs.Folder:
 		return directory
 	}
 	return regular
 }
 
-func (p *process) putFilestat(address uint32, n *memfs.Node) {
-	stat := p.memory.zeroed(address, 64)
-	if n == nil {
-		return
-	}
-	const deviceID, links = 1, 1
-	for i, field := range []uint64{deviceID, n.Inode, uint64(fileType(n)), links, n.Size(), n.Modified, n.Modified, n.Modified} {
+const filestatSize = 64
+
+func (p *process) putFilestat(address uint32, info vfs.Info) {
+	const links = 1
+	stat := p.memory.slice(address, filestatSize)
+	for i, field := range []uint64{info.Volume, info.Inode, uint64(fileType(info.Kind)), links, info.Size, info.Modified, info.Modified, info.Modified} {
 		le.PutUint64(stat[8*i:], field)
 	}
 }
 
 func (p *process) fdFilestatGet(d *descriptor, c *call) errno {
-	p.putFilestat(c.u32(1), d.node)
-	return success
+	if d.file == nil {
+		p.memory.zeroed(c.u32(1), filestatSize)
+		return success
+	}
+	info, err := d.file.Stat()
+	if err == nil {
+		p.putFilestat(c.u32(1), info)
+	}
+	return p.errno(err)
 }
 
 func (p *process) fdFilestatSetSize(d *descriptor, c *call) errno {
@@ -52,43 +60,54 @@ func (p *process) resize(d *descriptor, size uint64, mayShrink bool) errno {
 		return eInval
 	case !d.writable:
 		return eBadf
-	case size <= d.node.Size() && !mayShrink:
-		return success
 	}
-	added := size - min(size, d.node.Size())
-	code := p.errno(d.node.Resize(size))
-	p.spendOnBytes(added)
+	before, err := d.file.Stat()
+	if err != nil || size <= before.Size && !mayShrink {
+		return p.errno(err)
+	}
+	code := p.errno(d.file.Resize(size))
+	p.spendOnBytes(size - min(size, before.Size))
 	return code
 }
 
 func (p *process) fdFilestatSetTimes(d *descriptor, c *call) errno {
-	switch {
-	case d.node == nil:
+	if d.file == nil {
 		return eInval
-	case !d.node.Writable():
-		return p.record(c, sandboxscan.EventWrite, d.node.Path(), memfs.ErrReadOnly)
 	}
-	p.setModified(d.node, c.args[2], c.u32(3))
-	return success
+	err := d.file.SetTimes(p.times(c, 1))
+	if isDenial(err) {
+		return p.record(c, sandboxscan.EventWrite, d.file.Path(), err)
+	}
+	return p.errno(err)
 }
 
-func (p *process) setModified(n *memfs.Node, to uint64, flags uint32) {
-	const given, now = 1 << 2, 1 << 3
-	if flags&now != 0 {
-		n.Modified = p.now()
-	} else if flags&given != 0 {
-		n.Modified = to
+// times reads the two times and their flags, from argument i on.
+func (p *process) times(c *call, i int) vfs.Times {
+	const given, now, bitsPerTime = 1, 2, 2
+	choose := func(nanoseconds uint64, flags uint32) time.Time {
+		switch {
+		case flags&now != 0:
+			return time.Unix(0, int64(p.now()))
+		case flags&given != 0:
+			return time.Unix(0, int64(nanoseconds))
+		}
+		return time.Time{}
 	}
+	flags := c.u32(i + 2)
+	return vfs.Times{Accessed: choose(c.args[i], flags), Modified: choose(c.args[i+1], flags>>bitsPerTime)}
 }
 
 func (p *process) fdReaddir(d *descriptor, c *call) errno {
 	const headerSize, fuelPerEntry = 24, 100
-	if d.node == nil || !d.node.IsDir() {
+	if d.kind() != vfs.Folder {
 		return eNotDir
 	}
 	buffer, cookie := p.memory.slice(c.u32(1), uint64(c.u32(2))), c.args[3]
 	if cookie == 0 || d.listing == nil {
-		d.listing = d.node.List()
+		var err error
+		if d.listing, err = d.file.List(); err != nil {
+			return p.errno(err)
+		}
 		p.spend(uint64(len(d.listing)) * fuelPerEntry)
 	}
 	used := 0
@@ -96,9 +115,9 @@ func (p *process) fdReaddir(d *descriptor, c *call) errno {
 		entry := d.listing[cookie]
 		var header [headerSize]byte
 		le.PutUint64(header[0:], cookie+1)
-		le.PutUint64(header[8:], entry.Node.Inode)
+		le.PutUint64(header[8:], entry.Inode)
 		le.PutUint32(header[16:], uint32(len(entry.Name)))
-		header[20] = fileType(entry.Node)
+		header[20] = fileType(entry.Kind)
 		// An entry is cut short to fill the buffer, which tells the tool that there is more.
 		used += copy(buffer[used:], header[:])
 		used += copy(buffer[used:], entry.Name)

@@ -2,7 +2,7 @@ package wasi
 
 import (
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/memfs"
+	"github.com/sandboxscan/sandboxscan/internal/wasi/vfs"
 )
 
 const (
@@ -13,15 +13,10 @@ const (
 )
 
 func (p *process) pathOpen(c *call) errno {
-	flags, rights := c.u32(4), c.args[5]
-	d := &descriptor{
-		flags: uint16(c.u32(7)),
-		// Some tools ask a folder for every right, to pass on to its files.
-		writable: flags&openDirectory == 0 && (rights&rightWrite != 0 || flags&(openCreate|openTruncate) != 0 && rights&rightRead == 0),
-	}
-	d.readable = rights&(rightRead|rightReaddir) != 0 || !d.writable
+	mode := openMode(c.u32(4), c.args[5], c.u32(7))
+	d := &descriptor{flags: uint16(c.u32(7)), readable: mode.Read, writable: mode.Write}
 	kind := sandboxscan.EventRead
-	if d.writable || flags&(openCreate|openTruncate) != 0 {
+	if mode.Changes() || mode.Create {
 		kind = sandboxscan.EventWrite
 	}
 	var fd uint32
@@ -29,38 +24,30 @@ func (p *process) pathOpen(c *call) errno {
 		if fd, err = p.freeDescriptor(); err != nil {
 			return err
 		}
-		d.node, err = p.open(name, flags, d.writable)
+		if mode.Create && mode.Folder {
+			return eInval
+		}
+		if d.file, err = p.files.Open(name, mode); err == nil {
+			d.stream, p.descriptors[fd] = d.file.Stream(), d
+		}
 		return err
 	})
 	if code == success {
-		d.node.Open()
-		d.stream = d.node.Device
-		p.descriptors[fd] = d
 		p.memory.putU32(c.u32(8), fd)
 	}
 	return code
 }
 
-func (p *process) open(name string, flags uint32, write bool) (*memfs.Node, error) {
-	write = write || flags&openTruncate != 0
-	n, err := p.files.Lookup(name)
-	switch {
-	case flags&openCreate != 0 && flags&openDirectory != 0:
-		return nil, eInval
-	case flags&openCreate != 0 && (err != nil || flags&openExclusive != 0):
-		return p.files.Create(name, false)
-	case err != nil && write:
-		return p.files.LookupWritable(name)
-	case err != nil:
-		return nil, err
-	case flags&openDirectory != 0 && !n.IsDir():
-		return nil, eNotDir
-	case write && n.IsDir():
-		return nil, eIsDir
-	case write && !n.Writable():
-		return nil, memfs.ErrReadOnly
-	case flags&openTruncate != 0:
-		return n, n.Resize(0)
+func openMode(flags uint32, rights uint64, descriptorFlags uint32) vfs.Mode {
+	mode := vfs.Mode{
+		Append:    descriptorFlags&flagAppend != 0,
+		Create:    flags&openCreate != 0,
+		Exclusive: flags&openExclusive != 0,
+		Truncate:  flags&openTruncate != 0,
+		Folder:    flags&openDirectory != 0,
 	}
-	return n, nil
+	// Some tools ask a folder for every right, to pass on to its files.
+	mode.Write = !mode.Folder && (rights&rightWrite != 0 || (mode.Create || mode.Truncate) && rights&rightRead == 0)
+	mode.Read = rights&(rightRead|rightReaddir) != 0 || !mode.Write
+	return mode
 }

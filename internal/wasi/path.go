@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/memfs"
+	"github.com/sandboxscan/sandboxscan/internal/wasi/vfs"
 )
 
 const (
@@ -32,10 +32,10 @@ func (p *process) resolve(c *call, fd, name int) (string, error) {
 	switch {
 	case d == nil:
 		return path.Join("/", given), eBadf
-	case d.node == nil || !d.node.IsDir():
+	case d.kind() != vfs.Folder:
 		return path.Join("/", given), eNotDir
 	}
-	resolved := join(d.node.Path(), given)
+	resolved := join(d.file.Path(), given)
 	switch {
 	case given == "":
 		return resolved, eNoEnt
@@ -44,7 +44,7 @@ func (p *process) resolve(c *call, fd, name int) (string, error) {
 	case max(len(given), len(resolved)) > maxPathLength || len(path.Base(resolved)) > maxNameLength:
 		return resolved, eNameLong
 	case strings.HasSuffix(given, "/"):
-		if n, err := p.files.Lookup(resolved); err == nil && !n.IsDir() {
+		if info, err := p.files.Stat(resolved); err == nil && info.Kind != vfs.Folder {
 			return resolved, eNotDir
 		}
 	}
@@ -68,10 +68,7 @@ func (p *process) onPath(c *call, kind sandboxscan.EventKind, name int, act func
 }
 
 func (p *process) pathCreateDirectory(c *call) errno {
-	return p.onPath(c, sandboxscan.EventWrite, 1, func(name string) error {
-		_, err := p.files.Create(name, true)
-		return err
-	})
+	return p.onPath(c, sandboxscan.EventWrite, 1, p.files.Mkdir)
 }
 
 func (p *process) pathRemoveDirectory(c *call) errno {
@@ -88,9 +85,9 @@ func (p *process) pathUnlinkFile(c *call) errno {
 }
 
 func (p *process) pathFilestatGet(c *call) errno {
-	var found *memfs.Node
+	var found vfs.Info
 	code := p.onPath(c, sandboxscan.EventRead, 2, func(name string) (err error) {
-		found, err = p.files.Lookup(name)
+		found, err = p.files.Stat(name)
 		return err
 	})
 	if code == success {
@@ -101,17 +98,13 @@ func (p *process) pathFilestatGet(c *call) errno {
 
 func (p *process) pathFilestatSetTimes(c *call) errno {
 	return p.onPath(c, sandboxscan.EventWrite, 2, func(name string) error {
-		n, err := p.files.LookupWritable(name)
-		if err == nil {
-			p.setModified(n, c.args[5], c.u32(6))
-		}
-		return err
+		return p.files.SetTimes(name, p.times(c, 4))
 	})
 }
 
 func (p *process) pathReadlink(c *call) errno {
 	return p.onPath(c, sandboxscan.EventRead, 1, func(name string) error {
-		_, err := p.files.Lookup(name)
+		_, err := p.files.Stat(name)
 		return cmp.Or[error](err, eInval) // nothing is a link
 	})
 }
@@ -130,7 +123,7 @@ func (p *process) pathRename(c *call) errno {
 
 // recordRenameEnd lays a denial only on the path that caused it.
 func (p *process) recordRenameEnd(c *call, name string, err error) {
-	if _, own := p.files.WritableParent(name); isDenial(err) && !isDenial(own) {
+	if isDenial(err) && !isDenial(p.files.CheckChange(name)) {
 		err = p.errno(err)
 	}
 	p.record(c, sandboxscan.EventWrite, name, err)
@@ -149,10 +142,10 @@ func (p *process) pathSymlink(c *call) errno {
 
 // refuseLink also records a read of the target, which is what a link is for.
 func (p *process) refuseLink(c *call, link, target string, err error) errno {
-	_, targetErr := p.files.Lookup(target)
+	_, targetErr := p.files.Stat(target)
 	p.record(c, sandboxscan.EventRead, target, cmp.Or[error](targetErr, eNotSup))
 	if err == nil {
-		_, err = p.files.WritableParent(link)
+		err = p.files.CheckChange(link)
 	}
 	return p.record(c, sandboxscan.EventWrite, link, cmp.Or[error](err, eNotSup))
 }

@@ -1,8 +1,12 @@
 // Package wasi is the sandbox for WASI preview 1 modules, on wazero.
 //
+// [Program.Run] is for a scan: it answers each call from the world alone, so a
+// run repeats exactly. [Program.Serve] keeps a server running in the same
+// sandbox, with real time, randomness and input, and some of the host's folders.
+//
 // The host functions are our own rather than wazero's. The sandbox has to see
-// each call's arguments, price it, bound it, and answer it from the world
-// alone, which leaves nothing of wazero's to wrap.
+// each call's arguments, price it, bound it, and choose its answer, which
+// leaves nothing of wazero's to wrap.
 package wasi
 
 import (

@@ -17,6 +17,7 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/memfs"
 	"github.com/sandboxscan/sandboxscan/internal/meter"
+	"github.com/sandboxscan/sandboxscan/internal/wasi/vfs"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 
@@ -51,7 +52,8 @@ type process struct {
 	args, environ []string
 	time          timeline
 	random        io.Reader
-	files         *memfs.FS
+	scratch       *memfs.FS // the files in memory
+	files         vfs.Tree  // all that the tool sees
 	descriptors   []*descriptor
 
 	memory   linearMemory
@@ -76,12 +78,15 @@ func (prog *Program) Run(ctx context.Context, world sandboxscan.World, streams S
 	if err != nil {
 		return Outcome{}, err
 	}
+	if err := p.mount(p.scratch); err != nil {
+		return Outcome{}, err
+	}
 	failure := p.execute(prog)
 	if err := ctx.Err(); err != nil {
 		return Outcome{}, err
 	}
 	end, err := p.ending(prog.module, failure)
-	return Outcome{End: end, Fuel: min(p.fuelUsed(), p.limits.Fuel), Coverage: p.coverage, LookedUp: p.lookedUp, Entered: p.entered, Files: p.files}, err
+	return Outcome{End: end, Fuel: min(p.fuelUsed(), p.limits.Fuel), Coverage: p.coverage, LookedUp: p.lookedUp, Entered: p.entered, Files: p.scratch}, err
 }
 
 func (p *process) execute(prog *Program) error {

@@ -3,11 +3,11 @@ package wasi
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"math"
 	"time"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/wasi/hostfs"
 )
 
 // Live is what a server has of the real machine.
@@ -41,9 +41,15 @@ func (prog *Program) Serve(ctx context.Context, world sandboxscan.World, live Li
 	if err != nil {
 		return sandboxscan.Ending{}, err
 	}
-	if len(live.Folders) > 0 {
-		return sandboxscan.Ending{}, errors.New("the host's folders cannot be shown yet")
+	files, err := hostfs.Mount(p.scratch, live.Folders, live.Hide)
+	if err != nil {
+		return sandboxscan.Ending{}, err
 	}
+	defer files.Close()
+	if err := p.mount(files); err != nil {
+		return sandboxscan.Ending{}, err
+	}
+	defer p.closeDescriptors()
 	failure := p.execute(prog)
 	if ctx.Err() != nil {
 		return sandboxscan.Ending{Status: sandboxscan.Closed}, nil

@@ -4,6 +4,8 @@ import (
 	"io"
 	"math"
 	"slices"
+
+	"github.com/sandboxscan/sandboxscan/internal/wasi/vfs"
 )
 
 const (
@@ -20,7 +22,11 @@ func (p *process) fdRead(d *descriptor, c *call) errno {
 
 func (p *process) fdWrite(d *descriptor, c *call) errno {
 	if d.flags&flagAppend != 0 && d.stream == nil {
-		d.offset = d.node.Size()
+		info, err := d.file.Stat()
+		if err != nil {
+			return p.errno(err)
+		}
+		d.offset = info.Size
 	}
 	return p.transfer(c, c.u32(3), func(data []byte) (int, error) { return p.write(d, data, &d.offset) })
 }
@@ -52,10 +58,13 @@ func (p *process) transfer(c *call, totalAt uint32, move func([]byte) (int, erro
 		buffer := p.memory.slice(le.Uint32(vector), uint64(le.Uint32(vector[4:])))
 		buffer = buffer[:min(len(buffer), math.MaxInt32-int(total))]
 		n, err := move(buffer)
-		if err != nil && err != io.EOF {
-			return p.errno(err)
-		}
 		total += uint32(n)
+		if err != nil && err != io.EOF {
+			// The tool must hear of the bytes that did move, as when a disk fills.
+			if code := p.errno(err); total == 0 {
+				return code
+			}
+		}
 		p.spendOnBytes(vectorSize + uint64(n))
 		if n < len(buffer) {
 			break
@@ -67,16 +76,16 @@ func (p *process) transfer(c *call, totalAt uint32, move func([]byte) (int, erro
 
 func (d *descriptor) read(buffer []byte, offset *uint64) (int, error) {
 	switch {
-	case d.node != nil && d.node.IsDir():
+	case d.kind() == vfs.Folder:
 		return 0, eIsDir
 	case !d.readable:
 		return 0, eBadf
 	case d.stream != nil:
 		return d.stream.Read(buffer)
 	}
-	n := d.node.ReadAt(buffer, *offset)
+	n, err := d.file.ReadAt(buffer, *offset)
 	*offset += uint64(n)
-	return n, nil
+	return n, err
 }
 
 func (p *process) write(d *descriptor, data []byte, offset *uint64) (int, error) {
@@ -88,13 +97,16 @@ func (p *process) write(d *descriptor, data []byte, offset *uint64) (int, error)
 	case d.stream != nil:
 		return d.stream.Write(data)
 	}
-	gap := *offset - min(*offset, d.node.Size())
-	if err := d.node.WriteAt(data, *offset); err != nil {
+	before, err := d.file.Stat()
+	if err != nil {
 		return 0, err
 	}
-	p.spendOnBytes(gap)
-	*offset += uint64(len(data))
-	return len(data), nil
+	n, err := d.file.WriteAt(data, *offset)
+	if n > 0 {
+		p.spendOnBytes(*offset - min(*offset, before.Size)) // on the gap
+	}
+	*offset += uint64(n)
+	return n, err
 }
 
 func (p *process) fdSeek(d *descriptor, c *call) errno {
@@ -107,7 +119,11 @@ func (p *process) fdSeek(d *descriptor, c *call) errno {
 	case io.SeekCurrent:
 		target += int64(d.offset)
 	case io.SeekEnd:
-		target += int64(d.node.Size())
+		info, err := d.file.Stat()
+		if err != nil {
+			return p.errno(err)
+		}
+		target += int64(info.Size)
 	default:
 		return eInval
 	}

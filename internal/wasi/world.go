@@ -12,6 +12,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/memfs"
+	"github.com/sandboxscan/sandboxscan/internal/wasi/vfs"
 )
 
 // programName is the same for every tool, so that a file's name cannot change a trace.
@@ -42,7 +43,7 @@ func newProcess(ctx context.Context, world sandboxscan.World, streams Streams, a
 	stdin := device{around.stdin, io.Discard}
 	stdout := device{nothing{}, outputStream{p, streams.Stdout}}
 	stderr := device{nothing{}, outputStream{p, streams.Stderr}}
-	p.files = memfs.New(limits.FileSpace, p.now)
+	p.scratch = memfs.New(limits.FileSpace, p.now)
 	if err := p.grantFiles(world); err != nil {
 		return nil, fmt.Errorf("invalid world: %w", err)
 	}
@@ -53,11 +54,19 @@ func newProcess(ctx context.Context, world sandboxscan.World, streams Streams, a
 		{stream: stdin, readable: true},
 		{stream: stdout, writable: true},
 		{stream: stderr, writable: true},
-		// C and Rust look paths up among the preopened folders themselves. With
-		// the root preopened, every attempt reaches us.
-		{node: p.files.Root(), preopened: true},
 	}
 	return p, nil
+}
+
+// mount gives the tool its files. C and Rust look paths up among the preopened
+// folders themselves. With the root preopened, every attempt reaches us.
+func (p *process) mount(files vfs.Tree) error {
+	root, err := files.Open(preopenedName, vfs.Mode{Folder: true})
+	if err != nil {
+		return err
+	}
+	p.files, p.descriptors = files, append(p.descriptors, &descriptor{file: root, preopened: true})
+	return nil
 }
 
 func (p *process) grantFiles(world sandboxscan.World) error {
@@ -68,12 +77,12 @@ func (p *process) grantFiles(world sandboxscan.World) error {
 	folders = append(folders, world.Folders...)
 	slices.SortStableFunc(folders, func(a, b sandboxscan.Folder) int { return strings.Compare(a.Path, b.Path) })
 	for _, folder := range folders {
-		if err := p.files.GrantFolder(folder.Path, folder.Writable); err != nil {
+		if err := p.scratch.GrantFolder(folder.Path, folder.Writable); err != nil {
 			return err
 		}
 	}
 	for _, file := range world.Files {
-		if err := p.files.GrantFile(file.Path, file.Content); err != nil {
+		if err := p.scratch.GrantFile(file.Path, file.Content); err != nil {
 			return err
 		}
 	}
@@ -103,9 +112,9 @@ func (p *process) grantDevices(stdin, stdout, stderr device) {
 		{"/dev/stdout", stdout},
 		{"/dev/stderr", stderr},
 	} {
-		if _, err := p.files.Lookup(dev.path); err != nil {
+		if _, err := p.scratch.Lookup(dev.path); err != nil {
 			// This fails only where the world has put a file in the way, which then stands.
-			_ = p.files.GrantDevice(dev.path, dev.device)
+			_ = p.scratch.GrantDevice(dev.path, dev.device)
 		}
 	}
 }

@@ -1,0 +1,97 @@
+// Package vfs is what the sandbox asks of a file system, in memory or on the host.
+//
+// Every path given to one must be absolute and clean.
+package vfs
+
+import (
+	"io"
+	"time"
+)
+
+// A Tree holds files and folders, and knows what was granted. It is not safe for concurrent use.
+type Tree interface {
+	Stat(name string) (Info, error)
+	Open(name string, mode Mode) (File, error)
+	Mkdir(name string) error
+	// Remove removes a file, or an empty folder.
+	Remove(name string, dir bool) error
+	// Rename moves a file or folder, and replaces what is in its way.
+	Rename(from, to string) error
+	SetTimes(name string, times Times) error
+	// CheckChange returns the reason, if any, why name cannot be added to its folder or taken from it.
+	CheckChange(name string) error
+}
+
+// A File is an open file, folder or device.
+type File interface {
+	Path() string
+	Kind() Kind
+	// Stream is nil, but for a device.
+	Stream() io.ReadWriter
+	Stat() (Info, error)
+	// List returns ".", ".." and then a folder's contents by name.
+	List() ([]Entry, error)
+	// ReadAt comes up short at the end of the file, which is no error.
+	ReadAt(buffer []byte, offset uint64) (int, error)
+	// WriteAt fills any gap before the data with zeros.
+	WriteAt(data []byte, offset uint64) (int, error)
+	Resize(size uint64) error
+	SetTimes(times Times) error
+	Sync() error
+	Close() error
+}
+
+// A Mode says how to open a file.
+type Mode struct {
+	Read, Write, Append bool
+	Create, Exclusive   bool
+	Truncate            bool
+	// Folder refuses anything else.
+	Folder bool
+}
+
+// Changes reports whether a file that exists is opened in order to change it.
+func (m Mode) Changes() bool { return m.Write || m.Truncate }
+
+// Check returns the reason, if any, why something that exists cannot be opened so.
+func (m Mode) Check(kind Kind, writable bool) error {
+	switch {
+	case m.Create && m.Exclusive:
+		return ErrExist
+	case m.Folder && kind != Folder:
+		return ErrNotDir
+	case m.Changes() && kind == Folder:
+		return ErrIsDir
+	case m.Changes() && !writable:
+		return ErrReadOnly
+	}
+	return nil
+}
+
+// A Kind is a type of file. No tree shows a link.
+type Kind int
+
+// The kinds.
+const (
+	Device Kind = iota
+	Folder
+	Regular
+)
+
+// Info describes a file.
+type Info struct {
+	Kind                Kind
+	Volume, Inode, Size uint64
+	// Modified is in nanoseconds since 1970.
+	Modified uint64
+}
+
+// An Entry is a line of a folder's listing.
+type Entry struct {
+	Name  string
+	Kind  Kind
+	Inode uint64
+}
+
+// Times are to be set on a file. One that is zero is left as it is.
+type Times struct{ Accessed, Modified time.Time }
