@@ -17,8 +17,10 @@ const (
 	// uptime is where the other clocks start. Go's runtime refuses zero.
 	uptime = time.Hour
 
-	// A tool that spins on the clock for spinReads reads is waiting for it to move.
+	// A tool that reads the clock spinReads times, with under spinGap fuel
+	// from each to the next, is waiting for it to move.
 	spinReads = 1000
+	spinGap   = 5000
 	waitStep  = time.Millisecond
 
 	slowestPace = time.Minute
@@ -71,4 +73,4 @@ func (c *clock) move(fuelUsed uint64) {
 	}
 }
 
-func (c *clock) stalls(fuelUsed uint64) bool { return c.reads.count(fuelUsed) > spinReads }
+func (c *clock) stalls(fuelUsed uint64) bool { return c.reads.count(fuelUsed, spinGap) > spinReads }

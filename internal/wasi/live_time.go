@@ -17,6 +17,9 @@ const (
 	longestPause = 20 * time.Millisecond
 )
 
+// retryGap is the fuel that counts as work between two attempts. An idle turn of Go's scheduler takes up to 9,000.
+const retryGap = 20_000
+
 // liveTime is the timeline of a server, whose waits are real.
 type liveTime struct {
 	liveClock
@@ -64,7 +67,7 @@ func (t *liveTime) idle(nanoseconds uint64, forInput bool) (waited uint64) {
 
 // yield costs nothing to a tool that has work to do.
 func (t *liveTime) yield(fuelUsed uint64) {
-	steps := t.retries.count(fuelUsed) - freeSpins
+	steps := t.retries.count(fuelUsed, retryGap) - freeSpins
 	if steps <= 0 {
 		return
 	}
@@ -80,6 +83,7 @@ func (t *liveTime) inputReady() bool { return t.input.ready() }
 func (t *liveTime) awaitRead(nonblocking bool, fuelUsed uint64) bool {
 	switch {
 	case t.input.ready():
+		t.retries.spins = 0
 	case nonblocking:
 		t.yield(fuelUsed)
 	default:

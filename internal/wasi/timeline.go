@@ -36,17 +36,14 @@ func (d *descriptor) isAwaited() bool {
 	return is
 }
 
-// spinGap is the fuel from one attempt to the next under which a tool has done nothing between them.
-const spinGap = 5000
-
-// A spinCounter counts a tool's attempts in a row with no work between them.
+// A spinCounter counts a tool's attempts in a row with less than a gap of fuel between them.
 type spinCounter struct {
 	lastAt uint64 // in fuel
 	spins  int
 }
 
-func (s *spinCounter) count(fuelUsed uint64) int {
-	if s.spins++; fuelUsed-s.lastAt >= spinGap {
+func (s *spinCounter) count(fuelUsed, gap uint64) int {
+	if s.spins++; fuelUsed-s.lastAt >= gap {
 		s.spins = 0
 	}
 	s.lastAt = fuelUsed
