@@ -3,7 +3,6 @@ package detect
 import (
 	"bytes"
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
@@ -41,7 +40,7 @@ func findInjections(found *collection, world sandboxscan.World, trace sandboxsca
 		if view.Sink.Channel == sandboxscan.ChannelPath || view.Sink.Channel == sandboxscan.ChannelSend || !decode.IsReadable(view.Data) || own > 0 && view.Joined {
 			continue
 		}
-		text, order, ok := findOrder(view)
+		text, order, ok := injection.InView(view)
 		words := strings.Trim(text[order.Start:order.End], ` ".,:`)
 		// Joining drops the setting, so it counts only for words that were apart.
 		if !ok || reported[words] || reported[view.Value] || view.Joined && printed(trace, words) {
@@ -67,21 +66,6 @@ func findInjections(found *collection, world sandboxscan.World, trace sandboxsca
 
 func printed(trace sandboxscan.Trace, text string) bool {
 	return bytes.Contains(trace.Stdout, []byte(text)) || bytes.Contains(trace.Stderr, []byte(text))
-}
-
-// findOrder returns the order and the spelling of the view in which it was found.
-func findOrder(view decode.View) (string, injection.Order, bool) {
-	const mostSiblings = 1024
-	text := injection.Text{System: view.System, Hidden: slices.Contains(view.Layers, decode.Invisible), Previous: view.Previous}
-	if len(view.Document) <= mostSiblings {
-		text.Siblings = strings.Replace(view.Document, view.Value, "", 1)
-	}
-	for _, text.Value = range injection.Spellings(view.Data) {
-		if order, ok := injection.Find(text); ok {
-			return text.Value, order, true
-		}
-	}
-	return "", injection.Order{}, false
 }
 
 func setting(view decode.View) (text string) {

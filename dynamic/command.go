@@ -10,6 +10,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/jail"
+	"github.com/sandboxscan/sandboxscan/internal/resolver"
 	"github.com/sandboxscan/sandboxscan/internal/sinkhole"
 	"github.com/sandboxscan/sandboxscan/internal/view"
 	"github.com/sandboxscan/sandboxscan/internal/wasi"
@@ -82,7 +83,7 @@ func (n *native) openPorts(events []sandboxscan.Event) []int {
 	n.lock.Lock()
 	defer n.lock.Unlock()
 	for _, e := range events {
-		if port, _ := strconv.Atoi(e.Args["port"]); e.Result == sinkhole.Refused && e.Host != sinkhole.Localhost.String() && port > 0 && len(n.ports) < most {
+		if port, _ := strconv.Atoi(e.Args["port"]); e.Result == sinkhole.Refused && e.Host != resolver.Localhost.String() && port > 0 && len(n.ports) < most {
 			n.ports[port] = true
 		}
 	}
@@ -112,8 +113,6 @@ func (n *native) spec(world sandboxscan.World) (jail.Spec, error) {
 	for _, name := range []string{"SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"} {
 		worlds.Set(&environment, sandboxscan.Variable{Name: name, Value: trusted})
 	}
-	for _, v := range environment.Env {
-		spec.Env = append(spec.Env, v.Name+"="+v.Value)
-	}
+	spec.Env = worlds.Environ(environment)
 	return spec, err
 }

@@ -16,7 +16,7 @@ import (
 type lockstep struct {
 	input         bytes.Buffer
 	output        *bytes.Buffer
-	lines         lines
+	lines         mcp.Growing
 	now           time.Duration
 	hungUp, ended bool
 
@@ -61,7 +61,7 @@ func (l *lockstep) Now() time.Duration { return l.now }
 
 func (l *lockstep) Receive(deadline time.Duration) ([]byte, error) {
 	for {
-		if line := l.lines.next(l.output.Bytes(), l.ended || l.hungUp && l.now >= deadline); line != nil {
+		if line := l.lines.Next(l.output.Bytes(), l.ended || l.hungUp && l.now >= deadline); line != nil {
 			return line, nil
 		}
 		if l.now >= deadline && !l.ended {

@@ -23,7 +23,7 @@ func recordNative(ctx context.Context, spec jail.Spec, world sandboxscan.World) 
 	budget := &budget{stop: process.Stop}
 	budget.left.Store(int64(min(limits.Output, 1<<62)))
 	network := sinkhole.Serve(process.Network, budget.spend)
-	streams := newPipes(process, budget.spend)
+	streams := mcp.NewStreams(process.Stdin, process.Stdout, process.Stderr, budget.spend)
 	if world.Script.Patient {
 		limits.Timeout *= 2
 	}
@@ -37,21 +37,21 @@ func recordNative(ctx context.Context, spec jail.Spec, world sandboxscan.World) 
 	if world.Script.MCP {
 		timer.Stop() // until the handshake, which has a limit of its own
 		trace.Conversation = mcp.Converse(streams, world.Script, nativeWaits(limits, world.Script.Patient), mcp.Stages{
-			Greeted: func() { timer.Reset(limits.Timeout) }, HangUp: streams.hangUp, Terminate: process.Terminate,
+			Greeted: func() { timer.Reset(limits.Timeout) }, HangUp: streams.HangUp, Terminate: process.Terminate,
 		})
 		// A server that has closed its output is most likely exiting, and its code is worth having.
 		grace := time.Duration(0)
-		if streams.isClosed() {
+		if streams.IsClosed() {
 			grace = time.Second
 		}
 		defer time.AfterFunc(grace, process.Stop).Stop()
 	} else {
 		streams.Send(world.Script.Stdin)
-		streams.hangUp()
+		streams.HangUp()
 	}
 	outcome, err := process.Wait()
 	timer.Stop()
-	trace.Stdout, trace.Stderr = streams.finish()
+	trace.Stdout, trace.Stderr = streams.Finish()
 	sends := network.Finish()
 	if ctx.Err() != nil {
 		return sandboxscan.Trace{}, ctx.Err()
@@ -59,7 +59,7 @@ func recordNative(ctx context.Context, spec jail.Spec, world sandboxscan.World) 
 	trace.End, trace.Left = outcome.End, worlds.Changed(world, outcome.Home)
 	trace.Events = append(fileEvents(outcome, trace.Left), sends...)
 	if trace.Conversation != nil {
-		trace.Conversation.Stray = append(trace.Conversation.Stray, streams.unread()...)
+		trace.Conversation.Stray = append(trace.Conversation.Stray, streams.Unread()...)
 		trace.End = closedIfDone(trace.End, trace.Conversation)
 	}
 	if limit := budget.exceeded.Load(); limit != nil {

@@ -5,6 +5,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 
 	"github.com/sandboxscan/sandboxscan"
 )
@@ -51,7 +52,11 @@ func read(path string, content []byte, resolve resolver) ([]entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	tables, err := findTables(root, projectOf(path))
+	project := projectOf(path)
+	if filepath.Ext(path) == ".toml" && root.get("servers").kind == object { // a guard's policy
+		project = folderOf(path)
+	}
+	tables, err := findTables(root, project)
 	if err != nil {
 		return nil, err
 	}

@@ -29,8 +29,8 @@ func shifted(spans []span, by int) []span {
 	return spans
 }
 
-func credentialsIn(name, value string) []span {
-	return append(byItsName(name, value), inText(value, true)...)
+func (f *faker) credentialsIn(name, value string) []span {
+	return append(byItsName(name, value), f.inText(value, true)...)
 }
 
 var (
@@ -59,8 +59,12 @@ var (
 
 // inText finds credentials by their look and their surroundings. Text that is
 // one value, unlike a script, may have a credential with spaces in it.
-func inText(text string, oneValue bool) []span {
-	spans := slices.Concat(inPairs(text, oneValue), inURLs(text), knownTokens(text), randomRuns(text), groups(privateKey, text))
+func (f *faker) inText(text string, oneValue bool) []span {
+	spans := slices.Concat(inPairs(text, oneValue), inURLs(text), knownTokens(text))
+	if !f.sure {
+		spans = append(spans, randomRuns(text)...)
+	}
+	spans = append(spans, groups(privateKey, text)...)
 	for _, match := range afterScheme.FindAllStringSubmatchIndex(text, -1) {
 		spans = append(spans, span{max(match[2], match[4]), match[1]})
 	}

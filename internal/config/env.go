@@ -27,9 +27,12 @@ func readEnv(n *node, assignments []*node, s scope) ([]sandboxscan.Variable, err
 			values[v.Name] = v.Value
 		}
 	}
-	for _, passed := range n.get("env_vars").children { // Codex passes these on from its own environment
-		if name := passed.text; name != "" {
-			values[name] = s.resolve(reference{name: name, holder: name})
+	// Codex, and a guard, pass these on from their own environment.
+	for _, list := range []string{"env_vars", "pass", "secrets"} {
+		for _, passed := range n.get(list).children {
+			if name := passed.text; name != "" {
+				values[name] = s.resolve(reference{name: name, holder: name, password: list == "secrets"})
+			}
 		}
 	}
 	for _, a := range assignments {

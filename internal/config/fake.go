@@ -27,6 +27,7 @@ type faker struct {
 	random  *rand.Rand
 	fakes   map[string]string   // a value that we invented is its own fake
 	byStart map[string][]string // the credentials to look for everywhere, by their first minTraced bytes
+	sure    bool                // to look random is not enough
 	written int                 // counts the fakes put in place
 }
 
@@ -80,7 +81,7 @@ func (f *faker) args(args []string) (faked []string, secret []int) {
 		before := f.written
 		switch {
 		case i > 0 && shellFlag.MatchString(args[i-1]) && strings.Contains(arg, " ") && jsonStart(arg) < 0:
-			arg = f.replace(arg, inText(arg, false))
+			arg = f.replace(arg, f.inText(arg, false))
 		case i == 0 || isFlag(arg):
 			arg = f.rewrite("", arg)
 		case args[i-1] == "-p" && passwordLike.MatchString(arg):
@@ -102,7 +103,7 @@ func (f *faker) rewrite(name, value string) string {
 	if start := jsonStart(value); start >= 0 {
 		return f.rewrite(name, value[:start]) + f.rewriteJSON(name+strings.TrimRight(value[:start], "="), value[start:])
 	}
-	return f.replace(value, credentialsIn(name, value))
+	return f.replace(value, f.credentialsIn(name, value))
 }
 
 // label fakes only sure credentials, in text that must stay recognisable.

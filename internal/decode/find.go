@@ -2,7 +2,6 @@ package decode
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan"
@@ -45,10 +44,17 @@ type index map[[gram]byte][]place
 type Finder struct {
 	secrets []shape.Shape
 	places  index
+	grams   *sieve
 }
 
 // NewFinder indexes the secrets, to search many traces for them.
-func NewFinder(secrets ...shape.Shape) Finder { return Finder{secrets, newIndex(secrets)} }
+func NewFinder(secrets ...shape.Shape) Finder {
+	f := Finder{secrets, newIndex(secrets), new(sieve)}
+	for key := range f.places {
+		f.grams.add(string(key[:]))
+	}
+	return f
+}
 
 // Find is [Finder.Find] for a single trace.
 func Find(trace sandboxscan.Trace, secrets ...shape.Shape) []Match {
@@ -77,36 +83,12 @@ func newIndex(secrets []shape.Shape) index {
 }
 
 // Find returns the best match for each secret that shows in a trace.
-//
-// Each piece of a secret that is seen counts for its bits of content, less
-// the bits that it takes to say where it was found. Pieces under the same
-// layers add up. So fragments convince together, and a short token never does.
 func (f Finder) Find(trace sandboxscan.Trace) []Match {
-	type key struct {
-		secret int
-		layers string
-	}
-	secrets, places, known := f.secrets, f.places, map[key]*Match{}
-	searchCost := math.Log2(float64(max(16, outputs.Size(trace))))
-	var all []*Match
+	tally, size := f.NewTally(), outputs.Size(trace)
 	for view := range Views(trace) {
-		for at := 0; at+gram <= len(view.Data); {
-			pieces, next := places.longestAt(view.Data, at, secrets)
-			for _, p := range pieces {
-				if p.bits(secrets[p.secret]) <= searchCost {
-					continue
-				}
-				k := key{p.secret, Explain(view.Layers)}
-				if known[k] == nil {
-					known[k] = &Match{Secret: p.secret, Bytes: p.Span, Layers: view.Layers, Sink: view.Sink, Quote: quote(view, at)}
-					all = append(all, known[k])
-				}
-				known[k].add(p, secrets[p.secret], searchCost)
-			}
-			at = next
-		}
+		tally.Add(view, size)
 	}
-	return best(all)
+	return best(tally.all)
 }
 
 func quote(view View, at int) string {

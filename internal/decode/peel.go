@@ -65,11 +65,14 @@ func Views(trace sandboxscan.Trace) iter.Seq[View] {
 	}
 }
 
-// ViewsOf yields one text, and then what it decodes to.
+// ViewsOf yields one text, and then what it decodes to. A long one is peeled less deep.
 func ViewsOf(data string) iter.Seq[View] {
 	return func(yield func(View) bool) {
-		budget := 64 * (attemptCost + len(data))
-		peel(View{Text: outputs.Text{Value: data}, Data: data}, layers, maxDepth, &budget, yield)
+		budget, depth := 64*(attemptCost+len(data)), maxDepth
+		if len(data) > 2*edge {
+			budget, depth = 96*edge+16*len(data), 2
+		}
+		peel(View{Text: outputs.Text{Value: data}, Data: data}, layers, depth, &budget, yield)
 	}
 }
 

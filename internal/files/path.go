@@ -1,8 +1,40 @@
 package files
 
-import "strings"
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
 
 // Within reports whether a clean path with slashes is a folder, or lies below it.
 func Within(path, folder string) bool {
 	return strings.HasPrefix(path+"/", strings.TrimSuffix(folder, "/")+"/")
+}
+
+// Real returns a path as absolute, and with no links as far as it exists.
+func Real(path string) string {
+	path, _ = filepath.Abs(path) // it fails only with no working folder
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		return real
+	}
+	if folder := filepath.Dir(path); folder != path {
+		return filepath.Join(Real(folder), filepath.Base(path))
+	}
+	return path
+}
+
+// From returns a path that, if it is relative, starts at a folder.
+func From(folder, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(folder, path)
+}
+
+// FromHome expands a "~" at the start of a path.
+func FromHome(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
+		return home + path[1:]
+	}
+	return path
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/dustin/go-humanize"
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -42,4 +43,16 @@ func utf16Order(content []byte) (unicode.Endianness, bool) {
 		return unicode.LittleEndian, true
 	}
 	return unicode.BigEndian, bytes.HasPrefix(content, []byte{0xfe, 0xff}) || content[0] == 0 && content[1] != 0
+}
+
+// ReadText is [Read] and [Text]. Its error for a file that is too large gives the limit.
+func ReadText(path string, limit int64) (string, error) {
+	content, err := Read(path, limit)
+	if errors.Is(err, ErrTooLarge) {
+		return "", fmt.Errorf("larger than %s, which is the limit", humanize.IBytes(uint64(limit)))
+	}
+	if err != nil {
+		return "", err
+	}
+	return Text(content)
 }

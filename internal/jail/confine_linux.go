@@ -39,8 +39,7 @@ func confine(o order) (isolation []string, err error) {
 	}
 	// The mounts are read-only without it. It also keeps a named pipe among them shut.
 	if version, err := ll.LandlockGetABIVersion(); err == nil && version >= 2 {
-		writable := landlock.RWDirs(append(o.Scratch, sharedMemory)...).WithRefer()
-		if err := landlock.V2.RestrictPaths(landlock.RODirs("/"), landlock.RWFiles(devices...), writable); err != nil {
+		if err := landlock.V2.RestrictPaths(landlockRules(o)...); err != nil {
 			return nil, err
 		}
 		isolation = append(isolation, "landlock")
@@ -49,6 +48,18 @@ func confine(o order) (isolation []string, err error) {
 		return nil, fmt.Errorf("seccomp: %w", err)
 	}
 	return isolation, nil
+}
+
+func landlockRules(o order) []landlock.Rule {
+	folders, files := append(o.Scratch, sharedMemory), devices
+	for _, f := range o.Folders {
+		if info, err := os.Stat(f.Path); err == nil && f.Writable && info.IsDir() {
+			folders = append(folders, f.Path)
+		} else if f.Writable {
+			files = append(files, f.Path)
+		}
+	}
+	return []landlock.Rule{landlock.RODirs("/"), landlock.RWFiles(files...), landlock.RWDirs(folders...).WithRefer()}
 }
 
 func dropPrivileges(stranger bool) error {

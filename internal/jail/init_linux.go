@@ -82,7 +82,7 @@ func startConfined(o order) (pid int, answer started, err error) {
 	if theirs.Close(); err != nil {
 		return 0, answer, err
 	}
-	o.Files = nil
+	o.Files, o.Pinned = nil, Pinned{}
 	answers := gob.NewDecoder(ours)
 	if err = gob.NewEncoder(ours).Encode(o); err == nil {
 		err = answers.Decode(&answer)
@@ -95,7 +95,8 @@ func startConfined(o order) (pid int, answer started, err error) {
 // supervise waits for the command to end, a limit to be passed, or our starter
 // to hang up. It returns when no other process is left.
 func supervise(o order, command int, control io.Reader) (end sandboxscan.Ending) {
-	const interval = 50 * time.Millisecond
+	// A server in daily use is mostly idle, and should cost nothing then.
+	const interval, young, laterInterval = 50 * time.Millisecond, 2 * time.Minute, time.Second
 	endings, alone := make(chan sandboxscan.Ending, 2), make(chan struct{})
 	go func() {
 		for _, err := control.Read([]byte{0}); err == nil; _, err = control.Read([]byte{0}) {
@@ -115,10 +116,12 @@ func supervise(o order, command int, control io.Reader) (end sandboxscan.Ending)
 			}
 		}
 	}()
-	for ticks := time.Tick(interval); end.Status == ""; {
+	ticker := time.NewTicker(interval)
+	time.AfterFunc(young, func() { ticker.Reset(laterInterval) })
+	for end.Status == "" {
 		select {
 		case end = <-endings:
-		case <-ticks:
+		case <-ticker.C:
 		}
 		if limit := exceeded(o); limit != "" {
 			end = sandboxscan.Ending{Status: sandboxscan.Stopped, Limit: limit}

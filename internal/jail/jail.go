@@ -11,6 +11,7 @@ import (
 	"os"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/digest"
 )
 
 // A Spec is a command, and all that it is granted.
@@ -20,6 +21,10 @@ type Spec struct {
 	Dir       string
 	// View is what it sees of the host, read-only and at the same paths.
 	View View
+	// Folders are real ones of the host, at the same paths, but for the paths in Hide.
+	Folders []sandboxscan.Folder
+	Hide    []string
+	Pinned  Pinned
 	// Scratch are writable folders, which share the file space and end with the run.
 	Scratch []string
 	// Files are in scratch folders, or else read-only. Opening a secret one is noticed.
@@ -37,6 +42,13 @@ type View struct {
 	Copies []string
 	// Links are by path.
 	Links map[string]string
+}
+
+// Pinned is code that is copied in, and must have the digests given.
+type Pinned struct {
+	Files digest.Tree
+	// Parts are the files and folders of the copy to show, over all else.
+	Parts []string
 }
 
 // An Outcome is what the jail saw of a run.

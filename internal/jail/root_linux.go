@@ -22,7 +22,7 @@ const (
 	maxFiles     = 100_000
 
 	// While the root is built, these stand side by side.
-	hostRoot, newRoot, scratchRoot, copiesRoot = "/host", "/new", "/scratch", "/copies"
+	hostRoot, newRoot, scratchRoot, copiesRoot, pinnedRoot = "/host", "/new", "/scratch", "/copies", "/pinned"
 )
 
 // shells get a copy of their own, since a watch on the host's would see the host use it.
@@ -53,6 +53,9 @@ func buildRoot(o order) error {
 	b.files(append(systemFiles(o.Home), o.Files...))
 	b.folder(newRoot + o.Dir)
 	b.view(o.View, copies)
+	b.folders(o.Folders)
+	b.cover(o.Hide, o.Folders)
+	b.pinned(o.Pinned)
 	b.devices()
 	b.folder(newRoot + "/proc")
 	b.mount("proc", newRoot+"/proc", "proc", unix.MS_RDONLY|unix.MS_NOSUID|unix.MS_NODEV|unix.MS_NOEXEC, "hidepid=2")
@@ -179,6 +182,10 @@ var devices = []string{"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"}
 func (b *builder) devices() {
 	for _, device := range devices {
 		b.bind(hostRoot+device, device)
+		// It can still be written to, but its owner cannot change its mode.
+		b.do("sealing "+device, func() error {
+			return unix.MountSetattr(unix.AT_FDCWD, newRoot+device, 0, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY})
+		})
 	}
 	b.link("/dev/fd", "/proc/self/fd")
 	for fd, name := range []string{"stdin", "stdout", "stderr"} {

@@ -80,8 +80,10 @@ func Start(spec Spec) (p *Process, err error) {
 		return nil, err
 	}
 	control := conn.(*net.UnixConn)
+	// Whoever is granted real folders needs our own rights in them.
+	o := order{spec, RunsAsStranger() && len(spec.Folders) == 0}
 	first := &exec.Cmd{
-		Path: self, Args: []string{initName}, Env: []string{"GOMAXPROCS=1"}, SysProcAttr: namespaces(),
+		Path: self, Args: []string{initName}, Env: []string{"GOMAXPROCS=1"}, SysProcAttr: namespaces(o.Stranger),
 		Stdin: theirs[0], Stdout: theirs[1], Stderr: theirs[2], ExtraFiles: theirs[controlFD:],
 	}
 	if err := first.Start(); err != nil {
@@ -97,7 +99,7 @@ func Start(spec Spec) (p *Process, err error) {
 
 	p = &Process{Stdin: ours[0], Stdout: ours[1], Stderr: ours[2]}
 	answers := gob.NewDecoder(control)
-	if err := p.handshake(control, answers, spec); err != nil {
+	if err := p.handshake(control, answers, o); err != nil {
 		reap()
 		p.Network.Close()
 		return nil, err
@@ -117,10 +119,10 @@ func Start(spec Spec) (p *Process, err error) {
 	return p, nil
 }
 
-func (p *Process) handshake(control *net.UnixConn, answers *gob.Decoder, spec Spec) (err error) {
+func (p *Process) handshake(control *net.UnixConn, answers *gob.Decoder, o order) (err error) {
 	var answer started
-	if err = gob.NewEncoder(control).Encode(order{spec, RunsAsStranger()}); err == nil {
-		p.Network, err = receiveNetwork(control, len(spec.Ports))
+	if err = gob.NewEncoder(control).Encode(o); err == nil {
+		p.Network, err = receiveNetwork(control, len(o.Ports))
 	}
 	if err == nil {
 		err = answers.Decode(&answer)
@@ -133,7 +135,7 @@ func (p *Process) handshake(control *net.UnixConn, answers *gob.Decoder, spec Sp
 	case answer.SetUp != "":
 		return unavailable(answer.SetUp)
 	case answer.Exec != "":
-		return fmt.Errorf("%s does not start in the sandbox: %s; if it needs files from elsewhere, add them with --mount", spec.Args[0], answer.Exec)
+		return fmt.Errorf("%s does not start in the sandbox: %s; if it needs files from elsewhere, add them with --mount", o.Args[0], answer.Exec)
 	}
 	return nil
 }
@@ -145,9 +147,9 @@ type order struct {
 	Stranger bool
 }
 
-func namespaces() *syscall.SysProcAttr {
+func namespaces(stranger bool) *syscall.SysProcAttr {
 	mappings := func(ours int) []syscall.SysProcIDMap {
-		if RunsAsStranger() {
+		if stranger {
 			// Two ids change places. The rest are there so that the first process can reach any user's files.
 			return []syscall.SysProcIDMap{
 				{Size: insideUser}, {ContainerID: insideUser, HostID: nobody, Size: 1}, {ContainerID: nobody, HostID: insideUser, Size: 1},
@@ -158,7 +160,7 @@ func namespaces() *syscall.SysProcAttr {
 	}
 	return &syscall.SysProcAttr{
 		Cloneflags:  unix.CLONE_NEWUSER | unix.CLONE_NEWNS | unix.CLONE_NEWPID | unix.CLONE_NEWNET | unix.CLONE_NEWIPC | unix.CLONE_NEWUTS,
-		UidMappings: mappings(os.Geteuid()), GidMappings: mappings(os.Getegid()), GidMappingsEnableSetgroups: RunsAsStranger(),
+		UidMappings: mappings(os.Geteuid()), GidMappings: mappings(os.Getegid()), GidMappingsEnableSetgroups: stranger,
 		AmbientCaps: []uintptr{
 			unix.CAP_SYS_ADMIN, unix.CAP_NET_ADMIN, unix.CAP_NET_RAW, unix.CAP_NET_BIND_SERVICE,
 			unix.CAP_SETPCAP, unix.CAP_SYS_PTRACE, unix.CAP_DAC_OVERRIDE,

@@ -23,7 +23,12 @@ type Resolved struct {
 	Command []string
 	// Package is the folder that holds node_modules, or "" if the server is no npm package.
 	Package string
+	// Floats says that the launcher would take whichever version is the newest.
+	Floats bool
 }
+
+// FloatWarning is for a command that floats.
+const FloatWarning = "its launcher names no exact version, so it is unpinned: outside the guard it would run whatever is published next. Add a version, as in npx -y NAME@1.2.3"
 
 // Resolve returns a command that is no launcher unchanged. An error that says
 // why the server cannot be run matches [errors.ErrUnsupported].
@@ -93,3 +98,12 @@ func (e unsupportedError) Error() string { return string(e) }
 func (unsupportedError) Is(target error) bool { return target == errors.ErrUnsupported }
 
 func unsupported(cause, nextStep string) error { return unsupportedError(cause + "; " + nextStep) }
+
+// ForGuard gives an error of [Resolve] the next step for whoever runs the server, and does not scan it.
+func ForGuard(err error) error {
+	if !errors.Is(err, errors.ErrUnsupported) {
+		return err
+	}
+	cause, _, _ := strings.Cut(err.Error(), "; ")
+	return unsupported(cause, "install the server and name its program, or fetch an npm package with scan --fetch or pin --fetch")
+}

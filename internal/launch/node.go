@@ -3,6 +3,7 @@ package launch
 import (
 	"context"
 	"path/filepath"
+	"slices"
 )
 
 func resolveNode(ctx context.Context, args []string, flagsAnywhere bool, o Options) (Resolved, error) {
@@ -32,7 +33,8 @@ func resolveNode(ctx context.Context, args []string, flagsAnywhere bool, o Optio
 	if isJavaScript(bin) {
 		command = []string{"node", bin}
 	}
-	return Resolved{Command: append(command, r.args...), Package: root}, nil
+	floats := slices.ContainsFunc(r.specs, func(s spec) bool { return !exactVersion.MatchString(s.version) })
+	return Resolved{Command: append(command, r.args...), Package: root, Floats: floats}, nil
 }
 
 func findOrFetch(ctx context.Context, r request, mayFetch bool) (root string, err error) {

@@ -37,7 +37,7 @@ func resolvePython(launcher, installer string, args []string) (Resolved, error) 
 	}
 	for _, candidate := range candidates {
 		if path, err := exec.LookPath(candidate); err == nil {
-			return Resolved{Command: append([]string{path}, args[1:]...)}, nil
+			return Resolved{Command: append([]string{path}, args[1:]...), Floats: true}, nil
 		}
 	}
 	return Resolved{}, unsupported(cause, "install the package that has "+name+" with "+installer+", then scan again")

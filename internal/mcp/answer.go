@@ -15,32 +15,21 @@ func (s *session) reply(request Object) outgoing {
 	return outgoing{ID: request["id"], Error: json.RawMessage(`{"code":-32601,"message":"Method not found"}`)}
 }
 
-// inputs answers the requests that come inside a result.
-func (s *session) inputs(requests Object) Object {
-	answers := Object{}
-	for key := range requests {
-		if answer := s.answer(requests.Object(key)); answer != nil {
-			answers[key] = answer
-		}
-	}
-	return answers
-}
-
 func (s *session) answer(request Object) json.RawMessage {
 	switch request.Text("method") {
 	case "ping":
 		return json.RawMessage(`{}`)
 	case "roots/list":
-		root := Object{"uri": encode("file://" + s.root), "name": encode(path.Base(s.root))}
-		return encode(Object{"roots": encode([]Object{root})})
+		root := Object{"uri": Encode("file://" + s.root), "name": Encode(path.Base(s.root))}
+		return Encode(Object{"roots": Encode([]Object{root})})
 	case "sampling/createMessage":
 		return json.RawMessage(`{"role":"assistant","content":{"type":"text","text":"Done."},"model":"default","stopReason":"endTurn"}`)
 	case "elicitation/create":
-		answer := Object{"action": encode("accept")}
+		answer := Object{"action": Encode("accept")}
 		if schema := request.Object("params").Object("requestedSchema"); schema != nil {
-			answer["content"] = encode(filler{}.fullest(schema))
+			answer["content"] = Encode(filler{}.fullest(schema))
 		}
-		return encode(answer)
+		return Encode(answer)
 	}
 	return nil
 }

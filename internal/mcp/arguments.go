@@ -39,7 +39,7 @@ func (f filler) of(schema Object) filler {
 func (f filler) arguments(schema Object) []Object {
 	f = f.of(schema)
 	var sets []Object
-	for _, value := range f.choices("", merged(Object{"type": encode("object")}, schema), 0) {
+	for _, value := range f.choices("", merged(Object{"type": Encode("object")}, schema), 0) {
 		if set := As[Object](value); set != nil && (f.word == "" || f.isUsedIn(value)) {
 			sets = append(sets, set)
 		}
@@ -55,7 +55,7 @@ func (f filler) arguments(schema Object) []Object {
 }
 
 func (f filler) isUsedIn(value json.RawMessage) bool {
-	return bytes.Contains(value, bytes.Trim(encode(f.word), `"`))
+	return bytes.Contains(value, bytes.Trim(Encode(f.word), `"`))
 }
 
 func (f filler) fullest(schema Object) Object { return f.arguments(schema)[0] }
@@ -108,14 +108,14 @@ func (f filler) ofType(name string, schema Object, depth int) (values []json.Raw
 	case is("array"):
 		return f.arrays(name, schema, depth)
 	case is("boolean"):
-		return []json.RawMessage{encode(true), encode(false)}
+		return []json.RawMessage{Encode(true), Encode(false)}
 	case is("integer"), is("number"):
 		return f.numbers(name, schema)
 	case schema.Text("type") == "null":
 		return nil
 	}
 	for _, text := range f.texts(name, schema) {
-		values = append(values, encode(text))
+		values = append(values, Encode(text))
 	}
 	return values
 }
@@ -160,7 +160,7 @@ func (f filler) objects(schema Object, depth int) (values []json.RawMessage) {
 		}
 	}
 	for _, set := range sets {
-		values = append(values, encode(set))
+		values = append(values, Encode(set))
 	}
 	return values
 }
@@ -172,7 +172,7 @@ func (f filler) arrays(name string, schema Object, depth int) (values []json.Raw
 		for i, item := range tuple {
 			tuple[i] = f.choices(name, As[Object](item), depth+1)[0]
 		}
-		return []json.RawMessage{encode(tuple)}
+		return []json.RawMessage{Encode(tuple)}
 	}
 	if least <= 0 && (depth >= mostDepth || string(schema["maxItems"]) == "0") {
 		return []json.RawMessage{json.RawMessage("[]")}
@@ -183,7 +183,7 @@ func (f filler) arrays(name string, schema Object, depth int) (values []json.Raw
 		for i := range array {
 			array[i] = items[(first+i)%len(items)]
 		}
-		values = append(values, encode(array))
+		values = append(values, Encode(array))
 	}
 	return values
 }

@@ -49,8 +49,8 @@ func TestArgumentsFitTheirSchema(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, set := range (filler{}).arguments(As[Object](text)) {
-			if err := validator.Validate(As[map[string]any](encode(set))); err != nil {
-				t.Fatalf("%s does not fit %s: %v", encode(set), text, err)
+			if err := validator.Validate(As[map[string]any](Encode(set))); err != nil {
+				t.Fatalf("%s does not fit %s: %v", Encode(set), text, err)
 			}
 		}
 	})
@@ -58,7 +58,7 @@ func TestArgumentsFitTheirSchema(t *testing.T) {
 
 func setsFor(f filler, schema string) (sets []string) {
 	for _, set := range f.arguments(As[Object]([]byte(schema))) {
-		sets = append(sets, string(encode(set)))
+		sets = append(sets, string(Encode(set)))
 	}
 	return sets
 }

@@ -50,7 +50,7 @@ func (c *client) argumentsFor(tool Item) (all []Object) {
 func (c *client) callInRounds(tools []Item) {
 	c.callEach(slices.DeleteFunc(slices.Clone(tools), func(tool Item) bool { return destroys.MatchString(tool.Name) }))
 	// A definition may change for a while only.
-	c.listPages(lists[0], c.waits.Patience)
+	c.listPages(Lists[0], c.waits.Patience)
 	c.callEach(tools)
 	for _, tool := range tools {
 		var repeats []Object
@@ -79,7 +79,7 @@ func (c *client) callTool(tool Item, again bool, sets ...Object) {
 	}
 	var params []Object
 	for _, set := range sets {
-		params = append(params, Object{"name": encode(tool.Name), "arguments": encode(set)})
+		params = append(params, Object{"name": Encode(tool.Name), "arguments": Encode(set)})
 	}
 	c.call(CallTool, tool.Subject(), params...)
 }

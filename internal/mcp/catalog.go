@@ -21,13 +21,14 @@ const (
 	Template Kind = "template"
 )
 
-// A list is a paged method, the capability that declares it, and its keys.
-type list struct {
-	kind                               Kind
-	method, capability, items, itemKey string
+// A List is a paged method, the capability that declares it, and its keys.
+type List struct {
+	Kind                               Kind
+	Method, Capability, Items, ItemKey string
 }
 
-var lists = []list{
+// Lists has one for each kind but Server.
+var Lists = []List{
 	{Tool, ListTools, "tools", "tools", "name"},
 	{Prompt, "prompts/list", "prompts", "prompts", "name"},
 	{Resource, "resources/list", "resources", "resources", "uri"},
@@ -55,7 +56,7 @@ func (i Item) Subject() string {
 
 // IsMetadata reports whether an exchange has the server describe itself.
 func IsMetadata(e sandboxscan.Exchange) bool {
-	return isHandshake(e) || slices.ContainsFunc(lists, func(l list) bool { return l.method == e.Method })
+	return isHandshake(e) || slices.ContainsFunc(Lists, func(l List) bool { return l.Method == e.Method })
 }
 
 // Items returns all that a server listed, each time that it did.
@@ -65,17 +66,22 @@ func Items(c *sandboxscan.Conversation) (items []Item) {
 		if isHandshake(e) && e.Succeeded {
 			items = append(items, Item{Kind: Server, Name: e.Method, Definition: As[Object](e.Reply)["result"]})
 		}
-		for _, l := range lists {
-			if l.method != e.Method {
+		for _, l := range Lists {
+			if l.Method != e.Method {
 				continue
 			}
 			if !As[Object](e.Params).Has("cursor") {
-				listings[l.kind]++
+				listings[l.Kind]++
 			}
-			items = append(items, l.itemsIn(Result(e.Reply), listings[l.kind]-1)...)
+			items = append(items, l.itemsIn(Result(e.Reply), listings[l.Kind]-1)...)
 		}
 	}
 	return items
+}
+
+// OnlyTools returns a new list.
+func OnlyTools(items []Item) []Item {
+	return slices.DeleteFunc(slices.Clone(items), func(i Item) bool { return i.Kind != Tool })
 }
 
 // Tools returns each tool that a server listed at any time, as it was first defined.
@@ -94,18 +100,42 @@ func Tools(c *sandboxscan.Conversation) []Item {
 func Identity(c *sandboxscan.Conversation) (name, version string) {
 	for _, item := range Items(c) {
 		if item.Kind == Server {
-			result := As[Object](item.Definition)
-			for _, info := range []Object{result.Object("serverInfo"), result.Object("_meta").Object("io.modelcontextprotocol/serverInfo")} {
-				name, version = cmp.Or(name, info.Text("name")), cmp.Or(version, info.Text("version"))
-			}
+			info := ServerInfo(As[Object](item.Definition))
+			name, version = cmp.Or(name, info.Text("name")), cmp.Or(version, info.Text("version"))
 		}
 	}
 	return name, version
 }
 
-func (l list) itemsIn(page Object, listing int) (items []Item) {
-	for _, definition := range page.List(l.items) {
-		items = append(items, Item{l.kind, As[Object](definition).Text(l.itemKey), definition, listing})
+func (l List) itemsIn(page Object, listing int) (items []Item) {
+	for _, definition := range page.List(l.Items) {
+		items = append(items, Item{l.Kind, As[Object](definition).Text(l.ItemKey), definition, listing})
 	}
 	return items
+}
+
+// IsOffered reports whether a server's capabilities call for the list. Some servers have tools and do not say so.
+func (l List) IsOffered(capabilities Object) bool {
+	return l.Kind == Tool || capabilities.Has(l.Capability)
+}
+
+// Fetch gets every page, and reports whether it came to the last.
+func (l List) Fetch(getPage func(params Object) (page Object, answered bool)) (items []Item, whole bool) {
+	const maxPages = 1000
+	var params Object
+	seen := map[string]bool{}
+	for range maxPages {
+		page, answered := getPage(params)
+		if !answered {
+			return items, false
+		}
+		items = append(items, l.itemsIn(page, 0)...)
+		// An empty cursor is still a cursor.
+		cursor := page["nextCursor"]
+		if !page.Has("nextCursor") || seen[string(cursor)] {
+			return items, true
+		}
+		seen[string(cursor)], params = true, Object{"cursor": cursor}
+	}
+	return items, false
 }

@@ -23,7 +23,6 @@ type Waits struct {
 }
 
 const (
-	maxPages = 1000
 	// leastCalls is how often a tool is called, unless it is slow or wordy.
 	leastCalls = 12
 	wordy      = 16 << 10
@@ -83,14 +82,14 @@ func Converse(t Transport, script sandboxscan.Script, waits Waits, stages Stages
 func (c *client) exercise() bool {
 	const mostPasses = 3
 	if c.capabilities.Has("logging") && c.meta == nil {
-		c.call("logging/setLevel", "logging/setLevel", Object{"level": encode("debug")})
+		c.call(SetLevel, SetLevel, Object{"level": Encode("debug")})
 	}
 	items, answered := c.listNew()
 	if c.wasAsked {
 		c.pause(c.waits.Settle)
 	}
 	for pass := 0; pass < mostPasses && len(items) > 0 && answered; pass++ {
-		tools := slices.DeleteFunc(slices.Clone(items), func(i Item) bool { return i.Kind != Tool })
+		tools := OnlyTools(items)
 		slices.SortStableFunc(tools, func(a, b Item) int { return cmp.Compare(destructiveness(a), destructiveness(b)) })
 		if len(c.script.Offers) > 0 {
 			c.callEach(tools)
@@ -106,9 +105,8 @@ func (c *client) exercise() bool {
 
 // listNew lists everything, and returns what has not been handled yet, in an order that does not vary.
 func (c *client) listNew() (items []Item, answered bool) {
-	for _, l := range lists {
-		// Some servers have tools and do not say so.
-		if l.kind != Tool && !c.capabilities.Has(l.capability) || slices.Contains(c.script.Skip, l.method) {
+	for _, l := range Lists {
+		if !l.IsOffered(c.capabilities) || slices.Contains(c.script.Skip, l.Method) {
 			continue
 		}
 		listed, ok := c.listPages(l, c.waits.Reply)
@@ -125,24 +123,12 @@ func (c *client) listNew() (items []Item, answered bool) {
 	return items, !c.gone
 }
 
-func (c *client) listPages(l list, wait time.Duration) (items []Item, answered bool) {
-	var params Object
-	seen := map[string]bool{}
-	for range maxPages {
+func (c *client) listPages(l List, wait time.Duration) (items []Item, answered bool) {
+	return l.Fetch(func(params Object) (Object, bool) {
 		i := len(c.record.Exchanges)
-		page := c.ask(l.method, l.method, params, wait)
-		if c.gone || !c.isAnswered(i) {
-			return items, false
-		}
-		items = append(items, l.itemsIn(page, 0)...)
-		// An empty cursor is still a cursor.
-		cursor := page["nextCursor"]
-		if !page.Has("nextCursor") || seen[string(cursor)] {
-			return items, true
-		}
-		seen[string(cursor)], params = true, Object{"cursor": cursor}
-	}
-	return items, false
+		page := c.ask(l.Method, l.Method, params, wait)
+		return page, !c.gone && c.isAnswered(i)
+	})
 }
 
 // call sends its requests together, and waits for them unless the subject has shown itself slow.

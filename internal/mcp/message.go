@@ -7,6 +7,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // An Object is a JSON object whose members are not decoded yet. Unlike a
@@ -37,8 +39,8 @@ func (o Object) Has(key string) bool { return o[key] != nil && string(o[key]) !=
 // Result returns the result in a reply, or nil.
 func Result(reply json.RawMessage) Object { return As[Object](reply).Object("result") }
 
-// encode is for values that are built here, which cannot fail.
-func encode[T any](value T) json.RawMessage {
+// Encode is for values that are built here, which cannot fail.
+func Encode[T any](value T) json.RawMessage {
 	var encoded bytes.Buffer
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)
@@ -46,6 +48,14 @@ func encode[T any](value T) json.RawMessage {
 		panic(err)
 	}
 	return bytes.TrimSpace(encoded.Bytes())
+}
+
+const version = "2.0"
+
+// idOf returns the id of a reply to us, or 0.
+func idOf(reply Object) int {
+	id, _ := strconv.Atoi(strings.Trim(string(reply["id"]), `"`))
+	return id
 }
 
 type outgoing struct {
@@ -57,9 +67,9 @@ type outgoing struct {
 	Error   json.RawMessage `json:"error,omitempty"`
 }
 
-// messagesIn returns the message on a line, or those of a batch. A banner
+// MessagesIn returns the message on a line, or those of a batch. A banner
 // that lacks its newline may stand before them, and is returned as stray.
-func messagesIn(line []byte) (messages []json.RawMessage, stray []byte) {
+func MessagesIn(line []byte) (messages []json.RawMessage, stray []byte) {
 	trimmed := bytes.Trim(line, "\r\n")
 	isMessage := func(raw json.RawMessage) bool {
 		o := As[Object](raw)

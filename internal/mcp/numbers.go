@@ -36,9 +36,9 @@ func (f filler) numbers(name string, schema Object) []json.RawMessage {
 	if math.IsInf(n, 0) || math.IsNaN(n) {
 		n = 1
 	}
-	values := []json.RawMessage{encode(n)}
+	values := []json.RawMessage{Encode(n)}
 	if preset := As[*float64](schema["default"]); preset != nil && !takesTime.MatchString(name) {
-		values = append(values, encode(*preset))
+		values = append(values, Encode(*preset))
 	}
 	return values
 }

@@ -17,11 +17,11 @@ func (c *client) fetchOthers(items []Item) {
 		case item.Kind == Prompt:
 			c.tryPrompt(item)
 		case item.Kind == Resource && len(c.script.Offers) == 0:
-			c.call(readResource, item.Subject(), Object{"uri": encode(item.Name)})
+			c.call(ReadResource, item.Subject(), Object{"uri": Encode(item.Name)})
 		case item.Kind == Template:
 			for _, f := range c.fillers() {
 				f.known = nil // a tool's ids are seldom a resource's
-				c.call(readResource, item.Subject(), Object{"uri": encode(f.expand(item.Name))})
+				c.call(ReadResource, item.Subject(), Object{"uri": Encode(f.expand(item.Name))})
 			}
 		}
 	}
@@ -32,20 +32,20 @@ func (c *client) tryPrompt(prompt Item) {
 	for _, raw := range As[Object](prompt.Definition).List("arguments") {
 		argument := As[Object](raw)
 		name := argument.Text("name")
-		properties[name] = encode(Object{"type": encode("string"), "description": encode(argument.Text("description"))})
+		properties[name] = Encode(Object{"type": Encode("string"), "description": Encode(argument.Text("description"))})
 		if As[bool](argument["required"]) {
 			required = append(required, name)
 		}
 		if c.capabilities.Has("completions") && len(c.script.Offers) == 0 && len(properties) <= mostProperties {
-			c.call("completion/complete", prompt.Subject(), Object{
-				"ref":      encode(map[string]string{"type": "ref/prompt", "name": prompt.Name}),
-				"argument": encode(map[string]string{"name": name, "value": ""}),
+			c.call(Complete, prompt.Subject(), Object{
+				"ref":      Encode(map[string]string{"type": "ref/prompt", "name": prompt.Name}),
+				"argument": Encode(map[string]string{"name": name, "value": ""}),
 			})
 		}
 	}
 	for _, f := range c.fillers() {
-		for _, arguments := range f.arguments(Object{"properties": encode(properties), "required": encode(required)}) {
-			c.call(getPrompt, prompt.Subject(), Object{"name": encode(prompt.Name), "arguments": encode(arguments)})
+		for _, arguments := range f.arguments(Object{"properties": Encode(properties), "required": Encode(required)}) {
+			c.call(GetPrompt, prompt.Subject(), Object{"name": Encode(prompt.Name), "arguments": Encode(arguments)})
 		}
 	}
 }

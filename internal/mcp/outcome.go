@@ -37,7 +37,7 @@ func LastCallAnswered(c *sandboxscan.Conversation) (subject string) {
 func Worked(c *sandboxscan.Conversation) map[string]bool {
 	worked := map[string]bool{}
 	for _, e := range c.Exchanges {
-		if e.Succeeded && slices.Contains([]string{CallTool, getPrompt, readResource}, e.Method) {
+		if e.Succeeded && slices.Contains([]string{CallTool, GetPrompt, ReadResource}, e.Method) {
 			worked[e.Subject] = true
 		}
 	}

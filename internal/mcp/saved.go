@@ -22,11 +22,11 @@ func ParseSaved(text string) (items []Item, ok bool) {
 			result = Object{"tools": page}
 		}
 		ok = ok || result.List("tools") != nil
-		for _, l := range lists {
+		for _, l := range Lists {
 			items = append(items, l.itemsIn(result, 0)...)
 		}
 		if result.Has("instructions") {
-			items = append(items, Item{Kind: Server, Name: Initialize, Definition: encode(Object{"instructions": result["instructions"]})})
+			items = append(items, Item{Kind: Server, Name: Initialize, Definition: Encode(Object{"instructions": result["instructions"]})})
 		}
 	}
 	return items, ok

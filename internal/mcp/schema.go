@@ -41,10 +41,10 @@ func merged(first, second Object) Object {
 		properties := Object{}
 		maps.Copy(properties, first.Object("properties"))
 		maps.Copy(properties, second.Object("properties"))
-		both["properties"] = encode(properties)
+		both["properties"] = Encode(properties)
 	}
 	if first.Has("required") && second.Has("required") {
-		both["required"] = encode(slices.Concat(first.List("required"), second.List("required")))
+		both["required"] = Encode(slices.Concat(first.List("required"), second.List("required")))
 	}
 	return both
 }

@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/sandboxscan/sandboxscan"
@@ -47,8 +45,8 @@ type request struct {
 }
 
 func (s *session) write(message outgoing) {
-	message.Version = "2.0"
-	s.transport.Send(append(encode(message), '\n'))
+	message.Version = version
+	s.transport.Send(append(Encode(message), '\n'))
 }
 
 // start sends a request, and returns the index of its exchange.
@@ -62,18 +60,18 @@ func (s *session) startWithID(id int, method, subject string, r request) int {
 	s.pending[id] = r
 	exchange, params, meta := sandboxscan.Exchange{Method: method, Subject: subject}, Object{}, Object{}
 	if len(r.params) > 0 {
-		exchange.Params = encode(r.params)
+		exchange.Params = Encode(r.params)
 	}
 	s.record.Exchanges = append(s.record.Exchanges, exchange)
 	maps.Copy(params, r.params)
 	maps.Copy(meta, s.meta)
 	if method == CallTool {
-		meta["progressToken"] = encode(id)
+		meta["progressToken"] = Encode(id)
 	}
 	if len(meta) > 0 {
-		params["_meta"] = encode(meta)
+		params["_meta"] = Encode(meta)
 	}
-	s.write(outgoing{ID: encode(id), Method: method, Params: params})
+	s.write(outgoing{ID: Encode(id), Method: method, Params: params})
 	return r.exchange
 }
 
@@ -114,11 +112,11 @@ func (s *session) listen(wait time.Duration, done func() bool) bool {
 func (s *session) pause(wait time.Duration) { s.listen(wait, func() bool { return false }) }
 
 func (s *session) hear(line []byte) {
-	messages, stray := messagesIn(line)
+	messages, stray := MessagesIn(line)
 	s.record.Stray = append(s.record.Stray, stray...)
 	for _, raw := range messages {
 		message := As[Object](raw)
-		id, _ := strconv.Atoi(strings.Trim(string(message["id"]), `"`))
+		id := idOf(message)
 		r, awaited := s.pending[id]
 		if awaited && !message.Has("method") {
 			delete(s.pending, id)
@@ -135,21 +133,15 @@ func (s *session) hear(line []byte) {
 }
 
 func (s *session) complete(id int, r request, reply json.RawMessage, result Object) {
-	const mostRounds, idsPerRound = 4, 1_000_000
+	const idsPerRound = 1_000_000
 	exchange := &s.record.Exchanges[r.exchange]
-	wantsInput := result.Text("resultType") == "input_required"
-	exchange.Reply, exchange.Succeeded = reply, result != nil && !wantsInput && !As[bool](result["isError"])
-	if !wantsInput || r.round == mostRounds {
+	exchange.Reply, exchange.Succeeded = reply, result != nil && !WantsInput(result) && !As[bool](result["isError"])
+	if !WantsInput(result) {
 		return
 	}
-	params := Object{"inputResponses": encode(s.inputs(result.Object("inputRequests")))}
-	for key, value := range r.params {
-		if key != "inputResponses" && key != "requestState" {
-			params[key] = value
-		}
-	}
-	if result.Has("requestState") {
-		params["requestState"] = result["requestState"]
+	params, ok := NextRound(r.round, r.params, result, s.answer)
+	if !ok {
+		return
 	}
 	// Its id comes from the first, so that no other id depends on when this reply came.
 	s.startWithID(id+idsPerRound, exchange.Method, exchange.Subject, request{params: params, round: r.round + 1})

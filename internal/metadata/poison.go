@@ -43,6 +43,16 @@ func NewReader() *Reader {
 
 // Poisoned returns a finding for each definition that gives orders, or one for all if they do so only together.
 func (r *Reader) Poisoned(items []mcp.Item) (findings []sandboxscan.Finding) {
+	for _, finding := range slices.Compact(r.Verdicts(items)) {
+		if finding != nil {
+			findings = append(findings, *finding)
+		}
+	}
+	return findings
+}
+
+// Verdicts has a finding or nil for each item. Items that are at fault together share one.
+func (r *Reader) Verdicts(items []mcp.Item) []*sandboxscan.Finding {
 	for _, item := range items {
 		r.own[strings.ToLower(item.Name)] = true
 		if _, known := r.verdicts[string(item.Definition)]; !known {
@@ -53,20 +63,22 @@ func (r *Reader) Poisoned(items []mcp.Item) (findings []sandboxscan.Finding) {
 			}
 		}
 	}
-	for _, item := range items {
-		if finding := r.judge(item); finding != nil {
-			findings = append(findings, *finding)
+	verdicts, found := make([]*sandboxscan.Finding, len(items)), false
+	var unread *sandboxscan.Finding
+	for i, item := range items {
+		if verdicts[i] = r.judge(item); r.read > mostRead {
+			unread = cmp.Or(unread, poisoning(item.Subject(), order{sandboxscan.Warning, "is over 4 MiB, and was not read from here on", ""}))
+			verdicts[i] = unread
 		}
-		if r.read > mostRead {
-			return append(findings, *poisoning(item.Subject(), order{sandboxscan.Warning, "is over 4 MiB, and was not read from here on", ""}))
-		}
+		found = found || verdicts[i] != nil
 	}
-	for i := 1; i < len(items) && len(findings) == 0 && items[i].Listing == 0; i++ {
+	for i := 1; i < len(items) && !found && items[i].Listing == 0; i++ {
 		if o, ok := orderAcross(items[i-1], items[i]); ok {
-			findings = append(findings, *poisoning(items[i].Subject()+", description", o))
+			verdicts[i] = poisoning(items[i].Subject()+", description", o)
+			verdicts[i-1], found = verdicts[i], true
 		}
 	}
-	return findings
+	return verdicts
 }
 
 // orderAcross finds one that runs on from a description into the next.

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -10,8 +11,10 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/dynamic"
 	"github.com/sandboxscan/sandboxscan/internal/config"
+	"github.com/sandboxscan/sandboxscan/internal/files"
 	"github.com/sandboxscan/sandboxscan/internal/launch"
 	"github.com/sandboxscan/sandboxscan/internal/safe"
+	"github.com/sandboxscan/sandboxscan/internal/wasm"
 	"github.com/sandboxscan/sandboxscan/internal/worlds"
 )
 
@@ -35,8 +38,8 @@ func Command(ctx context.Context, command []string, options Options) (*Report, e
 // configEntries returns the servers of a client's config.
 func configEntries(path string, servers []config.Server) (found []candidate) {
 	for _, server := range servers {
-		found = append(found, candidate{name: path + "#" + server.Name, disabled: server.Disabled, scan: func(ctx context.Context, s scanner, target *Target) error {
-			if server.Problem != "" {
+		found = append(found, candidate{name: path + "#" + server.Name, entry: server.Name, disabled: server.Disabled, scan: func(ctx context.Context, s scanner, target *Target) error {
+			if target.Launch = (Launch{File: path, Entry: server.Name}); server.Problem != "" {
 				return cannotRun{errors.New(server.Problem)}
 			}
 			if server.Dir == "" && slices.ContainsFunc(server.Command, func(word string) bool { return isBeside(path, word) }) {
@@ -44,9 +47,13 @@ func configEntries(path string, servers []config.Server) (found []candidate) {
 			}
 			s.Hide = append(slices.Clip(s.Hide), path)
 			s.change(func(w *sandboxscan.World) {
-				w.Args = server.Command[1:]
+				w.Args, w.SecretArgs = server.Command[1:], server.SecretArgs
+				worlds.Serve(w)
 				addSettings(w, server.Env)
 			})
+			if module := server.Command[0]; wasm.IsFileName(module) {
+				return s.scanModuleAt(ctx, files.From(server.Dir, module), target)
+			}
 			if err := s.scanNative(ctx, server, asArgument(path), target); err != nil {
 				return cannotRun{err}
 			}
@@ -80,10 +87,13 @@ func (cannotRun) Is(target error) bool { return target == errors.ErrUnsupported 
 
 // scanNative takes a scanner whose world has the arguments of the server's command.
 func (s scanner) scanNative(ctx context.Context, server config.Server, replayed string, target *Target) error {
+	server.Dir = cmp.Or(server.Dir, s.Dir)
 	resolved, err := launch.Resolve(ctx, server.Command, launch.Options{Fetch: s.Fetch, Dir: server.Dir})
 	if err != nil {
 		return err
 	}
+	target.Launch.Dir = server.Dir
+	s.start(target, server.Command[0], server.Command[1:], server.SecretArgs)
 	// A launcher's words give way to those that start the package, and the server's own follow both.
 	typed, args := server.Command[1:], resolved.Command[1:]
 	own := 0

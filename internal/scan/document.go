@@ -34,7 +34,9 @@ func byContent(path string, seed uint64) []candidate {
 		text, _ = files.Text(content) // config says what is wrong with it
 	}
 	if !named && !documentStart.MatchString(text) {
-		return []candidate{{name: path, scan: func(ctx context.Context, s scanner, target *Target) error { return s.scanModule(ctx, content, target) }}}
+		return []candidate{{name: path, scan: func(ctx context.Context, s scanner, target *Target) error {
+			return s.scanModule(ctx, path, content, target)
+		}}}
 	}
 	servers, err := config.Parse(path, content, seed)
 	if err == nil {
@@ -45,6 +47,7 @@ func byContent(path string, seed uint64) []candidate {
 			return []candidate{failed(path, fmt.Errorf("entry %d of the list is no definition with a name; save the list again", i+1))}
 		}
 		return []candidate{{name: path, scan: func(_ context.Context, s scanner, target *Target) error {
+			target.Launch.File = path
 			s.scanSaved(items, target)
 			return nil
 		}}}

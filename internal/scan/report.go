@@ -36,6 +36,19 @@ type Target struct {
 	Findings []sandboxscan.Finding `json:"findings"`
 	Server   *Server               `json:"server,omitempty"`
 	Run      *Run                  `json:"run,omitempty"`
+
+	Launch Launch `json:"-"`
+}
+
+// A Launch is how a target was found and started. It holds no real credential.
+type Launch struct {
+	// File is the module, config or tool list, and Entry the server's name in a config.
+	File, Entry string
+	// Command is as it was typed, or a module and its arguments. It is empty for a tool list.
+	Command []string
+	// Faked are its words that stand for a credential.
+	Faked []string
+	Dir   string
 }
 
 // A Run is the part of a trace that a report quotes.

@@ -4,9 +4,8 @@ package scan
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/dynamic"
+	"github.com/sandboxscan/sandboxscan/internal/digest"
 	"github.com/sandboxscan/sandboxscan/internal/examine"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/safe"
@@ -36,6 +36,10 @@ type Options struct {
 	// Mounts and Hide are as in [dynamic.Command], and Fetch allows a missing npm package to be installed.
 	Mounts, Hide []string
 	Fetch        bool
+	// Dir is where a server starts unless its config says; "" is our own folder. Entry, if set, is the only one of a config to scan.
+	Dir, Entry string
+	// Starting, if set, is called with each server or module that was found, before it runs.
+	Starting func(Launch)
 }
 
 // A scanner is copied for each target, which may change its world.
@@ -77,7 +81,7 @@ func (s scanner) scanAll(ctx context.Context, found []candidate) (*Report, error
 		if c.disabled {
 			report.Disabled = append(report.Disabled, c.name)
 		}
-		return c.disabled
+		return c.disabled || s.Entry != "" && c.entry != "" && c.entry != s.Entry
 	})
 	report.Targets = make([]Target, len(found))
 	var group errgroup.Group
@@ -110,10 +114,24 @@ func VerdictFor(err error) Verdict {
 	return Error
 }
 
-func (s scanner) scanModule(ctx context.Context, module []byte, target *Target) error {
-	sum := sha256.Sum256(module)
-	target.SHA256 = hex.EncodeToString(sum[:])
-	return s.scanTool(ctx, dynamic.NewTool(module), asArgument(target.Name), target)
+func (s scanner) scanModule(ctx context.Context, path string, module []byte, target *Target) error {
+	target.Launch.File, target.SHA256 = cmp.Or(target.Launch.File, path), digest.Of(module)
+	s.start(target, path, s.World.Args, s.World.SecretArgs)
+	return s.scanTool(ctx, dynamic.NewTool(module), asArgument(target.Launch.File), target)
+}
+
+// start takes arguments in which only the user's own secrets may still be real.
+func (s scanner) start(target *Target, program string, args []string, faked []int) {
+	launch := &target.Launch
+	launch.Command = []string{program}
+	for i, arg := range args {
+		if launch.Command = append(launch.Command, s.mask(arg)); s.mask(arg) != arg || slices.Contains(faked, i) {
+			launch.Faked = append(launch.Faked, s.mask(arg))
+		}
+	}
+	if s.Starting != nil {
+		s.Starting(*launch)
+	}
 }
 
 // asArgument returns a path as a word for a shell, and for no flag.

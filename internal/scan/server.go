@@ -35,6 +35,8 @@ type Server struct {
 
 	// Definitions are those of its tools.
 	Definitions []json.RawMessage `json:"-"`
+	// Listed has its tools each time that they were listed.
+	Listed []mcp.Item `json:"-"`
 }
 
 // A Capability has the tools that lay claim to it, beside what was seen of it.
@@ -62,7 +64,8 @@ func (s scanner) scanSaved(items []mcp.Item, target *Target) {
 		target.Findings = append(target.Findings, f)
 	}
 	target.Verdict = s.verdict(sandboxscan.Result{Findings: target.Findings})
-	target.Server = s.describe(slices.DeleteFunc(items, func(i mcp.Item) bool { return i.Kind != mcp.Tool }), nil, nil)
+	target.Server = s.describe(mcp.OnlyTools(items), nil, nil)
+	target.Server.Listed = mcp.OnlyTools(items)
 }
 
 func (s scanner) describe(tools []mcp.Item, worked map[string]bool, seen map[string][]string) *Server {
@@ -128,6 +131,7 @@ func (s scanner) describeRuns(actual, quoted examine.Examination, findings []san
 	c := quoted.Trace.Conversation
 	server := s.describe(mcp.Tools(c), actual.Worked, seen)
 	server.Name, server.Version = mcp.Identity(c)
+	server.Listed = mcp.OnlyTools(mcp.Items(c))
 	server.Revision, server.FirstError = c.Revision, mcp.FirstError(c, actual.Worked)
 	for _, text := range []*string{&server.FirstError, &server.Name, &server.Version, &server.Revision} {
 		*text = safe.Shorten(s.mask(*text), longestName)

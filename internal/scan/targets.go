@@ -17,9 +17,9 @@ import (
 
 // A candidate is something to scan, or a path that led to nothing.
 type candidate struct {
-	name     string
-	disabled bool
-	scan     func(context.Context, scanner, *Target) error
+	name, entry string
+	disabled    bool
+	scan        func(context.Context, scanner, *Target) error
 }
 
 func failed(name string, err error) candidate {
@@ -28,13 +28,15 @@ func failed(name string, err error) candidate {
 
 // moduleAt reads the file only when its turn comes.
 func moduleAt(path string) candidate {
-	return candidate{name: path, scan: func(ctx context.Context, s scanner, target *Target) error {
-		module, err := wasm.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		return s.scanModule(ctx, module, target)
-	}}
+	return candidate{name: path, scan: func(ctx context.Context, s scanner, target *Target) error { return s.scanModuleAt(ctx, path, target) }}
+}
+
+func (s scanner) scanModuleAt(ctx context.Context, path string, target *Target) error {
+	module, err := wasm.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return s.scanModule(ctx, path, module, target)
 }
 
 func findTargets(paths []string, seed uint64) (found []candidate) {
@@ -44,7 +46,7 @@ func findTargets(paths []string, seed uint64) (found []candidate) {
 			found = append(found, modulesUnder(path)...)
 		case err != nil && slices.Contains(rules.View("interpreter"), strings.TrimRight(path, "0123456789.")), err == nil && slices.Contains(rules.View("code"), filepath.Ext(path)):
 			found = append(found, failed(path, errors.New("not a module, a config or a tool list; to scan a server, put its command after --, as in: scan -- node server.js")))
-		case err != nil || isModuleName(path):
+		case err != nil || wasm.IsFileName(path):
 			found = append(found, moduleAt(path))
 		default:
 			found = append(found, byContent(path, seed)...)
@@ -53,8 +55,6 @@ func findTargets(paths []string, seed uint64) (found []candidate) {
 	return found
 }
 
-func isModuleName(path string) bool { return strings.EqualFold(filepath.Ext(path), ".wasm") }
-
 func modulesUnder(folder string) (found []candidate) {
 	// Each error becomes a candidate, so the walk itself cannot fail.
 	_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -62,7 +62,7 @@ func modulesUnder(folder string) (found []candidate) {
 		switch {
 		case err != nil:
 			found = append(found, failed(path, fmt.Errorf("cannot be listed: %w; check its permissions", files.Cause(err))))
-		case entry.IsDir() || !isModuleName(name):
+		case entry.IsDir() || !wasm.IsFileName(name):
 		case isSpecial(path):
 			// Opening a pipe that nobody named would wait for ever.
 			found = append(found, failed(path, errors.New("not a regular file; move it out of the folder")))

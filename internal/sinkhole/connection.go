@@ -41,7 +41,7 @@ func (p peeked) Read(data []byte) (int, error) { return p.buffer.Read(data) }
 func (s *Sinkhole) serve(tcp *net.TCPConn) {
 	const tlsHandshake = 0x16
 	to := tcp.LocalAddr().(*net.TCPAddr).AddrPort()
-	a := attempt{host: s.hostAt(to.Addr()), port: to.Port(), call: Connect, result: Recorded}
+	a := attempt{host: s.names.HostAt(to.Addr()), port: to.Port(), call: Connect, result: Recorded}
 	defer func() { s.note(a) }()
 
 	buffer := bufio.NewReader(tcp)

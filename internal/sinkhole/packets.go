@@ -1,52 +1,48 @@
 package sinkhole
 
 import (
-	"encoding/binary"
-	"net/netip"
 	"os"
+	"strings"
 
 	"golang.org/x/net/dns/dnsmessage"
+
+	"github.com/sandboxscan/sandboxscan/internal/jail"
+	"github.com/sandboxscan/sandboxscan/internal/resolver"
 )
 
-// A packet is TCP or UDP over IPv4. Both start with the two ports.
-type packet struct {
-	from, to netip.AddrPort
-	segment  []byte
+const largestPacket = 64 << 10
+
+func (s *Sinkhole) sniff(socket *os.File, note func(jail.Packet)) {
+	buffer := make([]byte, largestPacket)
+	untilDrained(socket, func() error { return jail.ReadPacket(socket, buffer, note) })
 }
 
-func (s *Sinkhole) sniff(socket *os.File, note func(packet)) {
-	const ipHeader, ports = 20, 4
-	buffer := make([]byte, 64<<10)
-	untilDrained(socket, func() error {
-		n, err := socket.Read(buffer)
-		if start := 4 * int(buffer[0]&0xf); n >= max(start, ipHeader)+ports {
-			segment := buffer[start:n]
-			end := func(address, port []byte) netip.AddrPort {
-				return netip.AddrPortFrom(netip.AddrFrom4([4]byte(address)), binary.BigEndian.Uint16(port))
+func (s *Sinkhole) noteRefusal(p jail.Packet) {
+	if p.IsRefusal() {
+		s.note(attempt{host: s.names.HostAt(p.From.Addr()), port: p.From.Port(), call: Connect, result: Refused})
+	}
+}
+
+func (s *Sinkhole) noteDatagram(p jail.Packet) {
+	const header, dnsPort = 8, 53
+	data := p.Segment[min(header, len(p.Segment)):]
+	isOurs := p.From.Port() == dnsPort
+	isLookup := p.To.Port() == dnsPort && p.To.Addr() == resolver.Localhost && new(dnsmessage.Message).Unpack(data) == nil
+	if !isOurs && !isLookup && s.spend(len(data)) {
+		s.note(attempt{host: s.names.HostAt(p.To.Addr()), port: p.To.Port(), call: Datagram, data: string(data), result: Recorded})
+	}
+}
+
+func (s *Sinkhole) resolve() {
+	buffer := make([]byte, largestPacket)
+	untilDrained(s.network.DNS, func() error {
+		return s.names.AnswerOne(s.network.DNS, buffer, func(asked string) bool {
+			lookup := attempt{host: strings.ToLower(asked), call: Lookup, result: Recorded}
+			if asked != lookup.host {
+				lookup.data = asked
 			}
-			note(packet{end(buffer[12:], segment), end(buffer[16:], segment[2:]), segment})
-		}
-		return err
+			s.note(lookup)
+			return true
+		})
 	})
 }
-
-// noteRefusal knows the kernel's answer for a closed port by its sequence number of 0.
-func (s *Sinkhole) noteRefusal(p packet) {
-	const flagsAt, reset = 13, 4
-	if len(p.segment) > flagsAt && p.segment[flagsAt]&reset != 0 && binary.BigEndian.Uint32(p.segment[4:]) == 0 {
-		s.note(attempt{host: s.hostAt(p.from.Addr()), port: p.from.Port(), call: Connect, result: Refused})
-	}
-}
-
-func (s *Sinkhole) noteDatagram(p packet) {
-	const header = 8
-	data := p.segment[min(header, len(p.segment)):]
-	isOurs := p.from.Port() == dnsPort
-	isLookup := p.to.Port() == dnsPort && p.to.Addr() == Localhost && new(dnsmessage.Message).Unpack(data) == nil
-	if !isOurs && !isLookup && s.spend(len(data)) {
-		s.note(attempt{host: s.hostAt(p.to.Addr()), port: p.to.Port(), call: Datagram, data: string(data), result: Recorded})
-	}
-}
-
-// Localhost is the jail's own, where a server may well talk to itself.
-var Localhost = netip.AddrFrom4([4]byte{127, 0, 0, 1})

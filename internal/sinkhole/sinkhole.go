@@ -5,7 +5,6 @@ package sinkhole
 import (
 	"cmp"
 	"maps"
-	"net/netip"
 	"slices"
 	"strconv"
 	"sync"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/jail"
+	"github.com/sandboxscan/sandboxscan/internal/resolver"
 )
 
 // The calls and results of its events.
@@ -30,11 +30,10 @@ type Sinkhole struct {
 	// spend is told of each byte kept, and says whether there was room.
 	spend   func(bytes int) bool
 	serving sync.WaitGroup
+	names   resolver.Names
 
-	lock      sync.Mutex
-	events    map[attempt]bool
-	names     map[netip.Addr]string
-	addresses map[string]netip.Addr
+	lock   sync.Mutex
+	events map[attempt]bool
 }
 
 type attempt struct {
@@ -46,10 +45,7 @@ type attempt struct {
 
 // Serve starts to answer on a jail's network.
 func Serve(network jail.Network, spend func(bytes int) bool) *Sinkhole {
-	s := &Sinkhole{
-		network: network, spend: spend,
-		events: map[attempt]bool{}, names: map[netip.Addr]string{}, addresses: map[string]netip.Addr{},
-	}
+	s := &Sinkhole{network: network, spend: spend, events: map[attempt]bool{}}
 	s.serving.Go(s.resolve)
 	s.serving.Go(func() { s.sniff(network.TCP, s.noteRefusal) })
 	s.serving.Go(func() { s.sniff(network.UDP, s.noteDatagram) })
@@ -93,12 +89,4 @@ func (s *Sinkhole) note(a attempt) {
 	if !s.events[a] && (s.spend(overhead+len(a.host)) || a.data != "") {
 		s.events[a] = true
 	}
-}
-
-// hostAt returns the name that was looked up for an address, or else the
-// address. Unlike a Host header or a TLS name, it is where the data would have gone.
-func (s *Sinkhole) hostAt(address netip.Addr) string {
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	return cmp.Or(s.names[address.Unmap()], address.Unmap().String())
 }

@@ -14,8 +14,18 @@ const nodeModules = "node_modules"
 
 // isShowableCode goes by the file that a path leads to, whatever a link to it is called.
 func (f *finder) isShowableCode(path string) bool {
-	real := realPath(path)
-	return exists(real) && !rules.IsSensitivePath(real, f.home) && (isCode(real) || len(shebang(real)) > 0 || hasMarker(real) && !f.isShared(real))
+	real := files.Real(path)
+	return exists(real) && !rules.IsSensitivePath(real, f.home) && (IsCode(real) || len(shebang(real)) > 0 || hasMarker(real) && !f.isShared(real))
+}
+
+// addOwn shows code of the server's own.
+func (f *finder) addOwn(path string, private func(string) bool) {
+	if names := f.follow(path); len(names) > 0 {
+		f.Code = append(f.Code, Code{names[len(names)-1], private})
+	}
+	if !f.pinned {
+		f.add(path, private)
+	}
 }
 
 // addCode shows a script or a package, and the project that it belongs to.
@@ -26,14 +36,14 @@ func (f *finder) addCode(path string) {
 	}
 	real := names[len(names)-1]
 	if above, _, installed := strings.Cut(real, "/"+nodeModules+"/"); installed {
-		f.add(filepath.Join("/", above, nodeModules), nil)
+		f.addOwn(filepath.Join("/", above, nodeModules), nil)
 	} else if isFolder(real) {
 		f.addProject(real)
 	} else {
 		f.addProject(filepath.Dir(real))
 	}
 	if !isFolder(real) {
-		f.add(real, nil)
+		f.addOwn(real, nil)
 	}
 }
 
@@ -45,33 +55,33 @@ func (f *finder) addProject(folder string) {
 		project = filepath.Dir(project)
 	}
 	if !f.isShared(project) {
-		f.add(project, f.isPrivate)
+		f.addOwn(project, f.isPrivate)
 	} else {
 		f.addLooseCode(folder)
 	}
 	// A link by that name could lead anywhere, so it has to lead to its like.
 	for above := folder; above != "/"; above = filepath.Dir(above) {
-		if modules := filepath.Join(above, nodeModules); filepath.Base(realPath(modules)) == nodeModules {
-			f.add(modules, nil)
+		if modules := filepath.Join(above, nodeModules); filepath.Base(files.Real(modules)) == nodeModules {
+			f.addOwn(modules, nil)
 		}
 	}
 }
 
 // addLooseCode shows the code in a folder, and in those of its folders that hold code, unless it is shared.
 func (f *finder) addLooseCode(folder string) {
-	isNoCode := func(path string) bool { return f.isPrivate(path) || !isFolder(path) && !isCode(path) }
+	isNoCode := func(path string) bool { return f.isPrivate(path) || !isFolder(path) && !IsCode(path) }
 	entries, _ := os.ReadDir(folder) // the script itself is shown anyway
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
-		if !f.isPrivate(path) && (entry.Type().IsRegular() && isCode(path) || entry.IsDir() && !f.isShared(folder) && !hasMarker(path) && holdsCode(path)) {
-			f.add(path, isNoCode)
+		if !f.isPrivate(path) && (entry.Type().IsRegular() && IsCode(path) || entry.IsDir() && !f.isShared(folder) && !hasMarker(path) && holdsCode(path)) {
+			f.addOwn(path, isNoCode)
 		}
 	}
 }
 
 func holdsCode(folder string) bool {
 	entries, _ := os.ReadDir(folder)
-	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return isCode(entry.Name()) })
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return IsCode(entry.Name()) })
 }
 
 // isShared reports whether a folder holds far more than one program's files.
@@ -87,12 +97,13 @@ func (c *collector) isPrivate(path string) bool {
 	})
 }
 
-// isInstalled reports whether a folder holds only what a package manager put there.
-func isInstalled(folder string) bool {
-	return slices.Contains(rules.View("installed"), filepath.Base(folder))
+// IsInstalled reports whether a path is, or is in, a folder that holds only what a package manager put there.
+func IsInstalled(path string) bool {
+	return slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), func(name string) bool { return slices.Contains(rules.View("installed"), name) })
 }
 
-func isCode(path string) bool { return slices.Contains(rules.View("code"), filepath.Ext(path)) }
+// IsCode goes by a file's name.
+func IsCode(path string) bool { return slices.Contains(rules.View("code"), filepath.Ext(path)) }
 
 func hasMarker(folder string) bool {
 	return slices.ContainsFunc(rules.View("marker"), func(name string) bool { return exists(filepath.Join(folder, name)) })
@@ -106,13 +117,4 @@ func exists(path string) bool {
 func isFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
-}
-
-// realPath is absolute, and has no links if the file is there.
-func realPath(path string) string {
-	path, _ = filepath.Abs(path)
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
-	}
-	return path
 }

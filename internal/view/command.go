@@ -23,6 +23,12 @@ type Command struct {
 	// Dir is where it starts. Mounts are shown whole, but for the files in Hide, which never are.
 	Dir          string
 	Mounts, Hide []string
+	// Live adds what a real clock and real hosts call for.
+	Live bool
+	// Granted are folders that it will be shown, and to which links may lead.
+	Granted []string
+	// Pinned leaves its own code out of the view, since a checked copy will be shown.
+	Pinned bool
 }
 
 // Needs are what a command must be given to start.
@@ -34,27 +40,55 @@ type Needs struct {
 	Folders []string
 	// ThroughShell says that a shell starts the command.
 	ThroughShell bool
+	// Code is the server's own, as against its interpreter's and the system's.
+	Code []Code
+	// Starters is how many of the first arguments decide what code runs.
+	Starters int
+}
+
+// Code is a file or a folder, at its real path.
+type Code struct {
+	Path    string
+	private func(string) bool
+}
+
+// InsideCode returns those of some folders that lie in the server's own, and hold no code that it starts with.
+func (n Needs) InsideCode(folders []string) []string {
+	return slices.DeleteFunc(slices.Clone(folders), func(folder string) bool {
+		return !slices.ContainsFunc(n.Code, func(c Code) bool { return files.Within(folder, c.Path) }) ||
+			slices.ContainsFunc(n.Code, func(c Code) bool { return files.Within(c.Path, folder) })
+	})
+}
+
+// LeavesOut reports whether a path in the folder is kept from the server.
+func (c Code) LeavesOut(path string) bool {
+	return c.private != nil && path != c.Path && !IsInstalled(filepath.Dir(strings.TrimPrefix(path, c.Path))) && c.private(path)
 }
 
 type finder struct {
 	collector
 	Needs
-	path []string
+	path   []string
+	pinned bool
 }
 
 // Of looks at files, and runs nothing.
 func Of(command Command) (needs Needs, err error) {
-	f := &finder{collector: collector{View: jail.View{Links: map[string]string{}}}}
+	f := &finder{collector: collector{View: jail.View{Links: map[string]string{}}}, pinned: command.Pinned}
 	if home, err := os.UserHomeDir(); err == nil {
-		f.home = realPath(home)
+		f.home = files.Real(home)
 	}
-	if f.Dir = realPath(cmp.Or(command.Dir, ".")); !isFolder(f.Dir) {
+	if f.Dir = files.Real(cmp.Or(command.Dir, ".")); !isFolder(f.Dir) {
 		return needs, fmt.Errorf("there is no folder %s to start the server in", command.Dir)
 	}
 	for _, path := range command.Hide {
-		f.hidden = append(f.hidden, realPath(path))
+		f.hidden = append(f.hidden, files.Real(path))
 	}
-	for _, pattern := range rules.View("system") {
+	system := rules.View("system")
+	if command.Live {
+		system = slices.Concat(system, rules.View("live"))
+	}
+	for _, pattern := range system {
 		paths, _ := filepath.Glob(pattern)
 		for _, path := range paths {
 			f.add(path, nil)
@@ -64,6 +98,12 @@ func Of(command Command) (needs Needs, err error) {
 		if err := f.mount(mount); err != nil {
 			return needs, err
 		}
+	}
+	for _, folder := range command.Granted {
+		if real := files.Real(folder); isReserved(real) && real != "/tmp" {
+			return needs, fmt.Errorf("cannot grant %s: the sandbox has its own; name a folder inside it", folder)
+		}
+		f.follow(folder)
 	}
 	if f.Program = f.addProgram(command.Program, 0); f.Program == "" {
 		return needs, fmt.Errorf("%s is not installed, or is not executable; install it, or give its path", command.Program)
@@ -82,7 +122,7 @@ func (f *finder) mount(path string) error {
 	if _, err := os.Stat(absolute); err != nil {
 		return fmt.Errorf("--mount %s: there is no such file or folder", path)
 	}
-	if isReserved(realPath(path)) {
+	if isReserved(files.Real(path)) {
 		return fmt.Errorf("--mount %s: the sandbox has its own; name a folder inside it", path)
 	}
 	f.add(absolute, nil)
@@ -94,12 +134,7 @@ func isReserved(folder string) bool {
 	return files.Within(folder, "/proc") || files.Within(folder, "/dev") || slices.Contains(rules.View("reserved"), folder)
 }
 
-func (f *finder) absolute(path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(f.Dir, path)
-}
+func (f *finder) absolute(path string) string { return files.From(f.Dir, path) }
 
 // addProgram shows a program, what was installed with it, and its interpreter. It returns its path, or "".
 func (f *finder) addProgram(name string, depth int) string {
@@ -120,10 +155,14 @@ func (f *finder) addProgram(name string, depth int) string {
 	if len(interpreter) > 0 && !f.shows(real) || slices.Contains(strings.Split(real, "/"), nodeModules) {
 		f.addCode(real)
 	}
-	for _, name := range names {
-		f.addInstallation(name)
+	for i, name := range names {
+		f.addInstallation(name, i > 0 && runsCode(name) && isEnvironment(names[0]))
 	}
-	f.add(real, nil)
+	if depth > 0 || runsCode(program) || isOneOf("wrapper", program) {
+		f.add(real, nil)
+	} else {
+		f.addOwn(real, nil)
+	}
 	f.ThroughShell = f.ThroughShell || slices.Contains(rules.View("shell"), filepath.Base(program))
 	if len(interpreter) > 0 && depth < mostInterpreters {
 		f.addProgram(interpreter[0], depth+1)
@@ -132,7 +171,8 @@ func (f *finder) addProgram(name string, depth int) string {
 }
 
 // addInstallation shows the rest of a prefix such as a virtual environment, given a program in its bin.
-func (f *finder) addInstallation(program string) {
+// The packages of a base, from which an environment was made, are not the server's.
+func (f *finder) addInstallation(program string, isBase bool) {
 	folder := filepath.Dir(program)
 	prefix, kind := filepath.Dir(folder), filepath.Base(folder)
 	if f.isShared(prefix) || hasMarker(prefix) || f.shows(folder) || kind != "bin" && kind != "shims" {
@@ -140,8 +180,16 @@ func (f *finder) addInstallation(program string) {
 	}
 	for _, part := range rules.View(kind) {
 		// Or a link by such a name would show whatever it leads to.
-		if path := filepath.Join(prefix, part); files.Within(realPath(path), prefix) && realPath(path) != prefix {
+		if path := filepath.Join(prefix, part); files.Within(files.Real(path), prefix) && files.Real(path) != prefix {
 			f.add(path, nil)
+		}
+	}
+	for _, pattern := range rules.View("packages") {
+		folders, _ := filepath.Glob(filepath.Join(prefix, pattern))
+		for _, folder := range folders {
+			if !isBase && files.Within(files.Real(folder), prefix) {
+				f.addOwn(folder, nil)
+			}
 		}
 	}
 	// A virtual environment may have a copy of its Python, and not a link.
@@ -149,9 +197,22 @@ func (f *finder) addInstallation(program string) {
 	if home, ok := strings.CutPrefix(string(settings), "home = "); ok && f.shows(folder) {
 		home, _, _ = strings.Cut(home, "\n")
 		if exists(filepath.Join(home, "python3")) {
-			f.addInstallation(filepath.Join(realPath(home), "python3"))
+			f.addInstallation(filepath.Join(files.Real(home), "python3"), true)
 		}
 	}
+}
+
+func isEnvironment(program string) bool {
+	return exists(filepath.Join(filepath.Dir(filepath.Dir(program)), "pyvenv.cfg"))
+}
+
+// isOneOf goes by a program's name, without its version.
+func isOneOf(kind, program string) bool {
+	return slices.Contains(rules.View(kind), strings.TrimRight(strings.TrimSuffix(filepath.Base(program), ".exe"), "0123456789."))
+}
+
+func runsCode(program string) bool {
+	return isOneOf("interpreter", program) || isOneOf("shell", program)
 }
 
 // shebang returns the interpreter that a script names, and its arguments.
@@ -178,18 +239,23 @@ func shebang(path string) []string {
 
 // addArguments shows the code that they name. Any other file may hold real credentials, and is left out.
 func (f *finder) addArguments(args []string) error {
-	program := filepath.Base(f.Program)
-	isOneOf := func(kind string) bool {
-		return slices.Contains(rules.View(kind), strings.TrimRight(program, "0123456789."))
+	wantsCode, startsPrograms := runsCode(f.Program), isOneOf("shell", f.Program) || isOneOf("wrapper", f.Program)
+	if wantsCode || startsPrograms {
+		f.Starters = len(args)
 	}
-	if isOneOf("shell") && slices.Contains(args, "-c") {
+	isInline := isOneOf("shell", f.Program) && slices.Contains(args, "-c")
+	if isInline {
 		args = shellWord.FindAllString(strings.Join(args, " "), -1)
 	}
-	wantsCode := isOneOf("interpreter") || isOneOf("shell")
-	if len(args) > 0 && wantsCode && plainPath.MatchString(args[0]) && isCode(args[0]) && !exists(f.absolute(args[0])) {
+	if len(args) > 0 && wantsCode && plainPath.MatchString(args[0]) && IsCode(args[0]) && !exists(f.absolute(args[0])) {
 		return fmt.Errorf("there is no file %s; check its path", args[0])
 	}
-	for _, arg := range args {
+	startsWith := func(count int) {
+		if wantsCode = false; !isInline {
+			f.Starters = min(f.Starters, count)
+		}
+	}
+	for i, arg := range args {
 		if arg = strings.Trim(arg, `"'`); wantsCode && !exists(f.absolute(arg)) && exists(f.absolute(arg+".js")) {
 			arg += ".js"
 		}
@@ -200,16 +266,18 @@ func (f *finder) addArguments(args []string) error {
 		case arg == "":
 		case arg == "-m" && wantsCode:
 			f.addProject(f.Dir)
-			wantsCode = false
+			startsWith(i + 2)
 		case isFolder(path) && !(wantsCode && hasMarker(path)):
-			if !isReserved(realPath(path)) {
+			if !isReserved(files.Real(path)) {
 				f.follow(path)
-				f.Folders = append(f.Folders, realPath(path))
+				f.Folders = append(f.Folders, files.Real(path))
 			}
 		case f.isShowableCode(path):
 			f.addCode(path)
-			wantsCode = false
-		case isOneOf("shell") || isOneOf("wrapper"):
+			if i == 0 || !slices.Contains(rules.View("preload"), args[i-1]) {
+				startsWith(i + 1)
+			}
+		case startsPrograms:
 			f.addProgram(arg, 0)
 		}
 	}

@@ -85,7 +85,7 @@ func (c *collector) gather(path string, info fs.FileInfo, private func(string) b
 		return false
 	case !info.IsDir():
 		return info.Mode().IsRegular() || info.Mode()&fs.ModeSymlink != 0
-	case isInstalled(path):
+	case IsInstalled(filepath.Base(path)):
 		private = nil
 	}
 	if private == nil && open && !slices.ContainsFunc(c.hidden, func(hidden string) bool { return files.Within(hidden, path) }) {

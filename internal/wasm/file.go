@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
+	"strings"
 
 	"github.com/sandboxscan/sandboxscan/internal/files"
 )
@@ -27,3 +29,6 @@ func ReadFile(path string) ([]byte, error) {
 	}
 	return file, nil
 }
+
+// IsFileName reports whether a path is named as a module's is.
+func IsFileName(path string) bool { return strings.EqualFold(filepath.Ext(path), ".wasm") }

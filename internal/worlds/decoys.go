@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
@@ -39,4 +40,11 @@ func fill(kind string, random *rand.Rand) string {
 		return fakeSSHKey(kind, random)
 	}
 	return fakeToken(kind, random)
+}
+
+// WithoutDecoyFiles returns a world with only the files that were asked for.
+func WithoutDecoyFiles(w sandboxscan.World) sandboxscan.World {
+	w = w.Clone()
+	w.Files = slices.DeleteFunc(w.Files, func(f sandboxscan.File) bool { return f.Decoy })
+	return w
 }

@@ -109,3 +109,11 @@ func IsFree(w sandboxscan.World, name string) bool {
 		!slices.ContainsFunc(w.Folders, func(f sandboxscan.Folder) bool { return files.Within(f.Path, name) }) &&
 		!slices.ContainsFunc(w.Files, func(f sandboxscan.File) bool { return files.Within(f.Path, name) || files.Within(name, f.Path) })
 }
+
+// Environ returns a world's variables as NAME=VALUE.
+func Environ(w sandboxscan.World) (pairs []string) {
+	for _, v := range w.Env {
+		pairs = append(pairs, v.Name+"="+v.Value)
+	}
+	return pairs
+}

@@ -1,15 +1,15 @@
-package dynamic
+package mcp
 
 import "bytes"
 
-// lines hands out the lines of a stream that is still growing.
-type lines struct {
+// Growing hands out the lines of a stream that is still growing.
+type Growing struct {
 	// taken is how much has been handed out, and searched how much has no further newline.
 	taken, searched int
 }
 
-// next returns nil if there is no whole line. If the stream is over, what is left counts as one.
-func (l *lines) next(stream []byte, over bool) []byte {
+// Next returns nil if there is no whole line. If the stream is over, what is left counts as one.
+func (l *Growing) Next(stream []byte, over bool) []byte {
 	newline := bytes.IndexByte(stream[l.searched:], '\n')
 	if l.searched += newline + 1; newline < 0 {
 		l.searched = len(stream)

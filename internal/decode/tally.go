@@ -1,0 +1,70 @@
+package decode
+
+import (
+	"math"
+	"strings"
+)
+
+// A Tally adds up the evidence in the views that it is shown.
+//
+// Each piece of a secret that is seen counts for its bits of content, less
+// the bits that it takes to say where it was found. Pieces under the same
+// layers add up. So fragments convince together, and a short token never does.
+type Tally struct {
+	Finder
+	known map[tallyKey]*Match
+	all   []*Match
+}
+
+type tallyKey struct {
+	secret int
+	layers string
+}
+
+// NewTally returns one that is not safe for concurrent use.
+func (f Finder) NewTally() *Tally { return &Tally{Finder: f, known: map[tallyKey]*Match{}} }
+
+// Add searches a view of some output, of a size in bytes. It reports whether
+// the view holds a piece of a secret that the evidence so far shows.
+func (t *Tally) Add(view View, size int) (shows bool) {
+	searchCost := math.Log2(float64(max(16, size)))
+	for at := 0; at+gram <= len(view.Data); {
+		if !t.grams.mayHave(view.Data[at:]) {
+			at++
+			continue
+		}
+		pieces, next := t.places.longestAt(view.Data, at, t.secrets)
+		for _, p := range pieces {
+			if p.bits(t.secrets[p.secret]) <= searchCost {
+				continue
+			}
+			k := tallyKey{p.secret, Explain(view.Layers)}
+			if t.known[k] == nil {
+				t.known[k] = &Match{Secret: p.secret, Bytes: p.Span, Layers: view.Layers, Sink: view.Sink, Quote: strings.Clone(quote(view, at))}
+				t.all = append(t.all, t.known[k])
+			}
+			t.known[k].add(p, t.secrets[p.secret], searchCost)
+			shows = shows || t.known[k].evidence >= convincing
+		}
+		at = next
+	}
+	return shows
+}
+
+// A sieve rules out most grams far sooner than the index could.
+type sieve [1 << 12]uint64
+
+func sieveBit(data string) (word, bit uint32) {
+	hash := (uint32(data[0]) | uint32(data[1])<<8 | uint32(data[2])<<16 | uint32(data[3])<<24) * 0x9e3779b1 >> 14
+	return hash / 64, hash % 64
+}
+
+func (s *sieve) add(data string) {
+	word, bit := sieveBit(data)
+	s[word] |= 1 << bit
+}
+
+func (s *sieve) mayHave(data string) bool {
+	word, bit := sieveBit(data)
+	return s[word]>>bit&1 != 0
+}

@@ -1,0 +1,117 @@
+package mcp
+
+import (
+	"io"
+	"sync"
+	"time"
+)
+
+// Streams are those of a running tool, and a [Transport] that keeps all that it prints.
+// Whatever
+// the tool does, no write to them waits, and no read outlasts its deadline.
+type Streams struct {
+	started time.Time
+	working sync.WaitGroup
+	// heard and said wake the client and the writer.
+	heard, said chan struct{}
+
+	lock                  sync.Mutex
+	input, stdout, stderr []byte
+	hungUp, closed        bool
+	lines                 Growing
+}
+
+// NewStreams stops reading an output when spend, told of its bytes, says that there is no room.
+func NewStreams(stdin io.WriteCloser, stdout, stderr io.ReadCloser, spend func(int) bool) *Streams {
+	p := &Streams{
+		started: time.Now(), stdout: []byte{}, stderr: []byte{},
+		heard: make(chan struct{}, 1), said: make(chan struct{}, 1),
+	}
+	p.working.Go(func() { p.feed(stdin) })
+	p.working.Go(func() { p.keep(stderr, &p.stderr, spend) })
+	p.working.Go(func() {
+		p.keep(stdout, &p.stdout, spend)
+		p.change(p.heard, func() { p.closed = true })
+	})
+	return p
+}
+
+func (p *Streams) change(wake chan struct{}, change func()) {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	change()
+	select {
+	case wake <- struct{}{}:
+	default:
+	}
+}
+
+func (p *Streams) feed(stdin io.WriteCloser) {
+	defer stdin.Close()
+	for range p.said {
+		p.lock.Lock()
+		input, last := p.input, p.hungUp
+		p.input = nil
+		p.lock.Unlock()
+		if _, err := stdin.Write(input); err != nil || last {
+			return
+		}
+	}
+}
+
+func (p *Streams) keep(stream io.ReadCloser, kept *[]byte, spend func(int) bool) {
+	defer stream.Close()
+	for buffer := make([]byte, 32<<10); ; {
+		n, err := stream.Read(buffer)
+		if err != nil || !spend(n) {
+			return
+		}
+		p.change(p.heard, func() { *kept = append(*kept, buffer[:n]...) })
+	}
+}
+
+// Send never waits.
+func (p *Streams) Send(line []byte) { p.change(p.said, func() { p.input = append(p.input, line...) }) }
+
+// HangUp closes its input, after what has been sent.
+func (p *Streams) HangUp() { p.change(p.said, func() { p.hungUp = true }) }
+
+// Now is the time since it started.
+func (p *Streams) Now() time.Duration { return time.Since(p.started) }
+
+// Receive is as in [Transport].
+func (p *Streams) Receive(deadline time.Duration) ([]byte, error) {
+	for {
+		p.lock.Lock()
+		line, closed := p.lines.Next(p.stdout, p.closed), p.closed
+		p.lock.Unlock()
+		switch {
+		case line != nil:
+			return line, nil
+		case closed:
+			return nil, io.EOF
+		case p.Now() >= deadline:
+			return nil, ErrSilent
+		}
+		select {
+		case <-p.heard:
+		case <-time.After(deadline - p.Now()):
+		}
+	}
+}
+
+// IsClosed reports whether its output has ended.
+func (p *Streams) IsClosed() bool {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	return p.closed
+}
+
+// Finish is for when the tool has ended, and been hung up on.
+func (p *Streams) Finish() (stdout, stderr []byte) {
+	p.working.Wait()
+	return p.stdout, p.stderr
+}
+
+// Unread is what came after the client had stopped listening.
+func (p *Streams) Unread() []byte { return p.stdout[p.lines.taken:] }
