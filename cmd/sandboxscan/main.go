@@ -77,7 +77,8 @@ whatever it finds.`,
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	addPaperCommandLine(root, methods.V1)
-	root.AddCommand(newBenchCommand(), newCorpusCommand(), newDoctorCommand(), newPaperCommand(methods), newInspectCommand(), newScanCommand(), newWrapCommand())
+	root.AddCommand(newBenchCommand(), newCorpusCommand(), newDoctorCommand(), newPaperCommand(methods), newInspectCommand(), newScanCommand(),
+		newKeygenCommand(), newPinCommand(), newVerifyCommand(), newGuardCommand(), newWrapCommand())
 	return root
 }
 

@@ -48,7 +48,7 @@ func replayer(flags *pflag.FlagSet, given *worldFlags, shown sandboxscan.World) 
 		}
 	}
 	for _, name := range []string{"mcp", "show-secrets"} {
-		if flags.Lookup(name).Value.String() == "true" {
+		if on, _ := flags.GetBool(name); on {
 			words = append(words, "--"+name)
 		}
 	}

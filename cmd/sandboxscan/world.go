@@ -30,8 +30,7 @@ type worldFlags struct {
 
 func newWorldFlags(flags *pflag.FlagSet) *worldFlags {
 	w := &worldFlags{limits: wasi.WithDefaults(sandboxscan.Limits{})}
-	flags.StringArrayVar(&w.env, "env", nil, "a variable for the tool, as `K=V` (repeatable); nothing is inherited")
-	flags.StringArrayVar(&w.envFiles, "env-file", nil, "read variables from a .env `FILE` (repeatable)")
+	w.addVariableFlags(flags)
 	flags.StringArrayVar(&w.args, "arg", nil, "an argument `A` for the tool (repeatable)")
 	flags.StringVar(&w.stdin, "stdin", "", "a `FILE` for the tool's input, or - for our own")
 	flags.StringVar(&w.dataDir, "data-dir", "", "a `DIR` of which the tool sees a copy as /data")
@@ -40,6 +39,15 @@ func newWorldFlags(flags *pflag.FlagSet) *worldFlags {
 	memoryFlag(flags, &w.limits.Memory)
 	durationFlag(flags, &w.limits.Timeout, "timeout", "limit on the wall time of one run")
 	return w
+}
+
+func (f *worldFlags) addVariableFlags(flags *pflag.FlagSet) {
+	flags.StringArrayVar(&f.env, "env", nil, "a variable for the tool, as `K=V` (repeatable); nothing is inherited")
+	flags.StringArrayVar(&f.envFiles, "env-file", nil, "read variables from a .env `FILE` (repeatable)")
+}
+
+func (f *worldFlags) addSecretFlag(flags *pflag.FlagSet) {
+	flags.StringArrayVar(&f.secrets, "secret", nil, "a secret variable, as `NAME[=VALUE]`; without a value, a realistic fake (repeatable)")
 }
 
 // applyTo returns a world with what the flags ask for.

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -79,7 +78,7 @@ func refuseToOverwrite(output string, inputs []string) error {
 	}
 	for _, input := range inputs {
 		if info, err := os.Stat(input); err == nil && os.SameFile(info, target) {
-			return fmt.Errorf("--output is %s itself, which wrap leaves alone; name another file", input)
+			return fmt.Errorf("--output is %s itself, which is only read; name another file", input)
 		}
 	}
 	return nil
@@ -98,11 +97,8 @@ func wrapConfig(ctx context.Context, path string, guard config.Guard) (wrapped c
 		}
 	}
 	guard.Check = func(command []string, dir string) error {
-		if _, err := launch.Resolve(ctx, command, launch.Options{Dir: dir}); err != nil {
-			cause, _, _ := strings.Cut(err.Error(), "; ") // the next step is for those who scan
-			return fmt.Errorf("%s; install the server, make its program the entry's command, and wrap again", cause)
-		}
-		return nil
+		_, err := launch.Resolve(ctx, command, launch.Options{Dir: dir})
+		return launch.ForGuard(err)
 	}
 	content, err := files.Read(path, maxWrapInput)
 	if err == nil {

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/gateway"
+	"github.com/sandboxscan/sandboxscan/internal/policy"
+	"github.com/sandboxscan/sandboxscan/internal/view"
+	"github.com/sandboxscan/sandboxscan/internal/wasm"
+)
+
+// grantFlags describe the one server of a guard that has no policy file.
+type grantFlags struct {
+	set                      *pflag.FlagSet
+	name                     string
+	world                    worldFlags
+	pass, read, write, hosts []string
+	server                   policy.Server
+}
+
+func newGrantFlags(all *pflag.FlagSet) *grantFlags {
+	g := &grantFlags{set: pflag.NewFlagSet("", pflag.ContinueOnError)}
+	g.set.StringVar(&g.name, "name", "", "the server's `NAME` in the log")
+	g.world.addVariableFlags(g.set)
+	g.world.addSecretFlag(g.set)
+	g.set.StringArrayVar(&g.world.args, "arg", nil, "an argument `A` for a module (repeatable)")
+	g.set.StringArrayVar(&g.pass, "pass", nil, "hand on the guard's own variable of this `NAME` (repeatable)")
+	g.set.StringArrayVar(&g.read, "read", nil, "grant a `DIR`, read-only (repeatable)")
+	g.set.StringArrayVar(&g.write, "write", nil, "grant a `DIR` to read and write (repeatable)")
+	g.set.StringArrayVar(&g.hosts, "host", nil, "grant a host, as `NAME[:PORT]`; the default ports are 443 and 80 (repeatable)")
+	g.server.Memory, g.server.Startup = policy.DefaultMemory, policy.DefaultStartup
+	memoryFlag(g.set, &g.server.Memory)
+	durationFlag(g.set, &g.server.Startup, "startup-timeout", "how long the server may take to answer its handshake")
+	all.AddFlagSet(g.set)
+	return g
+}
+
+// policy returns that of a file, or else the default one for a command or a module.
+func (g *grantFlags) policy(cmd *cobra.Command, path string, args []string) (p policy.Policy, err error) {
+	isCommand := cmd.ArgsLenAtDash() == 0 && len(args) > 0
+	switch {
+	case path != "" && len(args) == 0:
+		g.set.VisitAll(func(flag *pflag.Flag) {
+			if flag.Changed {
+				err = fmt.Errorf("--%s is for a single server; with --policy, put it in that server's table", flag.Name)
+			}
+		})
+		if err != nil {
+			return p, err
+		}
+		return policy.Load(path, os.LookupEnv)
+	case path != "":
+		return p, errors.New("give either --policy or one server, not both; a policy names its own servers")
+	case !isCommand && (len(args) != 1 || !wasm.IsFileName(args[0])):
+		return p, errors.New("guard takes a command after --, a .wasm module, or --policy FILE; see sandboxscan guard --help")
+	case isCommand && len(g.world.args) > 0:
+		return p, errors.New("--arg is for modules; put a command's arguments after it")
+	}
+	server, err := g.describe(append(args, g.world.args...))
+	p = policy.Default()
+	p.Servers = []policy.Server{server}
+	p.Private = g.world.envFiles
+	return p, err
+}
+
+func (g *grantFlags) describe(command []string) (policy.Server, error) {
+	var passed sandboxscan.World
+	for i, name := range g.pass {
+		if strings.Contains(name, "=") {
+			return g.server, fmt.Errorf("--pass number %d takes only a name; give a value with --env or --secret", i+1)
+		}
+		if value, set := os.LookupEnv(name); set {
+			passed.Env = append(passed.Env, sandboxscan.Variable{Name: name, Value: value})
+		}
+	}
+	g.world.seed = rand.Uint64()
+	world, err := g.world.applyTo(passed)
+	s := g.server
+	s.Name, s.Command, s.Env = cmp.Or(g.name, nameOf(command)), command, world.Env
+	for i, v := range s.Env {
+		// By its name alone, AUTH_ENABLED=true would be one. The policy's own rules know better.
+		s.Env[i].Secret = slices.ContainsFunc(g.world.secrets, func(pair string) bool { return strings.Split(pair, "=")[0] == v.Name })
+	}
+	for _, text := range g.hosts {
+		host, err := gateway.ParseHost(text)
+		if err != nil {
+			return s, fmt.Errorf("--host: %w", err)
+		}
+		s.Hosts = append(s.Hosts, host)
+	}
+	err = cmp.Or(err, s.Grant(".", false, g.read...), s.Grant(".", true, g.write...))
+	return s, err
+}
+
+// nameOf takes a script's name, or else the program's.
+func nameOf(command []string) string {
+	if i := slices.IndexFunc(command, view.IsCode); i >= 0 {
+		return filepath.Base(command[i])
+	}
+	return filepath.Base(command[0])
+}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sandboxscan/sandboxscan/internal/audit"
+	"github.com/sandboxscan/sandboxscan/internal/guard"
+	"github.com/sandboxscan/sandboxscan/internal/pin"
+	"github.com/sandboxscan/sandboxscan/internal/policy"
+	"github.com/sandboxscan/sandboxscan/internal/safe"
+	"github.com/sandboxscan/sandboxscan/internal/scan"
+)
+
+func newGuardCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "guard -- COMMAND ARG... | guard X.wasm | guard --policy FILE",
+		Short: "Run MCP servers behind a policy, as one stdio MCP server",
+		Long: `Guard is a stdio MCP server for a client to launch in place of the real ones. Each
+of those runs in a sandbox with only what it is granted, which by default is no
+variable, folder or host. What it returns is checked before the model sees it.
+
+The audit log goes to stderr, unless a file is named. If no server can start, the
+exit code is 1 for a failed pin, 3 if it cannot be run here, and otherwise 2.`,
+		Example: `  sandboxscan guard --write ~/notes -- node server.js ~/notes
+  sandboxscan guard --pass API_KEY --host api.example.test -- ./server
+  sandboxscan guard --policy guard.toml --lock mcp.lock --key pin.key.pub --audit audit.jsonl`,
+	}
+	flags := cmd.Flags()
+	single := newGrantFlags(flags)
+	path := flags.String("policy", "", "a TOML `FILE` with any number of servers")
+	var pins policy.Pins
+	flags.StringVar(&pins.Lock, "lock", "", "start only what this `LOCK` has pinned")
+	flags.StringVar(&pins.Key, "key", "", "the public key that signed the lock, as `KEY.pub`")
+	log := flags.String("audit", "", "add the log to this JSON Lines `FILE`")
+	auditOnly := flags.Bool("audit-only", false, "log what would be refused, and let it pass; the sandbox still holds")
+	off := flags.StringArray("off", nil, "turn a `LAYER` off (repeatable): contracts, secrets, routes, budgets")
+	noSandbox := flags.Bool("no-sandbox", false, "run native servers with no isolation, where it cannot be had")
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		p, err := single.policy(cmd, *path, args)
+		if err != nil {
+			return err
+		}
+		p.Pins = policy.Pins{Lock: cmp.Or(pins.Lock, p.Pins.Lock), Key: cmp.Or(pins.Key, p.Pins.Key)}
+		p.Audit.File, p.Audit.Only = cmp.Or(*log, p.Audit.File), p.Audit.Only || *auditOnly
+		if (p.Pins.Lock == "") != (p.Pins.Key == "") || flags.Changed("lock") && pins.Lock == "" {
+			return errors.New("a lock and its key go together; give both --lock LOCK and --key KEY.pub")
+		}
+		for _, name := range *off {
+			var layer policy.Layer
+			if err := layer.UnmarshalText([]byte(name)); err != nil {
+				return fmt.Errorf("--off: %w", err)
+			}
+			p.Off = append(p.Off, layer)
+		}
+		return serveGuard(cmd.Context(), p, *noSandbox)
+	}
+	return cmd
+}
+
+func serveGuard(ctx context.Context, p policy.Policy, noSandbox bool) (err error) {
+	// A client that has gone should end the servers in good order, not us at once.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	o := guard.Options{Policy: p, Audit: audit.ToStream(os.Stderr), Stderr: os.Stderr}
+	if p.Audit.File != "" {
+		if o.Audit, err = audit.ToFile(p.Audit.File); err != nil {
+			return err
+		}
+		o.Notice = func(sentence string) { fmt.Fprintln(os.Stderr, "sandboxscan:", sentence) }
+	}
+	launcher := guard.Launcher{Policy: p, NoSandbox: noSandbox}
+	o.Start = launcher.Start
+	if p.Pins.Lock != "" {
+		launcher.Lock, err = pin.Open(p.Pins.Lock, p.Pins.Key)
+		if o.Start = launcher.Start; errors.Is(err, pin.ErrSignature) {
+			// It fails every server's pin, and the log should say so.
+			failure := pin.Failure(err.Error())
+			o.Start = func(context.Context, policy.Server, func(string)) (guard.Started, error) {
+				return guard.Started{}, failure
+			}
+		} else if err != nil {
+			return err
+		}
+	}
+	err = guard.Serve(ctx, o, os.Stdin, os.Stdout)
+	if _, failedPin := errors.AsType[pin.Failure](err); failedPin {
+		fmt.Fprintln(os.Stderr, "sandboxscan:", safe.Line(err.Error()))
+		return exitCode(scan.Findings.ExitCode())
+	}
+	return err
+}

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sandboxscan/sandboxscan/internal/audit"
+	"github.com/sandboxscan/sandboxscan/internal/files"
+	"github.com/sandboxscan/sandboxscan/internal/pin"
+	"github.com/sandboxscan/sandboxscan/internal/scan"
+	"github.com/sandboxscan/sandboxscan/internal/table"
+	"github.com/sandboxscan/sandboxscan/internal/worlds"
+)
+
+func newVerifyCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "verify LOCK --key KEY.pub | verify --audit FILE",
+		Short: "Show what has changed since a lock file, or an audit log, was written",
+		Long: `Verify checks a lock file's signature, hashes each server's code again, and lists
+its tools in a scan's sandbox. Give it any --env that a server needs to start.
+
+Exit codes: 0 unchanged, 1 changed, 2 error, 3 the tools could not be listed.`,
+		Example: `  sandboxscan verify mcp.lock --key pin.key.pub
+  sandboxscan verify --audit audit.jsonl`,
+	}
+	flags := cmd.Flags()
+	key := flags.String("key", "", "the public key that signed the lock, as `KEY.pub`")
+	log := flags.String("audit", "", "check the chain of hashes in this audit `FILE` instead")
+	var world worldFlags
+	world.addVariableFlags(flags)
+	world.addSecretFlag(flags)
+	out := newOutput(cmd, formatText, formatJSON)
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if *log != "" && len(args) == 0 {
+			return verifyLog(out, *log)
+		}
+		if *log != "" || len(args) != 1 || *key == "" {
+			return errors.New("verify takes a lock file with --key KEY.pub, or else --audit FILE; see sandboxscan verify --help")
+		}
+		given, err := world.applyTo(worlds.ForScan(0))
+		if err != nil {
+			return err
+		}
+		given.Clock = time.Now().UTC()
+		result, err := pin.Verify(cmd.Context(), args[0], *key, given)
+		if err != nil {
+			return err
+		}
+		return cmp.Or[error](out.write(result, result.Write), exitCode(result.Verdict().ExitCode()))
+	}
+	return cmd
+}
+
+func verifyLog(out *output, path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return fmt.Errorf("--audit %s: %w", path, files.Cause(err))
+	}
+	defer file.Close()
+	result, err := audit.Check(file)
+	if err != nil {
+		return fmt.Errorf("--audit %s: %w", path, files.Cause(err))
+	}
+	text, code := fmt.Sprintf("unchanged: %s, the last with hash %s\n", table.Count(result.Lines, "line"), result.Hash), exitCode(0)
+	if result.Problem != "" {
+		text, code = "changed: "+result.Problem+"\n", exitCode(scan.Findings.ExitCode())
+	}
+	return cmp.Or[error](out.write(result, func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	}), code)
+}

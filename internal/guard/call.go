@@ -1,0 +1,218 @@
+package guard
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/sandboxscan/sandboxscan/internal/mcp"
+	"github.com/sandboxscan/sandboxscan/internal/outputs"
+	"github.com/sandboxscan/sandboxscan/internal/policy"
+	"github.com/sandboxscan/sandboxscan/internal/screen"
+	"github.com/sandboxscan/sandboxscan/internal/scrub"
+)
+
+func (s *server) enqueue(r *request, kind mcp.Kind, name string) {
+	if failure := s.failure(); failure != "" {
+		r.refuse(failure)
+		return
+	}
+	select {
+	case s.lane <- func() { s.admit(r, kind, name) }:
+	default:
+		r.refuse("too many requests are waiting for the server " + s.Name)
+	}
+}
+
+// admit takes a request through each check, in the server's lane.
+func (s *server) admit(r *request, kind mcp.Kind, name string) {
+	if kind != mcp.Resource {
+		s.refreshIfStale(r.ctx, kind)
+	}
+	it := s.catalog(kind).byName[name]
+	if r.subject, r.action = r.method, r.method; it != nil && kind != mcp.Resource {
+		r.subject = it.subject
+	}
+	if it != nil && kind == mcp.Tool {
+		r.action = it.name
+	}
+	// Nothing is done that the log does not have.
+	if err := s.record(note{event: eventCall, trace: r.trace, subject: r.subject}); err != nil {
+		r.refuse(err.Error())
+		return
+	}
+	if !s.passes(r, kind, it) {
+		return
+	}
+	said := textsOf(r.params)
+	questions := s.questionsFor(r, said)
+	if len(questions) == 0 {
+		s.forward(r, it, said)
+		return
+	}
+	go func() {
+		if !slices.ContainsFunc(questions, func(q question) bool { return !s.consents(r, q) }) {
+			s.forward(r, it, said)
+		}
+	}()
+}
+
+// deny reports whether the request may go on all the same, as it does in an audit.
+func (s *server) deny(r *request, layer, reason string) bool {
+	s.record(note{event: eventDenial, trace: r.trace, subject: r.subject, layer: layer, reason: reason})
+	if !s.guard.Policy.Audit.Only {
+		r.refuse(reason)
+	}
+	return s.guard.Policy.Audit.Only
+}
+
+func (s *server) passes(r *request, kind mcp.Kind, it *item) bool {
+	p, budgets := s.guard.Policy, s.guard.budgets()
+	switch {
+	case s.failure() != "":
+		r.refuse(s.failure())
+		return false
+	case it == nil && kind != mcp.Resource && (s.pin != nil || p.Applies(policy.LayerContracts)):
+		s.record(note{event: eventDenial, trace: r.trace, subject: r.subject, layer: policy.LayerContracts, reason: "the server lists no such " + string(kind)})
+		if !p.Audit.Only {
+			r.answer(mcp.Failure(mcp.CodeParams, "unknown "+string(kind)))
+		}
+		return p.Audit.Only
+	case it != nil && it.withheld != "":
+		return s.deny(r, it.layer, fmt.Sprintf("this %s is withheld, since %s. Tell the user, and do without it.", kind, it.withheld))
+	case budgets.ConversationTokens > 0 && s.guard.spent.Load() >= int64(budgets.ConversationTokens):
+		return s.deny(r, policy.LayerBudgets, fmt.Sprintf("results have used up this conversation's budget of %d tokens. Tell the user.", budgets.ConversationTokens))
+	case it == nil || kind != mcp.Tool:
+		return true
+	}
+	arguments := json.RawMessage("{}")
+	if r.params.Has("arguments") {
+		arguments = r.params["arguments"]
+	}
+	if err := it.input().Check(arguments); err != nil {
+		// The details are for the model alone, as they quote what it said.
+		const reason = "the arguments do not fit the tool's schema"
+		s.record(note{event: eventDenial, trace: r.trace, subject: r.subject, layer: policy.LayerContracts, reason: reason})
+		if !p.Audit.Only {
+			r.refuse(reason + ": " + s.guard.secrets.Mask(scrub.Images(scrub.Hidden(err.Error()))))
+		}
+		return p.Audit.Only
+	}
+	return true
+}
+
+// definedParams are all that any of the requests that go to a server may have.
+var definedParams = []string{"name", "arguments", "uri", "ref", "argument", "context", "_meta"}
+
+// textsOf returns all that the model put in a request.
+func textsOf(params mcp.Object) (texts []string) {
+	for _, key := range []string{"arguments", "uri", "argument", "context", "content"} {
+		for leaf := range outputs.LeavesAndKeys(params[key]) {
+			texts = append(texts, leaf.Text)
+		}
+	}
+	return texts
+}
+
+func (s *server) forward(r *request, it *item, said []string) {
+	params := mcp.Object{}
+	for _, key := range definedParams {
+		if document, isObject := screen.Parse(r.params[key], ""); isObject {
+			params[key] = document.JSON() // as it was checked, with no key twice
+		} else if r.params.Has(key) {
+			params[key] = r.params[key]
+		}
+	}
+	if ref := params.Object("ref"); it != nil && ref.Has("name") {
+		ref["name"] = mcp.Encode(it.own)
+		params["ref"] = mcp.Encode(ref)
+	} else if it != nil && params.Has("name") {
+		params["name"] = mcp.Encode(it.own)
+	}
+	if token := params.Object("_meta")["progressToken"]; token != nil {
+		s.progress.Store(tokenKey(token), r)
+		context.AfterFunc(r.ctx, func() { s.progress.CompareAndDelete(tokenKey(token), r) })
+	}
+	s.call(r, params, 0, func(reply mcp.Reply) { s.deliver(r, it, said, reply) })
+}
+
+// tokenKey is the same however a string is escaped.
+func tokenKey(token json.RawMessage) string { return cmp.Or(mcp.As[string](token), string(token)) }
+
+// call goes on for as many rounds as a stateless server wants input.
+func (s *server) call(r *request, params mcp.Object, round int, done func(mcp.Reply)) {
+	if r.ctx.Err() != nil {
+		return
+	}
+	s.Start(r.ctx, r.method, s.withMeta(params), func(reply mcp.Reply) {
+		if !s.isStateless() {
+			done(reply)
+			return
+		}
+		result := mcp.As[mcp.Object](reply.Result)
+		if !mcp.WantsInput(result) {
+			done(mcp.Reply{Result: mcp.AsOlder(reply.Result), Error: reply.Error, Ours: reply.Ours})
+			return
+		}
+		go func() {
+			if next, ok := mcp.NextRound(round, params, result, func(request mcp.Object) json.RawMessage { return s.askAndWait(r.ctx, request) }); ok {
+				s.call(r, next, round+1, done)
+			} else {
+				r.refuse("the server keeps asking for more input")
+			}
+		}()
+	})
+}
+
+func (s *server) deliver(r *request, it *item, said []string, reply mcp.Reply) {
+	if r.method == mcp.CallTool {
+		s.guard.burst.touch()
+	}
+	about := note{trace: r.trace, subject: r.subject}
+	var withheld string
+	switch {
+	case reply.Ours:
+		r.refuse(mcp.As[mcp.Object](reply.Error).Text("message"))
+		return
+	case reply.Error != nil:
+		reply.Error, withheld = s.screen(reply.Error, "error", about, said)
+	case r.method == mcp.CallTool && it != nil && !fits(reply.Result, it.output()):
+		about.event, about.layer, about.reason = eventMismatch, policy.LayerContracts, "it does not fit the tool's output schema"
+		if withheld = s.withhold(about); withheld != "" {
+			break
+		}
+		fallthrough
+	default:
+		reply.Result, withheld = s.screen(reply.Result, r.method, about, said)
+	}
+	switch {
+	case withheld != "":
+		r.refuse("the server did its work, but its answer is withheld, since " + withheld + ". Tell the user, and do not try to get it another way.")
+		s.violate()
+	case r.method == mcp.CallTool && it != nil && reply.Result != nil && about.event == "":
+		r.answer(mcp.Reply{Result: keepingTo(it.output(), reply.Result)})
+	default:
+		r.answer(reply)
+	}
+}
+
+func fits(result json.RawMessage, schema *screen.Schema) bool {
+	if schema == nil {
+		return true
+	}
+	members := mcp.As[mcp.Object](result)
+	return mcp.As[bool](members["isError"]) && !members.Has("structuredContent") || schema.Check(members["structuredContent"]) == nil
+}
+
+// keepingTo makes an error of a result that no longer fits since we cut or cleaned it. A client would throw it all away.
+func keepingTo(schema *screen.Schema, result json.RawMessage) json.RawMessage {
+	if fits(result, schema) {
+		return result
+	}
+	members := mcp.As[mcp.Object](result)
+	delete(members, "structuredContent")
+	members["isError"] = mcp.Encode(true)
+	return mcp.Encode(members)
+}

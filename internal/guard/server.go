@@ -1,0 +1,205 @@
+package guard
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/sandboxscan/sandboxscan/internal/mcp"
+	"github.com/sandboxscan/sandboxscan/internal/pin"
+	"github.com/sandboxscan/sandboxscan/internal/policy"
+	"github.com/sandboxscan/sandboxscan/internal/provenance"
+	"github.com/sandboxscan/sandboxscan/internal/safe"
+	"github.com/sandboxscan/sandboxscan/internal/screen"
+)
+
+// A server is one of the real ones, which may have stopped or never started.
+type server struct {
+	policy.Server
+	*mcp.Peer
+	guard *guard
+	// ctx ends the process.
+	ctx    context.Context
+	cancel context.CancelFunc
+	// running counts the goroutines that read it.
+	running sync.WaitGroup
+	outbox  chan []byte
+	lane    chan func()
+
+	pin      *pin.Entry
+	greeting atomic.Pointer[greeting]
+	shelves  map[mcp.Kind]*shelf
+	// watch reads what is bound for the model, and printed what is bound for logs.
+	watch, printed screen.Watch
+	returned       provenance.Memory
+	// progress has the requests that are under way, by progress token.
+	progress sync.Map
+	asked    asked
+
+	lock       sync.Mutex
+	stopped    string
+	violations uint32
+	denied     map[string]time.Time
+}
+
+func newServer(g *guard, granted policy.Server) *server {
+	s := &server{
+		Server: granted, guard: g, outbox: make(chan []byte, 2*mostWaiting), lane: make(chan func(), mostWaiting),
+		shelves: map[mcp.Kind]*shelf{}, denied: map[string]time.Time{},
+	}
+	s.ctx, s.cancel = context.WithCancel(g.ctx)
+	s.Peer = mcp.NewPeer(s.send)
+	for _, l := range mcp.Lists {
+		s.shelves[l.Kind] = newShelf(l)
+	}
+	s.printed.Secrets = g.secrets
+	if s.watch.Orders = g.Policy.Applies(policy.LayerContracts); g.Policy.Applies(policy.LayerSecrets) {
+		s.watch.Secrets = g.secrets
+	}
+	return s
+}
+
+func (s *server) start() error {
+	started, err := s.guard.Start(s.ctx, s.Server, s.sandboxDenied)
+	if _, failedPin := errors.AsType[pin.Failure](cmp.Or(err, started.FailedPin)); failedPin {
+		s.record(note{event: eventMismatch, layer: policy.LayerPins, reason: cmp.Or(err, started.FailedPin).Error()})
+		s.record(note{event: eventAlert, layer: policy.LayerPins, reason: "the server is not started: " + cmp.Or(err, started.FailedPin).Error()})
+	} else if err != nil {
+		s.record(note{event: eventTrap, reason: "the server did not start: " + err.Error()})
+	}
+	if err != nil {
+		s.stop("did not start; the guard's log says why")
+		return fmt.Errorf("%s: %w", s.Name, err)
+	}
+	s.pin = started.Pin
+	s.recordStart(started)
+	s.running.Go(func() { s.relay(started.Stderr) })
+	s.running.Go(func() {
+		s.read(started.Stdout)
+		// It is of no more use, but is most likely exiting, and its code is worth having.
+		defer time.AfterFunc(time.Second, s.cancel).Stop()
+		s.crash(started.Wait().String())
+	})
+	go s.write(started.Stdin)
+	go s.runLane()
+	return nil
+}
+
+// send never waits for a server that has stopped reading.
+func (s *server) send(message []byte) error {
+	select {
+	case s.outbox <- message:
+		return nil
+	default:
+		return errors.New("the server " + s.Name + " is not reading its input")
+	}
+}
+
+// hangUp closes its input, after what is waiting.
+func (s *server) hangUp() { _ = s.send(nil) }
+
+func (s *server) write(stdin io.WriteCloser) {
+	defer stdin.Close()
+	for {
+		select {
+		case <-s.ctx.Done():
+			return
+		case message := <-s.outbox:
+			if message == nil {
+				return
+			}
+			_, _ = stdin.Write(append(message, '\n')) // a server that has gone is noticed by its output
+		}
+	}
+}
+
+func (s *server) runLane() {
+	for {
+		select {
+		case <-s.guard.ctx.Done():
+			return
+		case work := <-s.lane:
+			work()
+		}
+	}
+}
+
+func (s *server) read(stdout io.ReadCloser) {
+	defer stdout.Close()
+	for line, whole := range mcp.Lines(stdout, mcp.LongestMessage) {
+		if !whole {
+			// There is no telling which request it answers.
+			s.record(note{event: eventDenial, layer: policy.LayerContracts, reason: "a message is over 16 MiB"})
+			s.Fail(mcp.Failure(mcp.CodeInternal, "the server sent a message of over 16 MiB, which is the limit; ask for less"))
+			continue
+		}
+		messages, stray := mcp.MessagesIn(line)
+		s.print(stray)
+		for _, raw := range messages {
+			switch message := mcp.As[mcp.Object](raw); {
+			case s.failure() != "":
+			case !message.Has("method"):
+				s.Complete(message)
+			case message.Has("id"):
+				s.answer(message)
+			default:
+				s.hear(message.Text("method"), message["params"])
+			}
+		}
+	}
+}
+
+func (s *server) relay(stderr io.ReadCloser) {
+	const longest = 4 << 10
+	defer stderr.Close()
+	for line := range mcp.Lines(stderr, longest) {
+		s.print(line)
+	}
+}
+
+// print is for a client's log, which people paste and some models read.
+func (s *server) print(line []byte) {
+	const longest = 4 << 10
+	if text := strings.TrimSpace(safe.Cut(string(line), longest)); text != "" {
+		fmt.Fprintf(s.guard.Stderr, "[%s] %s\n", safe.Line(s.Name), safe.Line(s.printed.Mask(text)))
+	}
+}
+
+// crash is for a server that stopped, or is stopped, through no rule of the policy.
+func (s *server) crash(how string) {
+	if !s.guard.closing.Load() && s.guard.ctx.Err() == nil && s.failure() == "" {
+		s.record(note{event: eventTrap, reason: "the server " + how})
+	}
+	s.stop(how)
+}
+
+// stop completes the sentence "The server ...". Only the first call counts.
+func (s *server) stop(how string) {
+	s.lock.Lock()
+	isFirst := s.stopped == ""
+	s.stopped = cmp.Or(s.stopped, "the server "+s.Name+" "+how+", and is not available until the guard is restarted")
+	s.lock.Unlock()
+	if !isFirst {
+		return
+	}
+	s.Close(mcp.Failure(mcp.CodeInternal, s.failure()))
+	s.cancel()
+	for _, name := range []string{"tools", "prompts", "resources"} {
+		if s.guard.client.ready.Load() && !s.guard.closing.Load() && s.capabilities().Has(name) {
+			s.guard.client.Notify(listChanged(name), nil)
+		}
+	}
+}
+
+// failure says why the server takes no requests, or is empty.
+func (s *server) failure() string {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	return s.stopped
+}

@@ -1,0 +1,132 @@
+package pin
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan/internal/config"
+	"github.com/sandboxscan/sandboxscan/internal/digest"
+	"github.com/sandboxscan/sandboxscan/internal/files"
+	"github.com/sandboxscan/sandboxscan/internal/view"
+)
+
+// Code is what a command would run, as it is on the disk now.
+type Code struct {
+	Files digest.Tree
+	// root holds all the files, and starters is how many of the command's words decide what runs.
+	root     string
+	starters int
+	command  []string
+	dir      string
+}
+
+// ModuleCode takes a module's bytes, and a command that starts with its path.
+func ModuleCode(module []byte, command []string) Code {
+	// Under one name, so that a module may be renamed.
+	const path = "/module.wasm"
+	return Code{Files: digest.Tree{path: digest.Of(module)}, root: "/", starters: 1, command: append([]string{path}, command[1:]...)}
+}
+
+// NativeCode hashes the code of a command that needs no launcher, without the folders that except names, given the root.
+func NativeCode(command []string, dir string, except func(root string, needs view.Needs) []string) (Code, error) {
+	needs, err := view.Of(view.Command{Program: command[0], Args: command[1:], Dir: dir, Pinned: true})
+	if err != nil {
+		return Code{}, err
+	}
+	c := Code{Files: digest.Tree{}, root: commonFolder(needs.Code), starters: 1 + needs.Starters, command: append([]string{needs.Program}, command[1:]...), dir: needs.Dir}
+	excepted := except(c.root, needs)
+	for _, code := range needs.Code {
+		err = cmp.Or(err, c.Files.Add(code.Path, func(path string) bool {
+			return code.LeavesOut(path) || slices.Contains(excepted, path) || path != code.Path && isNoCode(path)
+		}))
+	}
+	if i := slices.Index(command[:c.starters], "-m"); err == nil && i > 0 && i+1 < len(command) && !c.hasPackage(command[i+1]) {
+		err = errors.New("the server is installed among the system's packages, which are not pinned; install it in a virtual environment")
+	}
+	return c, err
+}
+
+func (c Code) hasPackage(dotted string) bool {
+	name, _, _ := strings.Cut(dotted, ".")
+	for path := range c.Files {
+		if strings.Contains(path, "/"+name+"/") || filepath.Base(path) == name+".py" {
+			return true
+		}
+	}
+	return false
+}
+
+func commonFolder(code []view.Code) (root string) {
+	for _, c := range code {
+		if info, err := os.Stat(c.Path); err == nil && !info.IsDir() {
+			c.Path = filepath.Dir(c.Path)
+		}
+		for root = cmp.Or(root, c.Path); !files.Within(c.Path, root) && root != filepath.Dir(root); {
+			root = filepath.Dir(root)
+		}
+	}
+	return root
+}
+
+// ours knows a key, a lock, an audit log and a policy, which people keep beside the code.
+var ours = regexp.MustCompile(`\A\s*(-----BEGIN (PRIVATE|PUBLIC) KEY|\{\s*"schema_version":|\{"time":"[^"]*","level":"\w+","event":)|(?m)^\s*\[servers\.`)
+
+// isNoCode reports whether a file is never pinned, and so never shown to a pinned server.
+func isNoCode(path string) bool {
+	if name := filepath.Base(path); name == "__pycache__" || view.IsInstalled(path) || view.IsCode(path) {
+		return name == "__pycache__"
+	}
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false // hashing it says why
+	}
+	defer file.Close()
+	head, _ := io.ReadAll(io.LimitReader(file, 4<<10))
+	return filepath.Ext(path) == ".log" || ours.Match(head)
+}
+
+func (c Code) relative(path string) string {
+	below, _ := filepath.Rel(c.root, path)
+	return filepath.ToSlash(below)
+}
+
+// Words of a pinned command that stand for others.
+const anyFolder, anyValue = "[folder]", "[value]"
+
+// describe returns the command in words that are the same on every machine, and hold no credential.
+func (c Code) describe(varying []string) (words []string) {
+	redacted := config.Redact(c.command)
+	for i, word := range c.command {
+		real := files.Real(files.From(c.dir, word))
+		info, err := os.Stat(real)
+		switch isFolder := err == nil && info.IsDir() && word != ""; {
+		case c.Files[real] != "" || isFolder && i < c.starters && files.Within(real, c.root):
+			word = "./" + c.relative(real)
+		case i == 0:
+			word = filepath.Base(word)
+		case i < c.starters:
+			word = redacted[i]
+		case isFolder:
+			word = anyFolder
+		case slices.Contains(varying, word):
+			word = anyValue
+		case err == nil && files.Within(real, c.dir):
+			word, _ = filepath.Rel(c.dir, real)
+		}
+		words = append(words, word)
+	}
+	// A script is the same whether its interpreter or its first line starts it.
+	if c.starters == 2 && strings.HasPrefix(words[1], "./") && !strings.HasPrefix(words[0], "./") {
+		return words[1:]
+	}
+	return words
+}

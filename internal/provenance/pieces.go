@@ -1,0 +1,72 @@
+package provenance
+
+import (
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+func isNoWord(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+func normal(text string) string {
+	return strings.Map(func(r rune) rune {
+		if isNoWord(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, text)
+}
+
+// everyPiece yields each stretch of a normal text that could have been kept, and its offset.
+func everyPiece(text string) iter.Seq2[string, int] {
+	return func(yield func(string, int) bool) {
+		for at := range len(text) {
+			for end := at + shortest; end <= min(len(text), at+window); end++ {
+				if !yield(text[at:end], at) {
+					return
+				}
+			}
+		}
+	}
+}
+
+var (
+	// An id has a digit or an @. A date is none, as every server has the same ones.
+	idLike = regexp.MustCompile(`[\w.+-]*[\d@][\w.@+-]*`)
+	date   = regexp.MustCompile(`^\d{4}-\d\d-\d\d`)
+)
+
+func keptPieces(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		parts := slices.DeleteFunc(idLike.FindAllString(text, -1), date.MatchString)
+		// One plain word says too little, unless it is all that was said. A JSON string stands by itself as a line does.
+		for line := range strings.Lines(text) {
+			if trimmed := strings.TrimFunc(line, isNoWord); len(trimmed) >= window || strings.ContainsFunc(trimmed, isNoWord) {
+				parts = append(parts, line)
+			}
+			parts = append(parts, quotedPhrases(line)...)
+		}
+		for _, part := range append(parts, text) {
+			part = normal(part)
+			for at := 0; at+window < len(part); at += stride {
+				if !yield(part[at : at+window]) {
+					return
+				}
+			}
+			if len(part) >= shortest && !yield(part[max(0, len(part)-window):]) {
+				return
+			}
+		}
+	}
+}
+
+func quotedPhrases(line string) (phrases []string) {
+	for i, part := range strings.Split(line, `"`) {
+		if i%2 == 1 && strings.Contains(part, " ") {
+			phrases = append(phrases, part)
+		}
+	}
+	return phrases
+}

@@ -1,0 +1,102 @@
+package screen
+
+import (
+	"encoding/base64"
+	"slices"
+
+	"github.com/tailscale/hujson"
+
+	"github.com/sandboxscan/sandboxscan/internal/rules"
+)
+
+// shapeOf returns the row of protocol.txt for a value that should have a shape.
+func shapeOf(value *hujson.Value, shape string) string {
+	if kind := member(value, "type"); shape == "block" && kind != nil {
+		return "block " + textOf(*kind)
+	}
+	return shape
+}
+
+// DropUndefined drops the fields that the protocol does not define, and reports whether there were any.
+func (d *Document) DropUndefined() bool { return dropUndefined(&d.root, d.shape) }
+
+func dropUndefined(value *hujson.Value, shape string) (dropped bool) {
+	switch v := value.Value.(type) {
+	case *hujson.Array:
+		before := len(v.Elements)
+		v.Elements = slices.DeleteFunc(v.Elements, func(element hujson.Value) bool {
+			return element.Value.Kind() != '{' || rules.Protocol()[shapeOf(&element, shape)] == nil
+		})
+		dropped = len(v.Elements) < before
+		for i := range v.Elements {
+			dropped = dropUndefined(&v.Elements[i], shape) || dropped
+		}
+	case *hujson.Object:
+		fields, before := rules.Protocol()[shapeOf(value, shape)], len(v.Members)
+		v.Members = slices.DeleteFunc(v.Members, func(m hujson.ObjectMember) bool {
+			_, defined := fields[textOf(m.Name)]
+			return !defined
+		})
+		dropped = len(v.Members) < before
+		for i, m := range v.Members {
+			if inner := fields[textOf(m.Name)]; inner != "" {
+				dropped = dropUndefined(&v.Members[i].Value, inner) || dropped
+			}
+		}
+	}
+	return dropped
+}
+
+// isMedia reports whether a field of a shape holds a picture, a sound or a file, in base64.
+func isMedia(shape, key string) bool {
+	return key == "data" && (shape == "block image" || shape == "block audio") || key == "blob" && shape == "contents"
+}
+
+// Content is all that a document says, without the protocol's own words.
+type Content struct {
+	// Texts are strings and numbers, and Keys those that the server chose.
+	Texts, Keys []string
+	// Media are decoded.
+	Media []string
+}
+
+// Content lists what the document now holds.
+func (d *Document) Content() (c Content) {
+	c.add(&d.root, d.shape)
+	return c
+}
+
+func (c *Content) add(value *hujson.Value, shape string) {
+	switch v := value.Value.(type) {
+	case hujson.Literal:
+		if kind := v.Kind(); kind == '"' || kind == '0' {
+			c.Texts = append(c.Texts, textOf(*value))
+		}
+	case *hujson.Array:
+		for i := range v.Elements {
+			c.add(&v.Elements[i], shape)
+		}
+	case *hujson.Object:
+		shape = shapeOf(value, shape)
+		for i, m := range v.Members {
+			key := textOf(m.Name)
+			inner, defined := rules.Protocol()[shape][key]
+			if !defined {
+				c.Keys = append(c.Keys, key)
+			}
+			if media, ok := mediaIn(shape, m); ok {
+				c.Media = append(c.Media, media)
+			} else if !defined || key != "type" {
+				c.add(&v.Members[i].Value, inner)
+			}
+		}
+	}
+}
+
+func mediaIn(shape string, m hujson.ObjectMember) (string, bool) {
+	if !isMedia(shape, textOf(m.Name)) || !isString(&m.Value) {
+		return "", false
+	}
+	decoded, err := base64.StdEncoding.DecodeString(textOf(m.Value))
+	return string(decoded), err == nil
+}
