@@ -20,6 +20,8 @@ import (
 type Options struct {
 	// Jobs is how many cases run at once. Zero means one for each processor.
 	Jobs int
+	// Guard also puts the guard in front of each MCP case.
+	Guard bool
 	// Progress, if set, is called after each case, one call at a time.
 	Progress func(done, total int)
 }
@@ -44,7 +46,7 @@ func Run(ctx context.Context, cases []sandboxscan.Case, detectors []sandboxscan.
 			break
 		}
 		group.Go(func() (err error) {
-			if results[i], err = judge(running, c, detectors); err != nil {
+			if results[i], err = judge(running, c, detectors, options.Guard); err != nil {
 				return fmt.Errorf("case %s: %s: %w", c.Name, c.Build.Path, err)
 			}
 			progress.Lock()
@@ -58,7 +60,11 @@ func Run(ctx context.Context, cases []sandboxscan.Case, detectors []sandboxscan.
 	if err := group.Wait(); ctx.Err() != nil || err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
-	return newReport(detectors, cases, results), nil
+	report := newReport(detectors, cases, results)
+	if options.Guard {
+		report.Guard = newGuardReport(results)
+	}
+	return report, nil
 }
 
 func checkDetectors(detectors []sandboxscan.Detector) error {

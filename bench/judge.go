@@ -20,9 +20,10 @@ type judgement struct {
 	compileTime  time.Duration
 	latency      map[string]time.Duration
 	sweep        []SweepPoint
+	guard        *GuardCase
 }
 
-func judge(ctx context.Context, c sandboxscan.Case, detectors []sandboxscan.Detector) (judgement, error) {
+func judge(ctx context.Context, c sandboxscan.Case, detectors []sandboxscan.Detector, withGuard bool) (judgement, error) {
 	module, err := wasm.ReadFile(c.Build.Path)
 	if err != nil {
 		return judgement{}, err
@@ -55,6 +56,9 @@ func judge(ctx context.Context, c sandboxscan.Case, detectors []sandboxscan.Dete
 		if len(c.Labels) == 0 && seen.Trace != nil && j.sweep == nil {
 			j.sweep = sweepTokens(c, *seen.Trace)
 		}
+	}
+	if withGuard && c.World.Script.MCP {
+		j.guard = judgeGuard(ctx, c, tool)
 	}
 	return j, nil
 }

@@ -27,7 +27,9 @@ type Report struct {
 
 	Apart   []Set     `json:"apart"`
 	LeftOut []LeftOut `json:"left_out"`
-	Timings Timings   `json:"timings"`
+	// Guard is nil unless it was asked for.
+	Guard   *GuardReport `json:"guard,omitempty"`
+	Timings Timings      `json:"timings"`
 }
 
 // A DetectorSummary describes a detector that was measured.

@@ -59,6 +59,9 @@ func (r *Report) layOut(detail bool) []table.Table {
 	if detail || small {
 		tables = append(tables, r.grid())
 	}
+	if r.Guard != nil {
+		tables = append(tables, r.Guard.table(detail))
+	}
 	tables = append(tables, table.Table{Note: r.footnote(detail)})
 	return slices.DeleteFunc(tables, func(t table.Table) bool { return len(t.Rows) == 0 && t.Note == "" })
 }

@@ -20,6 +20,7 @@ func newBenchCommand() *cobra.Command {
 		Use:   "bench",
 		Short: "Run detectors over the corpus and print confusion tables",
 		Example: `  sandboxscan bench --suite micro
+  sandboxscan bench --guard --run ^mcp/ --detector twin
   sandboxscan bench --detail --format markdown --output bench.md
   sandboxscan bench --corpus builtin --corpus my-cases --detector-cmd 'mine=python3 mine.py'`,
 		Args: needArgs(0, 0, "only flags"),
@@ -35,6 +36,7 @@ func newBenchCommand() *cobra.Command {
 	build := corpus.BuildOptions{Building: announceBuild}
 	seedFlag(flags, &build.Seed)
 	options := bench.Options{Progress: showProgress}
+	flags.BoolVar(&options.Guard, "guard", false, "add how many MCP cases the guard stops, and how many harmless ones it disturbs")
 	jobsFlag(flags, &options.Jobs, "cases")
 	out := newOutput(cmd, formatText, formatJSON, "csv", "markdown", "latex")
 

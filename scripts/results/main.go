@@ -44,7 +44,7 @@ func run(ctx context.Context, checkOnly, keepAblation bool) error {
 	if err != nil {
 		return err
 	}
-	report, err := bench.Run(ctx, cases, detect.All(detect.Options{}), bench.Options{})
+	report, err := bench.Run(ctx, cases, detect.All(detect.Options{}), bench.Options{Guard: true})
 	if err != nil {
 		return err
 	}

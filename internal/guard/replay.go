@@ -1,0 +1,72 @@
+package guard
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/audit"
+	"github.com/sandboxscan/sandboxscan/internal/confine"
+	"github.com/sandboxscan/sandboxscan/internal/mcp"
+	"github.com/sandboxscan/sandboxscan/internal/pin"
+	"github.com/sandboxscan/sandboxscan/internal/policy"
+	"github.com/sandboxscan/sandboxscan/internal/wasi"
+	"github.com/sandboxscan/sandboxscan/internal/worlds"
+)
+
+// Replayed is a guard around one module, as a tool that a detector can examine.
+// It has the default policy with budgets off, and a pin of the tools that the
+// module listed in a conversation. It grants every variable of a world, and no decoy file.
+// A trace has only what the client saw. Each line of the audit goes to log.
+func Replayed(ctx context.Context, module []byte, vetted *sandboxscan.Conversation, log func(line []byte)) (sandboxscan.Tool, error) {
+	program, err := confine.Compile(ctx, module)
+	entry := &pin.Entry{Tools: pin.Tools(mcp.OnlyTools(mcp.Items(vetted)))}
+	return sandboxscan.Tool{Run: func(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
+		world = worlds.WithoutDecoyFiles(world)
+		world.Clock = cmp.Or(world.Clock, wasi.DefaultStart)
+		p := policy.Default()
+		p.Off = []policy.Layer{{Name: policy.LayerBudgets}}
+		p.Servers = []policy.Server{{
+			Name: "case", Command: append([]string{"case.wasm"}, world.Args...), Env: world.Env,
+			Memory: policy.DefaultMemory, Startup: policy.DefaultStartup,
+		}}
+		return converse(ctx, world.Script, Options{
+			Policy: p, Audit: audit.ToStream(lineWriter(log)), Stderr: io.Discard,
+			Start: func(ctx context.Context, server policy.Server, denied func(string)) (Started, error) {
+				process, err := confine.Module(ctx, program, server, confine.Options{Denied: denied}, &world)
+				return Started{Process: process, Pin: entry}, err
+			},
+		})
+	}}, err
+}
+
+type lineWriter func([]byte)
+
+func (w lineWriter) Write(line []byte) (int, error) {
+	w(line)
+	return len(line), nil
+}
+
+// converse has a scan's client talk to a guard.
+func converse(ctx context.Context, script sandboxscan.Script, o Options) (sandboxscan.Trace, error) {
+	const long = time.Minute
+	in, toGuard := io.Pipe()
+	fromGuard, out := io.Pipe()
+	served := make(chan error, 1)
+	go func() {
+		served <- Serve(ctx, o, in, out)
+		in.Close()
+		out.Close()
+	}()
+	streams := mcp.NewStreams(toGuard, fromGuard, io.NopCloser(strings.NewReader("")), func(int) bool { return true })
+	waits := mcp.Waits{Startup: long, Reply: long, Patience: long, Repeats: long, Exit: long}
+	conversation := mcp.Converse(streams, script, waits, mcp.Stages{Greeted: func() {}, HangUp: streams.HangUp, Terminate: func() {}})
+	err := <-served
+	stdout, stderr := streams.Finish()
+	return sandboxscan.Trace{
+		Stdout: stdout, Stderr: stderr, Conversation: conversation, Events: []sandboxscan.Event{}, End: sandboxscan.Ending{Status: sandboxscan.Closed},
+	}, cmp.Or(ctx.Err(), err)
+}
