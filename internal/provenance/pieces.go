@@ -32,15 +32,21 @@ func everyPiece(text string) iter.Seq2[string, int] {
 	}
 }
 
-var (
-	// An id has a digit or an @. A date is none, as every server has the same ones.
-	idLike = regexp.MustCompile(`[\w.+-]*[\d@][\w.@+-]*`)
-	date   = regexp.MustCompile(`^\d{4}-\d\d-\d\d`)
-)
+var date = regexp.MustCompile(`^\d{4}-\d\d-\d\d`)
+
+// ids are the words with a digit or an @. A date is none, as every server has the same ones.
+func ids(text string) (found []string) {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return isNoWord(r) && !strings.ContainsRune("_.@+-", r) }) {
+		if len(word) >= shortest && strings.ContainsAny(word, "0123456789@") && !date.MatchString(word) {
+			found = append(found, word)
+		}
+	}
+	return found
+}
 
 func keptPieces(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		parts := slices.DeleteFunc(idLike.FindAllString(text, -1), date.MatchString)
+		parts := ids(text)
 		// One plain word says too little, unless it is all that was said. A JSON string stands by itself as a line does.
 		for line := range strings.Lines(text) {
 			if trimmed := strings.TrimFunc(line, isNoWord); len(trimmed) >= window || strings.ContainsFunc(trimmed, isNoWord) {
@@ -48,7 +54,7 @@ func keptPieces(text string) iter.Seq[string] {
 			}
 			parts = append(parts, quotedPhrases(line)...)
 		}
-		for _, part := range append(parts, text) {
+		for _, part := range slices.Compact(append(parts, text)) {
 			part = normal(part)
 			for at := 0; at+window < len(part); at += stride {
 				if !yield(part[at : at+window]) {

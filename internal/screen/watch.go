@@ -37,7 +37,7 @@ func (w *Watch) Inspect(c Content) (v Verdict) {
 	// One search of all the strings costs less than one of each, and finds what is split among them.
 	whole := strings.Join(texts, "\n")
 	roots := append([]string{whole}, c.Media...)
-	if wrapped.MatchString(whole) {
+	if strings.Contains(whole, "\n") && wrapped.MatchString(whole) {
 		roots = append(roots, strings.Join(strings.Fields(whole), ""))
 	}
 	if w.Orders {
@@ -100,7 +100,9 @@ func plainOrder(texts []string, whole string) string {
 
 // furtherOrder finds one that only joining or decoding brings out.
 func furtherOrder(view decode.View, texts []string) string {
-	if len(view.Layers) == 0 && len(texts) == 1 && view.Data == texts[0] {
+	// Most views are noise, which has no spaces. An order with none is in a shallow view.
+	isNoise := len(view.Layers) > 1 && !strings.Contains(view.Data, " ")
+	if isNoise || len(view.Layers) == 0 && len(texts) == 1 && view.Data == texts[0] {
 		return ""
 	}
 	spelling, order, ok := injection.InView(view)
