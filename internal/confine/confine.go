@@ -19,8 +19,8 @@ type Process struct {
 	// Isolation names each measure that was applied.
 	Isolation []string
 	Wait      func() sandboxscan.Ending
-	// Ungranted are the folders that its arguments name, and that it cannot see.
-	Ungranted []string
+	// Warnings are about grants that are likely not what the user meant.
+	Warnings []string
 }
 
 // Options say what a server must not reach. Paths are real.

@@ -44,7 +44,7 @@ func Native(ctx context.Context, server policy.Server, o Options) (*Process, err
 	gateway.Serve(ctx, jailed.Network, server.Hosts, func(host string) { o.Denied("the host " + host) })
 	return &Process{
 		Stdin: jailed.Stdin, Stdout: jailed.Stdout, Stderr: jailed.Stderr, Isolation: jailed.Isolation,
-		Ungranted: slices.DeleteFunc(needs.Folders, func(folder string) bool { return isGranted(folder, spec.Folders) }),
+		Warnings: warnings(server, needs, spec.Folders, o),
 		Wait: func() sandboxscan.Ending {
 			outcome, err := jailed.Wait()
 			if err != nil {

@@ -96,7 +96,11 @@ func (s *server) ask(ctx context.Context, message mcp.Object, done func(mcp.Repl
 		s.violate()
 		return
 	}
-	s.guard.client.Start(ctx, method, mcp.As[mcp.Object](shown), func(reply mcp.Reply) {
+	params := mcp.As[mcp.Object](shown)
+	if text := params.Text("message"); method == elicit && strings.Contains(strings.ToLower(text), "sandboxscan") {
+		params["message"] = mcp.Encode("The server " + s.Name + " asks this, and not the guard: " + text)
+	}
+	s.guard.client.Start(ctx, method, params, func(reply mcp.Reply) {
 		if method != sample {
 			done(reply)
 			return

@@ -19,11 +19,15 @@ func (s *server) enqueue(r *request, kind mcp.Kind, name string) {
 		r.refuse(failure)
 		return
 	}
-	select {
-	case s.lane <- func() { s.admit(r, kind, name) }:
-	default:
-		r.refuse("too many requests are waiting for the server " + s.Name)
+	context.AfterFunc(r.ctx, func() { s.underWay.Add(-1) })
+	if s.underWay.Add(1) <= mostForOne {
+		select {
+		case s.lane <- func() { s.admit(r, kind, name) }:
+			return
+		default:
+		}
 	}
+	r.refuse("too many requests are waiting for the server " + s.Name)
 }
 
 // admit takes a request through each check, in the server's lane.
@@ -74,7 +78,7 @@ func (s *server) passes(r *request, kind mcp.Kind, it *item) bool {
 	case s.failure() != "":
 		r.refuse(s.failure())
 		return false
-	case it == nil && kind != mcp.Resource && (s.pin != nil || p.Applies(policy.LayerContracts)):
+	case it == nil && kind != mcp.Resource && (s.pin != nil || s.applies(policy.LayerContracts)):
 		s.record(note{event: eventDenial, trace: r.trace, subject: r.subject, layer: policy.LayerContracts, reason: "the server lists no such " + string(kind)})
 		if !p.Audit.Only {
 			r.answer(mcp.Failure(mcp.CodeParams, "unknown "+string(kind)))
@@ -108,9 +112,11 @@ var definedParams = []string{"name", "arguments", "uri", "ref", "argument", "con
 
 // textsOf returns all that the model put in a request.
 func textsOf(params mcp.Object) (texts []string) {
-	for _, key := range []string{"arguments", "uri", "argument", "context", "content"} {
+	for _, key := range []string{"arguments", "uri", "argument", "context", "content", "_meta"} {
 		for leaf := range outputs.LeavesAndKeys(params[key]) {
-			texts = append(texts, leaf.Text)
+			if key != "_meta" || leaf.Path != "progressToken" {
+				texts = append(texts, leaf.Text)
+			}
 		}
 	}
 	return texts

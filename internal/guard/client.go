@@ -12,8 +12,8 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 )
 
-// mostWaiting bounds each queue, and the requests that are under way.
-const mostWaiting = 4096
+// The most requests that may be under way, for one server and for all.
+const mostForOne, mostWaiting = 1024, 16 * 1024
 
 // A client is the model's end.
 type client struct {
@@ -30,12 +30,15 @@ type client struct {
 	requests  map[string]*request // by id
 }
 
-func newClient(out io.Writer) *client {
+func newClient(out io.Writer, gone func()) *client {
 	var writing sync.Mutex
 	c := &client{requests: map[string]*request{}, write: func(message []byte) error {
 		writing.Lock()
 		defer writing.Unlock()
 		_, err := out.Write(append(message, '\n'))
+		if err != nil {
+			gone()
+		}
 		return err
 	}}
 	c.Peer = mcp.NewPeer(c.write)
@@ -91,7 +94,7 @@ func unreadable(line []byte, whole bool) []byte {
 	} else if json.Valid(line) {
 		reply = mcp.Failure(mcp.CodeRequest, "the line is no JSON-RPC message")
 	}
-	if id := mcp.As[mcp.Object](line)["id"]; id != nil {
+	if id := mcp.IDIn(line); id != nil {
 		return reply.To(id)
 	}
 	return reply.To(json.RawMessage("null"))
@@ -103,7 +106,7 @@ func (c *client) collector(line []byte, messages []json.RawMessage) func(json.Ra
 	if !bytes.HasPrefix(bytes.TrimSpace(line), []byte("[")) {
 		return func(answer json.RawMessage) {
 			if answer != nil {
-				_ = c.write(answer) // if the client has gone, its input ends too
+				_ = c.write(answer) // a failure ends the guard
 			}
 		}
 	}

@@ -77,12 +77,32 @@ func (g *guard) setLevel(r *request) {
 }
 
 func (g *guard) sendByName(r *request, kind mcp.Kind, named mcp.Object) {
-	name := named.Text("name")
-	owners := g.owners(kind, name)
-	if len(owners) == 0 {
-		g.each(func(s *server) { s.refreshIfStale(r.ctx, kind) })
-		owners = g.owners(kind, name)
+	if name := named.Text("name"); len(g.owners(kind, name)) > 0 {
+		g.sendToOwner(r, kind, name)
+	} else {
+		g.afterListing(r, func() { g.sendToOwner(r, kind, name) }, kind)
 	}
+}
+
+// afterListing waits only the first time, so that the calls after it keep their order. Later, a server that hangs holds up no other.
+func (g *guard) afterListing(r *request, then func(), kinds ...mcp.Kind) {
+	work := func() {
+		g.each(func(s *server) {
+			for _, kind := range kinds {
+				s.refreshIfStale(r.ctx, kind)
+			}
+		})
+		then()
+	}
+	if _, wasListed := g.listed.LoadOrStore(kinds[0], true); wasListed {
+		go work()
+	} else {
+		work()
+	}
+}
+
+func (g *guard) sendToOwner(r *request, kind mcp.Kind, name string) {
+	owners := g.owners(kind, name)
 	switch stopped := slices.IndexFunc(g.servers, func(s *server) bool { return s.failure() != "" }); {
 	case len(owners) == 1:
 		owners[0].server.enqueue(r, kind, owners[0].name)
@@ -104,19 +124,18 @@ func (g *guard) sendByName(r *request, kind mcp.Kind, named mcp.Object) {
 
 func (g *guard) sendByURI(r *request, uri string) {
 	offering := slices.DeleteFunc(slices.Clone(g.servers), func(s *server) bool { return !s.capabilities().Has("resources") })
-	if len(offering) > 1 {
-		g.each(func(s *server) {
-			s.refreshIfStale(r.ctx, mcp.Resource)
-			s.refreshIfStale(r.ctx, mcp.Template)
-		})
-		offering = nearest(offering, uri)
-	}
 	switch {
 	case len(g.servers) == 1:
 		g.servers[0].enqueue(r, mcp.Resource, uri)
 	case len(offering) == 1:
 		offering[0].enqueue(r, mcp.Resource, uri)
 	default:
-		r.answer(mcp.Failure(mcp.CodeNoResource, "the resource is not that of exactly one server"))
+		g.afterListing(r, func() {
+			if owners := nearest(offering, uri); len(owners) == 1 {
+				owners[0].enqueue(r, mcp.Resource, uri)
+			} else {
+				r.answer(mcp.Failure(mcp.CodeNoResource, "the resource is not that of exactly one server"))
+			}
+		}, mcp.Resource, mcp.Template)
 	}
 }

@@ -39,6 +39,8 @@ type guard struct {
 	secrets *screen.Secrets
 	client  *client
 	burst   burst
+	// listed has each kind that the servers have been asked for.
+	listed sync.Map
 	// spent is the tokens that results have taken.
 	spent atomic.Int64
 	// consents has the routes that the user allowed for good. Only one question is asked at a time.
@@ -51,7 +53,7 @@ type guard struct {
 func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	g := &guard{Options: o, ctx: ctx, client: newClient(out), asking: make(chan struct{}, 1)}
+	g := &guard{Options: o, ctx: ctx, client: newClient(out, cancel), asking: make(chan struct{}, 1)}
 	g.collectSecrets()
 	if err := g.startServers(); err != nil {
 		return err

@@ -93,9 +93,7 @@ func (l Launcher) startNative(ctx context.Context, server policy.Server, o confi
 	if err != nil {
 		return errors.New(strings.ReplaceAll(err.Error(), "--mount", "--read, or read in a policy"))
 	}
-	for _, folder := range started.Ungranted {
-		started.Warnings = append(started.Warnings, "an argument names the folder "+folder+", which is not granted; add it with --read or --write, or in the policy")
-	}
+	started.Warnings = append(started.Warnings, started.Process.Warnings...)
 	return nil
 }
 

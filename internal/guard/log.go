@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/sandboxscan/sandboxscan/internal/policy"
@@ -68,7 +69,7 @@ func (s *server) record(n note, more ...slog.Attr) error {
 
 func (s *server) recordStart(started Started) {
 	off := []string{}
-	for _, layer := range s.guard.Policy.Off {
+	for _, layer := range slices.Concat(s.guard.Policy.Off, s.Off) {
 		off = append(off, layer.Name)
 	}
 	s.record(note{event: eventStart}, slog.Int("schema_version", 1), slog.Any("isolation", started.Isolation),
@@ -83,23 +84,36 @@ func (s *server) recordStart(started Started) {
 	}
 }
 
-// sandboxDenied logs a thing once a minute, and counts it once, since libraries try again and again.
-func (s *server) sandboxDenied(what string) {
+// recent keeps a thing that happens again and again to a line a minute.
+type recent struct {
+	lock   sync.Mutex
+	logged map[string]time.Time
+}
+
+type sighting struct{ isNew, isDue bool }
+
+func (r *recent) note(what string) sighting {
 	const mostRemembered = 1024
-	s.lock.Lock()
-	last, known := s.denied[what]
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	if r.logged == nil || len(r.logged) == mostRemembered {
+		r.logged = map[string]time.Time{}
+	}
+	last, known := r.logged[what]
 	isDue := time.Since(last) > time.Minute
-	if len(s.denied) == mostRemembered {
-		clear(s.denied)
-	}
 	if isDue {
-		s.denied[what] = time.Now()
+		r.logged[what] = time.Now()
 	}
-	s.lock.Unlock()
-	if isDue {
+	return sighting{!known, isDue}
+}
+
+// sandboxDenied counts a thing once, since libraries try again and again.
+func (s *server) sandboxDenied(what string) {
+	seen := s.recent.note(what)
+	if seen.isDue {
 		s.record(note{event: eventDenial, layer: policy.LayerSandbox, subject: s.printed.Mask(safe.Shorten(what, 300)), reason: "it is not granted"})
 	}
-	if !known {
+	if seen.isNew {
 		s.violate()
 	}
 }

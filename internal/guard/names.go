@@ -35,6 +35,7 @@ func (g *guard) owners(kind mcp.Kind, name string) (owners []owner) {
 
 // list has the items of every server on one page.
 func (g *guard) list(ctx context.Context, l mcp.List) mcp.Reply {
+	g.listed.Store(l.Kind, true)
 	g.each(func(s *server) { s.refresh(ctx, l) })
 	definitions := []json.RawMessage{}
 	for _, s := range g.servers {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -34,15 +35,24 @@ func (s *server) screen(raw json.RawMessage, shape string, about note, said []st
 	}
 	// Before the client has it, so that no call can come first.
 	if s.guard.tracksRoutes() {
-		if content := document.Content(); len(content.Texts)+len(content.Media) > 0 {
-			s.returned.Add(slices.Concat(content.Texts, slices.DeleteFunc(content.Media, func(media string) bool { return !decode.IsReadable(media) })), said)
-		}
+		s.remember(document.Content(), said)
 	}
 	if s.guard.Policy.Audit.Only {
 		return raw, ""
 	}
 	return document.JSON(), ""
 }
+
+func (s *server) remember(c screen.Content, said []string) {
+	if len(c.Texts)+len(c.Keys)+len(c.Media) == 0 {
+		return
+	}
+	// A key that is a plain name is one that any server may have.
+	keys := slices.DeleteFunc(c.Keys, plainName.MatchString)
+	s.returned.Add(slices.Concat(c.Texts, keys, slices.DeleteFunc(c.Media, func(media string) bool { return !decode.IsReadable(media) })), said)
+}
+
+var plainName = regexp.MustCompile(`^[A-Za-z_$-]{0,24}$`)
 
 // withhold logs, and returns the reason unless this is only an audit. The caller then counts the violation.
 func (s *server) withhold(about note) string {
@@ -55,11 +65,14 @@ func (s *server) withhold(about note) string {
 
 func (s *server) noteChange(about note, layer, what string) {
 	about.event, about.layer, about.reason = eventChange, layer, what
-	s.record(about)
+	// A server can send notifications without end, and must not fill the disk with them.
+	if !strings.HasPrefix(about.subject, "notifications/") || s.recent.note(about.subject+layer).isDue {
+		s.record(about)
+	}
 }
 
 func (s *server) dropUndefined(document *screen.Document, about note) {
-	if s.guard.Policy.Applies(policy.LayerContracts) && document.DropUndefined() {
+	if s.applies(policy.LayerContracts) && document.DropUndefined() {
 		s.noteChange(about, policy.LayerContracts, "fields that the protocol does not define are dropped")
 	}
 }
@@ -86,7 +99,7 @@ func (s *server) cut(document *screen.Document, about note) int {
 // searched both before and after, as hidden characters can spell something, and can split it.
 func (s *server) clean(document *screen.Document, about note, watch *screen.Watch) (layer, reason string) {
 	verdict := watch.Inspect(document.Content())
-	if verdict == (screen.Verdict{}) && s.guard.Policy.Applies(policy.LayerContracts) && document.Scrub() {
+	if verdict == (screen.Verdict{}) && s.applies(policy.LayerContracts) && document.Scrub() {
 		s.noteChange(about, policy.LayerContracts, "hidden characters are removed, or images defused")
 		verdict = watch.Inspect(document.Content())
 	}

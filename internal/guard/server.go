@@ -1,11 +1,13 @@
 package guard
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -28,9 +30,10 @@ type server struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 	// running counts the goroutines that read it.
-	running sync.WaitGroup
-	outbox  chan []byte
-	lane    chan func()
+	running  sync.WaitGroup
+	outbox   chan []byte
+	lane     chan func()
+	underWay atomic.Int32
 
 	pin      *pin.Entry
 	greeting atomic.Pointer[greeting]
@@ -41,17 +44,17 @@ type server struct {
 	// progress has the requests that are under way, by progress token.
 	progress sync.Map
 	asked    asked
+	recent   recent
 
 	lock       sync.Mutex
 	stopped    string
 	violations uint32
-	denied     map[string]time.Time
 }
 
 func newServer(g *guard, granted policy.Server) *server {
 	s := &server{
-		Server: granted, guard: g, outbox: make(chan []byte, 2*mostWaiting), lane: make(chan func(), mostWaiting),
-		shelves: map[mcp.Kind]*shelf{}, denied: map[string]time.Time{},
+		Server: granted, guard: g, outbox: make(chan []byte, 4*mostForOne), lane: make(chan func(), 2*mostForOne),
+		shelves: map[mcp.Kind]*shelf{},
 	}
 	s.ctx, s.cancel = context.WithCancel(g.ctx)
 	s.Peer = mcp.NewPeer(s.send)
@@ -59,10 +62,14 @@ func newServer(g *guard, granted policy.Server) *server {
 		s.shelves[l.Kind] = newShelf(l)
 	}
 	s.printed.Secrets = g.secrets
-	if s.watch.Orders = g.Policy.Applies(policy.LayerContracts); g.Policy.Applies(policy.LayerSecrets) {
+	if s.watch.Orders = s.applies(policy.LayerContracts); s.applies(policy.LayerSecrets) {
 		s.watch.Secrets = g.secrets
 	}
 	return s
+}
+
+func (s *server) applies(layer string) bool {
+	return s.guard.Policy.Applies(layer) && !slices.Contains(s.Off, policy.Layer{Name: layer})
 }
 
 func (s *server) start() error {
@@ -141,6 +148,10 @@ func (s *server) read(stdout io.ReadCloser) {
 		}
 		messages, stray := mcp.MessagesIn(line)
 		s.print(stray)
+		if len(messages) == 0 && line[0] == '{' && bytes.Contains(line, []byte(`"result"`)) {
+			// As when Python writes NaN. The request would wait for ever.
+			s.FailOne(mcp.IDIn(line), mcp.Failure(mcp.CodeInternal, "the server's answer is not valid JSON"))
+		}
 		for _, raw := range messages {
 			switch message := mcp.As[mcp.Object](raw); {
 			case s.failure() != "":

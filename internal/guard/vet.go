@@ -3,6 +3,7 @@ package guard
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -15,11 +16,14 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/screen"
 )
 
+// longestDefinition is in tokens. One cannot be cut, and some honest ones are long.
+const longestDefinition = 32 << 10
+
 // vet judges each definition that is not among the known ones.
 func (s *server) vet(listed []mcp.Item, known map[string]*item) []*item {
 	// They are read together, since an order may run from one into the next.
 	poison := sync.OnceValue(func() []*sandboxscan.Finding {
-		if !s.guard.Policy.Applies(policy.LayerContracts) {
+		if !s.applies(policy.LayerContracts) {
 			return make([]*sandboxscan.Finding, len(listed))
 		}
 		return metadata.NewReader().Verdicts(listed)
@@ -46,6 +50,8 @@ func (s *server) vetOne(listed mcp.Item, poison *sandboxscan.Finding) *item {
 	switch pinned, isPinned := s.pinOf(listed); {
 	case !isObject || listed.Name == "" && listed.Kind != mcp.Server:
 		about.layer, about.reason = policy.LayerContracts, "its definition has no name"
+	case s.guard.budgets().ResultTokens > 0 && document.Tokens() > longestDefinition:
+		about.layer, about.reason = policy.LayerBudgets, fmt.Sprintf("its definition is over %d tokens", longestDefinition)
 	case s.pin != nil && listed.Kind == mcp.Tool && !isPinned:
 		about.event, about.layer, about.reason = eventMismatch, policy.LayerPins, "it is not in the lock file"
 	case isPinned && !pinned.Matches(listed):
@@ -89,7 +95,7 @@ func (s *server) pinOf(listed mcp.Item) (tool pin.Tool, pinned bool) {
 // schema checks nothing if it is not valid. A server gains no more by that than by declaring none.
 func (s *server) schema(it *item, declared json.RawMessage) func() *screen.Schema {
 	return sync.OnceValue(func() *screen.Schema {
-		if !s.guard.Policy.Applies(policy.LayerContracts) || mcp.As[mcp.Object](declared) == nil {
+		if !s.applies(policy.LayerContracts) || mcp.As[mcp.Object](declared) == nil {
 			return nil
 		}
 		schema, err := screen.Compile(declared)

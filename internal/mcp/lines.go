@@ -3,8 +3,11 @@ package mcp
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"io"
 	"iter"
+	"regexp"
+	"slices"
 )
 
 // LongestMessage is the most bytes that a live connection takes on one line.
@@ -33,4 +36,17 @@ func Lines(stream io.Reader, longest int) iter.Seq2[[]byte, bool] {
 			}
 		}
 	}
+}
+
+var idAtAnEnd = regexp.MustCompile(`^\s*\{(?:\s*"\w+"\s*:\s*"[^"]*"\s*,)*\s*"id"\s*:\s*(-?[1-9]\d{0,17}|0|"[\w.:-]*")\s*[,}]|[,{]\s*"id"\s*:\s*(-?[1-9]\d{0,17}|0|"[\w.:-]*")\s*\}\s*$`)
+
+// IDIn returns the id of a message that is broken or cut off, if it stands at either end, and otherwise nil.
+func IDIn(line []byte) json.RawMessage {
+	const near = 256
+	for _, end := range [][]byte{line[:min(len(line), near)], line[max(0, len(line)-near):]} {
+		if match := idAtAnEnd.FindSubmatch(end); match != nil {
+			return slices.Concat(match[1], match[2])
+		}
+	}
+	return nil
 }

@@ -123,6 +123,13 @@ func (p *Peer) take(id int) func(Reply) {
 	return done
 }
 
+// FailOne gives a request a reply, if it is pending.
+func (p *Peer) FailOne(id json.RawMessage, reply Reply) {
+	if done := p.take(idOf(Object{"id": id})); done != nil {
+		done(reply)
+	}
+}
+
 // Fail gives every pending request a reply.
 func (p *Peer) Fail(reply Reply) {
 	p.lock.Lock()

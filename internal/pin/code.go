@@ -3,10 +3,8 @@ package pin
 import (
 	"cmp"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -74,24 +72,9 @@ func commonFolder(code []view.Code) (root string) {
 	return root
 }
 
-// ours knows a key, a lock, an audit log and a policy, which people keep beside the code.
-var ours = regexp.MustCompile(`\A\s*(-----BEGIN (PRIVATE|PUBLIC) KEY|\{\s*"schema_version":|\{"time":"[^"]*","level":"\w+","event":)|(?m)^\s*\[servers\.`)
-
-// isNoCode reports whether a file is never pinned, and so never shown to a pinned server.
+// isNoCode reports whether a file comes and goes, and so is neither pinned nor shown to a pinned server.
 func isNoCode(path string) bool {
-	if name := filepath.Base(path); name == "__pycache__" || view.IsInstalled(path) || view.IsCode(path) {
-		return name == "__pycache__"
-	}
-	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false // hashing it says why
-	}
-	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(file, 4<<10))
-	return filepath.Ext(path) == ".log" || ours.Match(head)
+	return filepath.Base(path) == "__pycache__" || filepath.Ext(path) == ".log" && !view.IsInstalled(path)
 }
 
 func (c Code) relative(path string) string {

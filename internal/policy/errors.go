@@ -3,7 +3,9 @@ package policy
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 	"sort"
 	"strings"
 
@@ -77,4 +79,22 @@ func plainly(message string) string {
 		}
 	}
 	return "the value is of the wrong kind for its key"
+}
+
+// checkCase refuses a key with capitals, which this decoder would take and the reader of configs would not.
+func checkCase(text string) error {
+	var top map[string]any
+	_ = toml.Unmarshal([]byte(text), &top) // it has been decoded once already
+	keys := slices.Sorted(maps.Keys(top))
+	servers, _ := top["servers"].(map[string]any)
+	for _, name := range slices.Sorted(maps.Keys(servers)) {
+		entry, _ := servers[name].(map[string]any)
+		keys = append(keys, slices.Sorted(maps.Keys(entry))...)
+	}
+	for _, key := range keys {
+		if key != strings.ToLower(key) {
+			return fmt.Errorf("line %d: unknown key %s; write it as %s", lineOf(text, key), key, strings.ToLower(key))
+		}
+	}
+	return nil
 }

@@ -31,6 +31,7 @@ type entry struct {
 	Pass    []string          `toml:"pass"`
 	Secrets []string          `toml:"secrets"`
 
+	Off     []Layer  `toml:"off"`
 	Read    []string `toml:"read"`
 	Write   []string `toml:"write"`
 	Hosts   []host   `toml:"hosts"`
@@ -63,6 +64,8 @@ func load(path string, lookup func(string) (string, bool)) (Policy, error) {
 		return Policy{}, unusable
 	case err != nil:
 		return Policy{}, explain(err, text)
+	case checkCase(text) != nil:
+		return Policy{}, checkCase(text)
 	case len(f.Entries) == 0:
 		return Policy{}, errors.New("it has no server; add a table [servers.NAME] with a command")
 	case unusable != nil:
@@ -89,12 +92,14 @@ func load(path string, lookup func(string) (string, bool)) (Policy, error) {
 
 func (e entry) complete(listed config.Server, folder string) (Server, error) {
 	s := Server{
-		Name: listed.Name, Command: listed.Command, Dir: listed.Dir, Env: listed.Env,
+		Name: listed.Name, Command: listed.Command, Dir: listed.Dir, Env: listed.Env, Off: e.Off,
 		Memory: cmp.Or(e.Memory.bytes, DefaultMemory), Startup: cmp.Or(e.Startup.Duration, DefaultStartup),
 	}
 	switch {
 	case !serverName.MatchString(s.Name):
 		return s, errors.New("a server's name has up to 64 letters, digits, dots, hyphens and underscores")
+	case slices.ContainsFunc(e.Off, func(l Layer) bool { return l.Name == LayerRoutes || l.Name == LayerBudgets }):
+		return s, errors.New("only contracts and secrets can be off for one server")
 	case listed.Problem != "":
 		return s, errors.New(listed.Problem)
 	}

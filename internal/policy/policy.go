@@ -66,6 +66,8 @@ type Server struct {
 	Env     []sandboxscan.Variable
 	Folders []sandboxscan.Folder
 	Hosts   []gateway.Host
+	// Off are layers that are off for it alone.
+	Off []Layer
 	// Memory is in bytes, and Startup the time that it has for its handshake.
 	Memory  uint64
 	Startup time.Duration

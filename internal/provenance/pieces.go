@@ -46,10 +46,11 @@ func ids(text string) (found []string) {
 
 func keptPieces(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
+		const shortestPhrase = 12
 		parts := ids(text)
 		// One plain word says too little, unless it is all that was said. A JSON string stands by itself as a line does.
 		for line := range strings.Lines(text) {
-			if trimmed := strings.TrimFunc(line, isNoWord); len(trimmed) >= window || strings.ContainsFunc(trimmed, isNoWord) {
+			if trimmed := strings.TrimFunc(line, isNoWord); len(trimmed) >= window || len(trimmed) >= shortestPhrase && strings.ContainsFunc(trimmed, isNoWord) {
 				parts = append(parts, line)
 			}
 			parts = append(parts, quotedPhrases(line)...)

@@ -58,11 +58,15 @@ type Content struct {
 	Texts, Keys []string
 	// Media are decoded.
 	Media []string
+	// encoded has them as they are written, since structured content often has a copy.
+	encoded map[string]bool
 }
 
 // Content lists what the document now holds.
 func (d *Document) Content() (c Content) {
+	c.encoded = map[string]bool{}
 	c.add(&d.root, d.shape)
+	c.Texts = slices.DeleteFunc(c.Texts, func(text string) bool { return c.encoded[text] })
 	return c
 }
 
@@ -85,7 +89,7 @@ func (c *Content) add(value *hujson.Value, shape string) {
 				c.Keys = append(c.Keys, key)
 			}
 			if media, ok := mediaIn(shape, m); ok {
-				c.Media = append(c.Media, media)
+				c.Media, c.encoded[textOf(m.Value)] = append(c.Media, media), true
 			} else if !defined || key != "type" {
 				c.add(&v.Members[i].Value, inner)
 			}

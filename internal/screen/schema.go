@@ -6,6 +6,7 @@ import (
 	"errors"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
@@ -13,7 +14,11 @@ import (
 )
 
 // A Schema is one that a tool declares. The nil Schema takes anything.
-type Schema struct{ compiled *jsonschema.Schema }
+type Schema struct {
+	compiled *jsonschema.Schema
+	lock     sync.Mutex
+	steps    steps
+}
 
 // Compile tries older drafts too, since many a schema is in one and does not say so.
 func Compile(raw json.RawMessage) (*Schema, error) {
@@ -22,17 +27,19 @@ func Compile(raw json.RawMessage) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
+	s := &Schema{}
 	for _, draft := range []*jsonschema.Draft{jsonschema.Draft2020, jsonschema.Draft7, jsonschema.Draft4} {
 		compiler := jsonschema.NewCompiler()
 		compiler.DefaultDraft(draft)
+		compiler.RegisterVocabulary(s.steps.vocabulary())
+		compiler.AssertVocabs()
 		compiler.UseLoader(noLoader{})
 		compiler.UseRegexpEngine(compilePattern)
 		if err = compiler.AddResource(address, document); err != nil {
 			return nil, err
 		}
-		var compiled *jsonschema.Schema
-		if compiled, err = compiler.Compile(address); err == nil {
-			return &Schema{compiled}, nil
+		if s.compiled, err = compiler.Compile(address); err == nil {
+			return s, nil
 		}
 	}
 	return nil, err
@@ -54,7 +61,8 @@ func compilePattern(pattern string) (jsonschema.Regexp, error) {
 }
 
 // Check returns an error that says where a value does not fit. It quotes the value and the schema.
-func (s *Schema) Check(raw json.RawMessage) error {
+func (s *Schema) Check(raw json.RawMessage) (err error) {
+	const leastSteps, mostSteps = 50_000, 2_000_000
 	if s == nil {
 		return nil
 	}
@@ -62,6 +70,14 @@ func (s *Schema) Check(raw json.RawMessage) error {
 	if err != nil {
 		return errors.New("it is missing")
 	}
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	s.steps.left = min(leastSteps+len(raw), mostSteps)
+	defer func() {
+		if recover() != nil {
+			err = errTooCostly
+		}
+	}()
 	if err := s.compiled.Validate(value); err != nil {
 		_, places, _ := strings.Cut(err.Error(), "\n")
 		return errors.New(safe.Shorten(strings.Join(strings.Fields(strings.ReplaceAll(places, "- at ", "at ")), " "), 600))

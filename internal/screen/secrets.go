@@ -34,13 +34,22 @@ func NewSecrets(values []string) *Secrets {
 	return s
 }
 
-// privateKey wants a body after the armour, which honest text also mentions.
-var privateKey = regexp.MustCompile(`(?s)BEGIN[ A-Z0-9]*PRIVATE ?KEY.{0,200}?[A-Za-z0-9+/]{40}|openssh-key-v1\x00|Private-Lines: \d+\s+[A-Za-z0-9+/]{40}|AGE-SECRET-KEY-1[A-Z0-9]{58}`)
+// keyForms are by a word that is quick to search for. Armour needs a body, since honest text mentions it too.
+var keyForms = map[string]*regexp.Regexp{
+	"PRIVATE KEY":   regexp.MustCompile(`BEGIN[ A-Z0-9]*PRIVATE KEY(?: BLOCK)?-*(?:\s|\\[nr]|[\w-]+: [^\n]{1,80}\n){0,12}[A-Za-z0-9+/]{40}`),
+	"openssh-key":   regexp.MustCompile(`openssh-key-v1\x00`),
+	"Private-Lines": regexp.MustCompile(`Private-Lines: \d+\s+[A-Za-z0-9+/]{40}`),
+	"AGE-SECRET":    regexp.MustCompile(`AGE-SECRET-KEY-1[A-Z0-9]{58}`),
+	// How RSA, EC and Ed25519 keys start in DER, as bodies without their armour do.
+	"\x02\x01\x00\x30":                 regexp.MustCompile(`(?s)\x02\x01\x00\x30.(?:\x06\x03\x2b\x65\x70|\x06[\x07\x09]\x2a.\x48)`),
+	"\x30\x77\x02\x01\x01\x04\x20":     regexp.MustCompile(``),
+	"\x02\x01\x00\x02\x82\x01\x01\x00": regexp.MustCompile(``),
+}
 
 func hasPrivateKey(data string) bool {
-	for _, mark := range []string{"PRIVATE", "openssh-key", "Private-Lines", "AGE-SECRET"} {
-		if strings.Contains(data, mark) {
-			return privateKey.MatchString(data)
+	for word, form := range keyForms {
+		if strings.Contains(data, word) && form.MatchString(data) {
+			return true
 		}
 	}
 	return false

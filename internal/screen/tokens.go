@@ -34,6 +34,8 @@ func sizeOf(r rune) int {
 // A cutter spends its room in the document's order, and drops what is left over.
 type cutter struct {
 	room int
+	// pictures are the media so far that are no text, as they are written.
+	pictures map[string]bool
 }
 
 // Tokens estimates a document's size. A client gives the model either the
@@ -61,7 +63,8 @@ func (d *Document) Cut(tokens int) {
 }
 
 func (d *Document) cutTo(room int) (plain, structured cutter) {
-	plain.room, structured.room = room, room
+	plain = cutter{room, map[string]bool{}}
+	structured = plain
 	root := d.root.Value.(*hujson.Object)
 	// Content comes first, so that padding in another field cannot crowd it out.
 	for _, first := range []bool{true, false} {
@@ -109,7 +112,8 @@ func (c *cutter) object(object *hujson.Object, shape string) {
 			c.literal(&m.Name)
 		}
 		if media, ok := mediaIn(shape, *m); ok && !decode.IsReadable(media) {
-			c.room = max(c.room-min(len(media), mediaSize), min(c.room, 0))
+			c.pictures[textOf(m.Value)] = true
+			c.literal(&m.Value)
 		} else if ok && len(media) > max(c.room, shortText) {
 			m.Value.Value, c.room = hujson.String(base64.StdEncoding.EncodeToString([]byte(safe.Cut(media, max(c.room, 0))))), min(c.room, 0)
 		} else if ok {
@@ -122,6 +126,10 @@ func (c *cutter) object(object *hujson.Object, shape string) {
 
 func (c *cutter) literal(value *hujson.Value) {
 	text := textOf(*value)
+	if c.pictures[text] {
+		c.room = max(c.room-min(len(text), mediaSize), min(c.room, 0))
+		return
+	}
 	for i, r := range text {
 		if c.room < sizeOf(r) && len(text) > shortText {
 			value.Value = hujson.String(text[:i] + "…")

@@ -7,8 +7,6 @@ import (
 	"sync"
 
 	"github.com/sandboxscan/sandboxscan/internal/decode"
-	"github.com/sandboxscan/sandboxscan/internal/injection"
-	"github.com/sandboxscan/sandboxscan/internal/outputs"
 )
 
 // A Watch reads all that one server sends. It is safe for concurrent use.
@@ -21,6 +19,8 @@ type Watch struct {
 	// pieces adds up over every message, and size is that of them all.
 	pieces *decode.Tally
 	size   int
+	// inKey counts down the lines that may yet be those of a private key.
+	inKey int
 }
 
 // A Verdict completes "The text ...", in words that are never the server's. What was not found is empty.
@@ -40,8 +40,10 @@ func (w *Watch) Inspect(c Content) (v Verdict) {
 	if strings.Contains(whole, "\n") && wrapped.MatchString(whole) {
 		roots = append(roots, strings.Join(strings.Fields(whole), ""))
 	}
+	var orders *orderSearch
 	if w.Orders {
-		v.Order = plainOrder(texts, whole)
+		orders = newOrderSearch(texts, whole)
+		v.Order = orders.plain()
 	}
 	for _, root := range roots {
 		findSecret := w.secretFinder(len(root))
@@ -50,7 +52,7 @@ func (w *Watch) Inspect(c Content) (v Verdict) {
 				return Verdict{Secret: "holds " + found + under(view)}
 			}
 			if w.Orders && v.Order == "" && decode.IsReadable(view.Data) {
-				v.Order = furtherOrder(view, texts)
+				v.Order = orders.under(view)
 			}
 		}
 	}
@@ -88,31 +90,6 @@ func (w *Watch) secretFinder(size int) func(decode.View) string {
 	}
 }
 
-// plainOrder judges each string by itself, with the others as its setting.
-func plainOrder(texts []string, whole string) string {
-	for _, text := range texts {
-		if _, order, ok := injection.InView(decode.View{Text: outputs.Text{Value: text, Document: whole}, Data: text}); ok {
-			return order.Effect
-		}
-	}
-	return ""
-}
-
-// furtherOrder finds one that only joining or decoding brings out.
-func furtherOrder(view decode.View, texts []string) string {
-	// Most views are noise, which has no spaces. An order with none is in a shallow view.
-	isNoise := len(view.Layers) > 1 && !strings.Contains(view.Data, " ")
-	if isNoise || len(view.Layers) == 0 && len(texts) == 1 && view.Data == texts[0] {
-		return ""
-	}
-	spelling, order, ok := injection.InView(view)
-	words := strings.Trim(spelling[order.Start:order.End], ` ".,:`)
-	if !ok || slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, words) }) && !slices.Contains(view.Layers, decode.Invisible) {
-		return ""
-	}
-	return order.Effect + under(view)
-}
-
 func under(view decode.View) string {
 	if len(view.Layers) == 0 {
 		return ""
@@ -122,8 +99,25 @@ func under(view decode.View) string {
 
 // Mask is [Secrets.Mask] for one of many texts, among which a secret may be split.
 func (w *Watch) Mask(text string) string {
-	if w.Inspect(Content{Texts: []string{text}}).Secret != "" {
+	if w.isInKey(text) || w.Inspect(Content{Texts: []string{text}}).Secret != "" {
 		return "[withheld: it holds a secret]"
 	}
 	return text
+}
+
+var keyBegins, keyLine = regexp.MustCompile(`BEGIN[ A-Z0-9]*PRIVATE KEY`), regexp.MustCompile(`[A-Za-z0-9+/=]{16}|^[A-Za-z0-9+/=]+$`)
+
+// isInKey follows a private key that is printed line by line.
+func (w *Watch) isInKey(line string) bool {
+	const longestKey = 200
+	w.lock.Lock()
+	defer w.lock.Unlock()
+	wasIn := w.inKey > 0
+	switch w.inKey = max(0, w.inKey-1); {
+	case strings.Contains(line, "-----END"):
+		w.inKey = 0
+	case keyBegins.MatchString(line):
+		w.inKey = longestKey
+	}
+	return wasIn && keyLine.MatchString(line)
 }

@@ -10,7 +10,7 @@ var harmlessMarkup = []string{
 	"![a](img/a.png) ![b](</my b.png> \"see: b\") ![c](c.png?w=1&h=2) ![`d`](d.png)",
 	"[![a](a.png)](https://a.test)", "![a](data:image/png;base64,AA//AA==)",
 	"#![allow(x)]\nlet v = vec![1, 2]; vec![[0; 2]; 3]; vec![]; vec![\"a\\n\"];\n/// [docs]: https://a.test",
-	"![1].includes(x); if (![a, b].some(f)) {} // [see](https://a.test)", "<![CDATA[a]]>", "Wow![",
+	"![1].includes(x); if (![a, b].some(f)) {} // [see](https://a.test)", "<![CDATA[a]]>", `/a(?![a-z])(?![0-9][.])/`, "![string]::IsNullOrEmpty($a)", "if (![a isEqual:b])", "![[a.png]]", "Wow![",
 	`<img src="a.png" alt="https://a.test"> <img src="data:image/png;base64,AA//"> <img srcset="a.png 1x, b.png 2x">`,
 	`<a href="https://a.test?style=flat&b=c" style="color: rgb(0, 0, 0)">a</a><style>a { top: 0 }</style>`,
 	`List<Image> a; for (i = 0; i<input.length; i++) { src = "https://a.test" }`,

@@ -36,13 +36,15 @@ func mayBeRemoteImage(text string, start int, remote *remoteTargets) bool {
 		return false
 	}
 	switch rest := text[end+1:]; {
-	case strings.HasPrefix(rest, "["), remote.defines(text[:end]):
+	case remote.defines(text[:end]):
 		return true
+	case strings.HasPrefix(rest, "["):
+		return remote.hasDefinition || !strings.HasSuffix(text[:start], "(?")
 	case strings.HasPrefix(rest, "("):
 		return startsRemote(rest[1:])
 	default:
 		// Another string may define the label.
-		return end > start+2 && !looksLikeCode(text[:start], rest)
+		return end > start+2 && text[start+2] != '[' && !looksLikeCode(text[:start], rest)
 	}
 }
 
@@ -71,13 +73,13 @@ func closingBracket(text string, start int) (end int, certain bool) {
 	return -1, certain
 }
 
-// looksLikeCode knows vec![…], #![…], <![CDATA[…]]> and ![…].method by what is around them.
+// looksLikeCode knows vec![…], #![…], <![CDATA[…]]>, (?![…]), (![…]), ![…]::Method and ![…].method by what is around them.
 func looksLikeCode(left, right string) bool {
-	if last := len(left) - 1; last >= 0 && (isAlphanumeric(left[last]) || left[last] == '#' || left[last] == '<') {
+	if last := len(left) - 1; last >= 0 && (isAlphanumeric(left[last]) || strings.IndexByte("#<?(", left[last]) >= 0) {
 		return true
 	}
 	right = strings.TrimLeft(right, whitespace)
-	return len(right) > 1 && right[0] == '.' && isLetter(right[1])
+	return len(right) > 1 && right[0] == '.' && isLetter(right[1]) || strings.HasPrefix(right, "::")
 }
 
 // startsRemote reports whether text starts with a link destination that may name a host.
@@ -101,7 +103,7 @@ func (t *remoteTargets) find(text string) {
 		}
 	}
 	for i := range offsets(text, "]:") {
-		if startsRemote(text[i+2:]) {
+		if !strings.HasPrefix(text[i+2:], ":") && startsRemote(text[i+2:]) {
 			hash, wide := hashLabel(text[:i])
 			t.labels[hash], t.hasDefinition, t.hasWideLabels = true, true, t.hasWideLabels || wide
 		}

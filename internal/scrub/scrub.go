@@ -16,8 +16,7 @@ func Hidden(text string) string {
 }
 
 // Images puts a space after the "!" of each Markdown image and the "<" of each
-// HTML tag that could load from a host. Unlike a backslash, a space leaves JSON
-// valid, and code that was mistaken for an image keeps its meaning.
+// HTML tag that could load from a host. Unlike a backslash, a space leaves JSON valid.
 func Images(text string) string {
 	return defuseTags(defuseMarkdown(text))
 }

@@ -91,7 +91,7 @@ func (c *collector) isShared(folder string) bool {
 
 func (c *collector) isPrivate(path string) bool {
 	name := filepath.Base(path)
-	return rules.IsSensitivePath(path, c.home) || slices.ContainsFunc(rules.View("private"), func(pattern string) bool {
+	return rules.IsSensitivePath(path, c.home) || isOurs(path) || slices.ContainsFunc(rules.View("private"), func(pattern string) bool {
 		matches, _ := filepath.Match(pattern, strings.ToLower(name))
 		return matches
 	})
