@@ -1,0 +1,29 @@
+package guard
+
+import (
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/sandboxscan/sandboxscan/internal/policy"
+)
+
+func TestNeitherARefusedCallNorASlowOneIsAPause(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var b burst
+		budgets := policy.Default().Budgets
+		for call := 1; call <= 30; call++ {
+			if isOver := b.arrive(budgets) > 0; isOver != (call > 12) {
+				t.Errorf("call %d is over the budget: %t", call, isOver)
+			}
+			if call == 5 {
+				time.Sleep(time.Minute)
+				b.touch()
+			}
+			time.Sleep(9 * time.Second)
+		}
+		if time.Sleep(time.Second); b.arrive(budgets) > 0 {
+			t.Error("10 s are no pause")
+		}
+	})
+}
