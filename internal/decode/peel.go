@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/outputs"
@@ -72,8 +73,31 @@ func ViewsOf(data string) iter.Seq[View] {
 		if len(data) > 2*edge {
 			budget, depth = 96*edge+16*len(data), 2
 		}
-		peel(View{Text: outputs.Text{Value: data}, Data: data}, layers, depth, &budget, yield)
+		// Noise uses that budget up by the second layer. So what decodes to clean text is followed with another.
+		further := 2 * budget
+		var follow func(root View, budget *int) bool
+		follow = func(root View, budget *int) bool {
+			var clean []View
+			return peel(root, layers, depth, budget, func(v View) bool {
+				if len(v.Layers) == len(root.Layers)+1 && len(v.Layers) < depth && isCleanDecoding(v, root) {
+					clean = append(clean, v)
+				}
+				return len(root.Layers) > 0 && len(v.Layers) == len(root.Layers) || yield(v)
+			}) && !slices.ContainsFunc(clean, func(v View) bool {
+				share := min(further, 24*(attemptCost+len(v.Data)))
+				further -= share
+				return !follow(v, &share)
+			})
+		}
+		follow(View{Text: outputs.Text{Value: data}, Data: data}, &budget)
 	}
+}
+
+// isCleanDecoding reports whether a view is printable ASCII, and shorter than its source as only a real decoding is.
+func isCleanDecoding(view, source View) bool {
+	const shortest = 16
+	data, last := view.Data, view.Layers[len(view.Layers)-1]
+	return len(data) >= shortest && 5*len(data) <= 4*len(source.Data)+5 && last != separated && !strings.ContainsFunc(data, func(r rune) bool { return r > '~' || r < ' ' && !unicode.IsSpace(r) })
 }
 
 // Unwrapped yields what data decodes to, under the layers that make text unreadable.
@@ -141,6 +165,8 @@ func IsReadable(data string) bool {
 // Invisible is the layer of characters that a person cannot see.
 const Invisible = "invisible characters"
 
+const separated = "separated pieces"
+
 var layers = []layer{
 	{name: "base64", peel: peelBase64},
 	{name: "hex", peel: peelHex},
@@ -157,7 +183,7 @@ var layers = []layer{
 	{name: "look-alike letters", once: true, peel: peelLookAlikes},
 	{name: "ROT13", once: true, peel: peelROT13},
 	{name: "the reverse", once: true, peel: peelReversal},
-	{name: "separated pieces", once: true, peel: peelSeparators},
+	{name: separated, once: true, peel: peelSeparators},
 	{name: "UTF-16", binary: true, peel: peelUTF16},
 	{name: "gzip", binary: true, peel: peelGzip},
 	{name: "zlib", binary: true, peel: peelZlib},

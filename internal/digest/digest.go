@@ -83,6 +83,9 @@ func (t Tree) Copy(from, to string) error {
 func Below(to, path string) string { return filepath.Join(to, path[len(filepath.VolumeName(path)):]) }
 
 func copyChecked(from, to, want string) error {
+	// A process forked meanwhile would hold the copy open, and it could then not be run.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
 	target, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o755)
 	if err != nil {
 		return err

@@ -56,8 +56,15 @@ func load(path string, lookup func(string) (string, bool)) (Policy, error) {
 	if strings.HasPrefix(strings.TrimSpace(text), "{") {
 		return Policy{}, errors.New("a policy is TOML, and this is JSON; to guard the servers of a client's config, see sandboxscan wrap --help")
 	}
+	var unset []string
 	// This reader names the cause of a syntax error best.
-	servers, unusable := config.ParseReal(path+".toml", []byte(text), lookup)
+	servers, unusable := config.ParseReal(path+".toml", []byte(text), func(name string) (string, bool) {
+		value, set := lookup(name)
+		if !set {
+			unset = append(unset, name)
+		}
+		return value, set
+	})
 	f := file{Policy: Default()}
 	switch err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&f); {
 	case err != nil && servers == nil && unusable != nil && !errors.Is(unusable, config.ErrNotConfig):
@@ -68,6 +75,8 @@ func load(path string, lookup func(string) (string, bool)) (Policy, error) {
 		return Policy{}, checkCase(text)
 	case len(f.Entries) == 0:
 		return Policy{}, errors.New("it has no server; add a table [servers.NAME] with a command")
+	case unusable != nil && len(unset) > 0:
+		return Policy{}, fmt.Errorf("line %d: %w", lineOf(text, "{"+unset[0]+"}", unset[0]), unusable)
 	case unusable != nil:
 		return Policy{}, unusable
 	}
