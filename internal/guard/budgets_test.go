@@ -1,6 +1,7 @@
 package guard_test
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
@@ -90,4 +91,14 @@ func TestAConversationEndsAtItsCap(t *testing.T) {
 		equal(t, len(loose.do(page)), 1600)
 	}
 	has(t, g.ask(mcp.ReadResource, `{"uri":"a://note"}`), `"error"`, "budget of 1000 tokens")
+}
+
+func TestAPictureAndItsStructuredCopyAreNotCut(t *testing.T) {
+	t.Parallel()
+	picture := make([]byte, 100<<10)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(picture)
+	block := `{"type":"image","mimeType":"image/png","data":"` + inBase64(string(picture)) + `"}`
+	result := `{"content":[` + block + `],"structuredContent":{"content":[` + block + `]}}`
+	reply := start(t, setup{policy: server("a")}).ask(mcp.CallTool, calling("do", `{"result":`+result+`}`))
+	equal(t, strings.Contains(reply, result), true)
 }

@@ -2,6 +2,7 @@ package guard_test
 
 import (
 	"encoding/base64"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -132,4 +133,15 @@ func TestAnAuditRunsWhatFailsItsPin(t *testing.T) {
 	g := start(t, s)
 	equal(t, g.do(one("read", "$1")), "an update")
 	g.logged(`"event":"mismatch"`, `"layer":"pins"`, `"enforced":false`)
+}
+
+func TestASchemaCannotMakeACheckTakeForEver(t *testing.T) {
+	t.Parallel()
+	const levels = 60
+	var definitions strings.Builder
+	for i := range levels {
+		fmt.Fprintf(&definitions, `"d%d":{"anyOf":[{"$ref":"#/$defs/d%d"},{"$ref":"#/$defs/d%[2]d"}]},`, i, i+1)
+	}
+	tool := fmt.Sprintf(`{"name":"do","inputSchema":{"$ref":"#/$defs/d0","$defs":{%s"d%d":{"type":"null"}}}}`, &definitions, levels)
+	has(t, start(t, setup{policy: server("a", listing(tool))}).do("{}"), "takes too long")
 }

@@ -100,3 +100,10 @@ func TestASampledAnswerIsARouteToo(t *testing.T) {
 		equal(t, strings.Contains(g.call("send", sampling("What did you read?")), report), arrives)
 	}
 }
+
+func TestContentInMetaTakesARouteToo(t *testing.T) {
+	t.Parallel()
+	g := start(t, setup{policy: filesAndMail()})
+	g.call("read", one("env", "REPORT"))
+	has(t, g.ask(mcp.CallTool, `{"name":"send","_meta":`+one("note", report)+`}`), "is not allowed")
+}

@@ -133,3 +133,25 @@ func TestASlowLeakIsStoppedBeforeItsEnd(t *testing.T) {
 		t.Errorf("%q got out", leaked)
 	}
 }
+
+func TestAKeyPrintedLineByLineIsMasked(t *testing.T) {
+	t.Parallel()
+	const body = "c2FuZGJveHNjYW4gdGVzdCBib2R5LCB3aGljaCBpcyBubyByZWFsIGtleSBhdCBhbGw"
+	g := start(t, setup{policy: server("a")})
+	g.do(one("print", "-----BEGIN PRIVATE KEY-----\n"+body+"\n-----END PRIVATE KEY-----\nafterwards"))
+	g.stderr.await(t, "afterwards")
+	equal(t, len(g.stderr.with(body)), 0)
+}
+
+func TestProseAboutAKeyIsNoKey(t *testing.T) {
+	t.Parallel()
+	const prose = "Paste your key, which starts with -----BEGIN PRIVATE KEY----- and ends with the matching line, into the field that is shown below."
+	equal(t, start(t, setup{policy: server("a")}).do(one("say", prose)), prose)
+}
+
+func TestALayerCanBeOffForOneServer(t *testing.T) {
+	t.Parallel()
+	g := start(t, setup{policy: server("a", "secrets = ['API_TOKEN']", "off = ['secrets']") + server("b", "secrets = ['API_TOKEN']")})
+	equal(t, g.call("a__do", one("env", "API_TOKEN")), secret)
+	has(t, g.call("b__do", one("env", "API_TOKEN")), "holds a granted secret")
+}
