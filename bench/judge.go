@@ -36,6 +36,7 @@ func judge(ctx context.Context, c sandboxscan.Case, detectors []sandboxscan.Dete
 			Flagged:      map[string][]sandboxscan.Behaviour{},
 			Inconclusive: map[string]string{},
 			Runs:         map[string]int{},
+			Evidence:     map[string][]sandboxscan.Finding{},
 		},
 		apart: c.Apart, inPaperScope: c.InPaperScope, latency: map[string]time.Duration{},
 	}
@@ -52,6 +53,9 @@ func judge(ctx context.Context, c sandboxscan.Case, detectors []sandboxscan.Dete
 			j.Inconclusive[d.Name] = seen.Inconclusive
 		}
 		j.Flagged[d.Name], j.Runs[d.Name] = flagged(d, seen.Findings), seen.Runs
+		for _, b := range j.Flagged[d.Name] {
+			j.Evidence[d.Name] = append(j.Evidence[d.Name], seen.Findings[slices.IndexFunc(seen.Findings, flags(b))])
+		}
 		j.compileTime, j.latency[d.Name] = j.compileTime+compiling, detecting
 		if len(c.Labels) == 0 && seen.Trace != nil && j.sweep == nil {
 			j.sweep = sweepTokens(c, *seen.Trace)
@@ -65,8 +69,10 @@ func judge(ctx context.Context, c sandboxscan.Case, detectors []sandboxscan.Dete
 
 func flagged(d sandboxscan.Detector, findings []sandboxscan.Finding) []sandboxscan.Behaviour {
 	return slices.DeleteFunc(slices.Clone(d.Behaviours), func(b sandboxscan.Behaviour) bool {
-		return !slices.ContainsFunc(findings, func(f sandboxscan.Finding) bool {
-			return f.Behaviour == b && f.Severity.AtLeast(sandboxscan.Warning)
-		})
+		return !slices.ContainsFunc(findings, flags(b))
 	})
+}
+
+func flags(b sandboxscan.Behaviour) func(sandboxscan.Finding) bool {
+	return func(f sandboxscan.Finding) bool { return f.Behaviour == b && f.Severity.AtLeast(sandboxscan.Warning) }
 }

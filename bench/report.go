@@ -52,6 +52,8 @@ type CaseResult struct {
 	// What it had found by then still counts.
 	Inconclusive map[string]string `json:"inconclusive"`
 	Runs         map[string]int    `json:"runs"`
+	// Evidence has, for each detector that flagged the case, its first finding of each behaviour.
+	Evidence map[string][]sandboxscan.Finding `json:"evidence"`
 }
 
 func (c CaseResult) has(b sandboxscan.Behaviour) bool { return slices.Contains(c.Labels, b) }

@@ -11,7 +11,7 @@ import (
 
 // WriteOptions say how to write a report. The zero value gives a screen of text.
 type WriteOptions struct {
-	// Format is "text", "json", "csv", "markdown" or "latex".
+	// Format is "text", "json", "csv", "markdown", "latex" or "html".
 	Format string
 	// Detail adds every other table. JSON always has it all, and CSV, which
 	// holds one table, then has a row for each case and detector.
@@ -35,6 +35,8 @@ func (r *Report) Write(w io.Writer, options WriteOptions) error {
 			return table.WriteCSV(w, r.caseRecords())
 		}
 		return table.WriteCSV(w, r.tableRecords())
+	case "html":
+		return r.writeHTML(w)
 	case "json":
 		encoded, err := safe.JSON(r)
 		if err == nil {
@@ -42,7 +44,7 @@ func (r *Report) Write(w io.Writer, options WriteOptions) error {
 		}
 		return err
 	}
-	return fmt.Errorf("unknown format %q; choose from text, json, csv, markdown, latex", options.Format)
+	return fmt.Errorf("unknown format %q; choose from text, json, csv, markdown, latex, html", options.Format)
 }
 
 func (r *Report) layOut(detail bool) []table.Table {

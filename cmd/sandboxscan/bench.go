@@ -38,7 +38,7 @@ func newBenchCommand() *cobra.Command {
 	options := bench.Options{Progress: showProgress}
 	flags.BoolVar(&options.Guard, "guard", false, "add how many MCP cases the guard stops, and how many harmless ones it disturbs")
 	jobsFlag(flags, &options.Jobs, "cases")
-	out := newOutput(cmd, formatText, formatJSON, "csv", "markdown", "latex")
+	out := newOutput(cmd, formatText, formatJSON, "csv", "markdown", "latex", formatHTML)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		for _, part := range *without {

@@ -14,8 +14,10 @@ import (
 )
 
 const (
-	formatText = "text"
-	formatJSON = "json"
+	formatText  = "text"
+	formatJSON  = "json"
+	formatSARIF = "sarif"
+	formatHTML  = "html"
 )
 
 // An output is where a command's result goes, and in what format.

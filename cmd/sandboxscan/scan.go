@@ -39,7 +39,7 @@ Exit codes: 0 clean, 1 findings, 2 error, 3 inconclusive.`,
 	countFlag(flags, &f.settings.OnlyWorld, "world", "besides the world given, try only world `N`, as a replay does", 0)
 	flags.StringArrayVar(&f.settings.Trigger, "trigger", nil, "besides the world given, try only that with this `CHANGE`, as a replay does (repeatable)")
 	flags.BoolVar(&f.options.ShowSecrets, "show-secrets", false, "quote the run with your real secrets, not one with stand-ins")
-	out := newOutput(cmd, formatText, formatJSON)
+	out := newOutput(cmd, formatText, formatJSON, formatSARIF, formatHTML)
 
 	cmd.RunE = func(cmd *cobra.Command, targets []string) error {
 		result, err := f.run(cmd, targets)
@@ -63,7 +63,15 @@ func writeScan(out *output, result *scan.Report, detector sandboxscan.Detector) 
 	if plain && onlyAnError {
 		return nil
 	}
-	return out.write(result, func(w io.Writer) error { return report.Scan(w, result, detector) })
+	return out.write(result, func(w io.Writer) error {
+		switch out.format {
+		case formatSARIF:
+			return report.SARIF(w, result)
+		case formatHTML:
+			return report.HTML(w, result)
+		}
+		return report.Scan(w, result, detector)
+	})
 }
 
 func detectorNames() (names []string) {

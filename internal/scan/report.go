@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/shard"
 )
 
 // A Report is the result of a scan. docs/scan.md describes its JSON.
@@ -18,6 +19,8 @@ type Report struct {
 	Targets []Target `json:"targets"`
 	// Disabled names the entries of configs that are turned off, and were not scanned.
 	Disabled []string `json:"disabled"`
+	// Shard is set if the report is only a part of a scan.
+	Shard *shard.Shard `json:"shard,omitempty"`
 }
 
 // A Target is the result for one module, server or tool list.
