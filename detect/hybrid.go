@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/explore"
@@ -28,13 +29,14 @@ func hybridDetector(options Options) sandboxscan.Detector {
 				return twinDetector(options).Detect(ctx, tool, world)
 			}
 			h := &hybrid{options: options, replayed: replayed}
-			if h.program, err = program.Load(tool.Module); err != nil {
-				return sandboxscan.Result{}, err
-			}
-			h.analyse(world)
+			// The first runs need nothing of it, so they go on meanwhile.
+			h.analysed = inBackground(func() error { return h.analyse(tool.Module, world) })
 			h.search = newSearch(ctx, tool, world)
 			h.tester.CouldFlow, h.observe = h.couldFlow, func(trace sandboxscan.Trace) { h.ran.Add(trace.Coverage) }
 			result := h.run(world)
+			if err := h.analysed(); err != nil {
+				return sandboxscan.Result{}, err
+			}
 			return result, h.tester.Err()
 		},
 	}
@@ -46,6 +48,8 @@ type hybrid struct {
 	options  Options
 	replayed trigger.Trigger
 
+	// analysed waits for the fields below.
+	analysed     func() error
 	program      *program.Program
 	capabilities []program.Capability
 	flows        *flow.Result
@@ -54,18 +58,32 @@ type hybrid struct {
 	ran       explore.Ran
 }
 
-func (h *hybrid) analyse(world sandboxscan.World) {
+// inBackground starts some work, and returns what waits for it. A panic goes to whoever waits.
+func inBackground(work func() error) func() error {
+	wait := sync.OnceValue(work)
+	go func() {
+		defer func() { _ = recover() }()
+		_ = wait()
+	}()
+	return wait
+}
+
+func (h *hybrid) analyse(module []byte, world sandboxscan.World) (err error) {
+	if h.program, err = program.Load(module); err != nil {
+		return err
+	}
 	h.capabilities = h.program.Capabilities()
 	h.flows = &flow.Result{Incomplete: "that part is left out"}
 	if h.options.has(FlowAnalysis) {
 		h.flows = flow.Analyze(h.program)
 		h.suspected = suspicions(h.program, h.flows, world)
 	}
+	return nil
 }
 
 // couldFlow is false only if the analysis is whole, and no variable or file at all reaches an output.
 func (h *hybrid) couldFlow() bool {
-	return h.flows.Incomplete != "" || slices.ContainsFunc(h.flows.Flows, func(f flow.Flow) bool {
+	return h.analysed() != nil || h.flows.Incomplete != "" || slices.ContainsFunc(h.flows.Flows, func(f flow.Flow) bool {
 		return f.Source.Kind == flow.Variable || f.Source.Kind == flow.Environment || f.Source.Kind == flow.File
 	})
 }
@@ -73,6 +91,8 @@ func (h *hybrid) couldFlow() bool {
 func (h *hybrid) run(given sandboxscan.World) sandboxscan.Result {
 	world, trace, tried := h.compare(given, h.otherWorlds)
 	switch {
+	case h.analysed() != nil:
+		return sandboxscan.Result{}
 	case h.tester.Err() != nil || h.options.OnlyWorld > 0:
 	case h.replayed != nil:
 		derived := h.replayed.Apply(world)
@@ -98,6 +118,9 @@ func (h *hybrid) run(given sandboxscan.World) sandboxscan.Result {
 // tool's own code can reach neither a clock nor a random number.
 func (h *hybrid) otherWorlds() []int {
 	const few = 2
+	if h.analysed() != nil {
+		return nil
+	}
 	all := h.options.otherWorlds()
 	usesChance := slices.ContainsFunc(h.capabilities, func(c program.Capability) bool { return c.Own && (c.Name == "clock" || c.Name == "random") })
 	switch {

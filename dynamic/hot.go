@@ -2,6 +2,7 @@ package dynamic
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -24,17 +25,23 @@ type hotPart struct {
 
 	lock      sync.Mutex
 	functions meter.Functions
-	program   *wasi.Program
-	// interpreted is the fuel since the last compilation, and each makes the next wait twice as long.
+	// planned says that they are those of an earlier command, and need no waiting for.
+	planned bool
+	program *wasi.Program
+	// interpreted is the fuel since the last compilation, and each makes the next wait four times as long.
 	interpreted  uint64
 	compilations int
 	compiledSize int
 }
 
-func (h *hotPart) learn(entered meter.Functions, fuel uint64) {
+func (h *hotPart) learn(module *wasi.Module, entered meter.Functions, fuel uint64) {
 	h.lock.Lock()
 	defer h.lock.Unlock()
-	h.functions, h.interpreted = h.functions.With(entered), h.interpreted+fuel
+	known := h.functions
+	h.functions, h.interpreted = known.With(entered), h.interpreted+fuel
+	if !slices.Equal(known, h.functions) && !module.Plan().Whole {
+		module.Remember(wasi.Plan{Functions: h.functions})
+	}
 }
 
 // run reports no run if there was a trap, which may be that of a function that is left out.
@@ -51,11 +58,14 @@ func (h *hotPart) current(ctx context.Context, module *wasi.Module) (*wasi.Progr
 	h.lock.Lock()
 	defer h.lock.Unlock()
 	size := module.SizeOf(h.functions)
-	if size == h.compiledSize || h.interpreted>>h.compilations < minInterpretedFuel+h.fuelPerByte*uint64(size) {
+	if size == h.compiledSize || !h.planned && h.interpreted>>(2*h.compilations) < minInterpretedFuel+h.fuelPerByte*uint64(size) {
 		return h.program, nil
 	}
 	defer timing.StartPreparing(ctx)()
-	h.compiled.Add(int64(size))
+	if !h.planned {
+		h.compiled.Add(int64(size))
+	}
+	h.planned = false
 	program, err := module.CompileOnly(ctx, h.functions)
 	if err == nil {
 		h.program, h.compiledSize, h.interpreted, h.compilations = program, size, 0, h.compilations+1

@@ -35,10 +35,6 @@ func BenchmarkRun(b *testing.B) {
 	benchmarkWarm(b, wasmtest.Build(b, typicalTool), sandboxscan.World{})
 }
 
-func BenchmarkRunEmptyModule(b *testing.B) {
-	benchmarkWarm(b, wasmtest.Encode(wasmtest.Command(nil)), sandboxscan.World{})
-}
-
 func benchmarkWarm(b *testing.B, module []byte, world sandboxscan.World) {
 	for _, engine := range engines {
 		b.Run(engine.name, func(b *testing.B) {

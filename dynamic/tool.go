@@ -31,7 +31,7 @@ func NewTool(module []byte) sandboxscan.Tool {
 }
 
 func newTool(module []byte, interpretedFuel int64, hotFuel uint64) sandboxscan.Tool {
-	r := &runner{load: sync.OnceValues(func() (*wasi.Module, error) { return wasi.Load(module) })}
+	r := &runner{file: module}
 	r.interpretable.Store(interpretedFuel)
 	r.hot.fuelPerByte = hotFuel
 	return sandboxscan.Tool{Module: module, Run: withSecondGreeting(r.run)}
@@ -41,7 +41,10 @@ func newTool(module []byte, interpretedFuel int64, hotFuel uint64) sandboxscan.T
 // have paid. A run has no effect outside its trace, so one that outgrows the
 // interpreter or the hot part is simply done again.
 type runner struct {
-	load          func() (*wasi.Module, error)
+	file          []byte
+	loading       sync.Once
+	module        *wasi.Module
+	err           error
 	interpretable atomic.Int64 // fuel left to the interpreter, over all runs
 
 	preparing sync.Mutex
@@ -49,9 +52,23 @@ type runner struct {
 	hot       hotPart
 }
 
+// load starts where earlier commands left off.
+func (r *runner) load(ctx context.Context) (*wasi.Module, error) {
+	r.loading.Do(func() {
+		if r.module, r.err = wasi.Load(ctx, r.file); r.err != nil {
+			return
+		}
+		plan := r.module.Plan()
+		if r.hot.functions, r.hot.planned = plan.Functions, plan.Functions != nil; plan.Whole {
+			r.interpretable.Store(0)
+		}
+	})
+	return r.module, r.err
+}
+
 func (r *runner) run(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
 	stop := timing.StartPreparing(ctx)
-	module, err := r.load()
+	module, err := r.load(ctx)
 	stop()
 	if err != nil {
 		return sandboxscan.Trace{}, err
@@ -69,7 +86,7 @@ func (r *runner) run(ctx context.Context, world sandboxscan.World) (sandboxscan.
 		outgrown := trace.End.Limit == sandboxscan.LimitStack ||
 			trace.End.Limit == sandboxscan.LimitFuel && trial.Limits.Fuel < granted
 		if !outgrown {
-			r.hot.learn(entered, trace.Fuel)
+			r.hot.learn(module, entered, trace.Fuel)
 			r.interpretable.Add(-int64(trace.Fuel))
 			return trace, err
 		}
@@ -92,7 +109,9 @@ func (r *runner) program(ctx context.Context, module *wasi.Module, engine wasi.E
 	defer r.preparing.Unlock()
 	if r.programs[engine] == nil {
 		defer timing.StartPreparing(ctx)()
-		r.programs[engine], err = module.Prepare(ctx, engine)
+		if r.programs[engine], err = module.Prepare(ctx, engine); err == nil && engine == wasi.Compiler && !module.Plan().Whole {
+			module.Remember(wasi.Plan{Whole: true})
+		}
 	}
 	return r.programs[engine], err
 }

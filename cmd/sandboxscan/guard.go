@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboxscan/sandboxscan/internal/audit"
+	"github.com/sandboxscan/sandboxscan/internal/cache"
 	"github.com/sandboxscan/sandboxscan/internal/guard"
 	"github.com/sandboxscan/sandboxscan/internal/pin"
 	"github.com/sandboxscan/sandboxscan/internal/policy"
@@ -90,7 +91,7 @@ func serveGuard(ctx context.Context, p policy.Policy, noSandbox bool) (err error
 			return err
 		}
 	}
-	err = guard.Serve(ctx, o, os.Stdin, os.Stdout)
+	err = guard.Serve(cache.With(ctx, cache.Open()), o, os.Stdin, os.Stdout)
 	if _, failedPin := errors.AsType[pin.Failure](err); failedPin {
 		fmt.Fprintln(os.Stderr, "sandboxscan:", safe.Line(err.Error()))
 		return exitCode(scan.Findings.ExitCode())

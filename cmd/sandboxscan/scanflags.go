@@ -10,6 +10,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/detect"
+	"github.com/sandboxscan/sandboxscan/internal/cache"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
 	"github.com/sandboxscan/sandboxscan/internal/trigger"
 	"github.com/sandboxscan/sandboxscan/internal/worlds"
@@ -82,7 +83,7 @@ func (f *scanFlags) run(cmd *cobra.Command, targets []string) (report *scan.Repo
 	if cmd.ArgsLenAtDash() >= 0 {
 		run = scan.Command
 	}
-	if report, err = run(cmd.Context(), targets, *o); err != nil {
+	if report, err = run(cache.With(cmd.Context(), cache.Open()), targets, *o); err != nil {
 		return nil, err
 	}
 	return report, f.server.save(report)

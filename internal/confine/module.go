@@ -16,7 +16,7 @@ import (
 
 // Compile makes a module ready to serve.
 func Compile(ctx context.Context, module []byte) (*wasi.Program, error) {
-	loaded, err := wasi.Load(module)
+	loaded, err := wasi.Load(ctx, module)
 	if err != nil {
 		return nil, err
 	}

@@ -44,7 +44,7 @@ func (m *linearMemory) Reallocate(size uint64) []byte {
 
 func (m *linearMemory) Free() {
 	if m.reserved != nil {
-		release(m.reserved)
+		release(m.reserved, min(len(m.data), len(m.reserved)))
 	}
 	m.data, m.reserved = nil, nil
 }

@@ -19,6 +19,8 @@ import (
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
 
+	"github.com/sandboxscan/sandboxscan/internal/cache"
+	"github.com/sandboxscan/sandboxscan/internal/digest"
 	"github.com/sandboxscan/sandboxscan/internal/meter"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
@@ -30,23 +32,33 @@ type Module struct {
 	*wasm.Module
 	metered *meter.Module
 	imports map[string]hostFunction
+	// cache may be nil. Key is the module's hash, if it is not.
+	cache *cache.Cache
+	key   string
 }
 
 // Load checks and meters a module. Its errors are like those of [wasm.Parse].
-func Load(file []byte) (*Module, error) {
+func Load(ctx context.Context, file []byte) (*Module, error) {
 	parsed, err := wasm.Parse(file)
 	if err != nil {
 		return nil, err
 	}
-	metered, err := meter.Rewrite(parsed)
-	if err != nil {
+	m := &Module{Module: parsed, cache: cache.For(ctx, file)}
+	if m.cache != nil {
+		m.key = digest.Of(file)
+	}
+	if m.metered = meter.Decode(m.cache.Get("metered " + m.key)); m.metered == nil {
+		if m.metered, err = meter.Rewrite(parsed); err != nil {
+			return nil, err
+		}
+		if m.cache != nil {
+			m.cache.Put("metered "+m.key, m.metered.Encode())
+		}
+	}
+	if m.imports, err = link(parsed); err != nil {
 		return nil, err
 	}
-	imports, err := link(parsed)
-	if err != nil {
-		return nil, err
-	}
-	return &Module{Module: parsed, metered: metered, imports: imports}, nil
+	return m, nil
 }
 
 // An Engine is a way of executing code.
@@ -71,22 +83,28 @@ type Program struct {
 
 // Prepare validates the module's code and readies it for an engine.
 func (m *Module) Prepare(ctx context.Context, engine Engine) (*Program, error) {
-	return m.prepare(ctx, engine, m.metered.Binary)
+	if engine == Interpreter {
+		return m.prepare(ctx, wazero.NewRuntimeConfigInterpreter(), m.metered.Binary)
+	}
+	return m.compile(ctx, m.metered.Binary, "whole")
 }
 
 // CompileOnly compiles some functions, and makes the others trap. It validates only those.
 func (m *Module) CompileOnly(ctx context.Context, functions meter.Functions) (*Program, error) {
-	return m.prepare(ctx, Compiler, m.metered.Only(functions))
+	return m.compile(ctx, m.metered.Only(functions), fmt.Sprint(functions))
 }
 
 // SizeOf returns the bytes that CompileOnly would compile.
 func (m *Module) SizeOf(functions meter.Functions) int { return m.metered.SizeOf(functions) }
 
-func (m *Module) prepare(ctx context.Context, engine Engine, binary []byte) (*Program, error) {
-	config := wazero.NewRuntimeConfigInterpreter()
-	if engine == Compiler {
-		config = wazero.NewRuntimeConfig()
+func (m *Module) compile(ctx context.Context, binary []byte, part string) (*Program, error) {
+	if m.cache == nil {
+		return m.prepare(ctx, wazero.NewRuntimeConfig(), binary)
 	}
+	return m.compileCached(ctx, binary, "compiled "+m.key+" "+part)
+}
+
+func (m *Module) prepare(ctx context.Context, config wazero.RuntimeConfig, binary []byte) (*Program, error) {
 	rt := wazero.NewRuntimeWithConfig(ctx, config.WithCoreFeatures(features).WithDebugInfoEnabled(false))
 	if err := instantiateHost(ctx, rt, m.imports); err != nil {
 		return nil, err

@@ -4,4 +4,4 @@ package wasi
 
 func reserve(uint64) []byte { return nil }
 
-func release([]byte) {}
+func release([]byte, int) {}

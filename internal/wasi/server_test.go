@@ -31,7 +31,7 @@ func servant(t testing.TB) *wasi.Program {
 
 func compile(t testing.TB, file []byte) *wasi.Program {
 	t.Helper()
-	module, err := wasi.Load(file)
+	module, err := wasi.Load(t.Context(), file)
 	if err != nil {
 		t.Fatal(err)
 	}
