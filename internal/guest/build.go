@@ -88,7 +88,7 @@ type builder struct {
 }
 
 func (b builder) buildLanguage(ctx context.Context, extension string, indices []int) error {
-	cache, err := cacheFolder()
+	folder, err := cacheFolder()
 	if err != nil {
 		return err
 	}
@@ -110,7 +110,7 @@ func (b builder) buildLanguage(ctx context.Context, extension string, indices []
 		}
 		sum := sha256.Sum256(slices.Concat([]byte(c.version+"\x00"+c.settings+"\x00"), b.sources[i].Code))
 		key := hex.EncodeToString(sum[:16])
-		b.modules[i] = sandboxscan.Build{Path: filepath.Join(cache, key+".wasm"), Compiler: c.version}
+		b.modules[i] = sandboxscan.Build{Path: filepath.Join(folder, key+".wasm"), Compiler: c.version}
 		if !isWhole(b.modules[i].Path) {
 			missing[key], built = b.sources[i], append(built, i)
 		}
@@ -130,10 +130,11 @@ func (b builder) buildLanguage(ctx context.Context, extension string, indices []
 		if err != nil {
 			return err
 		}
-		if err := files.Write(filepath.Join(cache, key+".wasm"), sealed(module)); err != nil {
+		if err := files.Write(filepath.Join(folder, key+".wasm"), sealed(module)); err != nil {
 			return files.CacheError(err)
 		}
 	}
+	trim(folder)
 	for _, i := range built {
 		b.modules[i].Duration = time.Since(start) / time.Duration(len(built))
 	}

@@ -5,9 +5,11 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"os"
+	"time"
 
 	wabin "github.com/tetratelabs/wabin/wasm"
 
+	"github.com/sandboxscan/sandboxscan/internal/cache"
 	"github.com/sandboxscan/sandboxscan/internal/files"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
@@ -34,6 +36,10 @@ func sealed(module []byte) []byte { return append(module, seal(module)...) }
 
 func isWhole(path string) bool {
 	file, err := os.ReadFile(path)
+	_ = os.Chtimes(path, time.Time{}, time.Now()) // which keeps it from being trimmed
 	end := len(file) - len(seal(nil))
 	return err == nil && end > 0 && bytes.Equal(file[end:], seal(file[:end]))
 }
+
+// trim spares what a bench may still be using, as modules are read long after they are built.
+func trim(folder string) { cache.Trim(folder, 2<<30, 24*time.Hour) }
