@@ -12,19 +12,37 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/safe"
 )
 
-var markdownSpecial = regexp.MustCompile("[\\\\`*_\\[\\]<>|&~$@#]|://|^[-+=]|(?i:www)\\.")
+// number matches what every format takes for a number and nothing else, which "-Inf" is not.
+var number = regexp.MustCompile(`^-?\d+(\.\d+)?(e[-+]?\d+)?$`)
+
+var (
+	markdownSpecial = regexp.MustCompile("[\\\\`*_\\[\\]<>|&~$#]|://|^[-+=]")
+	// markdownStop matches up to the stop that would make a link or a numbered list.
+	markdownStop = regexp.MustCompile(`(?i:www)\.|^\d+[.)](?: |$)`)
+	// githubReference matches the start of an address, a mention, an issue's number or an
+	// emoji. GitHub looks for those after it has read the backslashes.
+	githubReference = regexp.MustCompile(`@|#\d|:(?:[a-z\d+-]|\\_)+:`)
+	breakReference  = strings.NewReplacer("@", "@<!-- -->", "#", "#<!-- -->", ":", ":<!-- -->")
+)
 
 // escapeMarkdown also breaks up what would become a link by itself.
 func escapeMarkdown(text string) string {
-	if _, err := strconv.ParseFloat(text, 64); err == nil || text == "-" {
+	// Spaces at the start would make a block of code, or hide the start of a list.
+	text = strings.TrimSpace(safe.Line(text))
+	if number.MatchString(text) {
 		return text
 	}
-	return markdownSpecial.ReplaceAllStringFunc(safe.Line(text), func(special string) string {
-		if strings.HasSuffix(special, ".") {
-			return strings.TrimSuffix(special, ".") + `\.`
-		}
-		return `\` + special
-	})
+	text = markdownSpecial.ReplaceAllString(text, `\$0`)
+	text = markdownStop.ReplaceAllStringFunc(text, strings.NewReplacer(".", `\.`, ")", `\)`).Replace)
+	return githubReference.ReplaceAllStringFunc(text, breakReference.Replace)
+}
+
+// escapeMarkdownCell leaves a lone dash, which starts no list in a table.
+func escapeMarkdownCell(text string) string {
+	if text == "-" {
+		return text
+	}
+	return escapeMarkdown(text)
 }
 
 // WriteMarkdown writes tables as GitHub's Markdown has them.
@@ -36,7 +54,7 @@ func WriteMarkdown(w io.Writer, tables ...Table) error {
 		}
 		if len(t.Rows) > 0 {
 			row := func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
-			blocks = append(blocks, row(each(t.Header, escapeMarkdown))+row(t.alignments("---", "---:"))+t.body(row, escapeMarkdown))
+			blocks = append(blocks, row(each(t.Header, escapeMarkdown))+row(t.alignments("---", "---:"))+t.body(row, escapeMarkdownCell))
 		}
 		if t.Note != "" {
 			blocks = append(blocks, escapeMarkdown(t.Note)+"\n")
@@ -51,12 +69,32 @@ var latexSpecial = strings.NewReplacer(
 	`^`, `\textasciicircum{}`, `~`, `\textasciitilde{}`, `<`, `\textless{}`, `>`, `\textgreater{}`, `|`, `\textbar{}`,
 	// After the \\ that ends a row, these would be read as its options.
 	`[`, `{[}`, `]`, `{]}`, `*`, `{*}`,
+	// The first would curl or, after ! or ?, turn that over. Under babel the second is a command.
+	"`", `\textasciigrave{}`, `"`, `\texttt{\char34}`,
 )
+
+// ligature matches the runs that TeX would set as one dash or quotation mark.
+var ligature = regexp.MustCompile(`--+|''+|,,+`)
 
 // escapeLaTeX keeps to ASCII, since pdflatex stops at most other characters.
 func escapeLaTeX(text string) string {
+	return ligature.ReplaceAllStringFunc(latexSpecial.Replace(toASCII(text)), func(run string) string {
+		return strings.Join(strings.Split(run, ""), "{}")
+	})
+}
+
+// escapeLaTeXCell also shortens, since a cell does not wrap and TeX stops at a box over 16,383 points wide.
+func escapeLaTeXCell(text string) string {
+	const longest = 300
+	if text = toASCII(text); len(text) > longest {
+		return escapeLaTeX(text[:longest]) + `\ldots{}`
+	}
+	return escapeLaTeX(text)
+}
+
+func toASCII(text string) string {
 	quoted := strconv.QuoteToASCII(text)
-	return latexSpecial.Replace(strings.NewReplacer(`\"`, `"`, `\\`, `\`).Replace(quoted[1 : len(quoted)-1]))
+	return strings.NewReplacer(`\"`, `"`, `\\`, `\`).Replace(quoted[1 : len(quoted)-1])
 }
 
 const rowsOnAPage = 40
@@ -81,7 +119,7 @@ func WriteLaTeX(w io.Writer, tables ...Table) error {
 		}
 		for t.Rows = range slices.Chunk(t.Rows, rowsOnAPage) {
 			row := func(cells []string) string { return strings.Join(cells, " & ") + " \\\\\n" }
-			fmt.Fprintf(&out, latexTable, strings.Join(t.alignments("l", "r"), ""), row(each(t.Header, escapeLaTeX)), t.body(row, escapeLaTeX))
+			fmt.Fprintf(&out, latexTable, strings.Join(t.alignments("l", "r"), ""), row(each(t.Header, escapeLaTeXCell)), t.body(row, escapeLaTeXCell))
 		}
 		if t.Note != "" {
 			out.WriteString("\n{\\small\\raggedright " + escapeLaTeX(t.Note) + "\\par}\n")
@@ -99,13 +137,15 @@ func (t Table) body(row func([]string) string, escape func(string) string) strin
 	return body.String()
 }
 
+// formula matches the start of one. In many locales a spreadsheet also splits at a semicolon.
+var formula = regexp.MustCompile(`(^|;)([\pZ"]*[-=+@＝＋－＠])`)
+
 // escapeCSV keeps a spreadsheet from taking text for a formula.
 func escapeCSV(text string) string {
-	text = safe.Line(text)
-	if _, err := strconv.ParseFloat(text, 64); err != nil && strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 {
-		return "'" + text
+	if number.MatchString(text) {
+		return text
 	}
-	return text
+	return formula.ReplaceAllString(safe.Line(text), "$1'$2")
 }
 
 // WriteCSV writes one table's header and rows.
