@@ -1,11 +1,114 @@
 package report
 
 import (
-	"errors"
+	"cmp"
+	_ "embed"
 	"io"
+	"maps"
+	"slices"
+	"strings"
 
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/page"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
+	"github.com/sandboxscan/sandboxscan/internal/table"
 )
 
+//go:embed scan.html
+var scanTemplates string
+
+// maxUnfolded is the most targets that start unfolded. A longer scan reads as a list.
+const maxUnfolded = 5
+
+type scanPage struct {
+	*scan.Report
+	Groups []verdictGroup
+}
+
+type verdictGroup struct {
+	Verdict scan.Verdict
+	Targets []targetCard
+}
+
+type targetCard struct {
+	scan.Target
+	Unfolded bool
+}
+
 // HTML writes a scan as one page.
-func HTML(w io.Writer, r *scan.Report) error { return errors.ErrUnsupported }
+func HTML(w io.Writer, r *scan.Report) error {
+	p := scanPage{Report: r}
+	for _, verdict := range scan.Verdicts {
+		group := verdictGroup{Verdict: verdict}
+		for _, t := range r.Targets {
+			if t.Verdict == verdict {
+				group.Targets = append(group.Targets, targetCard{Target: t})
+			}
+		}
+		for i := range group.Targets {
+			group.Targets[i].Unfolded = len(group.Targets) <= maxUnfolded && verdict == r.Verdict
+		}
+		if len(group.Targets) > 0 {
+			p.Groups = append(p.Groups, group)
+		}
+	}
+	return page.Write(w, scanTemplates, p)
+}
+
+func (t targetCard) Severities() string { return severityCounts(t.Findings) }
+
+// Gravest returns the first of the most severe findings, which stands for a folded target.
+func (t targetCard) Gravest() sandboxscan.Finding {
+	gravest := t.Findings[0]
+	for _, f := range t.Findings {
+		if !gravest.Severity.AtLeast(f.Severity) {
+			gravest = f
+		}
+	}
+	return gravest
+}
+
+func (t targetCard) PercentRan() int { return 100 * t.Coverage.Ran / t.Coverage.Bytes }
+
+func (t targetCard) Capabilities() table.Table {
+	out := table.Table{Title: "Capabilities", Header: []string{"capability", "declared by", "seen"}}
+	unseen := "not seen"
+	if t.Run == nil {
+		unseen = "nothing was run"
+	}
+	for _, c := range t.Server.Capabilities {
+		out.Add(c.Name, cmp.Or(strings.Join(c.Declared, ", "), "NOT DECLARED"), cmp.Or(strings.Join(c.Seen, ", "), unseen))
+	}
+	return out
+}
+
+func (t targetCard) Sends() table.Table {
+	out := table.Table{Title: "Sends", Header: []string{"host", "port", "result", "what it sent"}}
+	for _, s := range t.Server.Sends {
+		out.Add(s.Host, cmp.Or(s.Port, "only looked up"), s.Result, s.Data)
+	}
+	return out
+}
+
+func (t targetCard) Unreached() table.Table {
+	out := table.Table{Title: "Never reached", Header: []string{"function", "capability", "through"}}
+	for _, u := range t.Coverage.Unreached {
+		out.Add(u.Function, u.Capability, u.Call)
+	}
+	return out
+}
+
+func (t targetCard) Events() table.Table {
+	out := table.Table{Title: "Events", Header: []string{"event", "call", "on", "result", "detail"}}
+	for _, e := range t.Run.Events {
+		if e.Denied {
+			e.Result += " (denied)"
+		}
+		var details []string
+		for _, name := range slices.Sorted(maps.Keys(e.Args)) {
+			details = append(details, name+"="+e.Args[name])
+		}
+		out.Add(string(e.Kind), e.Call, e.Path+e.Host, e.Result, strings.Join(append(details, e.Data), " "))
+	}
+	return out
+}
