@@ -29,6 +29,10 @@ type Finding struct {
 	Trigger []string `json:"trigger,omitempty"`
 	// Replay is a command that shows it again. Only scan fills it in.
 	Replay string `json:"replay,omitempty"`
+	// Fingerprint stays the same from one scan to the next, and Accepted says
+	// that a baseline has it. Only scan fills them in.
+	Fingerprint string `json:"fingerprint,omitempty"`
+	Accepted    bool   `json:"accepted,omitzero"`
 }
 
 // A Span is the offsets of a first and a last byte, counted from 0.

@@ -38,7 +38,7 @@ func TestScripts(t *testing.T) {
 			testscript.Run(t, testscript.Params{
 				Files:               []string{script},
 				RequireExplicitExec: true,
-				Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "json": checkJSON, "replay": replay},
+				Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "json": checkJSON, "replay": replay, "schema": checkSchema, "sarif": checkSARIF},
 				Setup: func(env *testscript.Env) error {
 					env.Vars = append(env.Vars, inherited...)
 					return os.CopyFS(env.WorkDir, modules)

@@ -22,6 +22,7 @@ type scanFlags struct {
 	world    *worldFlags
 	server   *serverFlags
 	detector string
+	baseline string
 	settings detect.Options
 	clock    time.Time
 }
@@ -33,6 +34,7 @@ func newScanFlags(flags *pflag.FlagSet) *scanFlags {
 	choiceFlag(flags, &f.detector, "detector", "the detector", detectorNames()...)
 	effortFlag(flags, &f.settings.Effort)
 	choiceFlag(flags, &f.options.FailOn, "fail-on", "the lowest severity that fails the scan", sandboxscan.Note, sandboxscan.Warning, sandboxscan.Error)
+	flags.StringVar(&f.baseline, "baseline", "", "fail only on what is new since this JSON report, `FILE`")
 	countFlag(flags, &f.options.MaxOutput, "max-output-size", "bytes of each stream that the report quotes; detectors see all", 0)
 	jobsFlag(flags, &f.options.Jobs, "targets")
 	return f
@@ -65,6 +67,12 @@ func (f *scanFlags) run(cmd *cobra.Command, targets []string) (report *scan.Repo
 	if err := f.check(cmd); err != nil {
 		return nil, err
 	}
+	var baseline scan.Baseline
+	if cmd.Flags().Changed("baseline") {
+		if baseline, err = scan.ReadBaseline(f.baseline); err != nil {
+			return nil, fmt.Errorf("--baseline %s: %w", f.baseline, err)
+		}
+	}
 	if o.Detector, err = detect.Named(f.detector, f.settings); err != nil {
 		return nil, err
 	}
@@ -79,12 +87,16 @@ func (f *scanFlags) run(cmd *cobra.Command, targets []string) (report *scan.Repo
 		shown = worlds.ForReplay(shown)
 	}
 	o.Replay = replayer(cmd.Flags(), f.world, shown)
-	run := scan.Paths
+	run, command := scan.Paths, []string(nil)
 	if cmd.ArgsLenAtDash() >= 0 {
-		run = scan.Command
+		run, command = scan.Command, targets
 	}
 	if report, err = run(cache.With(cmd.Context(), cache.Open()), targets, *o); err != nil {
 		return nil, err
+	}
+	report.Identify(o.World, command)
+	if baseline != nil {
+		baseline.Apply(report, o.FailOn)
 	}
 	return report, f.server.save(report)
 }

@@ -3,7 +3,6 @@
 package pin
 
 import (
-	"bytes"
 	"crypto/ed25519"
 	"encoding/json"
 	"errors"
@@ -12,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/sandboxscan/sandboxscan/internal/definition"
 	"github.com/sandboxscan/sandboxscan/internal/files"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/safe"
@@ -70,7 +70,7 @@ var ErrSignature = errors.New("the signature does not match: the lock was edited
 // Sign returns the file.
 func (l Lock) Sign(key ed25519.PrivateKey) ([]byte, error) {
 	l.SchemaVersion, l.Signature = schemaVersion, nil
-	l.Signature = ed25519.Sign(key, append([]byte(signedPrefix), canonical(mcp.Encode(l))...))
+	l.Signature = ed25519.Sign(key, append([]byte(signedPrefix), definition.Canonical(mcp.Encode(l))...))
 	return safe.JSON(l)
 }
 
@@ -101,7 +101,7 @@ func open(path string, key ed25519.PublicKey) (*Lock, error) {
 	}
 	signature := mcp.As[[]byte](members["signature"])
 	delete(members, "signature")
-	signed := canonical(mcp.Encode(members))
+	signed := definition.Canonical(mcp.Encode(members))
 	if !ed25519.Verify(key, append([]byte(signedPrefix), signed...), signature) {
 		return nil, ErrSignature
 	}
@@ -110,15 +110,6 @@ func open(path string, key ed25519.PublicKey) (*Lock, error) {
 	}
 	l := &Lock{folder: filepath.Dir(files.Real(path))}
 	return l, json.Unmarshal(signed, l)
-}
-
-// canonical returns valid JSON with its keys sorted and no spaces.
-func canonical(document []byte) []byte {
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(document))
-	decoder.UseNumber()
-	_ = decoder.Decode(&value)
-	return mcp.Encode(value)
 }
 
 // portable returns a path as the lock has it.

@@ -47,18 +47,18 @@ func (p *Pinning) Starting(ctx context.Context, l scan.Launch) {
 	p.before[l.File+"#"+l.Entry] = code
 }
 
-// Verdict is the report's, without what was accepted.
+// Verdict is the report's, without what was accepted by rule or by a baseline.
 func (p *Pinning) Verdict(report *scan.Report, failOn sandboxscan.Severity) (verdict scan.Verdict, rules []string) {
 	worst := slices.Index(scan.Verdicts, scan.Clean)
 	for _, t := range report.Targets {
 		verdict := scan.Clean
 		if t.Verdict == scan.Error {
 			verdict = scan.Error
-		} else if t.Reason != "" && (!slices.Contains(p.Accept, Inconclusive) || t.Server == nil || len(t.Server.Listed) == 0) {
+		} else if t.Reason != "" && (!t.Accepted && !slices.Contains(p.Accept, Inconclusive) || t.Server == nil || len(t.Server.Listed) == 0) {
 			verdict = scan.Inconclusive
 		}
 		for _, f := range t.Findings {
-			if f.Severity.AtLeast(failOn) && !slices.Contains(p.Accept, f.Rule) {
+			if f.Severity.AtLeast(failOn) && !p.accepts(f) {
 				verdict, rules = scan.Findings, append(rules, f.Rule)
 			}
 		}
@@ -105,10 +105,14 @@ func (p *Pinning) Add(ctx context.Context, t scan.Target) error {
 	return nil
 }
 
+func (p *Pinning) accepts(f sandboxscan.Finding) bool {
+	return f.Accepted || slices.Contains(p.Accept, f.Rule)
+}
+
 func (p *Pinning) accepted(t scan.Target) []Accepted {
 	accepted := []Accepted{}
 	for _, f := range t.Findings {
-		if a := (Accepted{f.Rule, f.Sink.String()}); slices.Contains(p.Accept, f.Rule) && !slices.Contains(accepted, a) {
+		if a := (Accepted{f.Rule, f.Sink.String()}); p.accepts(f) && !slices.Contains(accepted, a) {
 			accepted = append(accepted, a)
 		}
 	}

@@ -28,6 +28,9 @@ func Scan(w io.Writer, r *scan.Report, detector sandboxscan.Detector) error {
 		}
 		writeTarget(&out, target)
 	}
+	if slices.ContainsFunc(r.Targets, func(t scan.Target) bool { return t.Baseline != "" }) {
+		out.WriteString("\n" + table.Wrap(safe.Line(whatWasAccepted(r.Targets))))
+	}
 	if len(r.Disabled) > 0 {
 		out.WriteString("\n" + table.Wrap(safe.Line("Turned off, and not scanned: "+table.Few(r.Disabled, 10)+".")))
 	}
@@ -52,11 +55,40 @@ func verdictCounts(targets []scan.Target) string {
 	return strings.Join(parts, ", ")
 }
 
+func whatWasAccepted(targets []scan.Target) string {
+	var findings, unfinished int
+	var unknown []string
+	for _, t := range targets {
+		for _, f := range t.Findings {
+			if f.Accepted {
+				findings++
+			}
+		}
+		if t.Accepted {
+			unfinished++
+		}
+		if t.Baseline == scan.Unknown {
+			unknown = append(unknown, t.Name)
+		}
+	}
+	text := "The baseline accepted " + table.Count(findings, "finding")
+	if unfinished > 0 {
+		text += ", and " + table.Count(unfinished, "target") + " still not fully examined"
+	}
+	if len(unknown) > 0 {
+		text += ". It does not have " + table.Few(unknown, 5)
+	}
+	return text + "."
+}
+
 func hasDetail(t scan.Target) bool { return len(t.Findings) > 0 || t.Run != nil || t.Server != nil }
 
 // Headline returns a target's verdict, name and reason as one line.
 func Headline(t scan.Target) string {
 	line := fmt.Sprintf("%s: %s", t.Verdict, t.Name)
+	if t.Verdict == scan.Inconclusive && t.Accepted {
+		line += " (accepted)"
+	}
 	if t.Verdict == scan.Error || t.Verdict == scan.Inconclusive {
 		line += ": " + t.Reason
 	} else if len(t.Findings) > 0 {
@@ -66,15 +98,22 @@ func Headline(t scan.Target) string {
 }
 
 func severityCounts(findings []sandboxscan.Finding) string {
-	counts := map[sandboxscan.Severity]int{}
+	counts, accepted := map[sandboxscan.Severity]int{}, 0
 	for _, f := range findings {
-		counts[f.Severity]++
+		if f.Accepted {
+			accepted++
+		} else {
+			counts[f.Severity]++
+		}
 	}
 	var parts []string
 	for _, s := range []sandboxscan.Severity{sandboxscan.Error, sandboxscan.Warning, sandboxscan.Note} {
 		if counts[s] > 0 {
 			parts = append(parts, table.Count(counts[s], string(s)))
 		}
+	}
+	if accepted > 0 {
+		parts = append(parts, fmt.Sprintf("%d accepted", accepted))
 	}
 	return strings.Join(parts, ", ")
 }
@@ -83,6 +122,10 @@ func writeTarget(out *strings.Builder, t scan.Target) {
 	field := func(name, text string) { fmt.Fprintf(out, "    %-9s %s\n", name, safe.Line(text)) }
 	out.WriteString(Headline(t) + "\n")
 	for _, f := range t.Findings {
+		if f.Accepted {
+			fmt.Fprintf(out, "\n  accepted %s %s: %s\n", f.Severity, f.Rule, safe.Line(f.Source+" to "+f.Sink.String()))
+			continue
+		}
 		fmt.Fprintf(out, "\n  %s %s: %s\n", f.Severity, f.Rule, safe.Line(f.Message))
 		field("source", f.Source)
 		field("sink", f.Sink.String())

@@ -48,10 +48,14 @@ func (s scanner) usesStandIn() bool {
 }
 
 func (s scanner) verdict(actual sandboxscan.Result) Verdict {
+	return verdictOf(actual.Findings, actual.Inconclusive, s.FailOn)
+}
+
+func verdictOf(findings []sandboxscan.Finding, shortfall string, failOn sandboxscan.Severity) Verdict {
 	switch {
-	case slices.ContainsFunc(actual.Findings, func(f sandboxscan.Finding) bool { return f.Severity.AtLeast(s.FailOn) }):
+	case slices.ContainsFunc(findings, func(f sandboxscan.Finding) bool { return !f.Accepted && f.Severity.AtLeast(failOn) }):
 		return Findings
-	case actual.Inconclusive != "":
+	case shortfall != "":
 		return Inconclusive
 	}
 	return Clean

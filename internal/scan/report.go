@@ -25,11 +25,17 @@ type Report struct {
 
 // A Target is the result for one module, server or tool list.
 type Target struct {
-	Name    string  `json:"name"`
+	Name string `json:"name"`
+	// ID is the same in every checkout, and File is its module, config, list or script.
+	ID      string  `json:"id"`
+	File    string  `json:"file"`
 	SHA256  string  `json:"sha256,omitempty"`
 	Verdict Verdict `json:"verdict"`
 	// Reason says why the target was not fully examined, and what to do next.
 	Reason string `json:"reason,omitempty"`
+	// Baseline is set if there was one. Accepted says that the target was not fully examined there either.
+	Baseline Standing `json:"baseline,omitempty"`
+	Accepted bool     `json:"accepted,omitzero"`
 	// Exercised says that the tool ran to a good end in the world given.
 	Exercised bool `json:"exercised"`
 	// Tried and Runs say what the detector did to reach the verdict.
@@ -86,10 +92,13 @@ func (v Verdict) ExitCode() int {
 	return map[Verdict]int{Clean: 0, Findings: 1, Error: 2, Inconclusive: 3}[v]
 }
 
+// overall passes over a target that is inconclusive, as it was in the baseline.
 func overall(targets []Target) Verdict {
 	first := len(Verdicts) - 1
 	for _, t := range targets {
-		first = min(first, slices.Index(Verdicts, t.Verdict))
+		if t.Verdict != Inconclusive || !t.Accepted {
+			first = min(first, slices.Index(Verdicts, t.Verdict))
+		}
 	}
 	return Verdicts[first]
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/definition"
 	"github.com/sandboxscan/sandboxscan/internal/examine"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/metadata"
@@ -32,11 +33,15 @@ type Server struct {
 	// Isolation is empty unless it ran natively.
 	Isolation  []string `json:"isolation"`
 	Unobserved []string `json:"unobserved"`
+	// Hashes are those of its tools, by name.
+	Hashes map[string][]definition.Hash `json:"definitions"`
 
 	// Definitions are those of its tools.
 	Definitions []json.RawMessage `json:"-"`
 	// Listed has its tools each time that they were listed.
 	Listed []mcp.Item `json:"-"`
+	// shown is the same with secrets masked.
+	shown []mcp.Item
 }
 
 // A Capability has the tools that lay claim to it, beside what was seen of it.
@@ -65,7 +70,20 @@ func (s scanner) scanSaved(items []mcp.Item, target *Target) {
 	}
 	target.Verdict = s.verdict(sandboxscan.Result{Findings: target.Findings})
 	target.Server = s.describe(mcp.OnlyTools(items), nil, nil)
-	target.Server.Listed = mcp.OnlyTools(items)
+	s.record(target.Server, mcp.OnlyTools(items))
+}
+
+// record hashes what is masked, so that a secret cannot be guessed from a hash.
+func (s scanner) record(server *Server, listed []mcp.Item) {
+	server.Listed, server.shown = listed, slices.Clone(listed)
+	for i, tool := range listed {
+		masked := json.RawMessage(s.mask(string(tool.Definition)))
+		if !json.Valid(masked) {
+			masked = mcp.Encode(string(masked))
+		}
+		server.shown[i].Name, server.shown[i].Definition = safe.Shorten(s.mask(tool.Name), longestName), masked
+	}
+	server.Hashes = definition.Hashes(server.shown)
 }
 
 func (s scanner) describe(tools []mcp.Item, worked map[string]bool, seen map[string][]string) *Server {
@@ -84,9 +102,8 @@ func (s scanner) describe(tools []mcp.Item, worked map[string]bool, seen map[str
 		for _, capability := range metadata.Declares(tool) {
 			declared[capability] = append(declared[capability], name)
 		}
-		definition := json.RawMessage(s.mask(string(tool.Definition)))
-		if json.Valid(definition) {
-			server.Definitions = append(server.Definitions, definition)
+		if masked := json.RawMessage(s.mask(string(tool.Definition))); json.Valid(masked) {
+			server.Definitions = append(server.Definitions, masked)
 		}
 	}
 	for _, claim := range rules.Claims() {
@@ -131,7 +148,7 @@ func (s scanner) describeRuns(actual, quoted examine.Examination, findings []san
 	c := quoted.Trace.Conversation
 	server := s.describe(mcp.Tools(c), actual.Worked, seen)
 	server.Name, server.Version = mcp.Identity(c)
-	server.Listed = mcp.OnlyTools(mcp.Items(c))
+	s.record(server, mcp.OnlyTools(mcp.Items(c)))
 	server.Revision, server.FirstError = c.Revision, mcp.FirstError(c, actual.Worked)
 	for _, text := range []*string{&server.FirstError, &server.Name, &server.Version, &server.Revision} {
 		*text = safe.Shorten(s.mask(*text), longestName)

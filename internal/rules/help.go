@@ -1,0 +1,16 @@
+package rules
+
+import "sync"
+
+// A Help is an entry of help.txt.
+type Help struct {
+	Rule, Level, Summary, Meaning, Remedy string
+}
+
+// Helps returns every entry. The caller must not change them.
+var Helps = sync.OnceValue(func() (all []Help) {
+	for row := range rows("help.txt") {
+		all = append(all, Help{row[0], row[1], row[2], row[3], row[4]})
+	}
+	return all
+})

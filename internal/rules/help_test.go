@@ -1,0 +1,34 @@
+package rules
+
+import (
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestEveryDocumentedRuleHasHelp(t *testing.T) {
+	page, err := os.ReadFile("../../docs/scan.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, section, _ := strings.Cut(string(page), "## Rules")
+	section, _, _ = strings.Cut(section, "\n## ")
+	documented := []string{"target-inconclusive", "target-error"}
+	for _, match := range regexp.MustCompile("(?m)(?:^\\||`,) `([a-z-]+)").FindAllStringSubmatch(section, -1) {
+		documented = append(documented, match[1])
+	}
+	var helped []string
+	for _, help := range Helps() {
+		helped = append(helped, help.Rule)
+	}
+	for _, rule := range documented {
+		if !slices.Contains(helped, rule) {
+			t.Errorf("help.txt lacks %s", rule)
+		}
+	}
+	if len(documented) < 10 {
+		t.Errorf("found only %v in the docs", documented)
+	}
+}

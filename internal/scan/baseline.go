@@ -1,0 +1,103 @@
+package scan
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/definition"
+	"github.com/sandboxscan/sandboxscan/internal/metadata"
+	"github.com/sandboxscan/sandboxscan/internal/safe"
+)
+
+// A Baseline has the targets of an earlier report, by their IDs.
+type Baseline map[string]Target
+
+// A Standing says whether a baseline has a target.
+type Standing string
+
+// The standings.
+const (
+	Known   Standing = "known"
+	Unknown Standing = "new"
+)
+
+// Apply marks what the baseline accepts in a report that has been identified,
+// adds a finding for each changed tool, and gives the verdicts anew.
+func (b Baseline) Apply(r *Report, failOn sandboxscan.Severity) {
+	for i := range r.Targets {
+		t := &r.Targets[i]
+		before, known := b[t.ID]
+		if t.Baseline = Unknown; known {
+			t.Baseline = Known
+		}
+		if !known || t.Verdict == Error {
+			continue
+		}
+		for j, f := range t.Findings {
+			t.Findings[j].Accepted = before.accepts(f)
+		}
+		// After those, so that to accept one change is not to accept the next.
+		t.Findings = append(t.Findings, t.changedTools(before, r.Detector)...)
+		t.Accepted = t.Reason != "" && before.Reason != "" && before.Verdict != Error
+		t.Verdict = verdictOf(t.Findings, t.Reason, failOn)
+	}
+	r.Verdict = overall(r.Targets)
+}
+
+func (t Target) accepts(f sandboxscan.Finding) bool {
+	listed, mostUnlisted := false, 0
+	for _, old := range t.Findings {
+		if old.Rule == f.Rule && old.Severity.AtLeast(f.Severity) {
+			listed, mostUnlisted = listed || old.Fingerprint == f.Fingerprint, max(mostUnlisted, unlisted(old))
+		}
+	}
+	return listed && unlisted(f) <= mostUnlisted
+}
+
+var unlistedCount = regexp.MustCompile(`(\d+) more like this are not listed\.$`)
+
+// unlisted returns how many more a finding stands for. Something new could hide among those.
+func unlisted(f sandboxscan.Finding) (count int) {
+	if match := unlistedCount.FindStringSubmatch(f.Message); match != nil {
+		count, _ = strconv.Atoi(match[1])
+	}
+	return count
+}
+
+func (t Target) changedTools(before Target, detector string) (findings []sandboxscan.Finding) {
+	const longestQuote = 400
+	if t.Server == nil {
+		return nil
+	}
+	var hashes map[string][]definition.Hash
+	if before.Server != nil {
+		hashes = before.Server.Hashes
+	}
+	reported := map[string]bool{}
+	for _, tool := range definition.FirstListed(t.Server.shown) {
+		if reported[tool.Name] || slices.ContainsFunc(hashes[tool.Name], func(h definition.Hash) bool { return h.Matches(tool) }) {
+			continue
+		}
+		reported[tool.Name] = true
+		f := sandboxscan.Finding{
+			Rule: metadata.RuleRugPull, Severity: sandboxscan.Warning, Behaviour: sandboxscan.RugPull, Detector: detector,
+			Source: "tool", Sink: sandboxscan.Sink{Channel: sandboxscan.ChannelMCP, Position: tool.Subject()},
+			Message:     "A tool's definition has changed since the baseline.",
+			Evidence:    "it is now " + safe.Shorten(string(definition.Canonical(tool.Definition)), longestQuote),
+			Fingerprint: t.Fingerprint(metadata.RuleRugPull, "baseline", tool.Name),
+		}
+		if hashes[tool.Name] == nil {
+			f.Message = "A tool has been added since the baseline."
+		}
+		if slices.ContainsFunc(t.Findings, func(p sandboxscan.Finding) bool {
+			return p.Rule == metadata.RulePoisoning && p.Severity == sandboxscan.Error && strings.HasPrefix(p.Sink.Position+",", tool.Subject()+",")
+		}) {
+			f.Severity = sandboxscan.Error
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}

@@ -1,0 +1,53 @@
+package scan
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan/internal/files"
+	"github.com/sandboxscan/sandboxscan/internal/mcp"
+)
+
+// ReadBaseline reads the JSON report of an earlier scan.
+func ReadBaseline(path string) (Baseline, error) {
+	const maxBaseline, knownVersion = 1 << 30, 1
+	const remedy = "; write one with: sandboxscan scan TARGET --format json --output FILE"
+	text, err := files.ReadText(path, maxBaseline)
+	if err != nil {
+		return nil, fmt.Errorf("%w%s", err, remedy)
+	}
+	var keys mcp.Object
+	syntax, isBroken := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), &keys))
+	switch version := mcp.As[int](keys["schema_version"]); {
+	case strings.TrimSpace(text) == "":
+		return nil, errors.New("the file is empty" + remedy)
+	case isBroken:
+		return nil, fmt.Errorf("line %d is not valid JSON, and a baseline is a scan's JSON report%s", 1+strings.Count(text[:syntax.Offset], "\n"), remedy)
+	case keys.Has("runs") && !keys.Has("targets"):
+		return nil, errors.New("this is SARIF, and a baseline is a scan's JSON report" + remedy)
+	case keys.Has("tables"):
+		return nil, errors.New("this is a bench's report, and a baseline is a scan's" + remedy)
+	case version > knownVersion:
+		return nil, fmt.Errorf("it has schema_version %d, and this program reads %d; upgrade sandboxscan", version, knownVersion)
+	case version != knownVersion || !keys.Has("targets"):
+		return nil, errors.New("not a scan's JSON report" + remedy)
+	}
+	var report Report
+	if err := json.Unmarshal([]byte(text), &report); err != nil {
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			err = fmt.Errorf("%s is of the wrong type", wrong.Field)
+		}
+		return nil, fmt.Errorf("not a scan's JSON report: %w%s", err, remedy)
+	}
+	baseline := Baseline{}
+	for i, t := range report.Targets {
+		if t.ID == "" {
+			return nil, fmt.Errorf("target %d of the report has no id%s", i+1, remedy)
+		}
+		t.Findings = append(t.Findings, baseline[t.ID].Findings...)
+		baseline[t.ID] = t
+	}
+	return baseline, nil
+}

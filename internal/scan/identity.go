@@ -1,0 +1,83 @@
+package scan
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/config"
+	"github.com/sandboxscan/sandboxscan/internal/files"
+	"github.com/sandboxscan/sandboxscan/internal/safe"
+)
+
+// Identify gives each target its ID and file, and each finding its fingerprint.
+// It takes the world of the scan, and the command if one was scanned.
+func (r *Report) Identify(world sandboxscan.World, command []string) {
+	blank := newBlanker(world)
+	for i := range r.Targets {
+		t := &r.Targets[i]
+		if len(command) > 0 {
+			t.ID, t.File = identifyCommand(command, blank)
+		} else if t.File = portable(cmp.Or(t.Launch.File, t.Name)); t.Launch.Entry != "" {
+			t.ID = t.File + "#" + t.Launch.Entry
+		} else {
+			t.ID = t.File
+		}
+		t.fingerprintFindings(blank)
+	}
+}
+
+// packageVersion is left out, since an upgrade is when a baseline matters most.
+var packageVersion = regexp.MustCompile(`^(@?[\w./-]+)(?:@|==)(?:latest|[~^]?\d+(?:\.\d+\.[\w.+-]+|\.\d+)?)$`)
+
+// identifyCommand takes the first file among the arguments for the script.
+func identifyCommand(command []string, blank *strings.Replacer) (id, script string) {
+	program := portable(command[0])
+	if !filepath.IsLocal(program) || strings.HasPrefix(program, "~/") {
+		program = filepath.Base(program)
+	}
+	words := []string{program}
+	here, _ := os.Getwd()
+	faked, _ := config.FakeArgs(command[1:], 0)
+	for i, word := range command[1:] {
+		_, missing := os.Stat(word)
+		switch {
+		case word != faked[i] || word != blank.Replace(word):
+			word = blanked
+		case missing == nil:
+			if isFile(word) && script == "" {
+				script = portable(word)
+			}
+			word = portable(word)
+		default:
+			word = strings.Replace(word, "="+here+string(filepath.Separator), "=", 1)
+			word = packageVersion.ReplaceAllString(strings.Replace(word, "=./", "=", 1), "$1")
+		}
+		words = append(words, word)
+	}
+	if isFile(command[0]) && filepath.IsLocal(portable(command[0])) {
+		script = program
+	}
+	return safe.ShellWords(words...), cmp.Or(script, program)
+}
+
+// portable returns a path as it would be in another checkout, or for another user.
+func portable(path string) string {
+	// The file's own link is not followed: it may point at a build's name.
+	absolute, _ := filepath.Abs(path)
+	real := filepath.Join(files.Real(filepath.Dir(absolute)), filepath.Base(absolute))
+	here, _ := os.Getwd()
+	for _, pair := range [][2]string{{here, absolute}, {files.Real(here), real}} {
+		if below, err := filepath.Rel(pair[0], pair[1]); err == nil && filepath.IsLocal(below) {
+			return filepath.ToSlash(below)
+		}
+	}
+	home, _ := os.UserHomeDir()
+	if below, err := filepath.Rel(home, path); filepath.IsAbs(path) && err == nil && filepath.IsLocal(below) {
+		return "~/" + filepath.ToSlash(below)
+	}
+	return filepath.ToSlash(filepath.Clean(path))
+}
