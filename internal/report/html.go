@@ -57,11 +57,11 @@ func HTML(w io.Writer, r *scan.Report) error {
 
 func (t targetCard) Severities() string { return severityCounts(t.Findings) }
 
-// Gravest returns the first of the most severe findings, which stands for a folded target.
+// Gravest returns the first of the most severe findings, new before accepted, which stands for a folded target.
 func (t targetCard) Gravest() sandboxscan.Finding {
 	gravest := t.Findings[0]
 	for _, f := range t.Findings {
-		if !gravest.Severity.AtLeast(f.Severity) {
+		if gravest.Accepted && !f.Accepted || gravest.Accepted == f.Accepted && !gravest.Severity.AtLeast(f.Severity) {
 			gravest = f
 		}
 	}

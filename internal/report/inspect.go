@@ -60,7 +60,7 @@ func writeSummary(out *strings.Builder, name string, facts *static.Facts, all bo
 		out.WriteString("\n" + table.Wrap(safe.Line("It reads "+table.Few(facts.Inputs, briefRows)+".")))
 	}
 	if writeFlows(out, facts.Flows); facts.Unanalysed != "" {
-		out.WriteString("\n" + table.Wrap("Its data flow could not be analysed in full, since "+facts.Unanalysed+"."))
+		out.WriteString("\n" + table.Wrap("Its data flow could not be analysed in full, since "+safe.Line(facts.Unanalysed)+"."))
 	}
 	if all {
 		writeStrings(out, "Strings", facts.Strings, len(facts.Strings), true)
