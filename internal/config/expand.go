@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/user"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -96,8 +95,8 @@ func (s scope) value(inside, holder string, env []sandboxscan.Variable) (value s
 	case "PWD", "CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT":
 		return s.workspace(), true
 	case "HOME", "USERPROFILE":
-		if account, err := user.Current(); err == nil { // our environment is not the config's to read
-			return account.HomeDir, true
+		if home, err := os.UserHomeDir(); err == nil { // the rest of our environment is not the config's to read
+			return home, true
 		}
 	}
 	if strings.HasSuffix(inside, ":-") && !isCredentialName(name) {
