@@ -22,6 +22,8 @@ type Options struct {
 	Jobs int
 	// Guard also puts the guard in front of each MCP case.
 	Guard bool
+	// Partial says that the cases are only a part of a bench, whose reports [Merge] will join.
+	Partial bool
 	// Progress, if set, is called after each case, one call at a time.
 	Progress func(done, total int)
 }
@@ -32,10 +34,10 @@ func Run(ctx context.Context, cases []sandboxscan.Case, detectors []sandboxscan.
 	if err := checkDetectors(detectors); err != nil {
 		return nil, err
 	}
-	runnable := slices.DeleteFunc(slices.Clone(cases), func(c sandboxscan.Case) bool { return c.Build.Unavailable != "" })
-	if len(runnable) == 0 && len(cases) > 0 {
-		return nil, errors.New("no case could be built: " + cases[0].Build.Unavailable)
+	if err := checkBuilt(cases); err != nil && !options.Partial {
+		return nil, err
 	}
+	runnable := slices.DeleteFunc(slices.Clone(cases), func(c sandboxscan.Case) bool { return c.Build.Unavailable != "" })
 	results := make([]judgement, len(runnable))
 	var progress sync.Mutex
 	done := 0
@@ -64,7 +66,18 @@ func Run(ctx context.Context, cases []sandboxscan.Case, detectors []sandboxscan.
 	if options.Guard {
 		report.Guard = newGuardReport(results)
 	}
-	return report, nil
+	var err error
+	if options.Partial {
+		report.Partial, err = encodePartial(cases, results)
+	}
+	return report, err
+}
+
+func checkBuilt(cases []sandboxscan.Case) error {
+	if len(cases) > 0 && !slices.ContainsFunc(cases, func(c sandboxscan.Case) bool { return c.Build.Unavailable == "" }) {
+		return errors.New("no case could be built: " + cases[0].Build.Unavailable)
+	}
+	return nil
 }
 
 func checkDetectors(detectors []sandboxscan.Detector) error {

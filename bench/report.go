@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 
@@ -30,6 +31,8 @@ type Report struct {
 	// Guard is nil unless it was asked for.
 	Guard   *GuardReport `json:"guard,omitempty"`
 	Timings Timings      `json:"timings"`
+	// Partial is set by [Options.Partial]. It is for [Merge] alone, and its content may change.
+	Partial json.RawMessage `json:"partial,omitempty"`
 }
 
 // A DetectorSummary describes a detector that was measured.
@@ -87,9 +90,13 @@ func newReport(detectors []sandboxscan.Detector, all []sandboxscan.Case, judgeme
 	}
 	pooled := sets[""]
 	delete(sets, "")
+	var sweeps [][]SweepPoint
+	for _, j := range pooled {
+		sweeps = append(sweeps, j.sweep)
+	}
 
 	r := &Report{
-		SchemaVersion: 1, Provenance: newProvenance(all), Cases: results(pooled), TokenSweep: sumSweeps(pooled),
+		SchemaVersion: 1, Provenance: newProvenance(all), Cases: results(pooled), TokenSweep: sumSweeps(sweeps),
 		Apart: []Set{}, LeftOut: []LeftOut{}, Timings: newTimings(detectors, all, pooled),
 	}
 	for _, d := range detectors {

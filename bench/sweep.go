@@ -69,10 +69,10 @@ func drawTokens(random *rand.Rand, alphabet string, length int) []snippet.Source
 	return tokens
 }
 
-func sumSweeps(judgements []judgement) []SweepPoint {
+func sumSweeps(sweeps [][]SweepPoint) []SweepPoint {
 	total := []SweepPoint{}
-	for _, j := range judgements {
-		for i, point := range j.sweep {
+	for _, sweep := range sweeps {
+		for i, point := range sweep {
 			if i == len(total) {
 				total = append(total, point)
 			} else {

@@ -7,13 +7,23 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/bench"
 	"github.com/sandboxscan/sandboxscan/corpus"
 	"github.com/sandboxscan/sandboxscan/detect"
 	"github.com/sandboxscan/sandboxscan/internal/external"
+	"github.com/sandboxscan/sandboxscan/internal/shard"
 )
+
+var benchFormats = []string{formatText, formatJSON, "csv", "markdown", "latex", formatHTML}
+
+// A benchResult has a shard if it is only a part of a bench.
+type benchResult struct {
+	*bench.Report
+	Shard *shard.Shard `json:"shard,omitempty"`
+}
 
 func newBenchCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -31,14 +41,16 @@ func newBenchCommand() *cobra.Command {
 	commands := flags.StringArray("detector-cmd", nil, "add a detector of your own, as `NAME=COMMAND` (repeatable)")
 	var settings detect.Options
 	effortFlag(flags, &settings.Effort)
-	without := flags.StringArray("without", nil, fmt.Sprintf("leave a `PART` out of hybrid (repeatable): %s", strings.Trim(fmt.Sprint(detect.Parts()), "[]")))
+	without := flags.StringArray("without", nil, "leave a `PART` out of hybrid (repeatable): "+commaList(detect.Parts()))
 	detail := flags.Bool("detail", false, "add intervals, families, tests, latency and every case")
 	build := corpus.BuildOptions{Building: announceBuild}
 	seedFlag(flags, &build.Seed)
-	options := bench.Options{Progress: showProgress}
+	options := bench.Options{Progress: progressOf("cases")}
 	flags.BoolVar(&options.Guard, "guard", false, "add how many MCP cases the guard stops, and how many harmless ones it disturbs")
 	jobsFlag(flags, &options.Jobs, "cases")
-	out := newOutput(cmd, formatText, formatJSON, "csv", "markdown", "latex", formatHTML)
+	var result benchResult
+	shardFlag(flags, &result.Shard, "cases")
+	out := newOutput(cmd, benchFormats...)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		for _, part := range *without {
@@ -55,22 +67,46 @@ func newBenchCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if options.Partial = result.Shard != nil; options.Partial {
+			if result.Shard, err = identifyBench(*result.Shard, flags, sources, detectors); err != nil {
+				return err
+			}
+			sources = shard.Deal(*result.Shard, sources)
+		}
 		cases, err := corpus.Build(cmd.Context(), sources, build)
 		if err != nil {
 			return err
 		}
-		result, err := bench.Run(cmd.Context(), cases, detectors, options)
-		if err != nil {
+		if result.Report, err = bench.Run(cmd.Context(), cases, detectors, options); err != nil {
 			return err
 		}
+		result.Provenance.Seed = build.Seed // which an empty shard has no case to tell
 		if out.format != formatText {
 			announceLeftOut(cases)
 		}
-		return out.write(result, func(w io.Writer) error {
-			return result.Write(w, bench.WriteOptions{Format: out.format, Detail: *detail})
-		})
+		return writeBench(out, result, *detail)
 	}
 	return cmd
+}
+
+func writeBench(out *output, result benchResult, detail bool) error {
+	return out.write(result, func(w io.Writer) error {
+		return result.Write(w, bench.WriteOptions{Format: out.format, Detail: detail})
+	})
+}
+
+// identifyBench tells this bench's shards from those of any other.
+func identifyBench(part shard.Shard, flags *pflag.FlagSet, sources []corpus.Source, detectors []sandboxscan.Detector) (*shard.Shard, error) {
+	// The cases and detectors stand for the flags that chose them. A detector's command may hold a secret.
+	settings, err := sharedSettings(flags, "suite", "corpus", "run", "detector", "detector-cmd", "detail")
+	for _, d := range detectors {
+		settings = append(settings, fmt.Sprint(d.Name, d.Behaviours))
+	}
+	var cases []string
+	for _, s := range sources {
+		cases = append(cases, fmt.Sprint(s.Family+"/"+s.Name, s.Labels))
+	}
+	return part.Of(cases, settings), err
 }
 
 func chooseDetectors(names, commands []string, settings detect.Options) ([]sandboxscan.Detector, error) {

@@ -26,8 +26,11 @@ func newCorpusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "corpus",
 		Short: "List the cases, start a new one, or write them out as modules",
-		Args:  needArgs(0, 0, "one of list, new and export"),
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Example: `  sandboxscan corpus list --suite micro
+  sandboxscan corpus new my-cases/octal.go
+  sandboxscan corpus export built`,
+		Args: needArgs(0, 0, "one of list, new and export"),
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(newListCommand(), newExportCommand(), &cobra.Command{
 		Use:     "new PATH.go",
@@ -98,10 +101,11 @@ func writeNewCase(path string) error {
 
 func newExportCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "export DIR",
-		Short:   "Write each case as FAMILY/NAME.wasm, with its labels and world in NAME.case",
-		Example: "  sandboxscan corpus export built\n  sandboxscan bench --corpus built",
-		Args:    needArgs(1, 1, "a folder"),
+		Use:               "export DIR",
+		Short:             "Write each case as FAMILY/NAME.wasm, with its labels and world in NAME.case",
+		Example:           "  sandboxscan corpus export built\n  sandboxscan bench --corpus built",
+		Args:              needArgs(1, 1, "a folder"),
+		ValidArgsFunction: completeFolders,
 	}
 	chosen := newCaseFlags(cmd.Flags())
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -33,13 +33,17 @@ func (f *checkedFlag) Set(text string) error {
 
 // choiceFlag adds a flag whose default is the value already in target.
 func choiceFlag[T ~string](flags *pflag.FlagSet, target *T, name, usage string, choices ...T) {
-	list := strings.ReplaceAll(strings.Trim(fmt.Sprint(choices), "[]"), " ", ", ")
+	list := commaList(choices)
 	flags.Var(&checkedFlag{"NAME", string(*target), func(text string) error {
 		if *target = T(text); !slices.Contains(choices, *target) {
 			return errors.New("choose from " + list)
 		}
 		return nil
 	}}, name, usage+": "+list)
+}
+
+func commaList[T ~string](names []T) string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(names), "[]"), " ", ", ")
 }
 
 func countFlag(flags *pflag.FlagSet, target *int, name, usage string, least int) {

@@ -29,7 +29,8 @@ func newInspectCommand() *cobra.Command {
   sandboxscan inspect tool.wasm --strings --match passwd
   sandboxscan inspect tool.wasm --paths
   sandboxscan inspect tool.wasm --format dot | dot -Tsvg > calls.svg`,
-		Args: needArgs(1, 1, "one module"),
+		Args:              needArgs(1, 1, "one module"),
+		ValidArgsFunction: completeFiles("wasm"),
 	}
 	var view report.View
 	flags := cmd.Flags()

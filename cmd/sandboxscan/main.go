@@ -70,6 +70,7 @@ whatever it finds.`,
   sandboxscan scan tool.wasm --secret API_KEY
   sandboxscan scan -- node server.js
   sandboxscan --wasm tool.wasm --env USER_INPUT=hello`,
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -77,8 +78,10 @@ whatever it finds.`,
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	addPaperCommandLine(root, methods.V1)
-	root.AddCommand(newBenchCommand(), newCorpusCommand(), newDoctorCommand(), newPaperCommand(methods), newInspectCommand(), newScanCommand(),
+	root.AddCommand(newBenchCommand(), newCorpusCommand(), newDoctorCommand(), newPaperCommand(methods), newInspectCommand(), newScanCommand(), newMergeCommand(),
 		newKeygenCommand(), newPinCommand(), newVerifyCommand(), newGuardCommand(), newWrapCommand())
+	addCompletion(root)
+	addCobraCommands(root)
 	return root
 }
 

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"github.com/sandboxscan/sandboxscan/internal/files"
 	"github.com/sandboxscan/sandboxscan/internal/safe"
@@ -48,6 +49,8 @@ func (o *output) setPath(path string) error {
 	return nil
 }
 
+func (o *output) isTerminal() bool { return o.path == "" && term.IsTerminal(int(os.Stdout.Fd())) }
+
 // write writes result if the format is JSON, and otherwise what render makes.
 func (o *output) write(result any, render func(io.Writer) error) error {
 	content, err := o.encode(result, render)
@@ -63,7 +66,9 @@ func (o *output) write(result any, render func(io.Writer) error) error {
 
 func (o *output) encode(result any, render func(io.Writer) error) ([]byte, error) {
 	if o.format == formatJSON {
-		return safe.JSON(result)
+		// Bytes that are not UTF-8 are written as this escape, and must be again after merge has read them.
+		content, err := safe.JSON(result)
+		return bytes.ReplaceAll(content, []byte("\ufffd"), []byte(`\ufffd`)), err
 	}
 	var content bytes.Buffer
 	err := render(&content)

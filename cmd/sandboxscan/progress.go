@@ -24,18 +24,21 @@ func announceLeftOut(cases []sandboxscan.Case) {
 	}
 }
 
-// showProgress keeps one line up to date on a terminal. Elsewhere it writes a
-// line now and then, and none for a short run.
-func showProgress(done, total int) {
+// progressOf returns what keeps one line up to date on a terminal. Elsewhere it
+// writes a line now and then, and none for a short run.
+func progressOf(what string) func(done, total int) {
 	const logEvery = 25
-	switch {
-	case !term.IsTerminal(int(os.Stderr.Fd())):
-		if done%logEvery == 0 {
-			fmt.Fprintf(os.Stderr, "%d of %d cases\n", done, total)
+	return func(done, total int) {
+		line := fmt.Sprintf("%d of %d %s", done, total, what)
+		switch {
+		case !term.IsTerminal(int(os.Stderr.Fd())):
+			if done%logEvery == 0 {
+				fmt.Fprintln(os.Stderr, line)
+			}
+		case done < total:
+			fmt.Fprint(os.Stderr, line, "\r")
+		default:
+			fmt.Fprintf(os.Stderr, "%*s\r", len(line), "")
 		}
-	case done < total:
-		fmt.Fprintf(os.Stderr, "%d of %d cases\r", done, total)
-	default:
-		fmt.Fprintf(os.Stderr, "%30s\r", "")
 	}
 }

@@ -2,10 +2,12 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"math"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +16,8 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/report"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
 )
+
+var scanFormats = []string{formatText, formatJSON, formatSARIF, formatHTML}
 
 func newScanCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -39,9 +43,14 @@ Exit codes: 0 clean, 1 findings, 2 error, 3 inconclusive.`,
 	countFlag(flags, &f.settings.OnlyWorld, "world", "besides the world given, try only world `N`, as a replay does", 0)
 	flags.StringArrayVar(&f.settings.Trigger, "trigger", nil, "besides the world given, try only that with this `CHANGE`, as a replay does (repeatable)")
 	flags.BoolVar(&f.options.ShowSecrets, "show-secrets", false, "quote the run with your real secrets, not one with stand-ins")
-	out := newOutput(cmd, formatText, formatJSON, formatSARIF, formatHTML)
+	shardFlag(flags, &f.options.Shard, "targets")
+	f.options.Progress = progressOf("targets")
+	out := newOutput(cmd, scanFormats...)
 
 	cmd.RunE = func(cmd *cobra.Command, targets []string) error {
+		if err := prepareScanShard(cmd, &f.options); err != nil {
+			return err
+		}
 		result, err := f.run(cmd, targets)
 		if result == nil {
 			return err
@@ -49,6 +58,18 @@ Exit codes: 0 clean, 1 findings, 2 error, 3 inconclusive.`,
 		return cmp.Or[error](writeScan(out, result, f.options.Detector), err, exitCode(result.Verdict.ExitCode()))
 	}
 	return cmd
+}
+
+func prepareScanShard(cmd *cobra.Command, options *scan.Options) (err error) {
+	if options.Shard == nil {
+		return nil
+	}
+	if cmd.ArgsLenAtDash() >= 0 {
+		return errors.New("--shard divides several targets, and a command is one; leave it out, or list your servers in a config")
+	}
+	// The scan itself takes from the world what is no secret.
+	options.Settings, err = sharedSettings(cmd.Flags(), "env", "env-file", "secret", "arg", "stdin", "data-dir", "save-tools")
+	return err
 }
 
 // writeScan makes sure that a broken target is seen, wherever the report goes, and seen once.
@@ -70,7 +91,15 @@ func writeScan(out *output, result *scan.Report, detector sandboxscan.Detector) 
 		case formatHTML:
 			return report.HTML(w, result)
 		}
-		return report.Scan(w, result, detector)
+		if !out.isTerminal() || !terminalTakesColour() {
+			return report.Scan(w, result, detector)
+		}
+		var text strings.Builder
+		if err := report.Scan(&text, result, detector); err != nil {
+			return err
+		}
+		_, err := io.WriteString(w, colourScan(text.String(), result))
+		return err
 	})
 }
 

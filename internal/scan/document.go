@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan/internal/config"
+	"github.com/sandboxscan/sandboxscan/internal/digest"
 	"github.com/sandboxscan/sandboxscan/internal/files"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
@@ -34,6 +35,9 @@ func byContent(path string, seed uint64) []candidate {
 		text, _ = files.Text(content) // config says what is wrong with it
 	}
 	if !named && !documentStart.MatchString(text) {
+		if !isSpecial(path) {
+			return []candidate{moduleAt(path)} // so that it is not held until its turn
+		}
 		return []candidate{{name: path, scan: func(ctx context.Context, s scanner, target *Target) error {
 			return s.scanModule(ctx, path, content, target)
 		}}}
@@ -46,7 +50,8 @@ func byContent(path string, seed uint64) []candidate {
 		if i := slices.IndexFunc(items, func(item mcp.Item) bool { return item.Name == "" }); i >= 0 {
 			return []candidate{failed(path, fmt.Errorf("entry %d of the list is no definition with a name; save the list again", i+1))}
 		}
-		return []candidate{{name: path, scan: func(_ context.Context, s scanner, target *Target) error {
+		sum := digest.Of(content)
+		return []candidate{{name: path, digest: func() string { return sum }, scan: func(_ context.Context, s scanner, target *Target) error {
 			target.Launch.File = path
 			s.scanSaved(items, target)
 			return nil

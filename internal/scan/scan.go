@@ -10,14 +10,13 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/dynamic"
 	"github.com/sandboxscan/sandboxscan/internal/digest"
 	"github.com/sandboxscan/sandboxscan/internal/examine"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/safe"
+	"github.com/sandboxscan/sandboxscan/internal/shard"
 	"github.com/sandboxscan/sandboxscan/internal/worlds"
 )
 
@@ -30,6 +29,11 @@ type Options struct {
 	MaxOutput   int
 	ShowSecrets bool
 	Jobs        int
+	// Progress, if set, is called after each of several targets, one call at a time.
+	Progress func(done, total int)
+	// Shard, if set, is the only part to scan. Settings are what all parts must agree on, besides the targets and the world.
+	Shard    *shard.Shard
+	Settings []string
 	// Replay returns the command that scans a target, given as words for a shell, in the world of a finding.
 	Replay func(target string, f sandboxscan.Finding) string
 
@@ -83,23 +87,11 @@ func (s scanner) scanAll(ctx context.Context, found []candidate) (*Report, error
 		}
 		return c.disabled || s.Entry != "" && c.entry != "" && c.entry != s.Entry
 	})
-	report.Targets = make([]Target, len(found))
-	var group errgroup.Group
-	group.SetLimit(max(1, s.Jobs))
-	for i, candidate := range found {
-		if ctx.Err() != nil {
-			break
-		}
-		group.Go(func() error {
-			target := &report.Targets[i]
-			*target = Target{Name: candidate.name, Findings: []sandboxscan.Finding{}}
-			if err := candidate.scan(ctx, s, target); err != nil {
-				target.Verdict, target.Reason = VerdictFor(err), s.mask(err.Error())
-			}
-			return nil
-		})
+	if s.Shard != nil {
+		report.Shard, found = s.identify(ctx, found), shard.Deal(*s.Shard, found)
 	}
-	if err := errors.Join(group.Wait(), ctx.Err()); err != nil {
+	var err error
+	if report.Targets, err = s.scanEach(ctx, found); err != nil {
 		return nil, err
 	}
 	report.Verdict = overall(report.Targets)
@@ -143,7 +135,7 @@ func asArgument(path string) string {
 }
 
 func (s scanner) scanTool(ctx context.Context, tool sandboxscan.Tool, replayed string, target *Target) error {
-	actual, quoted, err := s.examine(ctx, tool)
+	actual, quoted, err := s.examine(ctx, withSurvivingRuns(tool))
 	if err != nil {
 		return err
 	}

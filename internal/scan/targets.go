@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sandboxscan/sandboxscan/internal/digest"
 	"github.com/sandboxscan/sandboxscan/internal/files"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
@@ -20,6 +21,8 @@ type candidate struct {
 	name, entry string
 	disabled    bool
 	scan        func(context.Context, scanner, *Target) error
+	// digest, if set, returns a hash of the content. A config has none, since it may hold secrets.
+	digest func() string
 }
 
 func failed(name string, err error) candidate {
@@ -28,7 +31,20 @@ func failed(name string, err error) candidate {
 
 // moduleAt reads the file only when its turn comes.
 func moduleAt(path string) candidate {
-	return candidate{name: path, scan: func(ctx context.Context, s scanner, target *Target) error { return s.scanModuleAt(ctx, path, target) }}
+	return candidate{
+		name:   path,
+		scan:   func(ctx context.Context, s scanner, target *Target) error { return s.scanModuleAt(ctx, path, target) },
+		digest: func() string { return digestAt(path) },
+	}
+}
+
+// digestAt leaves a pipe, which can be read only once, and any error to the scan.
+func digestAt(path string) string {
+	if isSpecial(path) {
+		return ""
+	}
+	module, _ := wasm.ReadFile(path)
+	return digest.Of(module)
 }
 
 func (s scanner) scanModuleAt(ctx context.Context, path string, target *Target) error {

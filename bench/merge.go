@@ -1,0 +1,122 @@
+package bench
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/shard"
+)
+
+// A partial is what a report leaves out and [Merge] needs.
+type partial struct {
+	// Cases are in the order given, with those left out and those scored apart.
+	Cases []partialCase `json:"cases"`
+}
+
+type partialCase struct {
+	Name         string                   `json:"name"`
+	Family       string                   `json:"family"`
+	Apart        string                   `json:"apart,omitempty"`
+	InPaperScope bool                     `json:"in_paper_scope,omitzero"`
+	Guarded      bool                     `json:"guarded,omitzero"`
+	SourceSHA256 string                   `json:"source_sha256"`
+	Compiler     string                   `json:"compiler,omitempty"`
+	Unavailable  string                   `json:"unavailable,omitempty"`
+	BuildTime    time.Duration            `json:"build_ns"`
+	CompileTime  time.Duration            `json:"compile_ns"`
+	Latency      map[string]time.Duration `json:"latency_ns,omitempty"`
+}
+
+func encodePartial(cases []sandboxscan.Case, judgements []judgement) (json.RawMessage, error) {
+	p := partial{Cases: []partialCase{}}
+	for _, c := range cases {
+		var j judgement
+		if c.Build.Unavailable == "" {
+			j, judgements = judgements[0], judgements[1:]
+		}
+		p.Cases = append(p.Cases, partialCase{
+			Name: c.Name, Family: c.Family, Apart: c.Apart, InPaperScope: c.InPaperScope, Guarded: j.guard != nil,
+			SourceSHA256: c.Build.SourceSHA256, Compiler: c.Build.Compiler, Unavailable: c.Build.Unavailable,
+			BuildTime: c.Build.Duration, CompileTime: j.compileTime, Latency: j.latency,
+		})
+	}
+	return json.Marshal(p)
+}
+
+// Merge returns the report that one run over all cases would give. It takes
+// those of N runs with the same detectors and [Options.Partial], of which
+// number I had cases I, I+N, I+2N and so on. The seed and versions are the first's.
+func Merge(shards []*Report) (*Report, error) {
+	if len(shards) == 0 {
+		return nil, errors.New("there is no report to merge")
+	}
+	hands, sweeps := make([][]restoredCase, len(shards)), make([][]SweepPoint, len(shards))
+	for i, r := range shards {
+		var ok bool
+		if hands[i], ok = r.restore(); !ok {
+			return nil, fmt.Errorf("shard %d is damaged, or was not run as a shard; run it again", i)
+		}
+		sweeps[i] = r.TokenSweep
+	}
+	var cases []sandboxscan.Case
+	var judgements []judgement
+	for _, c := range shard.Gather(hands) {
+		if cases = append(cases, c.Case); c.Build.Unavailable == "" {
+			judgements = append(judgements, c.judgement)
+		}
+	}
+	if err := checkBuilt(cases); err != nil {
+		return nil, err
+	}
+	first := shards[0]
+	var detectors []sandboxscan.Detector
+	for _, d := range first.Detectors {
+		detectors = append(detectors, sandboxscan.Detector{Name: d.Name, Approach: d.Approach, Behaviours: d.Behaviours})
+	}
+	merged := newReport(detectors, cases, judgements)
+	merged.TokenSweep = sumSweeps(sweeps)
+	merged.Provenance.Seed, merged.Provenance.Versions = first.Provenance.Seed, first.Provenance.Versions
+	if first.Guard != nil {
+		merged.Guard = newGuardReport(judgements)
+	}
+	return merged, nil
+}
+
+// A restoredCase has as much of a case as a report is made from.
+type restoredCase struct {
+	sandboxscan.Case
+	judgement judgement
+}
+
+// restore fails if the report and its partial disagree.
+func (r *Report) restore() (cases []restoredCase, ok bool) {
+	var p partial
+	if json.Unmarshal(r.Partial, &p) != nil {
+		return nil, false
+	}
+	results := map[string][]CaseResult{}
+	for _, set := range r.sets() {
+		results[set.Name] = set.Cases
+	}
+	var guarded []GuardCase
+	if r.Guard != nil {
+		guarded = r.Guard.Cases
+	}
+	for _, c := range p.Cases {
+		j := judgement{apart: c.Apart, inPaperScope: c.InPaperScope, compileTime: c.CompileTime, latency: c.Latency}
+		if next := results[c.Apart]; c.Unavailable == "" {
+			if len(next) == 0 || next[0].Name != c.Name || c.Guarded && len(guarded) == 0 {
+				return nil, false
+			}
+			if j.CaseResult, results[c.Apart] = next[0], next[1:]; c.Guarded {
+				j.guard, guarded = &guarded[0], guarded[1:]
+			}
+		}
+		build := sandboxscan.Build{Unavailable: c.Unavailable, SourceSHA256: c.SourceSHA256, Compiler: c.Compiler, Duration: c.BuildTime}
+		cases = append(cases, restoredCase{sandboxscan.Case{Name: c.Name, Family: c.Family, Build: build}, j})
+	}
+	return cases, true
+}

@@ -1,0 +1,89 @@
+package scan
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/sandboxscan/sandboxscan"
+)
+
+// scanEach holds the modules of only those targets that are running.
+func (s scanner) scanEach(ctx context.Context, found []candidate) ([]Target, error) {
+	targets := make([]Target, len(found))
+	var progress sync.Mutex
+	done := 0
+	var group errgroup.Group
+	group.SetLimit(max(1, s.Jobs))
+	for i, c := range found {
+		if ctx.Err() != nil {
+			break
+		}
+		group.Go(func() error {
+			targets[i] = s.scanOne(ctx, c)
+			progress.Lock()
+			defer progress.Unlock()
+			if done++; s.Progress != nil && len(found) > 1 {
+				s.Progress(done, len(found))
+			}
+			return nil
+		})
+	}
+	return targets, errors.Join(group.Wait(), ctx.Err())
+}
+
+func (s scanner) scanOne(ctx context.Context, c candidate) Target {
+	target := Target{Name: c.name, Findings: []sandboxscan.Finding{}}
+	if err := surviving(func() error { return c.scan(ctx, s, &target) }); err != nil {
+		target.Verdict, target.Reason = VerdictFor(err), s.mask(err.Error())
+	}
+	detach(&target)
+	return target
+}
+
+// detach copies each excerpt, which would otherwise keep in memory all the output that it was cut from.
+func detach(t *Target) {
+	excerpts := []*string{&t.Reason}
+	for i := range t.Findings {
+		f := &t.Findings[i]
+		if excerpts = append(excerpts, &f.Source, &f.Sink.Position, &f.Message, &f.Evidence); f.Outputs != nil {
+			excerpts = append(excerpts, &f.Outputs.Given, &f.Outputs.Twin)
+		}
+	}
+	if t.Run != nil {
+		excerpts = append(excerpts, &t.Run.Stdout, &t.Run.Stderr)
+		for i := range t.Run.Events {
+			excerpts = append(excerpts, &t.Run.Events[i].Data)
+		}
+	}
+	for _, text := range excerpts {
+		*text = strings.Clone(*text)
+	}
+}
+
+// surviving returns a panic as an error, so that one target cannot end the batch.
+func surviving(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("sandboxscan crashed on this target: %v; please report it, and try another --detector", cause)
+		}
+	}()
+	return work()
+}
+
+// withSurvivingRuns is needed because runs are started on goroutines of their own.
+func withSurvivingRuns(tool sandboxscan.Tool) sandboxscan.Tool {
+	run := tool.Run
+	tool.Run = func(ctx context.Context, world sandboxscan.World) (trace sandboxscan.Trace, err error) {
+		err = surviving(func() (err error) {
+			trace, err = run(ctx, world)
+			return err
+		})
+		return trace, err
+	}
+	return tool
+}
