@@ -48,8 +48,10 @@ type runner struct {
 	interpretable atomic.Int64 // fuel left to the interpreter, over all runs
 
 	preparing sync.Mutex
-	programs  [2]*wasi.Program // by engine
-	hot       hotPart
+	// programs, and failures to make them, are by engine.
+	programs [2]*wasi.Program
+	failures [2]error
+	hot      hotPart
 }
 
 // load starts where earlier commands left off.
@@ -107,11 +109,15 @@ func (r *runner) runOn(ctx context.Context, module *wasi.Module, engine wasi.Eng
 func (r *runner) program(ctx context.Context, module *wasi.Module, engine wasi.Engine) (program *wasi.Program, err error) {
 	r.preparing.Lock()
 	defer r.preparing.Unlock()
-	if r.programs[engine] == nil {
-		defer timing.StartPreparing(ctx)()
-		if r.programs[engine], err = module.Prepare(ctx, engine); err == nil && engine == wasi.Compiler && !module.Plan().Whole {
-			module.Remember(wasi.Plan{Whole: true})
-		}
+	if r.programs[engine] != nil || r.failures[engine] != nil {
+		return r.programs[engine], r.failures[engine]
 	}
-	return r.programs[engine], err
+	defer timing.StartPreparing(ctx)()
+	if program, err = module.Prepare(ctx, engine); ctx.Err() == nil {
+		r.programs[engine], r.failures[engine] = program, err
+	}
+	if err == nil && engine == wasi.Compiler && !module.Plan().Whole {
+		module.Remember(wasi.Plan{Whole: true})
+	}
+	return program, err
 }

@@ -14,10 +14,14 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/meter"
 )
 
-// compileCached keeps machine code in our cache. wazero reads and writes such
-// code only in a folder, and checks only a part of what it reads. So it gets a
-// folder for the moment, and our cache has that as one checked entry.
-func (m *Module) compileCached(ctx context.Context, binary []byte, key string) (*Program, error) {
+// compile gives wazero a folder for the moment, which is the only way to hand it
+// machine code. It checks only a part of what it reads there, so the code comes
+// from the compiler's process, or from an entry of our cache that has been checked.
+func (m *Module) compile(ctx context.Context, binary []byte, part string) (*Program, error) {
+	if len(binary) < smallestApart {
+		return m.prepare(ctx, wazero.NewRuntimeConfig(), binary)
+	}
+	key := "compiled " + m.key + " " + part
 	folder, err := os.MkdirTemp("", "sandboxscan-")
 	if err != nil {
 		return m.prepare(ctx, wazero.NewRuntimeConfig(), binary)
@@ -29,7 +33,11 @@ func (m *Module) compileCached(ctx context.Context, binary []byte, key string) (
 	}
 	name, code, wasKept := bytes.Cut(m.cache.Get(key), []byte{0})
 	restored := filepath.Join(folder, string(name))
-	if wasKept && os.WriteFile(restored, code, 0o600) != nil {
+	if !wasKept {
+		if err := compileApart(ctx, binary, folder); err != nil {
+			return nil, err
+		}
+	} else if os.WriteFile(restored, code, 0o600) != nil {
 		os.Remove(restored)
 	}
 	program, err := m.prepare(ctx, wazero.NewRuntimeConfig().WithCompilationCache(store), binary)
@@ -40,7 +48,7 @@ func (m *Module) compileCached(ctx context.Context, binary []byte, key string) (
 	// There is a new file if the entry was missing, or was for another processor.
 	written, _ := fs.Glob(os.DirFS(folder), "*/*")
 	for _, other := range written {
-		if other == string(name) {
+		if other == string(name) || m.cache == nil {
 			continue
 		}
 		if code, err := os.ReadFile(filepath.Join(folder, other)); err == nil {

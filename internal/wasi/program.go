@@ -97,15 +97,12 @@ func (m *Module) CompileOnly(ctx context.Context, functions meter.Functions) (*P
 // SizeOf returns the bytes that CompileOnly would compile.
 func (m *Module) SizeOf(functions meter.Functions) int { return m.metered.SizeOf(functions) }
 
-func (m *Module) compile(ctx context.Context, binary []byte, part string) (*Program, error) {
-	if m.cache == nil {
-		return m.prepare(ctx, wazero.NewRuntimeConfig(), binary)
-	}
-	return m.compileCached(ctx, binary, "compiled "+m.key+" "+part)
+func newRuntime(ctx context.Context, config wazero.RuntimeConfig) wazero.Runtime {
+	return wazero.NewRuntimeWithConfig(ctx, config.WithCoreFeatures(features).WithDebugInfoEnabled(false))
 }
 
 func (m *Module) prepare(ctx context.Context, config wazero.RuntimeConfig, binary []byte) (*Program, error) {
-	rt := wazero.NewRuntimeWithConfig(ctx, config.WithCoreFeatures(features).WithDebugInfoEnabled(false))
+	rt := newRuntime(ctx, config)
 	if err := instantiateHost(ctx, rt, m.imports); err != nil {
 		return nil, err
 	}

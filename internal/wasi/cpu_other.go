@@ -1,0 +1,7 @@
+//go:build !unix
+
+package wasi
+
+import "time"
+
+func limitCPU(time.Duration) {}
