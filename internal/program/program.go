@@ -4,6 +4,7 @@ package program
 
 import (
 	"cmp"
+	"fmt"
 	"runtime"
 	"slices"
 	"sync"
@@ -101,8 +102,14 @@ func (p *Program) sweepAll() error {
 	errs := make([]error, p.Functions)
 	for worker := range workers {
 		group.Go(func() {
-			s := &sweeper{Program: p}
-			for f := p.ImportedFunctions + worker; f < p.Functions; f += workers {
+			s, f := &sweeper{Program: p}, p.ImportedFunctions+worker
+			defer func() {
+				// Nobody else could, and one module must not end a batch.
+				if cause := recover(); cause != nil {
+					errs[f] = fmt.Errorf("reading function %d crashed: %v; report this as a bug", f, cause)
+				}
+			}()
+			for ; f < p.Functions; f += workers {
 				if errs[f] = s.sweep(f); errs[f] != nil {
 					return
 				}
