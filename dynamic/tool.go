@@ -25,7 +25,8 @@ const (
 // NewTool returns the tool in a WASI preview 1 module.
 //
 // The module is checked and prepared by the first run, which returns an error
-// if it is malformed. Later runs reuse that work and share nothing else.
+// if it is malformed. Later runs reuse that work and share nothing else. To
+// compile it, the calling program is started again, and turned aside before main.
 func NewTool(module []byte) sandboxscan.Tool {
 	return newTool(module, minInterpretedFuel+interpretedFuelPerByte*int64(len(module)), hotFuelPerByte)
 }

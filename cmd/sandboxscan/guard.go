@@ -78,20 +78,22 @@ func serveGuard(ctx context.Context, p policy.Policy, noSandbox bool) (err error
 		o.Notice = func(sentence string) { fmt.Fprintln(os.Stderr, "sandboxscan:", sentence) }
 	}
 	launcher := guard.Launcher{Policy: p, NoSandbox: noSandbox}
-	o.Start = launcher.Start
-	if p.Pins.Lock != "" {
-		launcher.Lock, err = pin.Open(p.Pins.Lock, p.Pins.Key)
-		if o.Start = launcher.Start; errors.Is(err, pin.ErrSignature) {
-			// It fails every server's pin, and the log should say so.
-			failure := pin.Failure(err.Error())
-			o.Start = func(context.Context, policy.Server, func(string)) (guard.Started, error) {
-				return guard.Started{}, failure
-			}
-		} else if err != nil {
-			return err
+	if p.Pins.Lock == "" {
+		// With a lock, only the bytes that were checked may run, and not what a cache has for them.
+		ctx = cache.With(ctx, cache.Open())
+	} else if launcher.Lock, err = pin.Open(p.Pins.Lock, p.Pins.Key); errors.Is(err, pin.ErrSignature) {
+		// It fails every server's pin, and the log should say so.
+		failure := pin.Failure(err.Error())
+		o.Start = func(context.Context, policy.Server, func(string)) (guard.Started, error) {
+			return guard.Started{}, failure
 		}
+	} else if err != nil {
+		return err
 	}
-	err = guard.Serve(cache.With(ctx, cache.Open()), o, os.Stdin, os.Stdout)
+	if o.Start == nil {
+		o.Start = launcher.Start
+	}
+	err = guard.Serve(ctx, o, os.Stdin, os.Stdout)
 	if _, failedPin := errors.AsType[pin.Failure](err); failedPin {
 		fmt.Fprintln(os.Stderr, "sandboxscan:", safe.Line(err.Error()))
 		return exitCode(scan.Findings.ExitCode())

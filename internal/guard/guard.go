@@ -49,7 +49,8 @@ type guard struct {
 	closing  atomic.Bool
 }
 
-// Serve runs until the client hangs up. If no server starts, it returns the first one's error.
+// Serve runs until the client hangs up, and its calls have had time to finish.
+// If no server starts, it returns the first one's error.
 func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -68,6 +69,8 @@ func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
 	}()
 	select {
 	case <-hungUp:
+		const forCalls = 5 * time.Second
+		waitUpTo(ctx, forCalls, g.client.answering.Wait)
 	case <-ctx.Done():
 	}
 	g.shutDown()
@@ -98,21 +101,16 @@ func (g *guard) startServers() error {
 	return nil
 }
 
-// shutDown lets calls that are under way finish, and then lets each server save what it has.
+// shutDown lets each server save what it has.
 func (g *guard) shutDown() {
-	const forCalls, forExit = 5 * time.Second, 2 * time.Second
-	waitUpTo(g.ctx, forCalls, g.client.answering.Wait)
+	const forExit = 2 * time.Second
 	g.closing.Store(true)
-	var stopping sync.WaitGroup
-	for _, s := range g.servers {
-		stopping.Go(func() {
-			s.hangUp()
-			waitUpTo(g.ctx, forExit, s.running.Wait)
-			s.stop("was shut down")
-			waitUpTo(context.Background(), forExit, s.running.Wait)
-		})
-	}
-	stopping.Wait()
+	g.each(func(s *server) {
+		s.hangUp()
+		waitUpTo(g.ctx, forExit, s.running.Wait)
+		s.stop("was shut down")
+		waitUpTo(context.Background(), forExit, s.running.Wait)
+	})
 }
 
 func waitUpTo(ctx context.Context, limit time.Duration, wait func()) {
