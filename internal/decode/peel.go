@@ -93,6 +93,13 @@ func ViewsOf(data string) iter.Seq[View] {
 	}
 }
 
+// OneLayerOf yields one text, and then what it is under each single layer.
+func OneLayerOf(data string) iter.Seq[View] {
+	return func(yield func(View) bool) {
+		peel(View{Data: data}, layers, 1, new(64*(attemptCost+len(data))), yield)
+	}
+}
+
 // isCleanDecoding reports whether a view is printable ASCII, and shorter than its source as only a real decoding is.
 func isCleanDecoding(view, source View) bool {
 	const shortest = 16

@@ -68,11 +68,7 @@ func (m *Memory) Spoke() (atAll, tooMuch bool) {
 // Knows reports whether some texts, or what they decode to, hold something
 // that was added here and not to the target, to which it would be no news.
 func (m *Memory) Knows(texts []string, target *Memory) bool {
-	const mostLayers = 2
-	for view := range decode.ViewsOf(strings.Join(texts, "\n")) {
-		if len(view.Layers) > mostLayers {
-			break
-		}
+	for view := range decode.OneLayerOf(strings.Join(texts, "\n")) {
 		if decode.IsReadable(view.Data) && m.knowsIn(normal(view.Data), target) {
 			return true
 		}
