@@ -37,7 +37,7 @@ func init() {
 	}
 }
 
-// compileLimits are about ten times what real modules take.
+// compileLimits are several times what real modules take.
 func compileLimits(size int) (memory uint64, cpu time.Duration) {
 	return 512<<20 + 64*uint64(size), 5*time.Second + time.Duration(size)*5*time.Microsecond
 }
