@@ -1,14 +1,11 @@
 package guard
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -17,7 +14,6 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/pin"
 	"github.com/sandboxscan/sandboxscan/internal/policy"
 	"github.com/sandboxscan/sandboxscan/internal/provenance"
-	"github.com/sandboxscan/sandboxscan/internal/safe"
 	"github.com/sandboxscan/sandboxscan/internal/screen"
 )
 
@@ -96,90 +92,6 @@ func (s *server) start() error {
 	go s.write(started.Stdin)
 	go s.runLane()
 	return nil
-}
-
-// send never waits for a server that has stopped reading.
-func (s *server) send(message []byte) error {
-	select {
-	case s.outbox <- message:
-		return nil
-	default:
-		return errors.New("the server " + s.Name + " is not reading its input")
-	}
-}
-
-// hangUp closes its input, after what is waiting.
-func (s *server) hangUp() { _ = s.send(nil) }
-
-func (s *server) write(stdin io.WriteCloser) {
-	defer stdin.Close()
-	for {
-		select {
-		case <-s.ctx.Done():
-			return
-		case message := <-s.outbox:
-			if message == nil {
-				return
-			}
-			_, _ = stdin.Write(append(message, '\n')) // a server that has gone is noticed by its output
-		}
-	}
-}
-
-func (s *server) runLane() {
-	for {
-		select {
-		case <-s.guard.ctx.Done():
-			return
-		case work := <-s.lane:
-			work()
-		}
-	}
-}
-
-func (s *server) read(stdout io.ReadCloser) {
-	defer stdout.Close()
-	for line, whole := range mcp.Lines(stdout, mcp.LongestMessage) {
-		if !whole {
-			// There is no telling which request it answers.
-			s.record(note{event: eventDenial, layer: policy.LayerContracts, reason: "a message is over 16 MiB"})
-			s.Fail(mcp.Failure(mcp.CodeInternal, "the server sent a message of over 16 MiB, which is the limit; ask for less"))
-			continue
-		}
-		messages, stray := mcp.MessagesIn(line)
-		s.print(stray)
-		if len(messages) == 0 && line[0] == '{' && bytes.Contains(line, []byte(`"result"`)) {
-			// As when Python writes NaN. The request would wait for ever.
-			s.FailOne(mcp.IDIn(line), mcp.Failure(mcp.CodeInternal, "the server's answer is not valid JSON"))
-		}
-		for _, raw := range messages {
-			switch message := mcp.As[mcp.Object](raw); {
-			case s.failure() != "":
-			case !message.Has("method"):
-				s.Complete(message)
-			case message.Has("id"):
-				s.answer(message)
-			default:
-				s.hear(message.Text("method"), message["params"])
-			}
-		}
-	}
-}
-
-func (s *server) relay(stderr io.ReadCloser) {
-	const longest = 4 << 10
-	defer stderr.Close()
-	for line := range mcp.Lines(stderr, longest) {
-		s.print(line)
-	}
-}
-
-// print is for a client's log, which people paste and some models read.
-func (s *server) print(line []byte) {
-	const longest = 4 << 10
-	if text := strings.TrimSpace(safe.Cut(string(line), longest)); text != "" {
-		fmt.Fprintf(s.guard.Stderr, "[%s] %s\n", safe.Line(s.Name), safe.Line(s.printed.Mask(text)))
-	}
 }
 
 // crash is for a server that stopped, or is stopped, through no rule of the policy.
