@@ -77,7 +77,7 @@ func (s *server) start() error {
 		s.record(note{event: eventTrap, reason: "the server did not start: " + err.Error()})
 	}
 	if err != nil {
-		s.stop("did not start; the guard's log says why")
+		s.stop("did not start (the guard's log says why)")
 		return fmt.Errorf("%s: %w", s.Name, err)
 	}
 	s.pin = started.Pin

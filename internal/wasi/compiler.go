@@ -39,7 +39,7 @@ func init() {
 
 // compileLimits are several times what real modules take.
 func compileLimits(size int) (memory uint64, cpu time.Duration) {
-	return 512<<20 + 64*uint64(size), 5*time.Second + time.Duration(size)*5*time.Microsecond
+	return 512<<20 + 64*uint64(size), 5*time.Second + time.Duration(size)*20*time.Microsecond
 }
 
 // runCompiler leaves the machine code of its input in a folder. What is invalid is for our starter to find again.
