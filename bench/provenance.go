@@ -1,8 +1,6 @@
 package bench
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"runtime"
 	"runtime/debug"
@@ -10,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/digest"
 )
 
 // Provenance is what it takes to repeat a bench.
@@ -34,8 +33,7 @@ func newProvenance(cases []sandboxscan.Case) Provenance {
 		}
 	}
 	slices.Sort(lines)
-	sum := sha256.Sum256([]byte(strings.Join(lines, "")))
-	p.CorpusSHA256 = hex.EncodeToString(sum[:])
+	p.CorpusSHA256 = digest.Of([]byte(strings.Join(lines, "")))
 	return p
 }
 

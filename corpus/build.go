@@ -2,12 +2,11 @@ package corpus
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/digest"
 	"github.com/sandboxscan/sandboxscan/internal/guest"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
@@ -50,8 +49,7 @@ func Build(ctx context.Context, sources []Source, options BuildOptions) ([]sandb
 		} else {
 			cases[i].Build, built = built[0], built[1:]
 		}
-		sum := sha256.Sum256(append([]byte(s.Header()), content...))
-		cases[i].Build.SourceSHA256 = hex.EncodeToString(sum[:])
+		cases[i].Build.SourceSHA256 = digest.Of(append([]byte(s.Header()), content...))
 	}
 	return cases, nil
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/files"
 )
 
 // A reference stands for a value that the client takes from its environment
@@ -131,7 +132,7 @@ func (s scope) path(text string) (string, error) {
 	if path == "" || err != nil || windowsPath.MatchString(path) {
 		return path, err
 	}
-	return under(s.workspace(), path), nil
+	return files.From(s.workspace(), path), nil
 }
 
 func (s scope) isFile(text, dir string) bool {
@@ -139,15 +140,8 @@ func (s scope) isFile(text, dir string) bool {
 	if err != nil {
 		return false
 	}
-	info, err := os.Stat(under(dir, path))
+	info, err := os.Stat(files.From(dir, path))
 	return err == nil && !info.IsDir()
-}
-
-func under(folder, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(folder, path)
 }
 
 // maxCommand is what Linux allows. It also stops a long variable being repeated without end.

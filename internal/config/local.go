@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/files"
 )
 
 // A local is an entry that starts a program, with its words as the client finds them.
@@ -66,7 +67,7 @@ func (l local) faked() []string {
 // folders returns the arguments that are folders, as absolute paths or with their variables unexpanded.
 func (l local) folders() (folders []string) {
 	for _, word := range l.words[1:] {
-		path := under(l.dir, l.expanded(word))
+		path := files.From(l.dir, l.expanded(word))
 		if info, err := os.Stat(path); err != nil || !info.IsDir() || word == "" || !filepath.IsAbs(path) {
 			continue
 		}

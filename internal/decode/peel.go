@@ -73,24 +73,32 @@ func ViewsOf(data string) iter.Seq[View] {
 		if len(data) > 2*edge {
 			budget, depth = 96*edge+16*len(data), 2
 		}
-		// Noise uses that budget up by the second layer. So what decodes to clean text is followed with another.
-		further := 2 * budget
-		var follow func(root View, budget *int) bool
-		follow = func(root View, budget *int) bool {
-			var clean []View
-			return peel(root, layers, depth, budget, func(v View) bool {
-				if len(v.Layers) == len(root.Layers)+1 && len(v.Layers) < depth && isCleanDecoding(v, root) {
-					clean = append(clean, v)
-				}
-				return len(root.Layers) > 0 && len(v.Layers) == len(root.Layers) || yield(v)
-			}) && !slices.ContainsFunc(clean, func(v View) bool {
-				share := min(further, 24*(attemptCost+len(v.Data)))
-				further -= share
-				return !follow(v, &share)
-			})
-		}
-		follow(View{Text: outputs.Text{Value: data}, Data: data}, &budget)
+		f := follower{depth: depth, reserve: 2 * budget, yield: yield}
+		f.peel(View{Text: outputs.Text{Value: data}, Data: data}, budget)
 	}
+}
+
+// A follower goes on with what decodes to clean text, from a reserve, since noise uses a budget up by the second layer.
+type follower struct {
+	depth, reserve int
+	yield          func(View) bool
+}
+
+func (f *follower) peel(root View, budget int) bool {
+	var clean []View
+	goesOn := peel(root, layers, f.depth, &budget, func(v View) bool {
+		if len(v.Layers) == len(root.Layers)+1 && len(v.Layers) < f.depth && isCleanDecoding(v, root) {
+			clean = append(clean, v)
+		}
+		wasYielded := len(root.Layers) > 0 && len(v.Layers) == len(root.Layers)
+		return wasYielded || f.yield(v)
+	})
+	for _, v := range clean {
+		share := min(f.reserve, 24*(attemptCost+len(v.Data)))
+		f.reserve -= share
+		goesOn = goesOn && f.peel(v, share)
+	}
+	return goesOn
 }
 
 // OneLayerOf yields one text, and then what it is under each single layer.

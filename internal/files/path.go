@@ -38,3 +38,9 @@ func FromHome(path string) string {
 	}
 	return path
 }
+
+// Below returns a path as it is from a folder, with slashes, if it lies there.
+func Below(folder, path string) (string, bool) {
+	below, err := filepath.Rel(folder, path)
+	return filepath.ToSlash(below), err == nil && filepath.IsLocal(below)
+}

@@ -107,7 +107,7 @@ func (s *server) ask(ctx context.Context, message mcp.Object, done func(mcp.Repl
 		}
 		// The model's answer may hold what another server told it.
 		go func() {
-			if !slices.ContainsFunc(s.questionsFor(r, textsOf(mcp.As[mcp.Object](reply.Result))), func(q question) bool { return !s.consents(r, q) }) {
+			if s.consentsToAll(r, s.questionsFor(r, textsOf(mcp.As[mcp.Object](reply.Result)))) {
 				done(reply)
 			}
 		}()

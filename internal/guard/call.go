@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/outputs"
@@ -57,7 +56,7 @@ func (s *server) admit(r *request, kind mcp.Kind, name string) {
 		return
 	}
 	go func() {
-		if !slices.ContainsFunc(questions, func(q question) bool { return !s.consents(r, q) }) {
+		if s.consentsToAll(r, questions) {
 			s.forward(r, it, said)
 		}
 	}()
@@ -65,25 +64,28 @@ func (s *server) admit(r *request, kind mcp.Kind, name string) {
 
 // deny reports whether the request may go on all the same, as it does in an audit.
 func (s *server) deny(r *request, layer, reason string) bool {
+	return s.denyBy(r, layer, reason, func() { r.refuse(reason) })
+}
+
+// denyBy is for an answer that says more, or less, than the log.
+func (s *server) denyBy(r *request, layer, reason string, answer func()) bool {
 	s.record(note{event: eventDenial, trace: r.trace, subject: r.subject, layer: layer, reason: reason})
 	if !s.guard.Policy.Audit.Only {
-		r.refuse(reason)
+		answer()
 	}
 	return s.guard.Policy.Audit.Only
 }
 
 func (s *server) passes(r *request, kind mcp.Kind, it *item) bool {
-	p, budgets := s.guard.Policy, s.guard.budgets()
+	budgets := s.guard.budgets()
 	switch {
 	case s.failure() != "":
 		r.refuse(s.failure())
 		return false
 	case it == nil && kind != mcp.Resource && (s.pin != nil || s.applies(policy.LayerContracts)):
-		s.record(note{event: eventDenial, trace: r.trace, subject: r.subject, layer: policy.LayerContracts, reason: "the server lists no such " + string(kind)})
-		if !p.Audit.Only {
+		return s.denyBy(r, policy.LayerContracts, "the server lists no such "+string(kind), func() {
 			r.answer(mcp.Failure(mcp.CodeParams, "unknown "+string(kind)))
-		}
-		return p.Audit.Only
+		})
 	case it != nil && it.withheld != "":
 		return s.deny(r, it.layer, fmt.Sprintf("this %s is withheld, since %s. Tell the user, and do without it.", kind, it.withheld))
 	case budgets.ConversationTokens > 0 && s.guard.spent.Load() >= int64(budgets.ConversationTokens):
@@ -98,11 +100,9 @@ func (s *server) passes(r *request, kind mcp.Kind, it *item) bool {
 	if err := it.input().Check(arguments); err != nil {
 		// The details are for the model alone, as they quote what it said.
 		const reason = "the arguments do not fit the tool's schema"
-		s.record(note{event: eventDenial, trace: r.trace, subject: r.subject, layer: policy.LayerContracts, reason: reason})
-		if !p.Audit.Only {
+		return s.denyBy(r, policy.LayerContracts, reason, func() {
 			r.refuse(reason + ": " + s.guard.secrets.Mask(scrub.Images(scrub.Hidden(err.Error()))))
-		}
-		return p.Audit.Only
+		})
 	}
 	return true
 }

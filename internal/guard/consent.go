@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/policy"
@@ -55,6 +56,11 @@ func (s *server) questionsFor(r *request, said []string) (questions []question) 
 		})
 	}
 	return questions
+}
+
+// consentsToAll stops at the first refusal.
+func (s *server) consentsToAll(r *request, questions []question) bool {
+	return !slices.ContainsFunc(questions, func(q question) bool { return !s.consents(r, q) })
 }
 
 // consents asks the user, where the client can, and otherwise refuses the request.

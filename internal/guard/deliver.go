@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"bytes"
 	"encoding/json"
 
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
@@ -12,7 +13,7 @@ func (s *server) deliver(r *request, it *item, said []string, reply mcp.Reply) {
 	if r.method == mcp.CallTool {
 		s.guard.burst.touch()
 	}
-	about := note{trace: r.trace, subject: r.subject}
+	about, checked := note{trace: r.trace, subject: r.subject}, reply.Result
 	var withheld string
 	switch {
 	case reply.Ours:
@@ -33,7 +34,7 @@ func (s *server) deliver(r *request, it *item, said []string, reply mcp.Reply) {
 	case withheld != "":
 		r.refuse("the server did its work, but its answer is withheld, since " + withheld + ". Tell the user, and do not try to get it another way.")
 		s.violate()
-	case r.method == mcp.CallTool && it != nil && reply.Result != nil && about.event == "":
+	case r.method == mcp.CallTool && it != nil && about.event == "" && !bytes.Equal(reply.Result, checked):
 		r.answer(mcp.Reply{Result: keepingTo(it.output(), reply.Result)})
 	default:
 		r.answer(reply)

@@ -116,11 +116,11 @@ func open(path string, key ed25519.PublicKey) (*Lock, error) {
 func (l *Lock) portable(path string) string {
 	path = files.Real(path)
 	home, _ := os.UserHomeDir()
-	if below, err := filepath.Rel(l.folder, path); err == nil && filepath.IsLocal(below) {
-		return filepath.ToSlash(below)
+	if below, ok := files.Below(l.folder, path); ok {
+		return below
 	}
-	if below, err := filepath.Rel(files.Real(home), path); home != "" && err == nil && filepath.IsLocal(below) {
-		return "~/" + filepath.ToSlash(below)
+	if below, ok := files.Below(files.Real(home), path); home != "" && ok {
+		return "~/" + below
 	}
 	return path
 }

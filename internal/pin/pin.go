@@ -131,8 +131,8 @@ func (p *Pinning) source(l scan.Launch) Source {
 		return s
 	}
 	for _, word := range config.Redact(l.Command) {
-		if below, err := filepath.Rel(files.Real("."), word); err == nil && filepath.IsLocal(below) {
-			word = "./" + filepath.ToSlash(below)
+		if below, ok := files.Below(files.Real("."), word); ok {
+			word = "./" + below
 		} else if slices.Contains(l.Faked, word) {
 			word = anyValue
 		}

@@ -71,13 +71,13 @@ func portable(path string) string {
 	real := filepath.Join(files.Real(filepath.Dir(absolute)), filepath.Base(absolute))
 	here, _ := os.Getwd()
 	for _, pair := range [][2]string{{here, absolute}, {files.Real(here), real}} {
-		if below, err := filepath.Rel(pair[0], pair[1]); err == nil && filepath.IsLocal(below) {
-			return filepath.ToSlash(below)
+		if below, ok := files.Below(pair[0], pair[1]); ok {
+			return below
 		}
 	}
 	home, _ := os.UserHomeDir()
-	if below, err := filepath.Rel(home, path); filepath.IsAbs(path) && err == nil && filepath.IsLocal(below) {
-		return "~/" + filepath.ToSlash(below)
+	if below, ok := files.Below(home, path); filepath.IsAbs(path) && ok {
+		return "~/" + below
 	}
 	return filepath.ToSlash(filepath.Clean(path))
 }

@@ -117,8 +117,9 @@ func (s scanner) start(target *Target, program string, args []string, faked []in
 	launch := &target.Launch
 	launch.Command = []string{program}
 	for i, arg := range args {
-		if launch.Command = append(launch.Command, s.mask(arg)); s.mask(arg) != arg || slices.Contains(faked, i) {
-			launch.Faked = append(launch.Faked, s.mask(arg))
+		shown := s.mask(arg)
+		if launch.Command = append(launch.Command, shown); shown != arg || slices.Contains(faked, i) {
+			launch.Faked = append(launch.Faked, shown)
 		}
 	}
 	if s.Starting != nil {
