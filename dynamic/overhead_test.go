@@ -1,6 +1,9 @@
 package dynamic_test
 
 import (
+	"io"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -9,6 +12,8 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/dynamic"
+	"github.com/sandboxscan/sandboxscan/internal/confine"
+	"github.com/sandboxscan/sandboxscan/internal/wasi"
 	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
 )
 
@@ -30,34 +35,64 @@ func bareWazero(b *testing.B, module []byte) func() {
 	}
 }
 
-// besideWazero runs a module in our sandbox and in bare wazero in turn, and gives the ratio of the totals.
-func besideWazero(b *testing.B, module []byte, batch int) {
-	tool, bare := dynamic.NewCompiledTool(module), bareWazero(b, module)
-	ours := func() {
+// inOurSandbox returns what runs a module as a scan does.
+func inOurSandbox(b *testing.B, module []byte) func() {
+	tool := dynamic.NewCompiledTool(module)
+	return func() {
 		if trace, err := tool.Run(b.Context(), sandboxscan.World{}); err != nil || !trace.End.OK() {
 			b.Fatal(trace.End, err)
 		}
 	}
+}
+
+// withFuelAlone returns what runs a module as the guard has it, with no record of coverage.
+func withFuelAlone(b *testing.B, module []byte) func() {
+	program, err := confine.Compile(b.Context(), module)
+	if err != nil {
+		b.Fatal(err)
+	}
+	streams := wasi.Streams{Stdin: strings.NewReader(""), Stdout: io.Discard, Stderr: io.Discard, Observe: func(sandboxscan.Event) {}}
+	return func() {
+		if outcome, err := program.Run(b.Context(), sandboxscan.World{}, streams); err != nil || !outcome.End.OK() {
+			b.Fatal(outcome.End, err)
+		}
+	}
+}
+
+// inTurn gives the median times of two ways to run a module, and their ratio.
+func inTurn(b *testing.B, ours, bare func(), batch int) {
 	ours()
-	var totals [2]time.Duration
+	var times [2][]time.Duration
 	for b.Loop() {
 		for i, run := range []func(){ours, bare} {
 			start := time.Now()
 			for range batch {
 				run()
 			}
-			totals[i] += time.Since(start)
+			times[i] = append(times[i], time.Since(start))
 		}
 	}
-	b.ReportMetric(float64(totals[0].Microseconds())/float64(b.N*batch), "µs-ours")
-	b.ReportMetric(float64(totals[1].Microseconds())/float64(b.N*batch), "µs-wazero")
-	b.ReportMetric(float64(totals[0])/float64(totals[1]), "ours/wazero")
+	median := func(all []time.Duration) float64 {
+		slices.Sort(all)
+		return float64(all[len(all)/2].Microseconds()) / float64(batch)
+	}
+	b.ReportMetric(median(times[0]), "µs-ours")
+	b.ReportMetric(median(times[1]), "µs-wazero")
+	b.ReportMetric(median(times[0])/median(times[1]), "ours/wazero")
 }
 
-func BenchmarkEmptyModule(b *testing.B) { besideWazero(b, wasmtest.Encode(wasmtest.Command(nil)), 500) }
+func BenchmarkEmptyModule(b *testing.B) {
+	module := wasmtest.Encode(wasmtest.Command(nil))
+	inTurn(b, inOurSandbox(b, module), bareWazero(b, module), 500)
+}
 
 func BenchmarkFuel(b *testing.B) {
 	for _, language := range []string{"go", "c"} {
-		b.Run(language, func(b *testing.B) { besideWazero(b, wasmtest.Build(b, "testdata/busy."+language), 1) })
+		b.Run(language, func(b *testing.B) {
+			module := wasmtest.Build(b, "testdata/busy."+language)
+			bare := bareWazero(b, module)
+			b.Run("alone", func(b *testing.B) { inTurn(b, withFuelAlone(b, module), bare, 1) })
+			b.Run("coverage", func(b *testing.B) { inTurn(b, inOurSandbox(b, module), bare, 1) })
+		})
 	}
 }

@@ -58,7 +58,7 @@ type runner struct {
 // load starts where earlier commands left off.
 func (r *runner) load(ctx context.Context) (*wasi.Module, error) {
 	r.loading.Do(func() {
-		if r.module, r.err = wasi.Load(ctx, r.file); r.err != nil {
+		if r.module, r.err = wasi.Load(ctx, r.file, meter.WithCoverage); r.err != nil {
 			return
 		}
 		plan := r.module.Plan()

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/meter"
 	"github.com/sandboxscan/sandboxscan/internal/policy"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/wasi"
@@ -16,7 +17,7 @@ import (
 
 // Compile makes a module ready to serve.
 func Compile(ctx context.Context, module []byte) (*wasi.Program, error) {
-	loaded, err := wasi.Load(ctx, module)
+	loaded, err := wasi.Load(ctx, module, meter.WithoutCoverage)
 	if err != nil {
 		return nil, err
 	}

@@ -10,35 +10,24 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 
-const (
-	// localsPerUnit prices the locals that each call has to zero.
-	localsPerUnit = 64
-	// maxUnchecked bounds the fuel spent in one frame between checks. Without
-	// it, returning from a deep recursion could run for hours unchecked.
-	maxUnchecked = 1024
-)
+// localsPerUnit prices the locals that each call has to zero.
+const localsPerUnit = 64
 
-// A rewriter meters code. It cuts each function into stretches that have no
-// branch into or out of their middle, and charges for each as it is entered.
-// Looking at the tank costs more than charging, so that is done only where a
-// function or loop starts, and as often as maxUnchecked needs.
+// A rewriter copies code, and adds the meter and the probes to it.
 type rewriter struct {
 	module        *wasm.Module
 	tank, scratch uint32 // globals
 
-	getTank, subtract, check []byte // fixed pieces of code
+	getTank, subtract, checkTank []byte // fixed pieces of code
 
-	body      []byte // of the current function, up to the current stretch
-	stretch   []byte
-	cost      int64 // of the stretch
-	mustCheck bool  // as the stretch is entered
-	unchecked int64 // the most that any path to the stretch has spent since a check
-	labels    []int64
+	body []byte // the code of the current function, so far
+	account
 
-	probed bool      // the current function
-	read   wasm.Span // since the last probe
-	probes []wasm.Span
-	bodies []wasm.Span // in the new code section
+	probed    bool      // the current function
+	inStretch bool      // which has its probe already
+	read      wasm.Span // since the last probe's stretch
+	probes    []wasm.Span
+	bodies    []body
 }
 
 func newRewriter(m *wasm.Module) *rewriter {
@@ -46,9 +35,12 @@ func newRewriter(m *wasm.Module) *rewriter {
 	r := &rewriter{module: m, tank: m.Globals, scratch: m.Globals + 1}
 	r.getTank = instruction(wabin.OpcodeGlobalGet, r.tank)
 	r.subtract = slices.Concat([]byte{wabin.OpcodeI64Sub}, instruction(wabin.OpcodeGlobalSet, r.tank))
-	r.check = slices.Concat(
-		r.getTank, []byte{wabin.OpcodeI64Const, 0, wabin.OpcodeI64LtS, wabin.OpcodeIf, noResult},
-		instruction(wabin.OpcodeCall, m.ImportedFunctions), []byte{wabin.OpcodeEnd})
+	// The call leads back to the test, not past it: where two paths join, wazero reloads
+	// on both every register that a call cost on one. It puts such an else out of the way.
+	r.checkTank = slices.Concat(
+		[]byte{wabin.OpcodeLoop, noResult},
+		r.getTank, []byte{wabin.OpcodeI64Const, 0, wabin.OpcodeI64GeS, wabin.OpcodeIf, noResult, wabin.OpcodeElse},
+		instruction(wabin.OpcodeCall, m.ImportedFunctions), []byte{wabin.OpcodeBr, 1, wabin.OpcodeEnd, wabin.OpcodeEnd})
 	return r
 }
 
@@ -62,119 +54,64 @@ func (r *rewriter) function(index uint32) uint32 {
 	return index
 }
 
-func (r *rewriter) codeSection(names *symbols.Table) ([]byte, error) {
+func (r *rewriter) codeSection(names *symbols.Table, probing Probing) ([]byte, error) {
 	section := r.module.Sections[wabin.SectionIDCode]
 	out := appendIndex(make([]byte, 0, 2*(section.End-section.Start)), uint32(len(r.module.Bodies))+1)
-	for i, body := range r.module.Bodies {
+	for i, given := range r.module.Bodies {
 		function := r.module.ImportedFunctions + uint32(i)
-		r.probed, r.stretch = names.Own[function], r.reportLookUp(r.stretch, function, names)
-		if err := r.rewriteBody(i, body); err != nil {
+		r.probed = probing == WithCoverage && names.Own[function]
+		if err := r.rewriteBody(given, r.reportLookUp(function, names)); err != nil {
 			return nil, err
 		}
+		locals, entry := r.module.Bytes(given.Declarations), r.setEntry(nil, i)
+		out = appendIndex(out, uint32(len(locals)+len(entry)+len(r.body)))
 		start := len(out)
-		out = append(appendIndex(out, uint32(len(r.body))), r.body...)
-		r.bodies = append(r.bodies, wasm.Span{Start: start, End: len(out)})
+		out = append(append(append(out, locals...), entry...), r.body...)
+		r.bodies = append(r.bodies, body{Locals: wasm.Span{Start: start, End: start + len(locals)}, Code: wasm.Span{Start: len(out) - len(r.body), End: len(out)}})
 	}
 	reader := r.probeReader()
 	return append(appendIndex(out, uint32(len(reader))), reader...), nil
 }
 
-func (r *rewriter) rewriteBody(index int, body wasm.Body) error {
-	r.body = append(r.body[:0], r.module.Bytes(body.Declarations)...)
-	r.setEntry(index)
-	r.cost, r.mustCheck = int64(body.Locals/localsPerUnit), true
-	r.labels = append(r.labels[:0], 0)
-	r.read.Start = body.Code.Start
-	code := r.module.Scan(body)
-	for code.Next() {
-		r.read.End = code.End
-		r.emit(code.Instruction)
-		r.follow(code.Instruction)
+func (r *rewriter) rewriteBody(given wasm.Body, prologue []byte) error {
+	probes := len(r.probes)
+	for _, carry := range []bool{true, false} {
+		r.body, r.probes = append(r.body[:0], prologue...), r.probes[:probes]
+		r.open(int64(given.Locals/localsPerUnit), carry)
+		r.read.Start = given.Code.Start
+		code := r.module.Scan(given)
+		for code.Next() {
+			r.read.End = code.End
+			r.cover(code.Instruction)
+			r.charge(code.Instruction)
+			r.emit(code.Instruction)
+		}
+		if err := code.Err(); err != nil || !r.unbalanced {
+			return err
+		}
 	}
-	return code.Err()
+	return wasm.Malformed("an else has no if")
 }
 
-// emit adds an instruction to the stretch, with its charge by length if it has one.
+// emit copies an instruction, with the code that has to stand next to it.
 func (r *rewriter) emit(in wasm.Instruction) {
 	switch in.Op {
 	case wasm.OpCall, wasm.OpReturnCall, wasm.OpRefFunc:
-		r.stretch = appendIndex(append(r.stretch, byte(in.Op)), r.function(in.Index))
+		r.body = appendIndex(append(r.body, byte(in.Op)), r.function(in.Index))
 		return
 	case wasm.OpMemoryCopy, wasm.OpMemoryFill, wasm.OpMemoryInit:
 		r.chargeLength(bytesPerUnitShift)
 	case wasm.OpTableCopy, wasm.OpTableFill, wasm.OpTableInit:
 		r.chargeLength(0)
 	case wasm.OpTableGrow:
-		r.stretch = appendIndex(append(r.stretch, wabin.OpcodeMiscPrefix, wabin.OpcodeMiscTableSize), in.Index)
-		r.stretch = append(append(r.stretch, wabin.OpcodeI32Const), leb128.EncodeInt32(int32(r.module.Tables[in.Index].Max))...)
-		r.stretch = appendIndex(append(r.stretch, wabin.OpcodeCall), r.module.ImportedFunctions+1)
+		r.body = appendIndex(append(r.body, wabin.OpcodeMiscPrefix, wabin.OpcodeMiscTableSize), in.Index)
+		r.body = append(append(r.body, wabin.OpcodeI32Const), leb128.EncodeInt32(int32(r.module.Tables[in.Index].Max))...)
+		r.body = appendIndex(append(r.body, wabin.OpcodeCall), r.module.ImportedFunctions+1)
 	}
-	r.stretch = append(r.stretch, r.module.Bytes(in.Span)...)
-}
-
-// chargeLength charges for the length on top of the stack, and leaves it there.
-func (r *rewriter) chargeLength(shift byte) {
-	getLength := instruction(wabin.OpcodeGlobalGet, r.scratch)
-	r.stretch = append(r.stretch, slices.Concat(
-		instruction(wabin.OpcodeGlobalSet, r.scratch),
-		r.getTank, getLength, []byte{wabin.OpcodeI32Const, shift, wabin.OpcodeI32ShrU, wabin.OpcodeI64ExtendI32U},
-		r.subtract, r.check, getLength)...)
-}
-
-// follow counts an instruction and ends the stretch where control can leave or
-// join it. Each open label holds the most unchecked fuel of any branch to it.
-func (r *rewriter) follow(in wasm.Instruction) {
-	top := len(r.labels) - 1
-	switch in.Op {
-	case wasm.OpBlock:
-		r.labels = append(r.labels, 0)
-	case wasm.OpLoop:
-		r.endStretch()
-		r.labels = append(r.labels, 0)
-		r.mustCheck = true
-	case wasm.OpElse:
-		r.endStretch()
-		r.unchecked = max(r.unchecked, r.labels[top])
-		r.labels[top] = r.unchecked
-	case wasm.OpEnd:
-		r.endStretch()
-		r.unchecked = max(r.unchecked, r.labels[top])
-		r.labels = r.labels[:top]
-	case wasm.OpIf:
-		r.cost++
-		r.endStretch()
-		r.labels = append(r.labels, r.unchecked)
-	case wasm.OpBr, wasm.OpBrIf:
-		r.cost++
-		r.endStretch()
-		target := &r.labels[top-int(in.Index)]
-		*target = max(*target, r.unchecked)
-	case wasm.OpBrTable:
-		r.cost++
-		r.mustCheck = true // which leaves nothing to carry to its many labels
-		r.endStretch()
-	case wasm.OpReturn, wasm.OpReturnCall, wasm.OpReturnCallIndirect, wasm.OpUnreachable:
-		r.cost++
-		r.endStretch()
-	default:
-		r.cost++
+	r.body = append(r.body, r.module.Bytes(in.Span)...)
+	if in.Op == wasm.OpLoop {
+		r.check()
 	}
-}
-
-func (r *rewriter) endStretch() {
-	if r.cost > 0 {
-		r.body = appendPositive(append(append(r.body, r.getTank...), wabin.OpcodeI64Const), r.cost)
-		r.body = append(r.body, r.subtract...)
-		if r.probed {
-			r.probe()
-		}
-	}
-	if r.unchecked += r.cost; r.mustCheck || r.unchecked > maxUnchecked {
-		r.body = append(r.body, r.check...)
-		r.unchecked = 0
-	}
-	r.body = append(r.body, r.stretch...)
-	r.stretch, r.cost, r.mustCheck = r.stretch[:0], 0, false
 }
 
 // appendPositive is a signed LEB128 encoder that, unlike wabin's, does not allocate.

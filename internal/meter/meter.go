@@ -40,6 +40,7 @@ const bytesPerUnitShift = 3
 
 // A Module is a metered module.
 type Module struct {
+	// Binary is for the interpreter: it also records which functions are entered.
 	Binary []byte
 	// Tank names the exported i64 global. It starts at zero.
 	Tank string
@@ -55,7 +56,7 @@ type Module struct {
 	// codeSection is a part of Binary, code its payload, and bodies parts of that.
 	codeSection wasm.Span
 	code        []byte
-	bodies      []wasm.Span
+	bodies      []body
 	probes      []wasm.Span
 	probedBytes int
 }
@@ -68,12 +69,12 @@ func (m *Module) OriginalIndex(index uint32) uint32 {
 	return index
 }
 
-// Rewrite meters a module, and adds the probes. It drops custom sections, whose counts are unchecked.
-func Rewrite(m *wasm.Module) (*Module, error) {
+// Rewrite meters a module. It drops custom sections, whose counts are unchecked.
+func Rewrite(m *wasm.Module, probing Probing) (*Module, error) {
 	memory := image.Of(m)
 	names, data := symbols.Read(m, memory), mergedData(m, memory)
 	r := newRewriter(m)
-	code, err := r.codeSection(names)
+	code, err := r.codeSection(names, probing)
 	if err != nil {
 		return nil, err
 	}

@@ -39,7 +39,7 @@ func must[T *wasm.Module | *meter.Module](value T, err error) T {
 }
 
 func rewrite(module []byte) *meter.Module {
-	return must(meter.Rewrite(must(wasm.Parse(module))))
+	return must(meter.Rewrite(must(wasm.Parse(module)), meter.WithCoverage))
 }
 
 // execute runs a module on bare wazero. If it is metered, each refill is so
@@ -86,13 +86,15 @@ func TestMeteringChangesNothingAndCountsExactly(t *testing.T) {
 		plain := execute(t.Context(), wazero.NewRuntimeConfigInterpreter(), p.encode(false), "", argument)
 		counting := execute(t.Context(), wazero.NewRuntimeConfigInterpreter(), p.encode(true), "", argument)
 		metered := rewrite(p.encode(false))
-		for _, config := range []wazero.RuntimeConfig{wazero.NewRuntimeConfigInterpreter(), wazero.NewRuntimeConfig()} {
-			got := execute(t.Context(), config, metered.Binary, metered.Tank, argument)
+		for _, got := range []execution{
+			execute(t.Context(), wazero.NewRuntimeConfigInterpreter(), metered.Binary, metered.Tank, argument),
+			execute(t.Context(), wazero.NewRuntimeConfig(), metered.Whole(), metered.Tank, argument),
+		} {
 			if got.computation != plain.computation {
 				t.Fatalf("metered, it computes %+v instead of %+v", got.computation, plain.computation)
 			}
-			// A run that traps has paid for the rest of its stretch.
-			if got.fuel < counting.counted || got.fuel > counting.counted && got.trap == "" {
+			// A run that traps has not paid for its last instructions.
+			if got.fuel > counting.counted || got.fuel < counting.counted && got.trap == "" {
 				t.Fatalf("it used %d fuel, and the count says %d", got.fuel, counting.counted)
 			}
 		}
@@ -111,6 +113,18 @@ func TestLongCodeWithNoLoopStillChecksTheTank(t *testing.T) {
 	metered := rewrite(program{append(steps, step{code: wasmtest.I32(0)})}.encode(false))
 	if got := execute(t.Context(), wazero.NewRuntimeConfigInterpreter(), metered.Binary, metered.Tank, 0); got.fuel != 2*5000+1 || got.deepest > 1100 {
 		t.Errorf("it used %d fuel, and up to %d of it unchecked", got.fuel, got.deepest)
+	}
+}
+
+func TestAnElseWithNoIfIsRefused(t *testing.T) {
+	const open, otherwise, end = wasmtest.NoResult, wabin.OpcodeElse, wabin.OpcodeEnd
+	for _, code := range [][]byte{
+		{wabin.OpcodeLoop, open, otherwise, end},
+		append(wasmtest.I32(0), wabin.OpcodeIf, open, otherwise, otherwise, end),
+	} {
+		if _, err := meter.Rewrite(must(wasm.Parse(wasmtest.Encode(wasmtest.Command(code)))), meter.WithCoverage); err == nil {
+			t.Errorf("% x was metered", code)
+		}
 	}
 }
 

@@ -8,6 +8,11 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 
+// A body is a function's place in the metered code. Between its parts is the probe of its entry.
+type body struct{ Locals, Code wasm.Span }
+
+func (b body) size() int { return b.Locals.End - b.Locals.Start + b.Code.End - b.Code.Start }
+
 // Functions is a set of those that a module defines, a bit for each.
 type Functions []uint64
 
@@ -37,21 +42,27 @@ func (m *Module) Entered(read func(first int) uint64) (entered Functions) {
 func (m *Module) SizeOf(functions Functions) (size int) {
 	for i, body := range m.bodies {
 		if functions.has(i) {
-			size += body.End - body.Start
+			size += body.size()
 		}
 	}
 	return size
 }
 
-// Only returns a Binary in which every other function traps. A run of it that
-// does not trap is the same as one of the whole, and it compiles much sooner.
-func (m *Module) Only(functions Functions) []byte {
+// Whole returns the module for the compiler.
+func (m *Module) Whole() []byte { return m.keeping(func(int) bool { return true }) }
+
+// Only is like Whole, but every other function traps. A run of it that does
+// not trap is the same as one of the whole, and it compiles much sooner.
+func (m *Module) Only(functions Functions) []byte { return m.keeping(functions.has) }
+
+func (m *Module) keeping(isKept func(body int) bool) []byte {
 	trap := []byte{3, 0, wabin.OpcodeUnreachable, wabin.OpcodeEnd}
 	code := appendIndex(nil, uint32(len(m.bodies))+1)
 	rest := len(code)
 	for i, body := range m.bodies {
-		if rest = body.End; functions.has(i) {
-			code = append(code, m.code[body.Start:body.End]...)
+		if rest = body.Code.End; isKept(i) {
+			code = append(appendIndex(code, uint32(body.size())), m.code[body.Locals.Start:body.Locals.End]...)
+			code = append(code, m.code[body.Code.Start:body.Code.End]...)
 		} else {
 			code = append(code, trap...)
 		}

@@ -8,6 +8,16 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/symbols"
+	"github.com/sandboxscan/sandboxscan/internal/wasm"
+)
+
+// Probing says whether a module is to record its coverage, which slows its own code.
+type Probing string
+
+// The kinds of probing.
+const (
+	WithCoverage    Probing = "with coverage"
+	WithoutCoverage Probing = "without coverage"
 )
 
 // A probe fills its entry of a table as its stretch is entered. The tool could
@@ -24,15 +34,24 @@ func firstProbe(functions int) int {
 	return (functions + probesPerRead - 1) / probesPerRead * probesPerRead
 }
 
-func (r *rewriter) probe() {
-	r.setEntry(firstProbe(len(r.module.Bodies)) + len(r.probes))
-	r.probes, r.read.Start = append(r.probes, r.read), r.read.End
+// cover probes each stretch of own code, all of which runs if its start does.
+// That of a loop starts before it, and so is not probed at every turn.
+func (r *rewriter) cover(in wasm.Instruction) {
+	if !r.probed {
+		return
+	}
+	if !r.inStretch && (!isFree(in.Op) || in.Op == wasm.OpLoop) {
+		r.body, r.inStretch = r.setEntry(r.body, firstProbe(len(r.module.Bodies))+len(r.probes)), true
+	}
+	if r.inStretch && movesControl(in.Op) {
+		r.probes, r.read.Start, r.inStretch = append(r.probes, r.read), r.read.End, false
+	}
 }
 
-func (r *rewriter) setEntry(entry int) {
-	r.body = appendPositive(append(r.body, wabin.OpcodeI32Const), int64(entry))
-	r.body = appendIndex(append(r.body, wabin.OpcodeGlobalGet), r.mark())
-	r.body = appendIndex(append(r.body, wabin.OpcodeTableSet), r.probeTable())
+func (r *rewriter) setEntry(code []byte, entry int) []byte {
+	code = appendPositive(append(code, wabin.OpcodeI32Const), int64(entry))
+	code = appendIndex(append(code, wabin.OpcodeGlobalGet), r.mark())
+	return appendIndex(append(code, wabin.OpcodeTableSet), r.probeTable())
 }
 
 func (r *rewriter) probeTableEntry() []byte {
@@ -57,19 +76,19 @@ func (r *rewriter) probeReader() []byte {
 	)
 }
 
-// reportLookUp adds the call to LookUp, if a function is the one that needs it.
+// reportLookUp returns the call to LookUp, if a function is the one that needs it.
 // A tool fetches its whole environment at once, so the host cannot otherwise see which names it wants.
-func (r *rewriter) reportLookUp(code []byte, function uint32, names *symbols.Table) []byte {
+func (r *rewriter) reportLookUp(function uint32, names *symbols.Table) (code []byte) {
 	const takesAndGivesI32 = "\x01\x7f\x01\x7f"
 	switch globals := r.module.GlobalTypes; {
 	case r.module.SignatureOf(function).Text != takesAndGivesI32:
-		return code
+		return nil
 	case names.Go == nil && names.Names[function] == "getenv":
 		code = append(code, wabin.OpcodeLocalGet, 0, wabin.OpcodeI32Const, 0)
 	case names.Go != nil && names.Names[function] == "syscall.Getenv" && len(globals) > 0 && globals[0] == wabin.ValueTypeI32:
 		code = append(code, wabin.OpcodeGlobalGet, 0, wabin.OpcodeI32Const, 1)
 	default:
-		return code
+		return nil
 	}
 	return appendIndex(append(code, wabin.OpcodeCall), r.module.ImportedFunctions+2)
 }

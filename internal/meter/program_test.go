@@ -62,7 +62,7 @@ func (g *generator) statements(depth, blocks int) {
 }
 
 func (g *generator) simple(blocks int) {
-	switch choice := g.below(8); {
+	switch choice := g.below(9); {
 	case choice == 0:
 		g.expression(0)
 		g.emit(wabin.OpcodeGlobalSet, stateGlobal)
@@ -85,6 +85,8 @@ func (g *generator) simple(blocks int) {
 	case choice == 5 && blocks > 0:
 		g.expression(0)
 		g.emit(wabin.OpcodeReturn)
+	case choice == 6 && blocks > 0:
+		g.emit(wabin.OpcodeBr, byte(g.below(blocks)))
 	default:
 		g.expression(0)
 		g.emit(wabin.OpcodeLocalSet, byte(g.below(variables)))
@@ -100,8 +102,10 @@ func (g *generator) compound(depth, blocks int) {
 		g.expression(0)
 		g.emit(wabin.OpcodeIf, wasmtest.NoResult)
 		g.statements(depth+1, blocks+1)
-		g.free(wabin.OpcodeElse)
-		g.statements(depth+1, blocks+1)
+		if g.below(2) == 0 {
+			g.free(wabin.OpcodeElse)
+			g.statements(depth+1, blocks+1)
+		}
 	default:
 		g.constant(1 + g.below(3))
 		g.emit(wabin.OpcodeLocalSet, counter)

@@ -13,7 +13,8 @@ type stored struct {
 	Names                   []string
 	ImportedFunctions       uint32
 	CodeSection             wasm.Span
-	Bodies, Probes          []wasm.Span
+	Bodies                  []body
+	Probes                  []wasm.Span
 	CodeSize, ProbedBytes   int
 }
 

@@ -32,23 +32,23 @@ type Module struct {
 	*wasm.Module
 	metered *meter.Module
 	imports map[string]hostFunction
-	// cache may be nil. Key is the module's hash, if it is not.
+	// cache may be nil. Key names the metered module in it.
 	cache *cache.Cache
 	key   string
 }
 
 // Load checks and meters a module. Its errors are like those of [wasm.Parse].
-func Load(ctx context.Context, file []byte) (*Module, error) {
+func Load(ctx context.Context, file []byte, probing meter.Probing) (*Module, error) {
 	parsed, err := wasm.Parse(file)
 	if err != nil {
 		return nil, err
 	}
 	m := &Module{Module: parsed, cache: cache.For(ctx, file)}
 	if m.cache != nil {
-		m.key = digest.Of(file)
+		m.key = digest.Of(file) + " " + string(probing)
 	}
 	if m.metered = meter.Decode(m.cache.Get("metered " + m.key)); m.metered == nil {
-		if m.metered, err = meter.Rewrite(parsed); err != nil {
+		if m.metered, err = meter.Rewrite(parsed, probing); err != nil {
 			return nil, err
 		}
 		if m.cache != nil {
@@ -86,7 +86,7 @@ func (m *Module) Prepare(ctx context.Context, engine Engine) (*Program, error) {
 	if engine == Interpreter {
 		return m.prepare(ctx, wazero.NewRuntimeConfigInterpreter(), m.metered.Binary)
 	}
-	return m.compile(ctx, m.metered.Binary, "whole")
+	return m.compile(ctx, m.metered.Whole(), "whole")
 }
 
 // CompileOnly compiles some functions, and makes the others trap. It validates only those.

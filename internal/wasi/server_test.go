@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/meter"
 	"github.com/sandboxscan/sandboxscan/internal/wasi"
 	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
 )
@@ -31,7 +32,7 @@ func servant(t testing.TB) *wasi.Program {
 
 func compile(t testing.TB, file []byte) *wasi.Program {
 	t.Helper()
-	module, err := wasi.Load(t.Context(), file)
+	module, err := wasi.Load(t.Context(), file, meter.WithoutCoverage)
 	if err != nil {
 		t.Fatal(err)
 	}
