@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/sandboxscan/sandboxscan/internal/files"
 	"github.com/sandboxscan/sandboxscan/internal/safe"
@@ -48,8 +47,6 @@ func (o *output) setPath(path string) error {
 	o.path = path
 	return nil
 }
-
-func (o *output) isTerminal() bool { return o.path == "" && term.IsTerminal(int(os.Stdout.Fd())) }
 
 // write writes result if the format is JSON, and otherwise what render makes.
 func (o *output) write(result any, render func(io.Writer) error) error {

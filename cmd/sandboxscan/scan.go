@@ -7,7 +7,6 @@ import (
 	"io"
 	"math"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -78,7 +77,7 @@ func writeScan(out *output, result *scan.Report, detector sandboxscan.Detector) 
 	onlyAnError := len(result.Targets) == 1 && result.Verdict == scan.Error
 	for _, target := range result.Targets {
 		if target.Verdict == scan.Error && (onlyAnError || !plain) {
-			fmt.Fprintln(os.Stderr, report.Headline(target))
+			fmt.Fprintln(os.Stderr, report.Headline(target, nil))
 		}
 	}
 	if plain && onlyAnError {
@@ -91,15 +90,7 @@ func writeScan(out *output, result *scan.Report, detector sandboxscan.Detector) 
 		case formatHTML:
 			return report.HTML(w, result)
 		}
-		if !out.isTerminal() || !terminalTakesColour() {
-			return report.Scan(w, result, detector)
-		}
-		var text strings.Builder
-		if err := report.Scan(&text, result, detector); err != nil {
-			return err
-		}
-		_, err := io.WriteString(w, colourScan(text.String(), result))
-		return err
+		return report.Scan(w, result, detector, out.palette())
 	})
 }
 

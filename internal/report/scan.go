@@ -17,16 +17,16 @@ import (
 )
 
 // Scan writes the verdict, each target's findings, and what was tried.
-func Scan(w io.Writer, r *scan.Report, detector sandboxscan.Detector) error {
+func Scan(w io.Writer, r *scan.Report, detector sandboxscan.Detector, palette Palette) error {
 	var out strings.Builder
 	if len(r.Targets) > 1 {
-		fmt.Fprintf(&out, "%s: %s (%s)\n\n", r.Verdict, table.Count(len(r.Targets), "target"), verdictCounts(r.Targets))
+		fmt.Fprintf(&out, "%s: %s (%s)\n\n", palette.paint(string(r.Verdict)), table.Count(len(r.Targets), "target"), verdictCounts(r.Targets))
 	}
 	for i, target := range r.Targets {
 		if i > 0 && (hasDetail(target) || hasDetail(r.Targets[i-1])) {
 			out.WriteByte('\n')
 		}
-		writeTarget(&out, target)
+		writeTarget(&out, target, palette)
 	}
 	if slices.ContainsFunc(r.Targets, func(t scan.Target) bool { return t.Baseline != "" }) {
 		out.WriteString("\n" + table.Wrap(safe.Line(whatWasAccepted(r.Targets))))
@@ -84,8 +84,8 @@ func whatWasAccepted(targets []scan.Target) string {
 func hasDetail(t scan.Target) bool { return len(t.Findings) > 0 || t.Run != nil || t.Server != nil }
 
 // Headline returns a target's verdict, name and reason as one line.
-func Headline(t scan.Target) string {
-	line := fmt.Sprintf("%s: %s", t.Verdict, t.Name)
+func Headline(t scan.Target, palette Palette) string {
+	line := t.Name
 	if t.Verdict == scan.Inconclusive && t.Accepted {
 		line += " (accepted)"
 	}
@@ -94,7 +94,7 @@ func Headline(t scan.Target) string {
 	} else if len(t.Findings) > 0 {
 		line += " (" + severityCounts(t.Findings) + ")"
 	}
-	return safe.Line(line)
+	return palette.paint(string(t.Verdict)) + ": " + safe.Line(line)
 }
 
 func severityCounts(findings []sandboxscan.Finding) string {
@@ -118,15 +118,15 @@ func severityCounts(findings []sandboxscan.Finding) string {
 	return strings.Join(parts, ", ")
 }
 
-func writeTarget(out *strings.Builder, t scan.Target) {
+func writeTarget(out *strings.Builder, t scan.Target, palette Palette) {
 	field := func(name, text string) { fmt.Fprintf(out, "    %-9s %s\n", name, safe.Line(text)) }
-	out.WriteString(Headline(t) + "\n")
+	out.WriteString(Headline(t, palette) + "\n")
 	for _, f := range t.Findings {
 		if f.Accepted {
 			fmt.Fprintf(out, "\n  accepted %s %s: %s\n", f.Severity, f.Rule, safe.Line(f.Source+" to "+f.Sink.String()))
 			continue
 		}
-		fmt.Fprintf(out, "\n  %s %s: %s\n", f.Severity, f.Rule, safe.Line(f.Message))
+		fmt.Fprintf(out, "\n  %s %s: %s\n", palette.paint(string(f.Severity)), f.Rule, safe.Line(f.Message))
 		field("source", f.Source)
 		field("sink", f.Sink.String())
 		if f.Outputs == nil {

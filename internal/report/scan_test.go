@@ -1,0 +1,40 @@
+package report
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/scan"
+)
+
+func text(t *testing.T, r *scan.Report, palette Palette) string {
+	t.Helper()
+	var out strings.Builder
+	if err := Scan(&out, r, sandboxscan.Detector{}, palette); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestOnlyVerdictsAndNewFindingsAreColoured(t *testing.T) {
+	r := &scan.Report{Verdict: scan.Findings, Targets: []scan.Target{
+		{Name: "a.wasm", Verdict: scan.Clean},
+		{
+			Name: "b.wasm", Verdict: scan.Findings, Run: &scan.Run{Stdout: red + "clean" + reset}, Tried: "warning rug-pull: imitated",
+			Findings: []sandboxscan.Finding{
+				{Severity: sandboxscan.Error, Rule: "secret-leak", Accepted: true},
+				{Severity: sandboxscan.Warning, Rule: "rug-pull", Message: "error"},
+			},
+		},
+	}}
+	got := regexp.MustCompile("\x1b.*?\x1b\\[0m").FindAllString(text(t, r, Colours), -1)
+	if want := []string{red + "findings" + reset, green + "clean" + reset, red + "findings" + reset, yellow + "warning" + reset}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if plain := text(t, r, nil); strings.Contains(plain, "\x1b") {
+		t.Errorf("with no palette: %q", plain)
+	}
+}
