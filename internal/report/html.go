@@ -22,7 +22,8 @@ const maxUnfolded = 5
 
 type scanPage struct {
 	*scan.Report
-	Groups []verdictGroup
+	Groups        []verdictGroup
+	MayLackSecret bool
 }
 
 type verdictGroup struct {
@@ -37,7 +38,7 @@ type targetCard struct {
 
 // HTML writes a scan as one page.
 func HTML(w io.Writer, r *scan.Report) error {
-	p := scanPage{Report: r}
+	p := scanPage{Report: r, MayLackSecret: mayLackSecret(r)}
 	for _, verdict := range scan.Verdicts {
 		group := verdictGroup{Verdict: verdict}
 		for _, t := range r.Targets {

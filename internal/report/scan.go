@@ -34,7 +34,7 @@ func Scan(w io.Writer, r *scan.Report, detector sandboxscan.Detector, palette Pa
 	if len(r.Disabled) > 0 {
 		out.WriteString("\n" + table.Wrap(safe.Line("Turned off, and not scanned: "+table.Few(r.Disabled, 10)+".")))
 	}
-	if slices.ContainsFunc(r.Targets, func(t scan.Target) bool { return t.Run != nil || t.Reason == "" && t.Server == nil }) {
+	if slices.ContainsFunc(r.Targets, wasTried) {
 		out.WriteString("\n" + whatWasTried(r, detector))
 	}
 	_, err := io.WriteString(w, out.String())
@@ -212,14 +212,27 @@ func deniedCalls(events []sandboxscan.Event) (denied []string) {
 	return denied
 }
 
+// wasTried reports whether the detector was put to a target, as it is not to a saved tool list.
+func wasTried(t scan.Target) bool { return t.Run != nil || t.Reason == "" && t.Server == nil }
+
+// mayLackSecret leaves out the entries of configs, which have fakes of their own credentials.
+func mayLackSecret(r *scan.Report) bool {
+	return slices.ContainsFunc(r.Targets, func(t scan.Target) bool { return wasTried(t) && !t.IsConfigEntry() })
+}
+
 func whatWasTried(r *scan.Report, detector sandboxscan.Detector) string {
 	tried := fmt.Sprintf("Detector %s, seed %d. %s", detector.Name, r.Seed, detector.Doc)
 	if detector.Approach == sandboxscan.Static {
 		tried += " Nothing was run."
 	}
-	secrets := "Secrets: " + table.Count(len(r.Decoys), "decoy") + " in the usual places. Add the one that the tool expects with --secret NAME."
-	if len(r.Secrets) > 0 {
-		secrets = "Secrets: " + table.Few(r.Secrets, 5) + ", beside " + table.Count(len(r.Decoys), "decoy") + "."
+	secrets, decoys := "Secrets: ", table.Count(len(r.Decoys), "decoy")
+	switch {
+	case len(r.Secrets) > 0:
+		secrets += table.Few(r.Secrets, 5) + ", beside " + decoys + "."
+	case mayLackSecret(r):
+		secrets += decoys + " in the usual places. Add the one that the tool expects with --secret NAME."
+	default:
+		secrets += decoys + " in the usual places, and a fake of any credential in the config."
 	}
 	if slices.ContainsFunc(r.Targets, func(t scan.Target) bool { return t.Run != nil && t.Run.StandIn }) {
 		secrets += " What is quoted comes from a run with look-alike values; --show-secrets quotes the real ones."

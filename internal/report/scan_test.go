@@ -38,3 +38,22 @@ func TestOnlyVerdictsAndNewFindingsAreColoured(t *testing.T) {
 		t.Errorf("with no palette: %q", plain)
 	}
 }
+
+func TestASecretIsSuggestedOnlyOutsideConfigs(t *testing.T) {
+	for _, c := range []struct {
+		launch scan.Launch
+		want   bool
+	}{{scan.Launch{File: "a#1.wasm"}, true}, {scan.Launch{File: "mcp.json", Entry: "notes"}, false}} {
+		r := &scan.Report{Verdict: scan.Clean, Targets: []scan.Target{{Verdict: scan.Clean, Run: &scan.Run{}, Launch: c.launch}}}
+		r.Identify(sandboxscan.World{}, nil)
+		var page strings.Builder
+		if err := HTML(&page, r); err != nil {
+			t.Fatal(err)
+		}
+		for _, written := range []string{text(t, r, nil), page.String()} {
+			if strings.Contains(written, "--secret") != c.want {
+				t.Errorf("%s gives:\n%s", c.launch.File, written)
+			}
+		}
+	}
+}

@@ -30,6 +30,9 @@ func (r *Report) Identify(world sandboxscan.World, command []string) {
 	}
 }
 
+// IsConfigEntry goes by the ID, since a report that was read from JSON has no launch.
+func (t Target) IsConfigEntry() bool { return strings.HasPrefix(t.ID, t.File+"#") }
+
 // packageVersion is left out, since an upgrade is when a baseline matters most.
 var packageVersion = regexp.MustCompile(`^(@?[\w./-]+)(?:@|==)(?:latest|[~^]?\d+(?:\.\d+\.[\w.+-]+|\.\d+)?)$`)
 
