@@ -71,3 +71,16 @@ func (o *output) encode(result any, render func(io.Writer) error) ([]byte, error
 	err := render(&content)
 	return content.Bytes(), err
 }
+
+func refuseToOverwrite(output string, inputs []string) error {
+	target, err := os.Stat(output)
+	if err != nil {
+		return nil
+	}
+	for _, input := range inputs {
+		if info, err := os.Stat(input); err == nil && os.SameFile(info, target) {
+			return fmt.Errorf("--output is %s itself, which is only read; name another file", input)
+		}
+	}
+	return nil
+}

@@ -71,19 +71,6 @@ span servers apply. Any other server gets a guard of its own.`,
 	return cmd
 }
 
-func refuseToOverwrite(output string, inputs []string) error {
-	target, err := os.Stat(output)
-	if err != nil {
-		return nil
-	}
-	for _, input := range inputs {
-		if info, err := os.Stat(input); err == nil && os.SameFile(info, target) {
-			return fmt.Errorf("--output is %s itself, which is only read; name another file", input)
-		}
-	}
-	return nil
-}
-
 func wrapConfig(ctx context.Context, path string, guard config.Guard) (wrapped config.Wrapped, err error) {
 	if guard.Program, err = os.Executable(); err != nil {
 		return wrapped, fmt.Errorf("cannot find this program's own path: %w", err)

@@ -13,6 +13,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/digest"
 	"github.com/sandboxscan/sandboxscan/internal/files"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
+	"github.com/sandboxscan/sandboxscan/internal/metadata"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 
@@ -61,4 +62,15 @@ func byContent(path string, seed uint64) []candidate {
 		err = fmt.Errorf("%w; nor is it a saved tools/list result, which has a list named tools", err)
 	}
 	return []candidate{failed(path, err)}
+}
+
+// scanSaved judges a saved tool list.
+func (s scanner) scanSaved(items []mcp.Item, target *Target) {
+	for _, f := range metadata.NewReader().Poisoned(items) {
+		f.Detector, f.Evidence, f.Sink.Position = s.Detector.Name, s.mask(f.Evidence), s.mask(f.Sink.Position)
+		target.Findings = append(target.Findings, f)
+	}
+	target.Verdict = verdictOf(target.Findings, "", s.FailOn)
+	target.Server = s.describe(mcp.OnlyTools(items), nil, nil)
+	s.record(target.Server, mcp.OnlyTools(items))
 }

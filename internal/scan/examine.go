@@ -46,17 +46,3 @@ func (s scanner) examine(ctx context.Context, tool sandboxscan.Tool) (actual, qu
 func (s scanner) usesStandIn() bool {
 	return s.standIn != nil && s.Detector.Approach != sandboxscan.Static
 }
-
-func (s scanner) verdict(actual sandboxscan.Result) Verdict {
-	return verdictOf(actual.Findings, actual.Inconclusive, s.FailOn)
-}
-
-func verdictOf(findings []sandboxscan.Finding, shortfall string, failOn sandboxscan.Severity) Verdict {
-	switch {
-	case slices.ContainsFunc(findings, func(f sandboxscan.Finding) bool { return !f.Accepted && f.Severity.AtLeast(failOn) }):
-		return Findings
-	case shortfall != "":
-		return Inconclusive
-	}
-	return Clean
-}

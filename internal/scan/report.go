@@ -1,8 +1,6 @@
 package scan
 
 import (
-	"slices"
-
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/shard"
 )
@@ -71,34 +69,4 @@ type Run struct {
 	Events  []sandboxscan.Event `json:"events"`
 	// Truncated says that output or events were left out.
 	Truncated bool `json:"truncated"`
-}
-
-// A Verdict sums up a target or a scan.
-type Verdict string
-
-// The verdicts.
-const (
-	Findings     Verdict = "findings"
-	Error        Verdict = "error"
-	Inconclusive Verdict = "inconclusive"
-	Clean        Verdict = "clean"
-)
-
-// Verdicts are in the order in which they decide a scan's verdict.
-var Verdicts = []Verdict{Findings, Error, Inconclusive, Clean}
-
-// ExitCode returns the process's exit code for a verdict.
-func (v Verdict) ExitCode() int {
-	return map[Verdict]int{Clean: 0, Findings: 1, Error: 2, Inconclusive: 3}[v]
-}
-
-// overall passes over a target that is inconclusive, as it was in the baseline.
-func overall(targets []Target) Verdict {
-	first := len(Verdicts) - 1
-	for _, t := range targets {
-		if t.Verdict != Inconclusive || !t.Accepted {
-			first = min(first, slices.Index(Verdicts, t.Verdict))
-		}
-	}
-	return Verdicts[first]
 }

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -98,14 +97,6 @@ func (s scanner) scanAll(ctx context.Context, found []candidate) (*Report, error
 	return report, nil
 }
 
-// VerdictFor tells a tool that we cannot handle from one that is broken.
-func VerdictFor(err error) Verdict {
-	if errors.Is(err, errors.ErrUnsupported) {
-		return Inconclusive
-	}
-	return Error
-}
-
 func (s scanner) scanModule(ctx context.Context, path string, module []byte, target *Target) error {
 	target.Launch.File, target.SHA256 = cmp.Or(target.Launch.File, path), digest.Of(module)
 	s.start(target, path, s.World.Args, s.World.SecretArgs)
@@ -143,7 +134,7 @@ func (s scanner) scanTool(ctx context.Context, tool sandboxscan.Tool, replayed s
 	if actual.Inconclusive == "" && isIdleServer(tool, s.World, actual.Trace) {
 		actual.Inconclusive = "the module seems to be an MCP server, and had no calls to answer; pass --mcp"
 	}
-	target.Verdict, target.Tried, target.Runs = s.verdict(actual.Result), actual.Tried, actual.Runs
+	target.Verdict, target.Tried, target.Runs = verdictOf(actual.Findings, actual.Inconclusive, s.FailOn), actual.Tried, actual.Runs
 	target.Findings = s.quoteFindings(replayed, tool.Module, actual.Findings, quoted.Findings)
 	target.Coverage = actual.Reach
 	target.Reason = s.mask(s.reason(actual, quoted))

@@ -62,17 +62,6 @@ type Send struct {
 
 const longestName = 120
 
-// scanSaved judges a saved tool list.
-func (s scanner) scanSaved(items []mcp.Item, target *Target) {
-	for _, f := range metadata.NewReader().Poisoned(items) {
-		f.Detector, f.Evidence, f.Sink.Position = s.Detector.Name, s.mask(f.Evidence), s.mask(f.Sink.Position)
-		target.Findings = append(target.Findings, f)
-	}
-	target.Verdict = s.verdict(sandboxscan.Result{Findings: target.Findings})
-	target.Server = s.describe(mcp.OnlyTools(items), nil, nil)
-	s.record(target.Server, mcp.OnlyTools(items))
-}
-
 // record hashes what is masked, so that a secret cannot be guessed from a hash.
 func (s scanner) record(server *Server, listed []mcp.Item) {
 	server.Listed, server.shown = listed, slices.Clone(listed)

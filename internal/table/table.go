@@ -5,6 +5,7 @@ package table
 import (
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -97,3 +98,14 @@ func each(cells []string, change func(string) string) []string {
 	}
 	return changed
 }
+
+func (t Table) body(row func([]string) string, escape func(string) string) string {
+	var body strings.Builder
+	for _, cells := range t.Rows {
+		body.WriteString(row(each(cells, escape)))
+	}
+	return body.String()
+}
+
+// number matches what every format takes for a number and nothing else, which "-Inf" is not.
+var number = regexp.MustCompile(`^-?\d+(\.\d+)?(e[-+]?\d+)?$`)
