@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"net/netip"
 	"os"
@@ -63,7 +62,7 @@ func (f *serverFlags) save(report *scan.Report) error {
 	var list mcp.ToolList
 	for _, target := range report.Targets {
 		if target.Server != nil {
-			list.Tools = append(list.Tools, target.Server.Definitions...)
+			list.Tools = append(list.Tools, target.Server.Definitions()...)
 		}
 	}
 	if len(list.Tools) == 0 {
@@ -71,5 +70,8 @@ func (f *serverFlags) save(report *scan.Report) error {
 		return nil
 	}
 	content, err := safe.JSON(list)
-	return errors.Join(err, files.Write(f.saveTools.path, content))
+	if err != nil {
+		return err
+	}
+	return files.Write(f.saveTools.path, content)
 }

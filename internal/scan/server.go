@@ -36,12 +36,20 @@ type Server struct {
 	// Hashes are those of its tools, by name.
 	Hashes map[string][]definition.Hash `json:"definitions"`
 
-	// Definitions are those of its tools.
-	Definitions []json.RawMessage `json:"-"`
-	// Listed has its tools each time that they were listed.
+	// Listed has its tools each time that they were listed. They are not masked, since a pin must match the real ones.
 	Listed []mcp.Item `json:"-"`
 	// shown is the same with secrets masked.
 	shown []mcp.Item
+}
+
+// Definitions returns its tools as they were first listed, but for any that masking has broken.
+func (s *Server) Definitions() (definitions []json.RawMessage) {
+	for _, tool := range definition.FirstListed(s.shown) {
+		if mcp.As[mcp.Object](tool.Definition) != nil {
+			definitions = append(definitions, tool.Definition)
+		}
+	}
+	return definitions
 }
 
 // A Capability has the tools that lay claim to it, beside what was seen of it.
@@ -90,9 +98,6 @@ func (s scanner) describe(tools []mcp.Item, worked map[string]bool, seen map[str
 		}
 		for _, capability := range metadata.Declares(tool) {
 			declared[capability] = append(declared[capability], name)
-		}
-		if masked := json.RawMessage(s.mask(string(tool.Definition))); json.Valid(masked) {
-			server.Definitions = append(server.Definitions, masked)
 		}
 	}
 	for _, claim := range rules.Claims() {
