@@ -2,6 +2,7 @@ package pin
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -11,7 +12,10 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/config"
 	"github.com/sandboxscan/sandboxscan/internal/digest"
 	"github.com/sandboxscan/sandboxscan/internal/files"
+	"github.com/sandboxscan/sandboxscan/internal/launch"
+	"github.com/sandboxscan/sandboxscan/internal/scan"
 	"github.com/sandboxscan/sandboxscan/internal/view"
+	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 
 // Code is what a command would run, as it is on the disk now.
@@ -22,6 +26,8 @@ type Code struct {
 	starters int
 	command  []string
 	dir      string
+	// data are the folders among the code that were left out.
+	data []string
 }
 
 // ModuleCode takes a module's bytes, and a command that starts with its path.
@@ -31,17 +37,21 @@ func ModuleCode(module []byte, command []string) Code {
 	return Code{Files: digest.Tree{path: digest.Of(module)}, root: "/", starters: 1, command: append([]string{path}, command[1:]...)}
 }
 
-// NativeCode hashes the code of a command that needs no launcher, without the folders that except names, given the root.
-func NativeCode(command []string, dir string, except func(root string, needs view.Needs) []string) (Code, error) {
+// NativeCode hashes the code of a command that needs no launcher, without
+// the folders of data. Those that are relative start at the folder that holds all of the code.
+func NativeCode(command []string, dir string, data []string) (Code, error) {
 	needs, err := view.Of(view.Command{Program: command[0], Args: command[1:], Dir: dir, Pinned: true})
 	if err != nil {
 		return Code{}, err
 	}
 	c := Code{Files: digest.Tree{}, root: commonFolder(needs.Code), starters: 1 + needs.Starters, command: append([]string{needs.Program}, command[1:]...), dir: needs.Dir}
-	excepted := except(c.root, needs)
+	for _, folder := range data {
+		c.data = append(c.data, files.From(c.root, folder))
+	}
+	c.data = needs.InsideCode(c.data)
 	for _, code := range needs.Code {
 		err = cmp.Or(err, c.Files.Add(code.Path, func(path string) bool {
-			return code.LeavesOut(path) || slices.Contains(excepted, path) || path != code.Path && isNoCode(path)
+			return code.LeavesOut(path) || slices.Contains(c.data, path) || path != code.Path && isNoCode(path)
 		}))
 	}
 	if i := slices.Index(command[:c.starters], "-m"); err == nil && i > 0 && i+1 < len(command) && !c.hasPackage(command[i+1]) {
@@ -112,4 +122,18 @@ func (c Code) describe(varying []string) (words []string) {
 		return words[1:]
 	}
 	return words
+}
+
+// measure also reports whether the command's launcher names no exact version.
+func measure(ctx context.Context, l scan.Launch, data []string) (code Code, floats bool, err error) {
+	if wasm.IsFileName(l.Command[0]) || l.Entry == "" && l.File != "" {
+		module, err := wasm.ReadFile(l.Command[0])
+		return ModuleCode(module, l.Command), false, err
+	}
+	resolved, err := launch.Resolve(ctx, l.Command, launch.Options{Dir: l.Dir})
+	if err != nil {
+		return code, false, err
+	}
+	code, err = NativeCode(resolved.Command, l.Dir, data)
+	return code, resolved.Floats, err
 }

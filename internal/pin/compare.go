@@ -108,16 +108,12 @@ func (l *Lock) Admit(name string, c Code) (*Entry, digest.Tree, error) {
 	return nil, nil, Failure("it fails its pin: " + table.Few(words, 3) + "; see sandboxscan verify, and pin it again if you trust the change")
 }
 
-// Excepted returns where the folders of data are, of the entries that have some below a root.
-func (l *Lock) Excepted(name string) func(string, view.Needs) []string {
-	return func(root string, _ view.Needs) (folders []string) {
-		for _, e := range l.Servers {
-			for _, folder := range e.Except {
-				if e.Name == name {
-					folders = append(folders, filepath.Join(root, folder))
-				}
-			}
+// Excepted returns the folders of data of the entries with a name.
+func (l *Lock) Excepted(name string) (folders []string) {
+	for _, e := range l.Servers {
+		if e.Name == name {
+			folders = append(folders, e.Except...)
 		}
-		return folders
 	}
+	return folders
 }

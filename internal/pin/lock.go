@@ -38,7 +38,7 @@ type Entry struct {
 	Name    string `json:"name"`
 	Version string `json:"version"`
 	Source  Source `json:"source"`
-	// Runs is the command, as [describe] gives it. It is empty for a saved tool list.
+	// Runs is the command, in words that are the same on every machine. It is empty for a saved tool list.
 	Runs     []string        `json:"runs"`
 	Accepted []Accepted      `json:"accepted"`
 	Tools    map[string]Tool `json:"tools"`
@@ -76,7 +76,7 @@ func (l Lock) Sign(key ed25519.PrivateKey) ([]byte, error) {
 
 // Open reads a lock, if a key signed it. Line endings and indentation do not count.
 func Open(path, keyPath string) (*Lock, error) {
-	key, err := PublicKey(keyPath)
+	key, err := publicKey(keyPath)
 	if err != nil {
 		return nil, err
 	}
@@ -112,8 +112,8 @@ func open(path string, key ed25519.PublicKey) (*Lock, error) {
 	return l, json.Unmarshal(signed, l)
 }
 
-// portable returns a path as the lock has it.
-func (l *Lock) portable(path string) string {
+// recorded returns a path as the lock has it, and local undoes that.
+func (l *Lock) recorded(path string) string {
 	path = files.Real(path)
 	home, _ := os.UserHomeDir()
 	if below, ok := files.Below(l.folder, path); ok {

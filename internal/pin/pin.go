@@ -15,8 +15,6 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/launch"
 	"github.com/sandboxscan/sandboxscan/internal/policy"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
-	"github.com/sandboxscan/sandboxscan/internal/view"
-	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 
 // Inconclusive stands, among rules that are accepted, for a scan that could not finish.
@@ -41,15 +39,15 @@ func NewPinning(path string) *Pinning {
 
 // Starting hashes a server's code before it is scanned, so that what is pinned is what was vetted.
 func (p *Pinning) Starting(ctx context.Context, l scan.Launch) {
-	code, _, _ := measure(ctx, l, dataFolders(l)) // a failure shows when it is measured again
+	code, _, _ := measure(ctx, l, granted(l)) // a failure shows when it is measured again
 	p.lock.Lock()
 	defer p.lock.Unlock()
 	p.before[l.File+"#"+l.Entry] = code
 }
 
 // Verdict is the report's, without what was accepted by rule or by a baseline.
-func (p *Pinning) Verdict(report *scan.Report, failOn sandboxscan.Severity) (verdict scan.Verdict, rules []string) {
-	worst := slices.Index(scan.Verdicts, scan.Clean)
+func (p *Pinning) Verdict(report *scan.Report, failOn sandboxscan.Severity) (worst scan.Verdict, rules []string) {
+	worst = scan.Clean
 	for _, t := range report.Targets {
 		verdict := scan.Clean
 		if t.Verdict == scan.Error {
@@ -62,10 +60,10 @@ func (p *Pinning) Verdict(report *scan.Report, failOn sandboxscan.Severity) (ver
 				verdict, rules = scan.Findings, append(rules, f.Rule)
 			}
 		}
-		worst = min(worst, slices.Index(scan.Verdicts, verdict))
+		worst = scan.Worse(worst, verdict)
 	}
 	slices.Sort(rules)
-	return scan.Verdicts[worst], slices.Compact(rules)
+	return worst, slices.Compact(rules)
 }
 
 // Add pins a target.
@@ -79,22 +77,19 @@ func (p *Pinning) Add(ctx context.Context, t scan.Target) error {
 		Runs: []string{}, Accepted: p.accepted(t), Tools: Tools(t.Server.Listed), Files: map[string]string{}, Except: []string{},
 	}
 	if len(l.Command) > 0 {
-		var except []string
-		code, floats, err := measure(ctx, l, func(root string, needs view.Needs) []string {
-			except = dataFolders(l)(root, needs)
-			return except
-		})
+		before := p.before[l.File+"#"+l.Entry]
+		code, floats, err := measure(ctx, l, before.data)
 		if err != nil {
 			return err
 		}
 		for path, hash := range code.Files {
 			e.Files[code.relative(path)] = hash
 		}
-		for _, folder := range except {
+		for _, folder := range code.data {
 			e.Except = append(e.Except, code.relative(folder))
 		}
 		e.Runs = code.describe(varying(l))
-		if changes, _ := e.codeChanges(p.before[l.File+"#"+l.Entry]); len(changes) > 0 {
+		if changes, _ := e.codeChanges(before); len(changes) > 0 {
 			return errors.New("its code changed while it was scanned; pin it again")
 		}
 		if floats {
@@ -123,9 +118,9 @@ func (p *Pinning) accepted(t scan.Target) []Accepted {
 }
 
 func (p *Pinning) source(l scan.Launch) Source {
-	s := Source{Entry: l.Entry, Secrets: p.Secrets, Dir: p.Lock.portable(".")}
+	s := Source{Entry: l.Entry, Secrets: p.Secrets, Dir: p.Lock.recorded(".")}
 	if l.File != "" {
-		s.File = p.Lock.portable(l.File)
+		s.File = p.Lock.recorded(l.File)
 	}
 	if l.Entry != "" || len(l.Command) == 0 {
 		return s
@@ -141,35 +136,25 @@ func (p *Pinning) source(l scan.Launch) Source {
 	return s
 }
 
-// measure also reports whether the command's launcher names no exact version.
-func measure(ctx context.Context, l scan.Launch, except func(string, view.Needs) []string) (code Code, floats bool, err error) {
-	if wasm.IsFileName(l.Command[0]) || l.Entry == "" && l.File != "" {
-		module, err := wasm.ReadFile(l.Command[0])
-		return ModuleCode(module, l.Command), false, err
-	}
-	resolved, err := launch.Resolve(ctx, l.Command, launch.Options{Dir: l.Dir})
-	if err != nil {
-		return code, false, err
-	}
-	code, err = NativeCode(resolved.Command, l.Dir, except)
-	return code, resolved.Floats, err
-}
-
 // reference is what every variable of a config expands to here.
 const reference = "${}"
 
 func unknown(string) (string, bool) { return reference, true }
 
-// dataFolders are those that a policy grants among a server's code.
-func dataFolders(l scan.Launch) func(string, view.Needs) []string {
-	return func(_ string, needs view.Needs) []string {
-		p, _ := policy.Load(l.File, unknown) // any other file grants none
-		return needs.InsideCode(p.Granted())
+// granted returns the folders that a server's policy grants, to it or to another.
+func granted(l scan.Launch) []string {
+	if l.Entry == "" {
+		return nil
 	}
+	p, _ := policy.Load(l.File, unknown) // a client's config grants none
+	return p.Granted()
 }
 
 // varying returns the words of a command that will have other values in real use.
 func varying(l scan.Launch) []string {
+	if l.Entry == "" {
+		return l.Faked
+	}
 	words := slices.Clone(l.Faked)
 	content, _ := files.Read(l.File, maxLock)
 	servers, _ := config.ParseReal(l.File, content, unknown)

@@ -26,15 +26,20 @@ func (v Verdict) ExitCode() int {
 	return map[Verdict]int{Clean: 0, Findings: 1, Error: 2, Inconclusive: 3}[v]
 }
 
+// Worse returns the verdict that decides a scan which has both.
+func Worse(a, b Verdict) Verdict {
+	return Verdicts[min(slices.Index(Verdicts, a), slices.Index(Verdicts, b))]
+}
+
 // overall passes over a target that is inconclusive, as it was in the baseline.
 func overall(targets []Target) Verdict {
-	first := len(Verdicts) - 1
+	worst := Clean
 	for _, t := range targets {
 		if t.Verdict != Inconclusive || !t.Accepted {
-			first = min(first, slices.Index(Verdicts, t.Verdict))
+			worst = Worse(worst, t.Verdict)
 		}
 	}
-	return Verdicts[first]
+	return worst
 }
 
 // VerdictFor tells a tool that we cannot handle from one that is broken.
