@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -57,7 +58,7 @@ func load(path string, lookup func(string) (string, bool)) (Policy, error) {
 		return Policy{}, errors.New("a policy is TOML, and this is JSON; to guard the servers of a client's config, see sandboxscan wrap --help")
 	}
 	var unset []string
-	// This reader names the cause of a syntax error best.
+	// The reader of configs finds the servers as scan and pin do, and names the cause of a syntax error best.
 	servers, unusable := config.ParseReal(path+".toml", []byte(text), func(name string) (string, bool) {
 		value, set := lookup(name)
 		if !set {
@@ -71,8 +72,10 @@ func load(path string, lookup func(string) (string, bool)) (Policy, error) {
 		return Policy{}, unusable
 	case err != nil:
 		return Policy{}, explain(err, text)
-	case checkCase(text) != nil:
-		return Policy{}, checkCase(text)
+	}
+	switch err := checkCase(text); {
+	case err != nil:
+		return Policy{}, err
 	case len(f.Entries) == 0:
 		return Policy{}, errors.New("it has no server; add a table [servers.NAME] with a command")
 	case unusable != nil && len(unset) > 0:
@@ -80,6 +83,11 @@ func load(path string, lookup func(string) (string, bool)) (Policy, error) {
 	case unusable != nil:
 		return Policy{}, unusable
 	}
+	return f.complete(servers, path, text)
+}
+
+// complete joins what the two readers made of a file's text, and checks it.
+func (f file) complete(servers []config.Server, path, text string) (Policy, error) {
 	p, folder := f.Policy, filepath.Dir(path)
 	p.Private, p.Pins, p.Audit.File = []string{path}, Pins{absolute(folder, p.Pins.Lock), absolute(folder, p.Pins.Key)}, absolute(folder, p.Audit.File)
 	for _, listed := range servers {
@@ -137,3 +145,5 @@ func lineOf(text string, words ...string) int {
 	}
 	return 1
 }
+
+var serverName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,63}$`)

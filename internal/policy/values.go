@@ -2,7 +2,6 @@ package policy
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -84,5 +83,3 @@ func (h *host) UnmarshalText(text []byte) (err error) {
 	h.Host, err = gateway.ParseHost(string(text))
 	return err
 }
-
-var serverName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,63}$`)
