@@ -24,7 +24,8 @@ func (s *server) screen(raw json.RawMessage, shape string, about note, said []st
 	}
 	s.dropUndefined(document, about)
 	tokens := s.cut(document, about)
-	if about.layer, about.reason = s.clean(document, about, &s.watch); about.layer != "" {
+	var content screen.Content
+	if content, about.layer, about.reason = s.clean(document, about, &s.watch); about.layer != "" {
 		about.event = eventDenial
 		if withheld := s.withhold(about); withheld != "" {
 			return nil, withheld
@@ -35,7 +36,7 @@ func (s *server) screen(raw json.RawMessage, shape string, about note, said []st
 	}
 	// Before the client has it, so that no call can come first.
 	if s.guard.tracksRoutes() {
-		s.remember(document.Content(), said)
+		s.remember(content, said)
 	}
 	if s.guard.Policy.Audit.Only {
 		return raw, ""
@@ -95,19 +96,21 @@ func (s *server) cut(document *screen.Document, about note) int {
 	return min(tokens, room)
 }
 
-// clean scrubs a document, and returns the layer and the reason if it must be withheld. It is
-// searched both before and after, as hidden characters can spell something, and can split it.
-func (s *server) clean(document *screen.Document, about note, watch *screen.Watch) (layer, reason string) {
-	verdict := watch.Inspect(document.Content())
+// clean scrubs a document, and returns what is left of it, with the layer and the reason if it must
+// be withheld. It is searched both before and after, as hidden characters can spell something, and can split it.
+func (s *server) clean(document *screen.Document, about note, watch *screen.Watch) (content screen.Content, layer, reason string) {
+	content = document.Content()
+	verdict := watch.Inspect(content)
 	if verdict == (screen.Verdict{}) && s.applies(policy.LayerContracts) && document.Scrub() {
 		s.noteChange(about, policy.LayerContracts, "hidden characters are removed, or images defused")
-		verdict = watch.Inspect(document.Content())
+		content = document.Content()
+		verdict = watch.Inspect(content)
 	}
 	switch {
 	case verdict.Secret != "":
-		return policy.LayerSecrets, "it " + verdict.Secret
+		return content, policy.LayerSecrets, "it " + verdict.Secret
 	case verdict.Order != "":
-		return policy.LayerContracts, "it is a prompt injection: it " + verdict.Order
+		return content, policy.LayerContracts, "it is a prompt injection: it " + verdict.Order
 	}
-	return "", ""
+	return content, "", ""
 }

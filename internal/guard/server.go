@@ -70,9 +70,9 @@ func (s *server) applies(layer string) bool {
 
 func (s *server) start() error {
 	started, err := s.guard.Start(s.ctx, s.Server, s.sandboxDenied)
-	if _, failedPin := errors.AsType[pin.Failure](cmp.Or(err, started.FailedPin)); failedPin {
-		s.record(note{event: eventMismatch, layer: policy.LayerPins, reason: cmp.Or(err, started.FailedPin).Error()})
-		s.record(note{event: eventAlert, layer: policy.LayerPins, reason: "the server is not started: " + cmp.Or(err, started.FailedPin).Error()})
+	if failure, failedPin := errors.AsType[pin.Failure](cmp.Or(err, started.FailedPin)); failedPin {
+		s.record(note{event: eventMismatch, layer: policy.LayerPins, reason: failure.Error()})
+		s.record(note{event: eventAlert, layer: policy.LayerPins, reason: "the server is not started: " + failure.Error()})
 	} else if err != nil {
 		s.record(note{event: eventTrap, reason: "the server did not start: " + err.Error()})
 	}

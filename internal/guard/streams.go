@@ -12,6 +12,9 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/safe"
 )
 
+// longestPrinted is how much is shown of a line that is no message.
+const longestPrinted = 4 << 10
+
 // send never waits for a server that has stopped reading.
 func (s *server) send(message []byte) error {
 	select {
@@ -70,17 +73,15 @@ func (s *server) read(stdout io.ReadCloser) {
 }
 
 func (s *server) relay(stderr io.ReadCloser) {
-	const longest = 4 << 10
 	defer stderr.Close()
-	for line := range mcp.Lines(stderr, longest) {
+	for line := range mcp.Lines(stderr, longestPrinted) {
 		s.print(line)
 	}
 }
 
 // print is for a client's log, which people paste and some models read.
 func (s *server) print(line []byte) {
-	const longest = 4 << 10
-	if text := strings.TrimSpace(safe.Cut(string(line), longest)); text != "" {
+	if text := strings.TrimSpace(safe.Cut(string(line), longestPrinted)); text != "" {
 		fmt.Fprintf(s.guard.Stderr, "[%s] %s\n", safe.Line(s.Name), safe.Line(s.printed.Mask(text)))
 	}
 }

@@ -60,7 +60,7 @@ func (s *server) vetOne(listed mcp.Item, poison *sandboxscan.Finding) *item {
 		about.layer, about.reason = policy.LayerContracts, "its definition is poisoned: it "+strings.Trim(strings.TrimPrefix(poison.Message, "The metadata "), ".")
 	default:
 		s.dropUndefined(document, about)
-		about.layer, about.reason = s.clean(document, about, &screen.Watch{Secrets: s.watch.Secrets})
+		_, about.layer, about.reason = s.clean(document, about, &screen.Watch{Secrets: s.watch.Secrets})
 	}
 	if it.layer = about.layer; about.layer != "" {
 		s.record(about)
