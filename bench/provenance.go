@@ -2,13 +2,14 @@ package bench
 
 import (
 	"fmt"
+	"path"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/digest"
+	"github.com/sandboxscan/sandboxscan/internal/version"
 )
 
 // Provenance is what it takes to repeat a bench.
@@ -39,13 +40,9 @@ func newProvenance(cases []sandboxscan.Case) Provenance {
 
 func versions() map[string]string {
 	versions := map[string]string{"go": strings.TrimPrefix(runtime.Version(), "go"), "platform": runtime.GOOS + "/" + runtime.GOARCH}
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, module := range append(info.Deps, &info.Main) {
-			for _, name := range []string{"sandboxscan", "wazero", "gonum"} {
-				if strings.HasSuffix(module.Path, "/"+name) {
-					versions[name] = module.Version
-				}
-			}
+	for _, module := range []string{version.Module, "github.com/tetratelabs/wazero", "gonum.org/v1/gonum"} {
+		if recorded := version.Of(module); recorded != "" {
+			versions[path.Base(module)] = recorded
 		}
 	}
 	return versions

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -17,6 +18,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/paper"
 	"github.com/sandboxscan/sandboxscan/internal/safe"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
+	"github.com/sandboxscan/sandboxscan/internal/version"
 )
 
 const exitInterrupted = 130
@@ -70,7 +72,7 @@ whatever it finds.`,
   sandboxscan scan tool.wasm --secret API_KEY
   sandboxscan scan -- node server.js
   sandboxscan --wasm tool.wasm --env USER_INPUT=hello`,
-		Version:       version(),
+		Version:       fmt.Sprintf("%s (commit %s, %s, %s/%s)", version.Release(), version.Commit(), runtime.Version(), runtime.GOOS, runtime.GOARCH),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/sandboxscan/sandboxscan/internal/shard"
+	"github.com/sandboxscan/sandboxscan/internal/version"
 )
 
 // shardFlag leaves target nil unless the flag is given.
@@ -23,8 +24,7 @@ func sharedSettings(flags *pflag.FlagSet, leftOut ...string) ([]string, error) {
 	if flags.Lookup("seed").Value.String() == "random" {
 		return nil, errors.New("--seed random would give each shard its own seed; draw one number, and give it to all with --seed N")
 	}
-	_, commit := builtFrom()
-	settings := []string{commit}
+	settings := []string{version.Commit()}
 	leftOut = append(leftOut, "shard", "jobs", "format", "output")
 	flags.VisitAll(func(flag *pflag.Flag) {
 		if !slices.Contains(leftOut, flag.Name) {

@@ -5,11 +5,11 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
-	"runtime/debug"
 	"slices"
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
+	"github.com/sandboxscan/sandboxscan/internal/version"
 )
 
 var revisions = []string{"2024-11-05", "2025-03-26", "2025-06-18", mcp.LastInitialize}
@@ -58,11 +58,7 @@ func (g *guard) greet(params mcp.Object) mcp.Reply {
 }
 
 func identity() json.RawMessage {
-	version := "unknown"
-	if info, ok := debug.ReadBuildInfo(); ok {
-		version = info.Main.Version
-	}
-	return mcp.Encode(map[string]string{"name": "sandboxscan-guard", "version": version})
+	return mcp.Encode(map[string]string{"name": "sandboxscan-guard", "version": version.Release()})
 }
 
 func (g *guard) describe(revision string) mcp.Object {

@@ -4,7 +4,6 @@ import (
 	"io"
 	"net/url"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/safe"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
+	"github.com/sandboxscan/sandboxscan/internal/version"
 )
 
 // SARIF writes a scan as SARIF 2.1.0. It uses only what the JSON report has.
@@ -49,10 +49,7 @@ func SARIF(w io.Writer, r *scan.Report) error {
 
 func driver() *sarif.ToolComponent {
 	d := sarif.NewToolComponent()
-	d.Name = new("sandboxscan")
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		d.Version = &info.Main.Version
-	}
+	d.Name, d.Version = new("sandboxscan"), new(version.Release())
 	for _, help := range rules.Helps() {
 		rule := sarif.NewReportingDescriptor()
 		rule.ID, rule.Name = &help.Rule, &help.Rule
