@@ -63,9 +63,7 @@ func (o *output) write(result any, render func(io.Writer) error) error {
 
 func (o *output) encode(result any, render func(io.Writer) error) ([]byte, error) {
 	if o.format == formatJSON {
-		// Bytes that are not UTF-8 are written as this escape, and must be again after merge has read them.
-		content, err := safe.JSON(result)
-		return bytes.ReplaceAll(content, []byte("\ufffd"), []byte(`\ufffd`)), err
+		return safe.JSON(result)
 	}
 	var content bytes.Buffer
 	err := render(&content)

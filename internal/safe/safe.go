@@ -73,6 +73,8 @@ func characterStart(text string, offset int) int {
 
 // JSON returns a value as indented JSON. Unlike encoding/json, it escapes
 // every hidden character, the one-character form of "ESC [" among them.
+// It escapes U+FFFD too, which stands for bytes that are not UTF-8, so that a
+// report is the same after merge has read it.
 func JSON(value any) ([]byte, error) {
 	var plain bytes.Buffer
 	encoder := json.NewEncoder(&plain)
@@ -83,7 +85,7 @@ func JSON(value any) ([]byte, error) {
 	}
 	escaped := make([]byte, 0, plain.Len())
 	for _, r := range plain.String() {
-		if r == '\n' || !hidden(r) {
+		if r == '\n' || !hidden(r) && r != utf8.RuneError {
 			escaped = utf8.AppendRune(escaped, r)
 			continue
 		}

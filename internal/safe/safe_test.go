@@ -42,3 +42,14 @@ func TestCuttingSplitsNoCharacter(t *testing.T) {
 		}
 	})
 }
+
+func TestJSONIsTheSameAfterItWasRead(t *testing.T) {
+	first, _ := safe.JSON("a\xffb")
+	var read string
+	if err := json.Unmarshal(first, &read); err != nil {
+		t.Fatal(err)
+	}
+	if second, _ := safe.JSON(read); string(second) != string(first) {
+		t.Errorf("%s became %s", first, second)
+	}
+}
