@@ -11,7 +11,7 @@ import (
 
 	wabin "github.com/tetratelabs/wabin/wasm"
 
-	"github.com/sandboxscan/sandboxscan/internal/doctor"
+	"github.com/sandboxscan/sandboxscan/internal/jailtest"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
 )
@@ -31,9 +31,7 @@ var installed = map[string]string{
 func need(t *testing.T, name string) {
 	switch what, isVariable := installed[name]; {
 	case name == "isolation":
-		if _, err := doctor.Isolation(t.Context()); err != nil {
-			wasmtest.Lacks(t, "needs the native sandbox: "+err.Error())
-		}
+		jailtest.Need(t)
 	case isVariable:
 		if os.Getenv(name) == "" {
 			wasmtest.Lacks(t, "needs "+name+", "+what)

@@ -18,12 +18,11 @@ import (
 	"time"
 
 	"github.com/sandboxscan/sandboxscan/internal/audit"
-	"github.com/sandboxscan/sandboxscan/internal/doctor"
 	"github.com/sandboxscan/sandboxscan/internal/guard"
+	"github.com/sandboxscan/sandboxscan/internal/jailtest"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/pin"
 	"github.com/sandboxscan/sandboxscan/internal/policy"
-	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
 )
 
 const (
@@ -52,14 +51,6 @@ func TestMain(m *testing.M) {
 		}
 	}
 	m.Run()
-}
-
-var isolation = sync.OnceValues(func() (string, error) { return doctor.Isolation(context.Background()) })
-
-func needJail(t *testing.T) {
-	if _, err := isolation(); err != nil {
-		wasmtest.Lacks(t, "needs the native sandbox: "+err.Error())
-	}
 }
 
 // server returns a policy's table for the native puppet, with more lines in it.
@@ -146,7 +137,7 @@ func (g *running) launch(t *testing.T, out io.Writer) {
 		g.folder = t.TempDir()
 	}
 	if g.jailed && strings.Contains(g.policy, fmt.Sprintf("%q", puppet)) {
-		needJail(t)
+		jailtest.Need(t)
 	}
 	// So that no test depends on how fast it runs.
 	if !strings.Contains(g.policy, "[budgets]") {

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sandboxscan/sandboxscan/internal/doctor"
+	"github.com/sandboxscan/sandboxscan/internal/jailtest"
 	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
 )
 
@@ -63,9 +63,7 @@ func startCaller(b *testing.B, program string, args ...string) (*caller, *os.Pro
 // startGuarded has every layer on: a pin, the jail, a secret, a second server
 // whose content is tracked, and a log file. Only the count of calls has no limit.
 func startGuarded(b *testing.B, server string) (*caller, *os.Process) {
-	if _, err := doctor.Isolation(b.Context()); err != nil {
-		wasmtest.Lacks(b, "needs the native sandbox: "+err.Error())
-	}
+	jailtest.Need(b)
 	binary, folder := wasmtest.Native(b, "../../cmd/sandboxscan"), b.TempDir()
 	text := fmt.Sprintf("[pins]\nlock = 'lock'\nkey = 'key.pub'\n[audit]\nfile = 'audit.jsonl'\n[budgets]\ncalls = 0\n"+
 		"[servers.weather]\ncommand = %q\nsecrets = ['API_TOKEN']\n[servers.other]\ncommand = %[1]q\nargs = ['lookup']\n", server)

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/sandboxscan/sandboxscan/internal/digest"
+	"github.com/sandboxscan/sandboxscan/internal/jailtest"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/pin"
 )
@@ -23,7 +24,7 @@ func pinnedTools() map[string]pin.Tool {
 // pinnedProject has the puppet and a script, which it reads only when told to, under a lock of both.
 func pinnedProject(t *testing.T, jailed bool) setup {
 	if jailed {
-		needJail(t)
+		jailtest.Need(t)
 	}
 	folder := t.TempDir()
 	// Under root, a jail would show a copy of what others may not read, lock or no lock.

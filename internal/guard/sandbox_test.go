@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sandboxscan/sandboxscan/internal/jailtest"
 	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
 )
 
@@ -90,7 +91,7 @@ func checkFolders(t *testing.T, g *running, folder string, confined bool) {
 
 // With no sandbox, a server is not given them either, but can look them up in another process.
 func TestVariablesThatAreNotGrantedAreOutOfReachInTheJail(t *testing.T) {
-	needJail(t)
+	jailtest.Need(t)
 	t.Setenv("UNGRANTED", "a fake value")
 	holder := exec.CommandContext(t.Context(), puppet)
 	holder.Env = []string{"UNGRANTED=a fake value"}
