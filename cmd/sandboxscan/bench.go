@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -37,7 +36,7 @@ func newBenchCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	chosen := newCaseFlags(flags)
-	names := flags.StringArray("detector", nil, "a detector's `NAME` (repeatable; default all): "+strings.Join(detectorNames(), ", "))
+	names := flags.StringArray("detector", nil, "a detector's `NAME` (repeatable; default all): "+commaList(detectorNames()))
 	commands := flags.StringArray("detector-cmd", nil, "add a detector of your own, as `NAME=COMMAND` (repeatable)")
 	var settings detect.Options
 	effortFlag(flags, &settings.Effort)
@@ -55,7 +54,7 @@ func newBenchCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		for _, part := range *without {
 			if !slices.Contains(detect.Parts(), detect.Part(part)) {
-				return fmt.Errorf("--without: hybrid has no part %q; choose from %s", part, strings.Trim(fmt.Sprint(detect.Parts()), "[]"))
+				return fmt.Errorf("--without: hybrid has no part %q; choose from %s", part, commaList(detect.Parts()))
 			}
 			settings.Without = append(settings.Without, detect.Part(part))
 		}

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"io"
-
 	"github.com/spf13/cobra"
 
 	"github.com/sandboxscan/sandboxscan/internal/doctor"
@@ -23,7 +21,7 @@ sandbox for native servers. It exits 0 whatever is missing.`,
 		if err := cmd.Context().Err(); err != nil {
 			return err
 		}
-		return out.write(report, func(w io.Writer) error { return report.Write(w) })
+		return out.write(report, report.Write)
 	}
 	return cmd
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"time"
 
@@ -14,7 +13,6 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/files"
 	"github.com/sandboxscan/sandboxscan/internal/pin"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
-	"github.com/sandboxscan/sandboxscan/internal/table"
 	"github.com/sandboxscan/sandboxscan/internal/worlds"
 )
 
@@ -68,12 +66,8 @@ func verifyLog(out *output, path string) error {
 	if err != nil {
 		return fmt.Errorf("--audit %s: %w", path, files.Cause(err))
 	}
-	text, code := fmt.Sprintf("unchanged: %s, the last with hash %s\n", table.Count(result.Lines, "line"), result.Hash), exitCode(0)
-	if result.Problem != "" {
-		text, code = "changed: "+result.Problem+"\n", exitCode(scan.Findings.ExitCode())
-	}
-	return cmp.Or[error](out.write(result, func(w io.Writer) error {
-		_, err := io.WriteString(w, text)
+	if err := out.write(result, result.Write); err != nil || result.Problem == "" {
 		return err
-	}), code)
+	}
+	return exitCode(scan.Findings.ExitCode())
 }

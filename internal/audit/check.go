@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan/internal/digest"
+	"github.com/sandboxscan/sandboxscan/internal/table"
 )
 
 // A Result says how much of a log is as it was written.
@@ -43,4 +44,14 @@ func Check(log io.Reader) (Result, error) {
 		return r, nil
 	}
 	return r, lines.Err()
+}
+
+// Write writes the result as one line.
+func (r Result) Write(w io.Writer) error {
+	line := fmt.Sprintf("unchanged: %s, the last with hash %s", table.Count(r.Lines, "line"), r.Hash)
+	if r.Problem != "" {
+		line = "changed: " + r.Problem
+	}
+	_, err := fmt.Fprintln(w, line)
+	return err
 }

@@ -90,9 +90,9 @@ func result(t scan.Target, f sandboxscan.Finding) *sarif.Result {
 	}
 	if f.Source != "" {
 		r.Properties = &sarif.PropertyBag{Properties: sarif.Properties{"detector": f.Detector, "source": f.Source, "sink": f.Sink.String()}}
-	}
-	if f.Replay != "" {
-		r.Properties.Properties["replay"] = f.Replay
+		if f.Replay != "" {
+			r.Properties.Properties["replay"] = f.Replay
+		}
 	}
 	return r
 }

@@ -85,8 +85,8 @@ func read(path string) (File, error) {
 	if outline.Partial != nil {
 		f.Kind, held = Bench, len(outline.Partial.Cases)
 	}
-	if held != f.Size() {
-		return f, fmt.Errorf("it holds %d results, and shard %s should have %d; run that shard again", held, f.Shard, f.Size())
+	if held != f.size() {
+		return f, fmt.Errorf("it holds %d results, and shard %s should have %d; run that shard again", held, f.Shard, f.size())
 	}
 	return f, nil
 }

@@ -42,8 +42,8 @@ func (s Shard) Of(items, settings []string) *Shard {
 	return &s
 }
 
-// Size is how many items fall to the shard.
-func (s Shard) Size() int {
+// size is how many items fall to the shard.
+func (s Shard) size() int {
 	if s.Index >= s.Total {
 		return 0
 	}
