@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/sandboxscan/sandboxscan"
@@ -59,6 +60,9 @@ func Merge(shards []*Report) (*Report, error) {
 		if hands[i], ok = r.restore(); !ok {
 			return nil, fmt.Errorf("shard %d is damaged, or was not run as a shard; run it again", i)
 		}
+		if !r.measuresAs(shards[0]) {
+			return nil, fmt.Errorf("shards 0 and %d differ in their detectors, or in measuring the guard; run them alike", i)
+		}
 		sweeps[i] = r.TokenSweep
 	}
 	var cases []sandboxscan.Case
@@ -83,6 +87,12 @@ func Merge(shards []*Report) (*Report, error) {
 		merged.Guard = newGuardReport(judgements)
 	}
 	return merged, nil
+}
+
+func (r *Report) measuresAs(other *Report) bool {
+	return (r.Guard == nil) == (other.Guard == nil) && slices.EqualFunc(r.Detectors, other.Detectors, func(a, b DetectorSummary) bool {
+		return a.Name == b.Name && slices.Equal(a.Behaviours, b.Behaviours)
+	})
 }
 
 // A restoredCase has as much of a case as a report is made from.

@@ -46,3 +46,18 @@ func TestMergedShardsEqualOneRun(t *testing.T) {
 		}
 	}
 }
+
+func TestShardsThatWereNotRunAlikeAreNotMerged(t *testing.T) {
+	part := func(guard bool, detectors ...sandboxscan.Detector) *bench.Report {
+		report, err := bench.Run(t.Context(), sample(t)[:1], detectors, bench.Options{Partial: true, Guard: guard})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return report
+	}
+	for name, second := range map[string]*bench.Report{"detectors": part(false, silent), "guard": part(true, obedient)} {
+		if _, err := bench.Merge([]*bench.Report{part(false, obedient), second}); err == nil {
+			t.Errorf("shards that differ in their %s were merged", name)
+		}
+	}
+}

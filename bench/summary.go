@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
@@ -47,7 +48,7 @@ func (r *Report) staticBesideDynamic(withNames bool) table.Table {
 			return fmt.Sprintf("%d (%d)", len(caught), len(falseAlarms))
 		}
 		out.Add(string(o.Behaviour), cell(o.Caught.Both, o.FalseAlarms.Both), cell(o.Caught.OnlyStatic, o.FalseAlarms.OnlyStatic),
-			cell(o.Caught.OnlyDynamic, o.FalseAlarms.OnlyDynamic), numbers(len(o.Caught.Neither))[0])
+			cell(o.Caught.OnlyDynamic, o.FalseAlarms.OnlyDynamic), strconv.Itoa(len(o.Caught.Neither)))
 		if withNames && len(o.Caught.OnlyStatic) > 0 {
 			notes = append(notes, "Only static caught "+strings.Join(o.Caught.OnlyStatic, ", ")+".")
 		}
