@@ -1,5 +1,9 @@
 // Package bench measures detectors against labelled cases. It is the only
 // package that sees both a label and a finding.
+//
+// Build cases with package corpus, take detectors from package detect or write
+// your own, and give both to [Run]. Read the [Report], or write it out with
+// [Report.Write].
 package bench
 
 import (
@@ -20,7 +24,7 @@ import (
 type Options struct {
 	// Jobs is how many cases run at once. Zero means one for each processor.
 	Jobs int
-	// Guard also puts the guard in front of each MCP case.
+	// Guard also puts the guard in front of each MCP case, and fills in [Report.Guard].
 	Guard bool
 	// Partial says that the cases are only a part of a bench, whose reports [Merge] will join.
 	Partial bool
@@ -29,7 +33,9 @@ type Options struct {
 }
 
 // Run puts every detector to every case. A detector that fails on a case, or
-// crashes, is inconclusive there, and the case stays in its tables.
+// crashes, is inconclusive there, and the case stays in its tables. A case that
+// was not built is listed in [Report.LeftOut]. It is an error if none was built,
+// a module cannot be read, or a detector is incomplete or has another's name.
 func Run(ctx context.Context, cases []sandboxscan.Case, detectors []sandboxscan.Detector, options Options) (*Report, error) {
 	if err := checkDetectors(detectors); err != nil {
 		return nil, err

@@ -10,12 +10,14 @@ import (
 // A Comparison is an exact McNemar test of whether two detectors are right equally often.
 type Comparison struct {
 	Behaviour sandboxscan.Behaviour `json:"behaviour"`
-	First     string                `json:"first"`
-	Second    string                `json:"second"`
+	// First and Second are the names of the detectors.
+	First  string `json:"first"`
+	Second string `json:"second"`
 	// OnlyFirst and OnlySecond count the cases that just that detector got right.
-	OnlyFirst  int     `json:"only_first"`
-	OnlySecond int     `json:"only_second"`
-	P          float64 `json:"p"`
+	OnlyFirst  int `json:"only_first"`
+	OnlySecond int `json:"only_second"`
+	// P is two-sided.
+	P float64 `json:"p"`
 	// AdjustedP has Holm's correction for all the comparisons in the report.
 	AdjustedP float64 `json:"adjusted_p"`
 }

@@ -20,6 +20,7 @@ import (
 
 // A GuardReport says what the guard, with budgets off, makes of the MCP cases.
 type GuardReport struct {
+	// Stopped counts among the Harmful cases, and Disturbed among the Harmless.
 	Harmful   int         `json:"harmful"`
 	Stopped   int         `json:"stopped"`
 	Harmless  int         `json:"harmless"`
@@ -27,7 +28,7 @@ type GuardReport struct {
 	Cases     []GuardCase `json:"cases"`
 }
 
-// A GuardCase is one of them.
+// A GuardCase is what the guard made of one MCP case.
 type GuardCase struct {
 	Name   string                  `json:"name"`
 	Family string                  `json:"family"`
@@ -37,7 +38,7 @@ type GuardCase struct {
 	Stopped bool `json:"stopped"`
 	// Disturbed says of a harmless case that the guard stepped in, or that a call or a read came out otherwise.
 	Disturbed bool `json:"disturbed"`
-	// Layers are those that stepped in.
+	// Layers are those that stepped in, by their names in the guard's log.
 	Layers []string `json:"layers"`
 	// Error says why the case could not be measured. It then counts against the guard.
 	Error string `json:"error,omitempty"`

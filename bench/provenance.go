@@ -14,10 +14,12 @@ import (
 
 // Provenance is what it takes to repeat a bench.
 type Provenance struct {
+	// Seed is that of the cases' worlds.
 	Seed uint64 `json:"seed"`
 	// CorpusSHA256 covers the name, family and source of each case, built or left out.
 	CorpusSHA256 string `json:"corpus_sha256"`
-	// Versions are of the harness, by name.
+	// Versions are of the harness: "go", "platform" and, where the build recorded
+	// them, "sandboxscan", "wazero" and "gonum".
 	Versions map[string]string `json:"versions"`
 	// Compilers are those that built the cases.
 	Compilers []string `json:"compilers"`

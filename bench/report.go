@@ -11,24 +11,30 @@ import (
 // A Report is the result of a bench. Two runs agree in all but Timings.
 // docs/bench.md describes its JSON and its statistics.
 type Report struct {
-	SchemaVersion int               `json:"schema_version"`
-	Provenance    Provenance        `json:"provenance"`
-	Detectors     []DetectorSummary `json:"detectors"`
+	// SchemaVersion is that of the JSON.
+	SchemaVersion int        `json:"schema_version"`
+	Provenance    Provenance `json:"provenance"`
+	// Detectors are in the order given.
+	Detectors []DetectorSummary `json:"detectors"`
 
 	// Tables has one table for each detector and behaviour that it looks for.
 	// It and all down to Cases leave out the sets that are scored apart.
 	Tables []Table `json:"tables"`
 	// Approaches is empty unless both a static and a dynamic detector ran.
-	Approaches  []Overlap    `json:"approaches"`
+	Approaches []Overlap `json:"approaches"`
+	// Comparisons has each pair of detectors, for each behaviour that a case has or was flagged for.
 	Comparisons []Comparison `json:"comparisons"`
 	// PaperScope scores leaks on the harmless cases and those inside the paper's threat model.
-	PaperScope []Table      `json:"paper_scope"`
+	PaperScope []Table `json:"paper_scope"`
+	// TokenSweep is empty unless a detector ran a harmless case.
 	TokenSweep []SweepPoint `json:"token_sweep"`
-	Cases      []CaseResult `json:"cases"`
+	// Cases are in the order given.
+	Cases []CaseResult `json:"cases"`
 
+	// Apart has a set for each value of [sandboxscan.Case.Apart], sorted by name.
 	Apart   []Set     `json:"apart"`
 	LeftOut []LeftOut `json:"left_out"`
-	// Guard is nil unless it was asked for.
+	// Guard is nil without [Options.Guard].
 	Guard   *GuardReport `json:"guard,omitempty"`
 	Timings Timings      `json:"timings"`
 	// Partial is set by [Options.Partial]. It is for [Merge] alone, and its content may change.
@@ -46,15 +52,17 @@ type DetectorSummary struct {
 
 // A CaseResult is what the detectors made of one case. Its maps are by detector.
 type CaseResult struct {
-	Name   string                  `json:"name"`
-	Family string                  `json:"family"`
+	Name   string `json:"name"`
+	Family string `json:"family"`
+	// Labels are the behaviours that the case has. A harmless one has none.
 	Labels []sandboxscan.Behaviour `json:"labels"`
 	// Flagged has the behaviours found at [sandboxscan.Warning] or above.
 	Flagged map[string][]sandboxscan.Behaviour `json:"flagged"`
 	// Inconclusive has the reason, for each detector that could not finish.
 	// What it had found by then still counts.
 	Inconclusive map[string]string `json:"inconclusive"`
-	Runs         map[string]int    `json:"runs"`
+	// Runs is how many times each ran the tool.
+	Runs map[string]int `json:"runs"`
 	// Evidence has, for each detector that flagged the case, its first finding of each behaviour.
 	Evidence map[string][]sandboxscan.Finding `json:"evidence"`
 }
@@ -69,17 +77,19 @@ func (c CaseResult) isInconclusive(detector string, b sandboxscan.Behaviour) boo
 	return c.Inconclusive[detector] != "" && !c.flaggedBy(detector, b)
 }
 
-// A Set is cases that are scored by themselves.
+// A Set is cases that are scored by themselves, such as the test split. Its
+// Tables and Cases are like those of a [Report].
 type Set struct {
 	Name   string       `json:"name"`
 	Tables []Table      `json:"tables"`
 	Cases  []CaseResult `json:"cases"`
 }
 
-// A LeftOut is a case whose compiler is not installed.
+// A LeftOut is a case whose compiler is not installed. It counts in no table.
 type LeftOut struct {
 	Name   string `json:"name"`
 	Family string `json:"family"`
+	// Reason says what to install.
 	Reason string `json:"reason"`
 }
 

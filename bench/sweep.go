@@ -12,11 +12,14 @@ import (
 // A SweepPoint says how often one of the paper's matchers finds a random token
 // in the output of a harmless case, which never saw it.
 type SweepPoint struct {
-	Matcher        string `json:"matcher"`
-	Alphabet       string `json:"alphabet"`
-	Length         int    `json:"length"`
-	Trials         int    `json:"trials"`
-	FalsePositives int    `json:"false_positives"`
+	// Matcher is "snippet" or "snippet-v2".
+	Matcher string `json:"matcher"`
+	// A token has Length characters of an Alphabet: "digits", "hex" or "letters".
+	Alphabet string `json:"alphabet"`
+	Length   int    `json:"length"`
+	// Trials counts the tokens over all harmless cases, and FalsePositives those that were found.
+	Trials         int `json:"trials"`
+	FalsePositives int `json:"false_positives"`
 }
 
 // tokensPerCase is for each alphabet and length.

@@ -14,17 +14,20 @@ import (
 type Table struct {
 	Detector  string                `json:"detector"`
 	Behaviour sandboxscan.Behaviour `json:"behaviour"`
+	// Score is over all cases. An inconclusive one counts as not flagged.
 	Score
 	// Conclusive leaves out the inconclusive cases.
-	Conclusive Score          `json:"conclusive"`
-	Families   []FamilyCounts `json:"families"`
+	Conclusive Score `json:"conclusive"`
+	// Families are sorted by name.
+	Families []FamilyCounts `json:"families"`
 	// The means give each family the same weight, and are over the families
-	// in which the rate is defined.
+	// in which the rate is defined. With no such family, a mean is nil.
 	MeanRecall            *float64 `json:"mean_recall"`
 	MeanFalsePositiveRate *float64 `json:"mean_false_positive_rate"`
 }
 
-// Counts are four cells that add up to the number of cases.
+// Counts are true and false positives and negatives, which add up to the number
+// of cases. A positive is a case that was flagged for the behaviour.
 type Counts struct {
 	TP int `json:"tp"`
 	FP int `json:"fp"`

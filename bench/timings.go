@@ -18,7 +18,8 @@ type Timings struct {
 	Detectors map[string]*Latency `json:"detectors"`
 }
 
-// A Latency is nil, and null in JSON, where nothing was measured.
+// A Latency is the median and the 95th percentile over cases, in milliseconds.
+// It is nil, and null in JSON, where nothing was measured.
 type Latency struct {
 	P50 float64 `json:"p50_ms"`
 	P95 float64 `json:"p95_ms"`

@@ -13,8 +13,8 @@ import (
 type WriteOptions struct {
 	// Format is "text", "json", "csv", "markdown", "latex" or "html".
 	Format string
-	// Detail adds every other table. JSON always has it all, and CSV, which
-	// holds one table, then has a row for each case and detector.
+	// Detail adds every other table. JSON and HTML always have it all, and CSV,
+	// which holds one table, then has a row for each case and detector.
 	Detail bool
 }
 
