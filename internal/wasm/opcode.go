@@ -46,11 +46,6 @@ const (
 	opV128Const Op = 0xfd0c
 )
 
-// NamesFunction reports whether the instruction's Index is a function's.
-func (op Op) NamesFunction() bool {
-	return op == OpCall || op == OpReturnCall || op == OpRefFunc
-}
-
 // IsInteger reports whether the instruction's Value is a constant that it pushes.
 func (op Op) IsInteger() bool { return op == OpI32Const || op == OpI64Const }
 
