@@ -27,6 +27,8 @@ type Finding struct {
 	// Trigger, if it showed only in a world derived from the module, is how that
 	// differs from the given one: "env:STAGE=live". docs/hybrid.md has the forms.
 	Trigger []string `json:"trigger,omitempty"`
+	// Unlisted is how many more of its rule and severity it stands for, where there were too many to list.
+	Unlisted int `json:"unlisted,omitzero"`
 	// Replay is a command that shows it again. Only scan fills it in.
 	Replay string `json:"replay,omitempty"`
 	// Fingerprint stays the same from one scan to the next, and Accepted says

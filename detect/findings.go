@@ -78,6 +78,7 @@ func (c *collection) addAll(findings []sandboxscan.Finding) {
 func (c *collection) result() sandboxscan.Result {
 	for g, i := range c.last {
 		if more := c.counts[g] - maxListed; more > 0 {
+			c.listed[i].Unlisted = more
 			c.listed[i].Message += fmt.Sprintf(" %d more like this are not listed.", more)
 		}
 	}

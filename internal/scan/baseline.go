@@ -1,9 +1,7 @@
 package scan
 
 import (
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
@@ -47,24 +45,15 @@ func (b Baseline) Apply(r *Report, failOn sandboxscan.Severity) {
 	r.Verdict = overall(r.Targets)
 }
 
+// accepts refuses a finding that stands for more than before, since something new could hide among those.
 func (t Target) accepts(f sandboxscan.Finding) bool {
 	listed, mostUnlisted := false, 0
 	for _, old := range t.Findings {
 		if old.Rule == f.Rule && old.Severity.AtLeast(f.Severity) {
-			listed, mostUnlisted = listed || old.Fingerprint == f.Fingerprint, max(mostUnlisted, unlisted(old))
+			listed, mostUnlisted = listed || old.Fingerprint == f.Fingerprint, max(mostUnlisted, old.Unlisted)
 		}
 	}
-	return listed && unlisted(f) <= mostUnlisted
-}
-
-var unlistedCount = regexp.MustCompile(`(\d+) more like this are not listed\.$`)
-
-// unlisted returns how many more a finding stands for. Something new could hide among those.
-func unlisted(f sandboxscan.Finding) (count int) {
-	if match := unlistedCount.FindStringSubmatch(f.Message); match != nil {
-		count, _ = strconv.Atoi(match[1])
-	}
-	return count
+	return listed && f.Unlisted <= mostUnlisted
 }
 
 func (t Target) changedTools(before Target, detector string) (findings []sandboxscan.Finding) {

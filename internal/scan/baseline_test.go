@@ -78,7 +78,9 @@ func TestBaseline(t *testing.T) {
 	plain := func(*sandboxscan.Finding) {}
 	severe := func(f *sandboxscan.Finding) { f.Severity = sandboxscan.Error }
 	order := func(f *sandboxscan.Finding) { f.Behaviour = sandboxscan.Injection }
-	flood := func(f *sandboxscan.Finding) { f.Message = "It does. 3 more like this are not listed." }
+	flood := func(f *sandboxscan.Finding) { f.Unlisted = 3 }
+	secret := func(f *sandboxscan.Finding) { *f = withheld(*f, nil) }
+	secretFlood := func(f *sandboxscan.Finding) { flood(f); secret(f) }
 	cutShort := func(target Target) Target { target.Reason = "it trapped"; return target }
 	listing := func(descriptions ...string) Target {
 		var items []mcp.Item
@@ -99,6 +101,7 @@ func TestBaseline(t *testing.T) {
 		"one more order":      {with(order, "stdout:line 1"), with(order, "stdout:line 1", "stdout:line 2"), Findings, Findings},
 		"the same flood":      {with(flood, "exit"), with(flood, "exit"), Clean, Clean},
 		"a greater flood":     {with(plain, "exit"), with(flood, "exit"), Findings, Findings},
+		"a withheld flood":    {with(secret, "exit"), with(secretFlood, "exit"), Findings, Findings},
 		"newly cut short":     {with(plain, "exit"), cutShort(with(plain, "exit")), Inconclusive, Inconclusive},
 		"still cut short":     {cutShort(with(plain, "exit")), cutShort(with(plain, "exit")), Inconclusive, Clean},
 		"an error before":     {cutShort(Target{Verdict: Error}), cutShort(Target{}), Inconclusive, Inconclusive},

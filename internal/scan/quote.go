@@ -69,7 +69,7 @@ func withheld(f sandboxscan.Finding, module []byte) sandboxscan.Finding {
 	}
 	return sandboxscan.Finding{
 		Rule: f.Rule, Severity: f.Severity, Behaviour: f.Behaviour, Detector: f.Detector, World: f.World,
-		Source: f.Source, Sink: f.Sink, Bytes: f.Bytes,
+		Source: f.Source, Sink: f.Sink, Bytes: f.Bytes, Unlisted: f.Unlisted,
 		Message:  "This was found with your secrets but not with stand-ins, so it depends on their values.",
 		Evidence: "withheld; pass --show-secrets to see it",
 	}
