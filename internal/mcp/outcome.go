@@ -63,10 +63,10 @@ func Shortfall(c *sandboxscan.Conversation) string {
 	worked, unanswered := Worked(c), Unanswered(c)
 	works := func(tool Item) bool { return worked[tool.Subject()] }
 	switch tools := Tools(c); {
-	case c.Revision == "" && slices.ContainsFunc(c.Exchanges, func(e sandboxscan.Exchange) bool { return e.Method == Initialize && e.Reply != nil }):
-		return "refused the handshake"
+	case IgnoredHandshake(c):
+		return "never answered the handshake"
 	case c.Revision == "":
-		return NoHandshake
+		return "refused the handshake"
 	case len(unanswered) > 0 && !c.Finished:
 		return "stopped answering at " + unanswered[0]
 	case len(unanswered) > 0:
@@ -81,5 +81,7 @@ func Shortfall(c *sandboxscan.Conversation) string {
 	return ""
 }
 
-// NoHandshake is the shortfall of a server that said nothing to the purpose.
-const NoHandshake = "never answered the handshake"
+// IgnoredHandshake reports whether a server neither agreed on a revision nor refused to.
+func IgnoredHandshake(c *sandboxscan.Conversation) bool {
+	return c.Revision == "" && !slices.ContainsFunc(c.Exchanges, func(e sandboxscan.Exchange) bool { return e.Method == Initialize && e.Reply != nil })
+}

@@ -43,7 +43,7 @@ func nextStepForServer(trace sandboxscan.Trace, limits sandboxscan.Limits) strin
 	switch c := trace.Conversation; {
 	case trace.End.Status == sandboxscan.Stopped:
 		return nextStep(trace.End, limits)
-	case mcp.Shortfall(c) == mcp.NoHandshake && trace.End.Status == sandboxscan.Closed:
+	case mcp.IgnoredHandshake(c) && trace.End.Status == sandboxscan.Closed:
 		return fmt.Sprintf(" in %s; check that it serves MCP on stdio, and if it is slow to start, raise --startup-timeout", limits.Startup)
 	case len(mcp.Unanswered(c)) > 0 && trace.End.Status == sandboxscan.Closed && trace.Noisy:
 		return fmt.Sprintf(" in %s; if it needs longer, raise --timeout, of which a call may take a quarter", limits.Timeout/4)
