@@ -3,7 +3,6 @@ package guard
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/sandboxscan/sandboxscan/internal/confine"
 	"github.com/sandboxscan/sandboxscan/internal/digest"
@@ -91,7 +90,7 @@ func (l Launcher) startNative(ctx context.Context, server policy.Server, o confi
 		return jail.Unavailable{Cause: unavailable.Cause, Fix: "see sandboxscan doctor, or pass --no-sandbox to run the other layers without it"}
 	}
 	if err != nil {
-		return errors.New(strings.ReplaceAll(err.Error(), "--mount", "--read, or read in a policy"))
+		return err
 	}
 	started.Warnings = append(started.Warnings, started.Process.Warnings...)
 	return nil

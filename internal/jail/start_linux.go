@@ -135,7 +135,7 @@ func (p *Process) handshake(control *net.UnixConn, answers *gob.Decoder, o order
 	case answer.SetUp != "":
 		return unavailable(answer.SetUp)
 	case answer.Exec != "":
-		return fmt.Errorf("%s does not start in the sandbox: %s; if it needs files from elsewhere, add them with --mount", o.Args[0], answer.Exec)
+		return fmt.Errorf("%s does not start in the sandbox: %s; if it needs files from elsewhere, add them with --mount (the guard's --read)", o.Args[0], answer.Exec)
 	}
 	return nil
 }

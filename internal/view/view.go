@@ -132,9 +132,9 @@ func (c *collector) finish() (jail.View, error) {
 	c.Binds, c.Copies = slices.DeleteFunc(slices.Compact(c.Binds), covered), slices.Compact(c.Copies)
 	switch {
 	case c.walked > maxWalked:
-		return c.View, fmt.Errorf("the server's folder holds over %d files to check for secrets; move it to a folder of its own, or show that folder whole with --mount", maxWalked)
+		return c.View, fmt.Errorf("the server's folder holds over %d files to check for secrets; move it to a folder of its own, or show that folder whole with --mount (the guard's --read)", maxWalked)
 	case c.copied > maxCopied || len(c.Binds)+len(c.Copies) > maxMounts:
-		return c.View, fmt.Errorf("the server's files are too many to show one by one; show their folder whole with --mount, and if you are root, make them readable with chmod -R a+rX")
+		return c.View, fmt.Errorf("the server's files are too many to show one by one; show their folder whole with --mount (the guard's --read), and if you are root, make them readable with chmod -R a+rX")
 	}
 	return c.View, nil
 }
