@@ -17,16 +17,13 @@ import (
 	"github.com/sandboxscan/sandboxscan/corpus"
 	"github.com/sandboxscan/sandboxscan/detect"
 	"github.com/sandboxscan/sandboxscan/dynamic"
-	"github.com/sandboxscan/sandboxscan/internal/doctor"
 	"github.com/sandboxscan/sandboxscan/internal/examine"
-	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
+	"github.com/sandboxscan/sandboxscan/internal/jailtest"
 )
 
 // The verdicts under WASI are those in results/, which CI holds to a fresh run.
 func TestServersGetTheSameVerdictsNatively(t *testing.T) {
-	if _, err := doctor.Isolation(t.Context()); err != nil {
-		wasmtest.Lacks(t, "needs the native sandbox: "+err.Error())
-	}
+	jailtest.Need(t)
 	var stored bench.Report
 	if content, err := os.ReadFile("../results/bench.json"); err != nil || json.Unmarshal(content, &stored) != nil {
 		t.Fatal("the stored results cannot be read:", err)

@@ -15,16 +15,10 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/dynamic"
-	"github.com/sandboxscan/sandboxscan/internal/doctor"
+	"github.com/sandboxscan/sandboxscan/internal/jailtest"
 	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
 	"github.com/sandboxscan/sandboxscan/internal/worlds"
 )
-
-func needIsolation(t *testing.T) {
-	if _, err := doctor.Isolation(t.Context()); err != nil {
-		wasmtest.Lacks(t, "needs the native sandbox: "+err.Error())
-	}
-}
 
 // errandVariable hands the built program to a copy of the tests that cannot build it.
 const errandVariable = "SANDBOXSCAN_TEST_ERRAND"
@@ -36,7 +30,7 @@ type errand struct {
 }
 
 func newErrand(t *testing.T) errand {
-	needIsolation(t)
+	jailtest.Need(t)
 	program := os.Getenv(errandVariable)
 	if program == "" {
 		program = wasmtest.Native(t, "testdata/errand.go")

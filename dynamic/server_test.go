@@ -7,6 +7,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/dynamic"
+	"github.com/sandboxscan/sandboxscan/internal/jailtest"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
 	"github.com/sandboxscan/sandboxscan/internal/worlds"
@@ -31,7 +32,7 @@ func TestSDKServerAsAModule(t *testing.T) {
 }
 
 func TestSDKServerNatively(t *testing.T) {
-	needIsolation(t)
+	jailtest.Need(t)
 	checkEveryRevision(t, dynamic.NewCommand(dynamic.Command{Program: wasmtest.Native(t, wasmtest.SDKServer)}))
 }
 
