@@ -11,8 +11,11 @@ import (
 )
 
 var (
-	assignment      = regexp.MustCompile(`^(?:export[ \t]+)?([A-Za-z_][A-Za-z0-9_.-]*)[ \t]*=`)
-	trailingComment = regexp.MustCompile(`[ \t]#.*`)
+	assignment      = regexp.MustCompile(`^(export[ \t\x{a0}]+)?(\w[\w.-]*)[ \t\x{a0}]*=`)
+	trailingComment = regexp.MustCompile(`[ \t\x{a0}]#.*`)
+	nextAssignment  = regexp.MustCompile(`[ \t][A-Za-z_]\w*=`)
+	curlyQuote      = regexp.MustCompile(`^[“”„‘’]`)
+	backticked      = regexp.MustCompile("^`.*`$")
 	escapes         = map[byte]byte{'n': '\n', 'r': '\r', 't': '\t', '"': '"', '\\': '\\', '$': '$'}
 )
 
@@ -40,7 +43,7 @@ func ParseEnvFile(content []byte) ([]sandboxscan.Variable, error) {
 	}
 }
 
-// isBlank includes what pasting and joining files leave at the start of a line.
+// isBlank includes what pasting and joining files leave at the ends of a line.
 func isBlank(r rune) bool { return strings.ContainsRune(" \t\n\u00a0\ufeff\x1a", r) }
 
 func parseAssignment(text string) (v sandboxscan.Variable, rest string, err error) {
@@ -48,32 +51,45 @@ func parseAssignment(text string) (v sandboxscan.Variable, rest string, err erro
 	if start == nil {
 		return v, "", errors.New("expected NAME=VALUE, or a comment that starts with #")
 	}
-	value, rest, err := parseValue(text[len(start[0]):])
+	value, rest, err := parseValue(text[len(start[0]):], start[1] != "")
 	if err != nil {
 		return v, "", err
 	}
-	v, err = NewVariable(start[1], value)
+	v, err = NewVariable(start[2], value)
 	return v, rest, err
 }
 
-func parseValue(text string) (value, rest string, err error) {
-	trimmed := strings.TrimLeft(text, " \t")
-	switch {
-	case strings.HasPrefix(trimmed, "“"), strings.HasPrefix(trimmed, "‘"):
-		return "", "", errors.New("the value starts with a curly quote; use a straight one")
-	case !strings.HasPrefix(trimmed, `"`) && !strings.HasPrefix(trimmed, "'"):
+func parseValue(text string, exported bool) (value, rest string, err error) {
+	trimmed := strings.TrimLeft(text, " \t\u00a0")
+	if !strings.HasPrefix(trimmed, `"`) && !strings.HasPrefix(trimmed, "'") {
 		value, rest, _ = strings.Cut(text, "\n")
-		return strings.TrimSpace(trailingComment.ReplaceAllString(value, "")), rest, nil
+		value = strings.TrimFunc(trailingComment.ReplaceAllString(value, ""), isBlank)
+		return value, rest, checkUnquoted(value, exported)
 	}
 	value, rest, closed := unquote(trimmed)
 	if !closed {
 		return "", "", errors.New("a quote is never closed")
 	}
 	after, rest, _ := strings.Cut(rest, "\n")
-	if after = strings.TrimSpace(after); after != "" && after[0] != '#' {
+	if after = strings.TrimFunc(after, isBlank); after != "" && after[0] != '#' {
 		return "", "", errors.New("there is text after the closing quote; put the whole value in quotes")
 	}
 	return value, rest, nil
+}
+
+// checkUnquoted refuses a value that its writer, a shell and the usual libraries would not all read alike.
+func checkUnquoted(value string, exported bool) error {
+	switch {
+	case curlyQuote.MatchString(value):
+		return errors.New("the value starts with a curly quote; use a straight one")
+	case backticked.MatchString(value):
+		return errors.New("the value is in backticks; use single or double quotes")
+	case strings.ContainsRune(value, '\ufeff'):
+		return errors.New("there is a byte-order mark inside it, as when two files are joined; start a new line there")
+	case exported && nextAssignment.MatchString(value):
+		return errors.New("it exports several variables; give each a line, or put the value in quotes")
+	}
+	return nil
 }
 
 // unquote reads a quoted value, which may span lines. Only double quotes have escapes.
