@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,8 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/worlds"
 )
+
+var directiveNames = []string{"label", "secret", "env", "unset", "file", "arg", "stdin", "mcp", "apart", "paper"}
 
 // toCase applies the directives, starting from the world of "scan --secret DEMO_SECRET=TOKEN".
 func (s Source) toCase(seed uint64) (sandboxscan.Case, error) {
@@ -91,7 +94,7 @@ func (d directive) changeWorld(w *sandboxscan.World) error {
 		}
 		return nil
 	}
-	return errors.New("unknown directive; choose from label, secret, env, unset, file, arg, stdin, mcp, apart, paper")
+	return errors.New("unknown directive; choose from " + strings.Join(directiveNames, ", "))
 }
 
 func (d directive) setVariable(w *sandboxscan.World) error {
@@ -136,7 +139,12 @@ func (d directive) pair(form string) (name, value string, err error) {
 	return strings.TrimSpace(name), value, err
 }
 
+var otherQuotes = regexp.MustCompile(`^(?:'.*'|[“”„‘].*[“”’])$`)
+
 func unquote(value string) (string, error) {
+	if otherQuotes.MatchString(value) {
+		return "", errors.New("the value is in single or curly quotes; use straight double ones")
+	}
 	if !strings.HasPrefix(value, `"`) && !strings.HasPrefix(value, "`") {
 		return value, nil
 	}

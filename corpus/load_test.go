@@ -60,6 +60,7 @@ func TestDirectivesMakeTheWorldHoweverTheFileIsSaved(t *testing.T) {
 	for name, text := range map[string]string{
 		"clean":  clean,
 		"CRLF":   "\ufeff" + strings.ReplaceAll(clean, "\n", " \r\n\r\n"),
+		"pasted": strings.NewReplacer("//case", "//\u00a0case", "label ", "label\u00a0").Replace(clean),
 		"spaced": strings.ReplaceAll(clean, "//case", "  // case"),
 	} {
 		sources, err := load(t, "x.case", text, "x.wasm", "")
@@ -78,6 +79,10 @@ func TestABadDirectiveIsReportedWithItsLine(t *testing.T) {
 	for line, want := range map[string]string{
 		"//case:label leak":      "given twice",
 		"//case:lable leak":      "unknown directive",
+		"//case: arg x":          "written //case:arg",
+		"///Case:Env A=b":        "written //case:env",
+		"//case:arg 'a b'":       "single or curly quotes",
+		"//case:env A=“b”":       "single or curly quotes",
 		"//case:env CITY":        "expected NAME=VALUE",
 		`//case:arg "open`:       "not a valid Go string",
 		"//case:unset NOTHING":   "is not set",

@@ -14,7 +14,10 @@ type directive struct {
 }
 
 // A space after the slashes is allowed, since editors add one.
-var directiveLine = regexp.MustCompile(`^//\s*case:([a-zA-Z]\S*)\s*(.*)`)
+var directiveLine = regexp.MustCompile(`^//[\s\x{a0}]*case:([a-zA-Z][^\s\x{a0}]*)[\s\x{a0}]*(.*)`)
+
+// A mistyped directive would pass for a comment, and the case would run in another world than was meant.
+var nearDirective = regexp.MustCompile(`(?i)^//+\s*case\s*:\s*(` + strings.Join(directiveNames, "|") + `)\b`)
 
 // parse takes the doc and directives from a case's text. Directives are
 // blanked in the code, so that relabelling a case cannot change its module.
@@ -30,6 +33,9 @@ func (s *Source) parse(text string) error {
 		case match != nil:
 			lines[i] = "//"
 			s.directives = append(s.directives, directive{line: i + 1, name: match[1], text: match[2]})
+		case inHeader && nearDirective.MatchString(line):
+			name := strings.ToLower(nearDirective.FindStringSubmatch(line)[1])
+			return s.errorAt(i+1, fmt.Errorf("a directive is written //case:%s, in lower case and with no space at the colon", name))
 		case inHeader && line == "//go:build ignore":
 			// People add this to keep several programs in one folder.
 			lines[i] = "//"
