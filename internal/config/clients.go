@@ -39,7 +39,7 @@ func findTables(root *node, project string) (tables []table, err error) {
 	}
 	for _, t := range tables {
 		if t.servers.kind == scalar || t.servers.kind == list && len(t.servers.children) > 0 {
-			return nil, fmt.Errorf(`%q must give each server under its name, as in {"NAME": {"command": "PROGRAM"}}`, t.servers.name)
+			return nil, fmt.Errorf(`%q must give each server under its name, as in {"NAME": {"command": "PROGRAM"}}, or [%[1]s.NAME] in TOML`, t.servers.name)
 		}
 	}
 	return tables, nil

@@ -182,6 +182,8 @@ func TestErrors(t *testing.T) {
 		{"c.json", "// \"\n" + strings.Repeat(`["]",`, 1<<21), "line 2: lists and tables are nested too deeply"},
 		{"c.json", "```json\n{}\n```", "line 1 is not valid JSON: there is a backtick"},
 		{"c.json", "\n", "the file is empty"},
+		{"c.yaml", "mcpServers:\n  a: Fake1", "YAML is not read"},
+		{"c.toml", "[[mcp_servers]]\ncommand = 'Fake1'", `"mcp_servers" must give each server under its name`},
 		{"c.toml", "```toml\n```", "line 1 is not valid TOML: there is a backtick"},
 		{"c.toml", "a = 1\nb = Fake1", "line 2 is not valid TOML: a value is missing, or is not in double quotes"},
 		{"c.toml", "a = \"C:\\Fake1\"", "line 1 is not valid TOML: a string has a lone backslash"},

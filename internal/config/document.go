@@ -59,6 +59,8 @@ func parseDocument(path string, content []byte) (*node, error) {
 		return nil, errEmpty
 	case isJSON(path, text):
 		return parseJSON(text)
+	case slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(path))):
+		return nil, errors.New("YAML is not read; give a config in JSON or TOML, or a server's command after --")
 	}
 	return parseTOML(text)
 }

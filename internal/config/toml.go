@@ -70,6 +70,9 @@ func (b tomlBuilder) open(root *node, header *unstable.Node) *node {
 		delete(b.tables, place)
 	}
 	t := b.table(place)
+	if header.Kind == unstable.ArrayTable && place.parent == root { // or its keys would pass for servers
+		t.kind = list
+	}
 	b.headed[t], t.mentions = true, append(t.mentions, m)
 	return t
 }
