@@ -1,10 +1,12 @@
 package view
 
 import (
+	"bytes"
 	"io"
 	"os"
 	"path/filepath"
 	"regexp"
+	"unicode"
 )
 
 // ours knows a key, a lock, a report, an audit log and a policy, which people keep beside the code under any name.
@@ -24,5 +26,7 @@ func isOurs(path string) bool {
 	}
 	defer file.Close()
 	head, _ := io.ReadAll(io.LimitReader(file, 4<<10))
+	// What we look for is ASCII, so this much undoes UTF-16 and a byte-order mark.
+	head = bytes.TrimLeftFunc(bytes.ReplaceAll(head, []byte{0}, nil), func(r rune) bool { return r > unicode.MaxASCII })
 	return ours.Match(head) || filepath.Ext(path) == ".toml" && policy.Match(head)
 }
