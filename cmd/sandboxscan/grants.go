@@ -84,6 +84,13 @@ func (g *grantFlags) describe(command []string) (policy.Server, error) {
 			passed.Env = append(passed.Env, sandboxscan.Variable{Name: name, Value: value})
 		}
 	}
+	for i, name := range g.world.secrets {
+		if value, set := os.LookupEnv(name); set && slices.Contains(g.pass, name) {
+			g.world.secrets[i] += "=" + value
+		} else if set {
+			return g.server, fmt.Errorf("--secret %s would give the server a fake, although that variable is set; add --pass %[1]s to hand it on, or unset it", name)
+		}
+	}
 	g.world.seed = rand.Uint64()
 	world, err := g.world.applyTo(passed)
 	s := g.server

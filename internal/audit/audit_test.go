@@ -62,7 +62,7 @@ func TestEveryEditShows(t *testing.T) {
 	lines := slices.Collect(strings.Lines(log))
 	for edited, want := range map[string]string{
 		lines[1] + lines[2]: "before line 1", lines[0] + lines[2]: "before line 2", lines[0] + lines[2] + lines[1]: "before line 2",
-		log + lines[2]: "before line 4", log + "\n": "line 4 was edited", log + strings.Repeat("x", 2<<20): "line 4 is longer",
+		log + lines[2]: "before line 4", log + "\n": "line 4 is blank", log + strings.Repeat("x", 2<<20): "line 4 is longer",
 	} {
 		if got := checked(t, edited).Problem; !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)

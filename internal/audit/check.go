@@ -29,6 +29,8 @@ func Check(log io.Reader) (Result, error) {
 		body := line[:max(0, len(line)+1-endSize)]
 		hash := digest.Of([]byte(body))
 		switch {
+		case strings.TrimSpace(line) == "":
+			r.Problem = fmt.Sprintf("line %d is blank, and no guard wrote it", r.Lines+1)
 		case line != body+hashKey+hash+`"}`:
 			r.Problem = fmt.Sprintf("line %d was edited", r.Lines+1)
 		case !strings.HasSuffix(body, `,"prev":"`+r.Hash+`"`):

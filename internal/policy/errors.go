@@ -67,6 +67,9 @@ func firstBadLine(text string) int {
 }
 
 func plainly(message string) string {
+	if strings.Contains(message, "array table") {
+		return "a table's name goes in single brackets, as in [servers.NAME]"
+	}
 	if !strings.Contains(message, "cannot ") && !strings.Contains(message, "negative") {
 		return message
 	}
