@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/bench"
 	"github.com/sandboxscan/sandboxscan/detect"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
@@ -58,8 +59,8 @@ func mergeScan(out *output, shards []shard.File) error {
 		return err
 	}
 	for i, r := range reports {
-		if slices.ContainsFunc(r.Targets, func(t scan.Target) bool { return !slices.Contains(scan.Verdicts, t.Verdict) }) {
-			return fmt.Errorf("%s: a target has no known verdict; run shard %s again", shards[i].Path, shards[i].Shard)
+		if slices.ContainsFunc(r.Targets, isUnknown) {
+			return fmt.Errorf("%s: a target has no known verdict, or a finding no known severity; run shard %s again", shards[i].Path, shards[i].Shard)
 		}
 	}
 	merged := scan.Merge(reports)
@@ -68,6 +69,11 @@ func mergeScan(out *output, shards []shard.File) error {
 		return fmt.Errorf("%s: %w", shards[0].Path, err)
 	}
 	return cmp.Or[error](writeScan(out, merged, detector), exitCode(merged.Verdict.ExitCode()))
+}
+
+func isUnknown(t scan.Target) bool {
+	return !slices.Contains(scan.Verdicts, t.Verdict) ||
+		slices.ContainsFunc(t.Findings, func(f sandboxscan.Finding) bool { return !f.Severity.AtLeast(sandboxscan.Note) })
 }
 
 func mergeBench(out *output, shards []shard.File, detail bool) error {

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/sandboxscan/sandboxscan/internal/definition"
 	"github.com/sandboxscan/sandboxscan/internal/files"
@@ -93,8 +92,8 @@ func open(path string, key ed25519.PublicKey) (*Lock, error) {
 		return nil, err
 	}
 	var members mcp.Object
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), &members)); ok {
-		return nil, fmt.Errorf("line %d is not valid JSON; restore the file, or pin again", 1+strings.Count(text[:syntax.Offset], "\n"))
+	if broken, ok := errors.AsType[files.BrokenJSON](files.DecodeJSON(text, &members)); ok {
+		return nil, fmt.Errorf("%w; restore the file, or pin again", broken)
 	}
 	if !members.Has("servers") && !members.Has("signature") {
 		return nil, errors.New("not a lock file; write one with sandboxscan pin")

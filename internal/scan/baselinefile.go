@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -19,12 +18,12 @@ func ReadBaseline(path string) (Baseline, error) {
 		return nil, fmt.Errorf("%w%s", err, remedy)
 	}
 	var keys mcp.Object
-	syntax, isBroken := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), &keys))
+	broken, isBroken := errors.AsType[files.BrokenJSON](files.DecodeJSON(text, &keys))
 	switch version := mcp.As[int](keys["schema_version"]); {
 	case strings.TrimSpace(text) == "":
 		return nil, errors.New("the file is empty" + remedy)
 	case isBroken:
-		return nil, fmt.Errorf("line %d is not valid JSON, and a baseline is a scan's JSON report%s", 1+strings.Count(text[:syntax.Offset], "\n"), remedy)
+		return nil, fmt.Errorf("%w, and a baseline is a scan's JSON report%s", broken, remedy)
 	case keys.Has("runs") && !keys.Has("targets"):
 		return nil, errors.New("this is SARIF, and a baseline is a scan's JSON report" + remedy)
 	case keys.Has("tables"):
@@ -35,10 +34,7 @@ func ReadBaseline(path string) (Baseline, error) {
 		return nil, errors.New("not a scan's JSON report" + remedy)
 	}
 	var report Report
-	if err := json.Unmarshal([]byte(text), &report); err != nil {
-		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			err = fmt.Errorf("%s is of the wrong type", wrong.Field)
-		}
+	if err := files.DecodeJSON(text, &report); err != nil {
 		return nil, fmt.Errorf("not a scan's JSON report: %w%s", err, remedy)
 	}
 	baseline := Baseline{}

@@ -1,7 +1,6 @@
 package shard
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -28,9 +27,9 @@ const (
 // A File is the JSON report of one shard.
 type File struct {
 	Shard
-	Path    string
-	Kind    Kind
-	content []byte
+	Path string
+	Kind Kind
+	text string
 }
 
 // ReadAll reads every shard of one run, given in any order, and returns them by index.
@@ -51,7 +50,7 @@ func ReadAll(paths []string) ([]File, error) {
 func Decode[Report any](all []File) ([]*Report, error) {
 	reports := make([]*Report, len(all))
 	for i, f := range all {
-		if err := json.Unmarshal(f.content, &reports[i]); err != nil {
+		if err := files.DecodeJSON(f.text, &reports[i]); err != nil {
 			return nil, fmt.Errorf("%s: not the report of a %s: %w; run shard %s again", f.Path, f.Kind, err, f.Shard)
 		}
 	}
@@ -69,14 +68,16 @@ func read(path string) (File, error) {
 		Targets       []struct{}
 		Partial       *struct{ Cases []struct{} }
 	}
-	f := File{Path: path, Kind: Scan, content: []byte(text)}
-	err = json.Unmarshal(f.content, &outline)
-	syntax, _ := errors.AsType[*json.SyntaxError](err)
+	f := File{Path: path, Kind: Scan, text: text}
+	err = files.DecodeJSON(text, &outline)
+	broken, isBroken := errors.AsType[files.BrokenJSON](err)
 	switch {
 	case outline.SchemaVersion > schemaVersion:
 		return f, fmt.Errorf("its schema_version is %d, and this sandboxscan reads %d; merge with the version that wrote it", outline.SchemaVersion, schemaVersion)
-	case strings.TrimSpace(text) == "", syntax != nil && syntax.Offset >= int64(len(text)):
+	case broken.CutOff:
 		return f, errors.New("the file is cut off; run its shard again, with --output")
+	case isBroken:
+		return f, fmt.Errorf("%w; run its shard again, with --format json and --output", broken)
 	case err != nil || outline.SchemaVersion < 1 || outline.Shard == nil || outline.Shard.Index < 0 || outline.Shard.Index >= outline.Shard.Count:
 		return f, errors.New("not the JSON of a shard; write it with scan or bench, --shard I/N and --format json")
 	}
