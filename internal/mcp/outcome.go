@@ -44,18 +44,26 @@ func Worked(c *sandboxscan.Conversation) map[string]bool {
 	return worked
 }
 
-// FirstError returns the words of the first failed call of a tool that never worked, or "".
-func FirstError(c *sandboxscan.Conversation, worked map[string]bool) string {
+// CommonError returns the words with which most of the tools that never worked first failed, or "".
+// That is likelier to be the cause than is a complaint about one argument.
+func CommonError(c *sandboxscan.Conversation, worked map[string]bool) (common string) {
+	const compared = 24 // bytes, since a path or an id may follow
+	heard, counts, most := map[string]bool{}, map[string]int{}, 0
 	for _, e := range c.Exchanges {
-		if e.Method == CallTool && !worked[e.Subject] {
-			for leaf := range outputs.Leaves(e.Reply) {
-				if leaf.Path == "error.message" || leaf.Key == "text" {
-					return leaf.Text
+		if e.Method != CallTool || worked[e.Subject] || heard[e.Subject] {
+			continue
+		}
+		for leaf := range outputs.Leaves(e.Reply) {
+			if leaf.Path == "error.message" || leaf.Key == "text" {
+				start := leaf.Text[:min(len(leaf.Text), compared)]
+				if heard[e.Subject], counts[start] = true, counts[start]+1; counts[start] > most {
+					common, most = leaf.Text, counts[start]
 				}
+				break
 			}
 		}
 	}
-	return ""
+	return common
 }
 
 // Shortfall completes "The server ..." if a conversation did not really exercise it, and is otherwise empty.

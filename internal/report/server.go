@@ -24,8 +24,8 @@ func writeServer(out *strings.Builder, s *scan.Server, wasRun bool) {
 		if len(s.NotExercised) > 0 {
 			field("never worked", table.Few(s.NotExercised, 2*few))
 		}
-		if s.FirstError != "" {
-			field("first error", s.FirstError)
+		if s.CommonError != "" {
+			field("their error", s.CommonError)
 		}
 	case len(s.Capabilities)+len(s.Isolation) > 0:
 		out.WriteString("\n  The server agreed on no revision.\n")

@@ -24,8 +24,8 @@ type Server struct {
 	Tools          int      `json:"tools"`
 	ToolsExercised int      `json:"tools_exercised"`
 	NotExercised   []string `json:"not_exercised"`
-	// FirstError is what the first of those answered.
-	FirstError   string       `json:"first_error,omitempty"`
+	// CommonError is what most of those answered.
+	CommonError  string       `json:"common_error,omitempty"`
 	Capabilities []Capability `json:"capabilities"`
 	// Opened are the secret files that it opened unasked.
 	Opened []string `json:"opened"`
@@ -143,8 +143,8 @@ func (s scanner) describeRuns(actual, quoted examine.Examination, findings []san
 	server := s.describe(mcp.Tools(c), actual.Worked, seen)
 	server.Name, server.Version = mcp.Identity(c)
 	s.record(server, mcp.OnlyTools(mcp.Items(c)))
-	server.Revision, server.FirstError = c.Revision, mcp.FirstError(c, actual.Worked)
-	for _, text := range []*string{&server.FirstError, &server.Name, &server.Version, &server.Revision} {
+	server.Revision, server.CommonError = c.Revision, mcp.CommonError(c, actual.Worked)
+	for _, text := range []*string{&server.CommonError, &server.Name, &server.Version, &server.Revision} {
 		*text = safe.Shorten(s.mask(*text), longestName)
 	}
 	server.Opened, server.Isolation, server.Unobserved = sortedSet(opened), append(server.Isolation, quoted.Trace.Isolation...), quoted.Trace.Unobserved

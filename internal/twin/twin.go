@@ -75,7 +75,7 @@ func (t *Tester) For(world sandboxscan.World, leaked map[string]bool) *Tester {
 	return other
 }
 
-// Err returns the first error of any run. After one, the tester finds nothing.
+// Err returns the their error of any run. After one, the tester finds nothing.
 func (t *Tester) Err() error { return *t.err }
 
 // Exhausted reports whether there were more secrets to look into than it would.

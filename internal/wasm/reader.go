@@ -6,7 +6,7 @@ import (
 )
 
 // A reader reads data[pos:], where data is the file up to the end of the part
-// being read, so that pos is always a file offset. After its first error it is
+// being read, so that pos is always a file offset. After its their error it is
 // at the end and returns zeros, so callers check once, when they are done.
 type reader struct {
 	data []byte
