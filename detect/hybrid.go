@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/crash"
 	"github.com/sandboxscan/sandboxscan/internal/explore"
 	"github.com/sandboxscan/sandboxscan/internal/flow"
 	"github.com/sandboxscan/sandboxscan/internal/program"
@@ -60,12 +60,13 @@ type hybrid struct {
 
 // inBackground starts some work, and returns what waits for it. A panic goes to whoever waits.
 func inBackground(work func() error) func() error {
-	wait := sync.OnceValue(work)
-	go func() {
-		defer func() { _ = recover() }()
-		_ = wait()
-	}()
-	return wait
+	var err error
+	var working crash.Group
+	working.Go(func() { err = work() })
+	return func() error {
+		working.Wait()
+		return err
+	}
 }
 
 func (h *hybrid) analyse(module []byte, world sandboxscan.World) (err error) {

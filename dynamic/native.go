@@ -18,6 +18,7 @@ func recordNative(ctx context.Context, spec jail.Spec, world sandboxscan.World) 
 	if err != nil {
 		return sandboxscan.Trace{}, err
 	}
+	defer process.Stop() // should we crash
 	defer context.AfterFunc(ctx, process.Stop)()
 	limits := wasi.WithDefaults(world.Limits)
 	budget := &budget{stop: process.Stop}

@@ -5,6 +5,7 @@ import (
 
 	wabin "github.com/tetratelabs/wabin/wasm"
 
+	"github.com/sandboxscan/sandboxscan/internal/crash"
 	"github.com/sandboxscan/sandboxscan/internal/decode"
 	"github.com/sandboxscan/sandboxscan/internal/flow"
 	"github.com/sandboxscan/sandboxscan/internal/program"
@@ -13,13 +14,22 @@ import (
 // Analyze reads the facts of a module, which need not be one that the sandbox
 // can run. The error matches [errors.ErrUnsupported] if the file needs a
 // feature that cannot be analysed.
-func Analyze(module []byte) (*Facts, error) {
+func Analyze(module []byte) (facts *Facts, err error) {
+	err = crash.AsError("the analysis", func() (err error) {
+		facts, err = analyze(module)
+		return err
+	})
+	return facts, err
+}
+
+func analyze(module []byte) (*Facts, error) {
 	p, err := program.Load(module)
 	if err != nil {
 		return nil, err
 	}
-	flows := make(chan *flow.Result, 1)
-	go func() { flows <- flow.Analyze(p) }()
+	var flows *flow.Result
+	var analysing crash.Group
+	analysing.Go(func() { flows = flow.Analyze(p) })
 	facts := &Facts{
 		Language: string(p.Language), Functions: len(p.Bodies), OwnCodeKnown: p.Named,
 		OwnFunctions: len(slices.Collect(p.OwnFunctions())),
@@ -35,7 +45,8 @@ func Analyze(module []byte) (*Facts, error) {
 	for _, segment := range p.Data {
 		facts.Data = append(facts.Data, Segment{segment.Offset, uint32(segment.End - segment.Start), !segment.Fixed})
 	}
-	facts.addFlows(<-flows)
+	analysing.Wait()
+	facts.addFlows(flows)
 	return facts, nil
 }
 

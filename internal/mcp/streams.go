@@ -4,6 +4,8 @@ import (
 	"io"
 	"sync"
 	"time"
+
+	"github.com/sandboxscan/sandboxscan/internal/crash"
 )
 
 // Streams are those of a running tool, and a [Transport] that keeps all that it prints.
@@ -11,7 +13,7 @@ import (
 // the tool does, no write to them waits, and no read outlasts its deadline.
 type Streams struct {
 	started time.Time
-	working sync.WaitGroup
+	working crash.Group
 	// heard and said wake the client and the writer.
 	heard, said chan struct{}
 

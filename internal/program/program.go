@@ -4,11 +4,10 @@ package program
 
 import (
 	"cmp"
-	"fmt"
 	"runtime"
 	"slices"
-	"sync"
 
+	"github.com/sandboxscan/sandboxscan/internal/crash"
 	"github.com/sandboxscan/sandboxscan/internal/image"
 	"github.com/sandboxscan/sandboxscan/internal/symbols"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
@@ -97,19 +96,13 @@ func Load(file []byte) (*Program, error) {
 }
 
 func (p *Program) sweepAll() error {
-	var group sync.WaitGroup
+	var group crash.Group
 	workers := uint32(runtime.GOMAXPROCS(0))
 	errs := make([]error, p.Functions)
 	for worker := range workers {
 		group.Go(func() {
-			s, f := &sweeper{Program: p}, p.ImportedFunctions+worker
-			defer func() {
-				// Nobody else could, and one module must not end a batch.
-				if cause := recover(); cause != nil {
-					errs[f] = fmt.Errorf("reading function %d crashed: %v; report this as a bug", f, cause)
-				}
-			}()
-			for ; f < p.Functions; f += workers {
+			s := &sweeper{Program: p}
+			for f := p.ImportedFunctions + worker; f < p.Functions; f += workers {
 				if errs[f] = s.sweep(f); errs[f] != nil {
 					return
 				}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/crash"
 	"github.com/sandboxscan/sandboxscan/internal/jail"
 	"github.com/sandboxscan/sandboxscan/internal/resolver"
 )
@@ -29,7 +30,7 @@ type Sinkhole struct {
 	network jail.Network
 	// spend is told of each byte kept, and says whether there was room.
 	spend   func(bytes int) bool
-	serving sync.WaitGroup
+	serving crash.Group
 	names   resolver.Names
 
 	lock   sync.Mutex
@@ -57,8 +58,8 @@ func Serve(network jail.Network, spend func(bytes int) bool) *Sinkhole {
 
 // Finish is for when the jail is empty. It returns each distinct attempt, in an order that does not vary.
 func (s *Sinkhole) Finish() (events []sandboxscan.Event) {
+	defer s.network.Close()
 	s.drain()
-	s.network.Close()
 	for _, a := range slices.SortedFunc(maps.Keys(s.events), func(a, b attempt) int {
 		return cmp.Or(cmp.Compare(a.host, b.host), cmp.Compare(a.call, b.call), cmp.Compare(a.port, b.port), cmp.Compare(a.data, b.data), cmp.Compare(a.result, b.result))
 	}) {

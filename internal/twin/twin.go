@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/crash"
 	"github.com/sandboxscan/sandboxscan/internal/decode"
 	"github.com/sandboxscan/sandboxscan/internal/outputs"
 	"github.com/sandboxscan/sandboxscan/internal/shape"
@@ -91,9 +92,11 @@ func (t *Tester) RunAll(worlds ...sandboxscan.World) []sandboxscan.Trace {
 	var group errgroup.Group
 	group.SetLimit(min(mostAtOnce, runtime.GOMAXPROCS(0)))
 	for i, world := range worlds {
-		group.Go(func() (err error) {
-			traces[i], err = t.tool.Run(t.ctx, world)
-			return err
+		group.Go(func() error {
+			return crash.AsError("a run", func() (err error) {
+				traces[i], err = t.tool.Run(t.ctx, world)
+				return err
+			})
 		})
 	}
 	*t.err = group.Wait()
