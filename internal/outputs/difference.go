@@ -2,7 +2,6 @@ package outputs
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,35 +47,37 @@ func FirstDifference(channel sandboxscan.Channel, first, second string) Differen
 // difference returns the path of a value that differs. Of several members, it
 // prefers the one whose key was written last before the texts parted.
 func (j JSON) difference(other JSON, common string) (path string, differ bool) {
-	switch value := j.value.(type) {
-	case map[string]any:
-		object, _ := other.value.(map[string]any)
-		keys := slices.Sorted(maps.Keys(value))
-		if object == nil || !slices.Equal(keys, slices.Sorted(maps.Keys(object))) {
+	switch {
+	case j.document.kind(j.at) != other.document.kind(other.at):
+		return j.Path, true
+	case j.is('{'):
+		members, others := j.sortedMembers(), other.sortedMembers()
+		if !slices.EqualFunc(members, others, func(a, b member) bool { return a.key == b.key }) {
 			return j.Path, true
 		}
 		recent, latest := common[max(0, len(common)-4096):], -2
-		for _, key := range keys {
-			if p, found := j.Member(key).difference(other.Member(key), common); found {
-				if written := strings.LastIndex(recent, `"`+key+`"`); written > latest {
+		for i, m := range members {
+			if p, found := j.member(m).difference(JSON{document: other.document, at: others[i].at}, common); found {
+				if written := strings.LastIndex(recent, `"`+m.key+`"`); written > latest {
 					path, differ, latest = p, true, written
 				}
 			}
 		}
 		return path, differ
-	case []any:
-		others := slices.Collect(other.Elements())
-		if len(others) != len(value) {
+	case j.is('['):
+		if j.Len() != other.Len() {
 			return j.Path, true
 		}
-		for i, element := range slices.Collect(j.Elements()) {
-			if path, differ = element.difference(others[i], common); differ {
+		other.at++
+		for element := range j.Elements() {
+			if path, differ = element.difference(other, common); differ {
 				return path, true
 			}
+			other.at = other.document.nodes[other.at].next
 		}
 		return "", false
 	}
-	return j.Path, j.value != other.value
+	return j.Path, j.document.scalar(j.at) != other.document.scalar(other.at)
 }
 
 // Against compares a field with its value in another run.

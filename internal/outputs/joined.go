@@ -22,11 +22,14 @@ func Joined(trace sandboxscan.Trace) iter.Seq[Text] {
 		groups = append(groups, joinable(whole, string(stdout))...)
 		groups = append(groups, joinable(sandboxscan.Sink{Channel: sandboxscan.ChannelStderr}, string(trace.Stderr))...)
 		if len(stdout) > 0 && len(trace.Stderr) > 0 {
-			groups = append(groups, group{whole, []string{strings.TrimSpace(string(stdout)), strings.TrimSpace(string(trace.Stderr))}})
+			both := group{sink: whole}
+			both.add(strings.TrimSpace(string(stdout)))
+			both.add(strings.TrimSpace(string(trace.Stderr)))
+			groups = append(groups, both)
 		}
 		for _, g := range groups {
-			for _, glue := range []string{"", " "} {
-				if len(g.pieces) > 1 && !yield(Text{Sink: g.sink, Value: strings.Join(g.pieces, glue), Joined: true}) {
+			for _, joined := range [][]byte{g.tight, g.spaced} {
+				if g.pieces > 1 && !yield(Text{Sink: g.sink, Value: string(joined), Joined: true}) {
 					return
 				}
 			}
@@ -34,14 +37,32 @@ func Joined(trace sandboxscan.Trace) iter.Seq[Text] {
 	}
 }
 
+// A group joins its pieces as they come, since a list of short ones takes many times their size.
 type group struct {
-	sink   sandboxscan.Sink
-	pieces []string
+	sink          sandboxscan.Sink
+	tight, spaced []byte
+	pieces        int
+	// startsAlike says that the first two are the same.
+	startsAlike bool
+}
+
+func (g *group) add(piece string) {
+	if g.pieces++; g.pieces > 1 {
+		g.spaced = append(g.spaced, ' ')
+	}
+	g.startsAlike = g.startsAlike || g.pieces == 2 && string(g.tight) == piece
+	g.tight, g.spaced = append(g.tight, piece...), append(g.spaced, piece...)
 }
 
 func joinable(sink sandboxscan.Sink, stream string) []group {
-	const lines, values, mostKeys = 0, 1, 100
-	groups := []group{lines: {sink, strings.FieldsFunc(stream, func(r rune) bool { return r == '\n' || r == '\r' })}, values: {sink: sink}}
+	const lines, values, mostKeys, mostInColumns = 0, 1, 100, 1000
+	groups := []group{lines: {sink: sink}, values: {sink: sink}}
+	var firstLines []string
+	for line := range strings.FieldsFuncSeq(stream, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if groups[lines].add(line); len(firstLines) < mostInColumns {
+			firstLines = append(firstLines, line)
+		}
+	}
 	byKey := map[string]int{}
 	key := ""
 	for text, isKey := range quoted(stream) {
@@ -49,15 +70,15 @@ func joinable(sink sandboxscan.Sink, stream string) []group {
 			key = text
 			continue
 		}
-		groups[values].pieces = append(groups[values].pieces, text)
+		groups[values].add(text)
 		if byKey[key] == 0 && len(byKey) < mostKeys {
 			byKey[key], groups = len(groups), append(groups, group{sink: sink})
 		}
 		if i := byKey[key]; i > 0 {
-			groups[i].pieces = append(groups[i].pieces, text)
+			groups[i].add(text)
 		}
 	}
-	return append(groups, columns(sink, groups[lines].pieces)...)
+	return append(groups, columns(sink, firstLines)...)
 }
 
 // joinableMessages returns the short strings of each message, and of all messages key by key.
@@ -70,12 +91,13 @@ func joinableMessages(c *sandboxscan.Conversation) (groups []group) {
 			if !leaf.IsString || len(leaf.Text) > longestPiece || slices.Contains([]string{"jsonrpc", "type", "method"}, leaf.Key) {
 				continue
 			}
-			own.pieces = append(own.pieces, leaf.Text)
+			own.add(leaf.Text)
 			if _, known := byKey[leaf.Key]; !known && len(groups) < mostGroups {
 				byKey[leaf.Key], groups = len(groups), append(groups, group{sink: own.sink})
 			}
 			if i, known := byKey[leaf.Key]; known && !seen[leaf.Text] {
-				seen[leaf.Text], groups[i].pieces = true, append(groups[i].pieces, leaf.Text)
+				remember(seen, leaf.Text)
+				groups[i].add(leaf.Text)
 			}
 		}
 		if len(groups) < mostGroups {
@@ -87,23 +109,23 @@ func joinableMessages(c *sandboxscan.Conversation) (groups []group) {
 
 // columns returns, of lines that start alike, each place at which their words vary.
 func columns(sink sandboxscan.Sink, lines []string) (groups []group) {
-	const mostLines, mostWords = 1000, 16
+	const mostWords = 16
 	type place struct {
 		firstWord string
 		index     int
 	}
 	known := map[place]int{}
-	for _, line := range lines[:min(len(lines), mostLines)] {
+	for _, line := range lines {
 		words := strings.Fields(line[:min(len(line), 1024)])
 		for i := 1; i < min(len(words), mostWords); i++ {
 			at := place{words[0], i}
 			if _, ok := known[at]; !ok {
 				known[at], groups = len(groups), append(groups, group{sink: sink})
 			}
-			groups[known[at]].pieces = append(groups[known[at]].pieces, words[i])
+			groups[known[at]].add(words[i])
 		}
 	}
-	return slices.DeleteFunc(groups, func(g group) bool { return len(g.pieces) < 3 || g.pieces[0] == g.pieces[1] })
+	return slices.DeleteFunc(groups, func(g group) bool { return g.pieces < 3 || g.startsAlike })
 }
 
 // quoted yields JSON's strings in the order written, even from broken JSON,

@@ -73,7 +73,7 @@ func conversationTexts(c *sandboxscan.Conversation, yield func(Text) bool) bool 
 			if leaf.IsString && !seen[leaf.Text] && !yield(Text{Sink: m.sink(leaf.Path), Value: leaf.Text, Document: document, Offset: offset}) {
 				return false
 			}
-			seen[leaf.Text] = true
+			remember(seen, leaf.Text)
 		}
 		if !yield(Text{Sink: m.sink(""), Value: document, Offset: offset}) {
 			return false

@@ -34,7 +34,7 @@ func Size(trace sandboxscan.Trace) int {
 }
 
 // Texts yields the strings of each JSON document and each other line, of both
-// streams, and then what was sent and the paths asked for. A repeated line is yielded once.
+// streams, and then what was sent and the paths asked for. A repeated line is mostly yielded once.
 func Texts(trace sandboxscan.Trace) iter.Seq[Text] {
 	return func(yield func(Text) bool) {
 		if !stdoutTexts(trace, yield) || !streamTexts(sandboxscan.ChannelStderr, trace.Stderr, len(trace.Stdout), yield) || !sentTexts(trace, yield) {
@@ -83,7 +83,7 @@ func streamTexts(channel sandboxscan.Channel, stream []byte, offset int, yield f
 		if offset += len(line.Text) + 1; seen[line.Text] {
 			continue
 		}
-		seen[line.Text] = true
+		remember(seen, line.Text)
 		start := offset - len(line.Text)
 		if root, isJSON := ParseJSON(line.Text); isJSON && !documentTexts(line, root, start, yield) {
 			return false
@@ -105,4 +105,12 @@ func documentTexts(line Line, root JSON, offset int, yield func(Text) bool) bool
 		offset += len(text)
 	}
 	return true
+}
+
+// remember notes a text, unless so many differ that it would cost more than to search a repeat.
+func remember(seen map[string]bool, text string) {
+	const most = 200_000
+	if len(seen) < most {
+		seen[text] = true
+	}
 }
