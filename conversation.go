@@ -11,6 +11,8 @@ type Conversation struct {
 	Stray []byte `json:"stray"`
 	// Finished says that the server lasted until we had said all that we meant to.
 	Finished bool `json:"finished"`
+	// Excess completes "The server ..." if it passed a limit, and we hung up.
+	Excess string `json:"excess,omitempty"`
 }
 
 // An Exchange is one request of ours, and all that came of it.

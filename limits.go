@@ -21,7 +21,7 @@ type Limits struct {
 // A Limit names the cap that stopped a run.
 type Limit string
 
-// The limits. Those on tables, the call stack, sleep and processes cannot be changed.
+// The limits. Those on tables, the call stack, sleep, processes and a conversation cannot be changed.
 const (
 	LimitFuel      Limit = "fuel"
 	LimitMemory    Limit = "memory"
@@ -32,4 +32,6 @@ const (
 	LimitStack     Limit = "stack"
 	LimitSleep     Limit = "sleep"
 	LimitProcesses Limit = "processes"
+
+	LimitConversation Limit = "conversation"
 )
