@@ -43,6 +43,9 @@ func (l *lockstep) finish() *sandboxscan.Conversation {
 	defer l.stop()
 	l.ended = true
 	l.resume()
+	if c := l.conversation; c != nil && c.Excess != "" {
+		c.Stray = append(c.Stray, l.lines.Rest(l.output.Bytes())...)
+	}
 	return l.conversation
 }
 

@@ -40,6 +40,9 @@ func recordNative(ctx context.Context, spec jail.Spec, world sandboxscan.World) 
 		trace.Conversation = mcp.Converse(streams, world.Script, nativeWaits(limits, world.Script.Patient), mcp.Stages{
 			Greeted: func() { timer.Reset(limits.Timeout) }, HangUp: streams.HangUp, Terminate: process.Terminate,
 		})
+		if trace.Conversation.Excess != "" {
+			budget.exceed(sandboxscan.LimitConversation)
+		}
 		// A server that has closed its output is most likely exiting, and its code is worth having.
 		grace := time.Duration(0)
 		if streams.IsClosed() {
@@ -61,7 +64,7 @@ func recordNative(ctx context.Context, spec jail.Spec, world sandboxscan.World) 
 	trace.Events = append(fileEvents(outcome, trace.Left), sends...)
 	if trace.Conversation != nil {
 		trace.Conversation.Stray = append(trace.Conversation.Stray, streams.Unread()...)
-		trace.End = closedIfDone(trace.End, trace.Conversation)
+		trace.End = endOfServer(trace.End, trace.Conversation)
 	}
 	if limit := budget.exceeded.Load(); limit != nil {
 		trace.End = sandboxscan.Ending{Status: sandboxscan.Stopped, Limit: *limit}

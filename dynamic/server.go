@@ -31,8 +31,11 @@ func withSecondGreeting(run runFunc) runFunc {
 	}
 }
 
-// closedIfDone does not hold a server's exit code against it, once we have hung up.
-func closedIfDone(end sandboxscan.Ending, c *sandboxscan.Conversation) sandboxscan.Ending {
+// endOfServer does not hold a server's exit code against it, once we have hung up.
+func endOfServer(end sandboxscan.Ending, c *sandboxscan.Conversation) sandboxscan.Ending {
+	if c.Excess != "" {
+		return sandboxscan.Ending{Status: sandboxscan.Stopped, Limit: sandboxscan.LimitConversation}
+	}
 	if end.Status == sandboxscan.Exited && c.Finished {
 		end.Status = sandboxscan.Closed
 	}

@@ -16,6 +16,9 @@ func (s *session) reply(request Object) outgoing {
 }
 
 func (s *session) answer(request Object) json.RawMessage {
+	if s.record.Excess != "" {
+		return nil
+	}
 	switch request.Text("method") {
 	case "ping":
 		return json.RawMessage(`{}`)
@@ -27,7 +30,7 @@ func (s *session) answer(request Object) json.RawMessage {
 	case "elicitation/create":
 		answer := Object{"action": Encode("accept")}
 		if schema := request.Object("params").Object("requestedSchema"); schema != nil {
-			answer["content"] = Encode(filler{}.fullest(schema))
+			answer["content"] = Encode(filler{admit: s.admitFilling}.fullest(schema))
 		}
 		return Encode(answer)
 	}

@@ -26,13 +26,41 @@ type filler struct {
 	isOffer bool
 	known   map[string]string
 
-	root Object
-	left *int
+	// admit, if set, is told of all work, and says whether there may be more.
+	admit func(bytes int) bool
+
+	*filling
+}
+
+// A filling is the work on one schema.
+type filling struct {
+	root           Object
+	resolved       map[string]Object // by reference
+	schemas, bytes int
+	exhausted      bool
 }
 
 func (f filler) of(schema Object) filler {
-	f.root, f.left = schema, new(mostSchemas)
+	f.filling = &filling{root: schema, resolved: map[string]Object{}}
 	return f
+}
+
+// spend reports whether the work may go on. Outside a schema there is little of it.
+func (f filler) spend(bytes int) bool {
+	if f.filling == nil {
+		return true
+	}
+	f.bytes += bytes
+	f.exhausted = f.admit != nil && !f.admit(bytes) || f.bytes > mostFilledAtOnce || f.schemas > mostSchemas
+	return !f.exhausted
+}
+
+// size is about that of an object's JSON.
+func (o Object) size() (bytes int) {
+	for key, value := range o {
+		bytes += len(key) + len(value) + len(`"":,`)
+	}
+	return bytes
 }
 
 // arguments returns the sets with which to call a tool, the fullest first.
@@ -62,7 +90,8 @@ func (f filler) fullest(schema Object) Object { return f.arguments(schema)[0] }
 
 // choices returns the values worth trying for a field: at least one, the plainest first.
 func (f filler) choices(name string, schema Object, depth int) []json.RawMessage {
-	if *f.left--; *f.left < 0 || depth > 4*mostDepth {
+	const overhead = 256
+	if f.schemas++; !f.spend(overhead+schema.size()) || depth > 4*mostDepth {
 		return []json.RawMessage{json.RawMessage("null")}
 	}
 	var values []json.RawMessage
@@ -77,6 +106,9 @@ func (f filler) choices(name string, schema Object, depth int) []json.RawMessage
 		values = schema.List("enum")
 	case len(branches) > 0:
 		for _, branch := range branches {
+			if f.exhausted {
+				break
+			}
 			values = append(values, f.choices(name, merged(without(schema, "anyOf", "oneOf"), As[Object](branch)), depth+1)...)
 		}
 	default:
@@ -115,6 +147,7 @@ func (f filler) ofType(name string, schema Object, depth int) (values []json.Raw
 		return nil
 	}
 	for _, text := range f.texts(name, schema) {
+		f.spend(len(text))
 		values = append(values, Encode(text))
 	}
 	return values
@@ -160,7 +193,10 @@ func (f filler) objects(schema Object, depth int) (values []json.RawMessage) {
 		}
 	}
 	for _, set := range sets {
-		values = append(values, Encode(set))
+		if size := set.size(); size <= mostValue {
+			f.spend(size)
+			values = append(values, Encode(set))
+		}
 	}
 	return values
 }
@@ -170,9 +206,11 @@ func (f filler) arrays(name string, schema Object, depth int) (values []json.Raw
 	least := min(As[int](schema["minItems"]), longest)
 	if tuple := slices.Concat(schema.List("prefixItems"), schema.List("items")); len(tuple) > 0 {
 		for i, item := range tuple {
-			tuple[i] = f.choices(name, As[Object](item), depth+1)[0]
+			if tuple[i] = f.choices(name, As[Object](item), depth+1)[0]; f.exhausted {
+				return nil
+			}
 		}
-		return []json.RawMessage{Encode(tuple)}
+		return f.appendArray(nil, tuple)
 	}
 	if least <= 0 && (depth >= mostDepth || string(schema["maxItems"]) == "0") {
 		return []json.RawMessage{json.RawMessage("[]")}
@@ -183,7 +221,20 @@ func (f filler) arrays(name string, schema Object, depth int) (values []json.Raw
 		for i := range array {
 			array[i] = items[(first+i)%len(items)]
 		}
-		values = append(values, Encode(array))
+		values = f.appendArray(values, array)
 	}
 	return values
+}
+
+// appendArray leaves out one that is too large before it is made.
+func (f filler) appendArray(values, elements []json.RawMessage) []json.RawMessage {
+	size := 0
+	for _, element := range elements {
+		size += len(element) + len(",")
+	}
+	if size > mostValue {
+		return values
+	}
+	f.spend(size)
+	return append(values, Encode(elements))
 }

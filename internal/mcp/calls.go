@@ -27,13 +27,13 @@ func destructiveness(tool Item) int {
 // fillers are the ways in which the script has free text filled in.
 func (c *client) fillers() (all []filler) {
 	for _, offer := range c.script.Offers {
-		all = append(all, filler{word: offer, isOffer: true})
+		all = append(all, filler{word: offer, isOffer: true, admit: c.admitFilling})
 	}
 	for _, word := range c.script.Words {
-		all = append(all, filler{word: word})
+		all = append(all, filler{word: word, admit: c.admitFilling})
 	}
 	if len(c.script.Offers) == 0 {
-		all = append(all, filler{known: c.known})
+		all = append(all, filler{known: c.known, admit: c.admitFilling})
 	}
 	return all
 }
@@ -53,6 +53,9 @@ func (c *client) callInRounds(tools []Item) {
 	c.listPages(Lists[0], c.waits.Patience)
 	c.callEach(tools)
 	for _, tool := range tools {
+		if c.gone {
+			return
+		}
 		var repeats []Object
 		sets := c.argumentsFor(tool)
 		for n := range max(1, leastCalls-c.calls[tool.Name]) {
@@ -64,6 +67,9 @@ func (c *client) callInRounds(tools []Item) {
 
 func (c *client) callEach(tools []Item) {
 	for _, tool := range tools {
+		if c.gone {
+			return
+		}
 		again := c.calls[tool.Name] > 0
 		for _, set := range c.argumentsFor(tool) {
 			c.callTool(tool, again, set)

@@ -55,7 +55,7 @@ type Stages struct {
 // Converse plays a script to a server, hangs up, and hears it out.
 func Converse(t Transport, script sandboxscan.Script, waits Waits, stages Stages) *sandboxscan.Conversation {
 	c := &client{
-		session: &session{transport: t, pending: map[int]request{}, root: worlds.Project},
+		session: &session{transport: t, pending: map[int]request{}, awaited: map[string]int{}, spent: spent{listed: map[string]int{}}, root: worlds.Project},
 		script:  script, waits: waits,
 		costly: map[string]bool{}, slow: map[string]bool{}, handled: map[string]bool{}, calls: map[string]int{}, known: map[string]string{},
 	}
@@ -140,7 +140,7 @@ func (c *client) call(method, subject string, params ...Object) {
 	for _, p := range params {
 		c.start(method, subject, p)
 	}
-	if !c.slow[subject] && !c.listen(c.waits.Patience*time.Duration(len(params)), func() bool { return !c.awaits(subject) }) {
+	if !c.slow[subject] && !c.listen(c.waits.Patience*time.Duration(len(params)), func() bool { return c.awaited[subject] == 0 }) {
 		c.slow[subject], c.costly[subject] = true, true
 	}
 	for _, e := range c.record.Exchanges[first:] {

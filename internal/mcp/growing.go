@@ -21,3 +21,6 @@ func (l *Growing) Next(stream []byte, over bool) []byte {
 	l.taken = l.searched
 	return bytes.Clone(line)
 }
+
+// Rest returns what has not been handed out.
+func (l *Growing) Rest(stream []byte) []byte { return stream[l.taken:] }

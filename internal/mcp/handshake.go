@@ -55,6 +55,7 @@ func (s *session) greet(offered string, startup time.Duration) (capabilities Obj
 		initialized = Result(s.record.Exchanges[i].Reply)
 	}
 	clear(s.pending)
+	clear(s.awaited)
 	switch {
 	case initialized != nil:
 		s.record.Revision = cmp.Or(initialized.Text("protocolVersion"), "unknown")

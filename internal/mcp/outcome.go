@@ -12,9 +12,13 @@ func isHandshake(e sandboxscan.Exchange) bool { return e.Method == Discover || e
 
 // Unanswered returns the subjects of the requests that got no reply after the handshake, the earliest first.
 func Unanswered(c *sandboxscan.Conversation) (subjects []string) {
+	if c.Excess != "" { // then it was we who stopped listening
+		return nil
+	}
+	seen := map[string]bool{}
 	for _, e := range c.Exchanges {
-		if e.Reply == nil && !isHandshake(e) && !slices.Contains(subjects, e.Subject) {
-			subjects = append(subjects, e.Subject)
+		if e.Reply == nil && !isHandshake(e) && !seen[e.Subject] {
+			seen[e.Subject], subjects = true, append(subjects, e.Subject)
 		}
 	}
 	return subjects
@@ -71,6 +75,8 @@ func Shortfall(c *sandboxscan.Conversation) string {
 	worked, unanswered := Worked(c), Unanswered(c)
 	works := func(tool Item) bool { return worked[tool.Subject()] }
 	switch tools := Tools(c); {
+	case c.Excess != "":
+		return c.Excess
 	case IgnoredHandshake(c):
 		return "never answered the handshake"
 	case c.Revision == "":

@@ -13,12 +13,23 @@ func (f filler) resolve(reference string) Object {
 	if !isLocal {
 		return nil
 	}
-	schema := f.root
-	for step := range strings.FieldsFuncSeq(pointer, func(r rune) bool { return r == '/' }) {
-		schema = schema.Object(strings.NewReplacer("~1", "/", "~0", "~").Replace(step))
+	schema, known := f.resolved[pointer]
+	if known {
+		return schema
 	}
+	schema = f.root
+	for step := range strings.FieldsFuncSeq(pointer, func(r rune) bool { return r == '/' }) {
+		key := unescapeStep.Replace(step)
+		if schema == nil || !f.spend(len(schema[key])) {
+			return nil
+		}
+		schema = schema.Object(key)
+	}
+	f.resolved[pointer] = schema
 	return schema
 }
+
+var unescapeStep = strings.NewReplacer("~1", "/", "~0", "~")
 
 func (f filler) mergedAll(schema Object) Object {
 	all := without(schema, "allOf")
@@ -27,7 +38,9 @@ func (f filler) mergedAll(schema Object) Object {
 		if part.Has("$ref") {
 			part = f.resolve(part.Text("$ref"))
 		}
-		all = merged(all, part)
+		if all = merged(all, part); !f.spend(all.size()) {
+			break
+		}
 	}
 	return all
 }

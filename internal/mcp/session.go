@@ -31,6 +31,8 @@ type session struct {
 
 	lastID  int
 	pending map[int]request // by id
+	awaited map[string]int  // those, by subject
+	spent   spent
 	// meta is sent with each request, in a revision that has no handshake.
 	meta Object
 	// wasAsked says that the server has asked something of us.
@@ -46,7 +48,9 @@ type request struct {
 
 func (s *session) write(message outgoing) {
 	message.Version = version
-	s.transport.Send(append(Encode(message), '\n'))
+	if line := append(Encode(message), '\n'); s.admitSent(line) {
+		s.transport.Send(line)
+	}
 }
 
 // start sends a request, and returns the index of its exchange.
@@ -58,6 +62,7 @@ func (s *session) start(method, subject string, params Object) int {
 func (s *session) startWithID(id int, method, subject string, r request) int {
 	r.exchange = len(s.record.Exchanges)
 	s.pending[id] = r
+	s.awaited[subject]++
 	exchange, params, meta := sandboxscan.Exchange{Method: method, Subject: subject}, Object{}, Object{}
 	if len(r.params) > 0 {
 		exchange.Params = Encode(r.params)
@@ -87,18 +92,12 @@ func (s *session) ask(method, subject string, params Object, wait time.Duration)
 
 func (s *session) isAnswered(exchange int) bool { return s.record.Exchanges[exchange].Reply != nil }
 
-func (s *session) awaits(subject string) bool {
-	for _, r := range s.pending {
-		if s.record.Exchanges[r.exchange].Subject == subject {
-			return true
-		}
-	}
-	return false
-}
-
 // listen takes in what the server says until done, and reports whether it got there.
 func (s *session) listen(wait time.Duration, done func() bool) bool {
 	for deadline := s.transport.Now() + wait; !done(); {
+		if s.record.Excess != "" {
+			return false
+		}
 		line, err := s.transport.Receive(deadline)
 		if err != nil {
 			s.gone = !errors.Is(err, ErrSilent)
@@ -111,25 +110,39 @@ func (s *session) listen(wait time.Duration, done func() bool) bool {
 
 func (s *session) pause(wait time.Duration) { s.listen(wait, func() bool { return false }) }
 
+// hear keeps what passes a limit as stray, where it is searched but never decoded.
 func (s *session) hear(line []byte) {
-	messages, stray := MessagesIn(line)
+	messages, stray := []json.RawMessage(nil), line
+	if s.admitLine(line) {
+		messages, stray = MessagesIn(line)
+	}
 	s.record.Stray = append(s.record.Stray, stray...)
 	for _, raw := range messages {
-		message := As[Object](raw)
-		id := idOf(message)
-		r, awaited := s.pending[id]
-		if awaited && !message.Has("method") {
-			delete(s.pending, id)
-			s.complete(id, r, raw, message.Object("result"))
-			continue
-		}
-		latest := &s.record.Exchanges[len(s.record.Exchanges)-1]
-		latest.Asides = append(latest.Asides, raw)
-		if message.Has("method") && message.Has("id") {
-			s.wasAsked = true
-			s.write(s.reply(message))
+		if !s.admitMessage() || !s.take(raw) {
+			s.record.Stray = append(append(s.record.Stray, raw...), '\n')
 		}
 	}
+}
+
+func (s *session) take(raw json.RawMessage) (admitted bool) {
+	message := As[Object](raw)
+	id := idOf(message)
+	if r, awaited := s.pending[id]; awaited && !message.Has("method") {
+		if !s.admitReply(r, message["result"]) {
+			return false
+		}
+		delete(s.pending, id)
+		s.awaited[s.record.Exchanges[r.exchange].Subject]--
+		s.complete(id, r, raw, message.Object("result"))
+		return true
+	}
+	latest := &s.record.Exchanges[len(s.record.Exchanges)-1]
+	latest.Asides = append(latest.Asides, raw)
+	if message.Has("method") && message.Has("id") {
+		s.wasAsked = true
+		s.write(s.reply(message))
+	}
+	return true
 }
 
 func (s *session) complete(id int, r request, reply json.RawMessage, result Object) {

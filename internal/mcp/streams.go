@@ -116,4 +116,4 @@ func (p *Streams) Finish() (stdout, stderr []byte) {
 }
 
 // Unread is what came after the client had stopped listening.
-func (p *Streams) Unread() []byte { return p.stdout[p.lines.taken:] }
+func (p *Streams) Unread() []byte { return p.lines.Rest(p.stdout) }

@@ -53,13 +53,10 @@ func (f filler) texts(name string, schema Object) []string {
 	}
 
 	least, most := min(As[int](schema["minLength"]), longest), cmp.Or(As[int](schema["maxLength"]), longest)
-	pattern, err := regexp.Compile(schema.Text("pattern"))
-	if err != nil {
-		pattern = regexp.MustCompile("")
-	}
+	pattern, steps := f.patternOf(schema)
 	misfit := func(text string) bool {
 		length := utf8.RuneCountInString(text)
-		return length < least || length > most || !pattern.MatchString(text)
+		return length < least || length > most || !f.spend(steps*len(text)/16) || !pattern.MatchString(text)
 	}
 	if texts = slices.DeleteFunc(texts, misfit); len(texts) > 0 {
 		return texts
@@ -69,6 +66,37 @@ func (f filler) texts(name string, schema Object) []string {
 		made = append(made, matching(parsed, 1), matching(parsed, least), matching(parsed, least-1))
 	}
 	return []string{made[max(0, slices.IndexFunc(made, func(text string) bool { return !misfit(text) }))]}
+}
+
+// patternOf returns a schema's pattern and its number of steps. One that is broken or huge allows any text.
+func (f filler) patternOf(schema Object) (*regexp.Regexp, int) {
+	const longest, mostSteps, bytesPerStep = 8 << 10, 20_000, 16
+	text := schema.Text("pattern")
+	if text == "" || len(text) > longest {
+		return anyText, 0
+	}
+	parsed, err := syntax.Parse(text, syntax.Perl)
+	if err != nil || stepsOf(parsed) > mostSteps {
+		return anyText, 0
+	}
+	pattern, err := regexp.Compile(text)
+	if f.spend(bytesPerStep * stepsOf(parsed)); err != nil {
+		return anyText, 0
+	}
+	return pattern, stepsOf(parsed)
+}
+
+var anyText = regexp.MustCompile("")
+
+func stepsOf(re *syntax.Regexp) int {
+	steps := 1
+	if re.Op == syntax.OpLiteral {
+		steps = len(re.Rune)
+	}
+	for _, part := range re.Sub {
+		steps += stepsOf(part)
+	}
+	return steps * max(1, re.Min, re.Max)
 }
 
 // matching returns a text that a pattern matches, with each loop taken so many times if it can be.
