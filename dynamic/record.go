@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/memcap"
 	"github.com/sandboxscan/sandboxscan/internal/memfs"
 	"github.com/sandboxscan/sandboxscan/internal/meter"
 	"github.com/sandboxscan/sandboxscan/internal/wasi"
@@ -14,6 +15,12 @@ import (
 
 // record plays the world's script to a program and keeps all that comes back, and which functions it entered.
 func record(ctx context.Context, program *wasi.Program, world sandboxscan.World) (sandboxscan.Trace, meter.Functions, error) {
+	release, err := memcap.Admit(ctx, wasi.WithDefaults(world.Limits).Memory)
+	if err != nil {
+		return sandboxscan.Trace{}, nil, err
+	}
+	defer release()
+
 	// Empty rather than nil, so that a trace's JSON has no null.
 	stdout, stderr := bytes.NewBuffer([]byte{}), bytes.NewBuffer([]byte{})
 	events := []sandboxscan.Event{}
@@ -45,7 +52,7 @@ func record(ctx context.Context, program *wasi.Program, world sandboxscan.World)
 		Unobserved: []string{"environment-reads"},
 	}
 	if conversation != nil {
-		trace.Conversation, trace.End = conversation, closedIfDone(trace.End, conversation)
+		trace.Conversation, trace.End = conversation, endOfServer(trace.End, conversation)
 		if home, err := outcome.Files.Lookup(worlds.Home(world)); err == nil && home != outcome.Files.Root() {
 			trace.Left = worlds.Changed(world, smallFiles(home, nil))
 		}

@@ -1,0 +1,55 @@
+package memcap
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"strconv"
+	"strings"
+	"syscall"
+)
+
+func measureRoom() uint64 {
+	root := os.DirFS("/")
+	return min(leftOf(root, syscall.RLIMIT_AS, "VmSize:"), leftOf(root, syscall.RLIMIT_DATA, "VmData:"), cgroupLimit(root))
+}
+
+// leftOf takes from a ulimit what is mapped already. Go starts with over 1 GB of address space.
+func leftOf(root fs.FS, resource int, field string) uint64 {
+	var limit syscall.Rlimit
+	if syscall.Getrlimit(resource, &limit) != nil || limit.Cur >= uncapped {
+		return uncapped
+	}
+	status, _ := fs.ReadFile(root, "proc/self/status")
+	_, after, _ := strings.Cut(string(status), field)
+	var kibibytes uint64
+	_, _ = fmt.Sscan(after, &kibibytes) // or nothing is taken off
+	return limit.Cur - min(limit.Cur, kibibytes<<10)
+}
+
+// cgroupLimit is the lowest of our group and those above it, in either version.
+func cgroupLimit(root fs.FS) uint64 {
+	lowest := uint64(uncapped)
+	groups, _ := fs.ReadFile(root, "proc/self/cgroup")
+	for line := range strings.Lines(string(groups)) {
+		_, line, _ = strings.Cut(strings.TrimSpace(line), ":")
+		controllers, group, _ := strings.Cut(line, ":")
+		mount, file := "sys/fs/cgroup", "memory.max"
+		if controllers == "memory" {
+			mount, file = "sys/fs/cgroup/memory", "memory.limit_in_bytes"
+		} else if controllers != "" {
+			continue
+		}
+		for group = path.Join("/", group); ; group = path.Dir(group) {
+			text, _ := fs.ReadFile(root, path.Join(mount, group, file))
+			if limit, err := strconv.ParseUint(strings.TrimSpace(string(text)), 10, 64); err == nil {
+				lowest = min(lowest, limit)
+			}
+			if group == "/" {
+				break
+			}
+		}
+	}
+	return lowest
+}

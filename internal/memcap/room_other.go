@@ -1,0 +1,5 @@
+//go:build !linux
+
+package memcap
+
+func measureRoom() uint64 { return uncapped }
