@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/sandboxscan/sandboxscan/detect"
+	"github.com/sandboxscan/sandboxscan/internal/memcap"
 )
 
 // A checkedFlag is a flag whose value is checked as it is parsed.
@@ -61,7 +62,7 @@ func effortFlag(flags *pflag.FlagSet, target *detect.Effort) {
 }
 
 func jobsFlag(flags *pflag.FlagSet, target *int, what string) {
-	*target = runtime.GOMAXPROCS(0)
+	*target = min(runtime.GOMAXPROCS(0), memcap.Jobs())
 	countFlag(flags, target, "jobs", "how many "+what+" to run at once", 1)
 }
 

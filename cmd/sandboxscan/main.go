@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sandboxscan/sandboxscan/internal/memcap"
 	"github.com/sandboxscan/sandboxscan/internal/paper"
 	"github.com/sandboxscan/sandboxscan/internal/safe"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
@@ -32,7 +33,7 @@ func main() {
 	// Preparing a module makes much short-lived garbage, and the heap is small.
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(300)
-		debug.SetMemoryLimit(1 << 30)
+		debug.SetMemoryLimit(int64(min(1<<30, memcap.Heap())))
 	}
 	os.Exit(run(newRootCommand(paper.Published())))
 }

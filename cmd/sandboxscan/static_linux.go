@@ -11,7 +11,15 @@ package main
 /*
 #cgo LDFLAGS: -static -Wl,--wrap=getaddrinfo
 
+#include <malloc.h>
 #include <netdb.h>
+
+// glibc would map 64 MiB for each thread, which ulimit -v counts.
+__attribute__((constructor)) static void shareOneArena(void) {
+#ifdef M_ARENA_MAX
+	mallopt(M_ARENA_MAX, 1);
+#endif
+}
 
 // Go's own resolver does the work. glibc's would load shared libraries, and makes the linker warn.
 int __wrap_getaddrinfo(const char *node, const char *service, const struct addrinfo *hints, struct addrinfo **result) {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/memcap"
 	"github.com/sandboxscan/sandboxscan/internal/meter"
 )
 
@@ -24,7 +25,7 @@ const (
 func WithDefaults(l sandboxscan.Limits) sandboxscan.Limits {
 	return sandboxscan.Limits{
 		Fuel:      cmp.Or(l.Fuel, 10_000_000_000),
-		Memory:    cmp.Or(l.Memory, 512<<20),
+		Memory:    cmp.Or(l.Memory, min(512<<20, memcap.Tools())),
 		FileSpace: cmp.Or(l.FileSpace, 256<<20),
 		Output:    cmp.Or(l.Output, 16<<20),
 		Timeout:   cmp.Or(l.Timeout, 20*time.Second),
