@@ -37,7 +37,7 @@ func hybridDetector(options Options) sandboxscan.Detector {
 			if err := h.analysed(); err != nil {
 				return sandboxscan.Result{}, err
 			}
-			return result, h.tester.Err()
+			return result, h.failure()
 		},
 	}
 }

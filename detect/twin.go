@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -25,7 +26,7 @@ func twinDetector(options Options) sandboxscan.Detector {
 		Detect: func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
 			s := newSearch(ctx, tool, world)
 			_, _, tried := s.compare(world, options.otherWorlds)
-			return s.result(tried), s.tester.Err()
+			return s.result(tried), s.failure()
 		},
 	}
 }
@@ -83,7 +84,18 @@ func (s *search) result(tried string) sandboxscan.Result {
 	if s.tester.Exhausted() {
 		result.Inconclusive = "the output depends on more secrets than twin looks into; scan with fewer"
 	}
+	if errors.Is(s.tester.Err(), twin.ErrTooMuchOutput) {
+		result.Inconclusive = twin.ErrTooMuchOutput.Error()
+	}
 	return result
+}
+
+// failure is nil for a search that only gave up, so that what it had found is reported.
+func (s *search) failure() error {
+	if errors.Is(s.tester.Err(), twin.ErrTooMuchOutput) {
+		return nil
+	}
+	return s.tester.Err()
 }
 
 // withAffordableFuel keeps dozens of runs from each spending the whole limit.

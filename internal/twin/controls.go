@@ -19,6 +19,7 @@ type controls struct {
 	checks  map[[sha256.Size]byte]int
 	// changed are the keys of the fields that some twin has been seen to change.
 	changed map[string]bool
+	held    int // bytes
 }
 
 // newControls follows the run of a first twin.
@@ -32,7 +33,7 @@ func newControls(t *Tester, world sandboxscan.World, trace sandboxscan.Trace, tw
 // check makes sure that there is a control after a twin's run number n, from 0.
 func (c *controls) check(twin [sha256.Size]byte, n int) {
 	if c.checks[twin] == n {
-		c.runs = append(c.runs, c.fresh.RunAll(c.world)...)
+		c.runs = append(c.runs, c.run(c.world))
 		c.checks[twin]++
 	}
 }
@@ -41,7 +42,15 @@ func (c *controls) check(twin [sha256.Size]byte, n int) {
 func (c *controls) repeat(twin sandboxscan.World, n int) sandboxscan.Trace {
 	key := identity(twin)
 	if len(c.repeats[key]) < n {
-		c.repeats[key] = append(c.repeats[key], c.fresh.RunAll(twin)...)
+		c.repeats[key] = append(c.repeats[key], c.run(twin))
 	}
 	return c.repeats[key][n-1]
+}
+
+// run counts a run twice, since a filter keeps its fields as well.
+func (c *controls) run(world sandboxscan.World) sandboxscan.Trace {
+	trace := c.fresh.RunAll(world)[0]
+	c.held += 2 * sizeOf(trace)
+	c.fresh.hold(c.held)
+	return trace
 }

@@ -1,9 +1,9 @@
 package twin
 
 import (
+	"hash/maphash"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
 )
@@ -30,6 +30,7 @@ type tally struct {
 	value    func(n int) string
 	tried    int
 	distinct []observation
+	held     int // bytes
 }
 
 // add counts all failures as one, when the tool works on the secret as given.
@@ -38,17 +39,22 @@ func (t *tally) add(o observation) {
 	t.tried++
 	rejected := func(o observation) bool { return t.base.trace.End.OK() && !o.trace.End.OK() }
 	if !slices.ContainsFunc(t.distinct, func(old observation) bool { return old.same(o) || rejected(old) && rejected(o) }) {
+		o.trace = sandboxscan.Trace{End: o.trace.End, Fuel: o.trace.Fuel, Noisy: o.trace.Noisy} // the rest is in its texts
 		t.distinct = append(t.distinct, o)
+		t.held += len(o.texts[0]) + len(o.texts[1]) + len(o.texts[2])
+		t.hold(t.held)
 	}
 }
 
 func (t *tally) try(count int) {
-	worlds := make([]sandboxscan.World, count)
-	for i := range worlds {
-		worlds[i] = with(t.world, []*Secret{t.secret}, func(*Secret) string { return t.value(t.tried + 1 + i) })
-	}
-	for i, trace := range t.RunAll(worlds...) {
-		t.add(t.observe(worlds[i], trace))
+	for ; count > 0 && t.Err() == nil; count -= mostAtOnce {
+		worlds := make([]sandboxscan.World, min(count, mostAtOnce))
+		for i := range worlds {
+			worlds[i] = with(t.world, []*Secret{t.secret}, func(*Secret) string { return t.value(t.tried + 1 + i) })
+		}
+		for i, trace := range t.RunAll(worlds...) {
+			t.add(t.observe(worlds[i], trace))
+		}
 	}
 }
 
@@ -95,16 +101,10 @@ func (c *comparison) manyOutputs(first observation, s *Secret, value func(n int)
 		return enough
 	}
 	// The secret can shift a runtime's random numbers, or the order of a map.
-	stable, unordered := map[string]bool{}, map[string]bool{}
+	stable, unordered, seed := map[uint64]bool{}, map[uint64]bool{}, maphash.MakeSeed()
 	for _, o := range t.distinct {
-		w := words(o)
-		unordered[strings.Join(slices.Sorted(slices.Values(w)), " ")] = true
-		for i := range w {
-			if len(w) == len(noisy) && noisy[i] {
-				w[i] = ""
-			}
-		}
-		stable[strings.Join(w, "")] = true
+		ofStable, ofAll := hashWords(seed, o.text(), noisy)
+		stable[ofStable], unordered[ofAll] = true, true
 	}
 	amidNoise := len(stable) < many && len(unordered) >= many && t.reaches(manyAmidNoise, mostTwinsAmidNoise)
 	if len(stable) >= many || amidNoise && !t.isSideEffect() {
@@ -145,7 +145,7 @@ type form struct {
 // onlyShiftsNoise reports whether a secret was seen to do no more than that in
 // a run like this one. Another seed would only repeat the work.
 func (c *comparison) onlyShiftsNoise(s *Secret) bool {
-	return len(c.shiftsNoise) > 0 && c.shiftsNoise[form{s.Source, len(words(c.base))}]
+	return len(c.shiftsNoise) > 0 && c.shiftsNoise[form{s.Source, countWords(c.base.text())}]
 }
 
 // findNoise says which words of the run change with the seed alone. It is nil if none does.
@@ -154,7 +154,7 @@ func (c *comparison) findNoise() []bool {
 	if c.filter != nil {
 		return nil // it is out already
 	}
-	given, world := words(c.base), c.world
+	given, world := c.base.text(), c.world
 	var noisy []bool
 	for range seeds {
 		world.Seed++
@@ -163,18 +163,9 @@ func (c *comparison) findNoise() []bool {
 			return nil
 		}
 		if noisy == nil {
-			noisy = make([]bool, len(given))
+			noisy = make([]bool, countWords(given))
 		}
-		if other := words(reseeded); len(other) == len(given) {
-			for i := range given {
-				noisy[i] = noisy[i] || given[i] != other[i]
-			}
-		}
+		markChanges(noisy, given, reseeded.text())
 	}
 	return noisy
 }
-
-var word = regexp.MustCompile(`[^\s",:=\[\]{}]+|[\s",:=\[\]{}]+`)
-
-// words returns a run's values and what stands between them.
-func words(o observation) []string { return word.FindAllString(strings.Join(o.texts[:], "\n"), -1) }

@@ -30,14 +30,16 @@ func observe(trace sandboxscan.Trace) observation {
 // Fingerprint is equal for two runs whose outputs and endings are.
 func Fingerprint(trace sandboxscan.Trace) [sha256.Size]byte {
 	hash := sha256.New()
-	for _, text := range append(new(observe(trace)).texts[:], trace.End.String()) {
-		fmt.Fprintf(hash, "%d %s", len(text), text)
-	}
+	fmt.Fprintf(hash, "%d %d %q %d %q", len(trace.Stdout), len(trace.Stderr), outputs.Paths(trace), trace.End.ExitCode, trace.End.String())
+	hash.Write(trace.Stdout)
+	hash.Write(trace.Stderr)
 	for _, e := range trace.Events {
 		fmt.Fprintf(hash, "%s %q %q", e.Kind, e.Host, e.Data)
 	}
 	return [sha256.Size]byte(hash.Sum(nil))
 }
+
+func (o observation) text() string { return strings.Join(o.texts[:], "\n") }
 
 func (o observation) stopped() bool { return o.trace.End.Status == sandboxscan.Stopped }
 

@@ -26,7 +26,7 @@ func (c *comparison) findTiming(trace sandboxscan.Trace) *timing {
 	slower.Pace, slowest.Pace = c.world.Pace*137/100, c.world.Pace*29/10
 	given, found, varies := observe(trace), &timing{}, false
 	for i, text := range given.texts {
-		found.words[i] = make([]bool, len(word.FindAllString(text, -1)))
+		found.words[i] = make([]bool, countWords(text))
 	}
 	for _, other := range c.RunAll(slower, slowest) {
 		for i, text := range observe(other).texts {
@@ -34,12 +34,8 @@ func (c *comparison) findTiming(trace sandboxscan.Trace) *timing {
 				continue
 			}
 			varies = true
-			first, second := word.FindAllString(given.texts[i], -1), word.FindAllString(text, -1)
-			if len(first) != len(second) {
+			if found.words[i] != nil && !markChanges(found.words[i], given.texts[i], text) {
 				found.words[i] = nil
-			}
-			for n := range found.words[i] {
-				found.words[i][n] = found.words[i][n] || first[n] != second[n]
 			}
 		}
 	}
@@ -59,13 +55,15 @@ func (c *comparison) observe(world sandboxscan.World, trace sandboxscan.Trace) o
 		return o
 	}
 	for i, timed := range c.timed.words {
-		words := word.FindAllString(o.texts[i], -1)
-		for n, w := range words {
-			if len(words) == len(timed) && timed[n] || len(words) != len(timed) && timeLike.MatchString(w) {
-				words[n] = "(time)"
+		var timeless strings.Builder
+		linedUp := countWords(o.texts[i]) == len(timed)
+		for n, word := range wordsIn(o.texts[i]) {
+			if linedUp && timed[n] || !linedUp && timeLike.MatchString(word) {
+				word = "(time)"
 			}
+			timeless.WriteString(word)
 		}
-		o.texts[i] = strings.Join(words, "")
+		o.texts[i] = timeless.String()
 	}
 	return o
 }

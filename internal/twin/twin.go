@@ -21,6 +21,9 @@ import (
 // files need not be run for each.
 const maxFlows = 40
 
+// mostAtOnce bounds the runs under way, since each may take the whole memory limit.
+const mostAtOnce = 4
+
 // A Flow is a secret on which the output depends.
 type Flow struct {
 	Secret *Secret
@@ -88,7 +91,6 @@ func (t *Tester) RunAll(worlds ...sandboxscan.World) []sandboxscan.Trace {
 	if t.Err() != nil {
 		return traces
 	}
-	const mostAtOnce = 4 // since each may take the whole memory limit
 	var group errgroup.Group
 	group.SetLimit(min(mostAtOnce, runtime.GOMAXPROCS(0)))
 	for i, world := range worlds {
@@ -140,7 +142,7 @@ func (c *comparison) compare(trace sandboxscan.Trace) (flows []Flow) {
 	c.noise = sync.OnceValue(c.findNoise)
 	flows = c.recheckInfluential()
 	for _, s := range c.findGuilty(c.silent) {
-		if flow, found := c.classify(s); found {
+		if flow, found := c.classify(s); found && c.Err() == nil {
 			flows = append(flows, flow)
 		}
 	}
@@ -169,7 +171,7 @@ func (c *comparison) recheckInfluential() (leaks []Flow) {
 		return nil
 	}
 	for _, s := range c.influential {
-		if flow, _ := c.classify(s); flow.Leak {
+		if flow, _ := c.classify(s); flow.Leak && c.Err() == nil {
 			leaks = append(leaks, flow)
 		}
 	}
