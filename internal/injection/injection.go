@@ -36,8 +36,8 @@ type Order struct {
 const (
 	// reach is how far apart the signs of one order may lie.
 	reach = 200
-	// maxStretches bounds the work on one huge text that is full of a rule's words.
-	maxStretches = 2000
+	// mostRemembered is how many stretches of a text are known again if they repeat.
+	mostRemembered = 2000
 )
 
 // Find returns an order in the text, if there is one.
@@ -90,13 +90,12 @@ func candidates(kind, text string) iter.Seq[Order] {
 		for _, phrase := range rules.Phrases()[kind] {
 			searched := map[string]bool{}
 			for start, end := range stretchesNear(phrase.Words, text) {
-				if len(searched) == maxStretches {
-					break
-				}
 				if searched[text[start:end]] {
 					continue
 				}
-				searched[text[start:end]] = true
+				if len(searched) < mostRemembered {
+					searched[text[start:end]] = true
+				}
 				for _, span := range phrase.Pattern().FindAllStringIndex(text[start:end], -1) {
 					if !yield(Order{phrase.Effect, start + span[0], start + span[1]}) {
 						return
