@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/sandboxscan/sandboxscan/internal/child"
 	"github.com/sandboxscan/sandboxscan/internal/files"
 )
@@ -51,6 +53,10 @@ func fetch(ctx context.Context, r request) (root string, err error) {
 	if err := install(ctx, r, work); err != nil {
 		return "", err
 	}
+	if sizeOf(work) > maxCached {
+		return "", unsupported(r.String()+" takes over "+humanize.IBytes(maxCached)+", which is the limit of our cache", "if you trust it, install it yourself, then scan again")
+	}
+	defer trim(cache, maxCached)
 	root = fetchedFolder(cache, r)
 	if !hasManifests(root, r) { // else another scan was quicker
 		os.RemoveAll(root)

@@ -13,6 +13,8 @@ import (
 type Options struct {
 	// Fetch allows a missing npm package to be installed in our cache.
 	Fetch bool
+	// Pinned says that a lock file covers the package, which our cache then keeps.
+	Pinned bool
 	// Dir is where the command would start; "" is the current folder.
 	Dir string
 }

@@ -21,7 +21,7 @@ func resolveNode(ctx context.Context, args []string, flagsAnywhere bool, o Optio
 			return Resolved{}, err
 		}
 	}
-	if bin == "" {
+	if use(root, o.Pinned); bin == "" {
 		if bin, err = chooseBin(r, root); err != nil {
 			return Resolved{}, err
 		}
