@@ -64,7 +64,7 @@ func (l Launcher) startModule(ctx context.Context, server policy.Server, o confi
 }
 
 func (l Launcher) startNative(ctx context.Context, server policy.Server, o confine.Options, started *Started) error {
-	resolved, err := launch.Resolve(ctx, server.Command, launch.Options{Dir: server.Dir})
+	resolved, err := launch.Resolve(ctx, server.Command, launch.Options{Dir: server.Dir, Pinned: l.Lock != nil})
 	if err != nil {
 		return launch.ForGuard(err)
 	}

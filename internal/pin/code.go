@@ -130,7 +130,7 @@ func measure(ctx context.Context, l scan.Launch, data []string) (code Code, floa
 		module, err := wasm.ReadFile(l.Command[0])
 		return ModuleCode(module, l.Command), false, err
 	}
-	resolved, err := launch.Resolve(ctx, l.Command, launch.Options{Dir: l.Dir})
+	resolved, err := launch.Resolve(ctx, l.Command, launch.Options{Dir: l.Dir, Pinned: true})
 	if err != nil {
 		return code, false, err
 	}
