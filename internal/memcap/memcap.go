@@ -1,5 +1,6 @@
-// Package memcap shares out the memory that a ulimit or a cgroup leaves us. Go
-// cannot recover from running out, so work that would not fit must wait, or be refused.
+// Package memcap shares out the memory that the machine, a ulimit or a cgroup
+// leaves us. Go cannot recover from running out, so work that would not fit
+// must wait, or be refused.
 package memcap
 
 import (

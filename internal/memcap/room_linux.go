@@ -1,6 +1,7 @@
 package memcap
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
@@ -12,7 +13,7 @@ import (
 
 func measureRoom() uint64 {
 	root := os.DirFS("/")
-	return min(leftOf(root, syscall.RLIMIT_AS, "VmSize:"), leftOf(root, syscall.RLIMIT_DATA, "VmData:"), cgroupLimit(root))
+	return min(leftOf(root, syscall.RLIMIT_AS, "VmSize:"), leftOf(root, syscall.RLIMIT_DATA, "VmData:"), cgroupLimit(root), cmp.Or(sizeIn(root, "proc/meminfo", "MemTotal:"), uncapped))
 }
 
 // leftOf takes from a ulimit what is mapped already. Go starts with over 1 GB of address space.
@@ -21,11 +22,16 @@ func leftOf(root fs.FS, resource int, field string) uint64 {
 	if syscall.Getrlimit(resource, &limit) != nil || limit.Cur >= uncapped {
 		return uncapped
 	}
-	status, _ := fs.ReadFile(root, "proc/self/status")
-	_, after, _ := strings.Cut(string(status), field)
+	return limit.Cur - min(limit.Cur, sizeIn(root, "proc/self/status", field))
+}
+
+// sizeIn returns the bytes of a field such as "VmSize: 12 kB", or 0.
+func sizeIn(root fs.FS, file, field string) uint64 {
+	text, _ := fs.ReadFile(root, file)
+	_, after, _ := strings.Cut(string(text), field)
 	var kibibytes uint64
-	_, _ = fmt.Sscan(after, &kibibytes) // or nothing is taken off
-	return limit.Cur - min(limit.Cur, kibibytes<<10)
+	_, _ = fmt.Sscan(after, &kibibytes)
+	return kibibytes << 10
 }
 
 // cgroupLimit is the lowest of our group and those above it, in either version.

@@ -126,7 +126,7 @@ func Parse(file []byte) (*Module, error) {
 	}
 	m := &Module{File: file, Sections: map[wabin.SectionID]Section{}}
 	r := &reader{data: file, pos: len(Header)}
-	lastRank := -1
+	lastRank, walked := -1, 0
 	for r.remaining() > 0 {
 		id := r.byte()
 		payload := r.sized()
@@ -143,7 +143,10 @@ func Parse(file []byte) (*Module, error) {
 		case rank <= lastRank:
 			payload.malformed(fmt.Sprintf("the %s section is repeated or out of order", wabin.SectionIDName(id)))
 		default:
-			lastRank = rank
+			lastRank, walked = rank, walked+payload.remaining()
+			if err := checkRoom(walked, m.entries()); err != nil {
+				return nil, err
+			}
 			m.Sections[id] = walkSection(m, id, payload)
 		}
 		if payload.err != nil {
@@ -152,6 +155,9 @@ func Parse(file []byte) (*Module, error) {
 	}
 	if declared := int(m.Functions - m.ImportedFunctions); len(m.Bodies) != declared {
 		return nil, Malformed(fmt.Sprintf("cut off: %d of its %d functions have code", len(m.Bodies), declared))
+	}
+	if err := checkRoom(walked, m.entries()); err != nil {
+		return nil, err
 	}
 	return m, nil
 }
