@@ -9,6 +9,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/decode"
 	"github.com/sandboxscan/sandboxscan/internal/flow"
 	"github.com/sandboxscan/sandboxscan/internal/program"
+	"github.com/sandboxscan/sandboxscan/internal/safe"
 )
 
 // Analyze reads the facts of a module, which need not be one that the sandbox
@@ -51,6 +52,7 @@ func analyze(module []byte) (*Facts, error) {
 }
 
 func stringsOf(p *program.Program) []String {
+	const longestName = 256 // since it is repeated for each string
 	found := make([]String, len(p.Strings))
 	for i, s := range p.Strings {
 		found[i] = String{
@@ -58,7 +60,7 @@ func stringsOf(p *program.Program) []String {
 			Encoding: decode.Explain(s.Layers), Functions: []string{}, Own: p.IsOwn(s),
 		}
 		for _, site := range s.Sites {
-			found[i].Functions = append(found[i].Functions, p.Names[p.FunctionOf(site)])
+			found[i].Functions = append(found[i].Functions, safe.Shorten(p.Names[p.FunctionOf(site)], longestName))
 		}
 		found[i].Functions = slices.Compact(found[i].Functions)
 	}
