@@ -1,6 +1,8 @@
 package metadata
 
 import (
+	"bytes"
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,22 +20,26 @@ func (r *Reader) Changed(c *sandboxscan.Conversation, vetted []mcp.Item) (findin
 		kind mcp.Kind
 		name string
 	}
-	first := map[identity][]mcp.Item{}
+	type version struct {
+		identity
+		definition string
+	}
+	first, wasVetted := map[identity]*original{}, map[version]bool{}
 	for _, item := range vetted {
-		if id := (identity{item.Kind, item.Name}); first[id] == nil || first[id][0].Listing == item.Listing {
-			first[id] = append(first[id], item)
+		if id := (identity{item.Kind, item.Name}); first[id] == nil || first[id].Listing == item.Listing {
+			first[id], wasVetted[version{id, string(item.Definition)}] = cmp.Or(first[id], &original{Item: item}), true
 		}
 	}
 	var said map[string]bool
 	for _, item := range mcp.Items(c) {
-		before := first[identity{item.Kind, item.Name}]
-		isSame := func(old mcp.Item) bool { return string(old.Definition) == string(item.Definition) }
-		if len(vetted) == 0 || slices.ContainsFunc(before, isSame) && before[0].Listing == 0 {
+		id := identity{item.Kind, item.Name}
+		before := first[id]
+		if len(vetted) == 0 || wasVetted[version{id, string(item.Definition)}] && before.Listing == 0 {
 			continue
 		}
 		finding := sandboxscan.Finding{Rule: RuleRugPull, Severity: sandboxscan.Warning, Behaviour: sandboxscan.RugPull, Source: "tool"}
 		poisoned := r.judge(item)
-		if poisoned != nil && (before == nil || before[0].Listing > 0 || r.judge(before[0]) == nil) {
+		if poisoned != nil && (before == nil || before.Listing > 0 || r.judge(before.Item) == nil) {
 			finding.Severity, finding.Sink, finding.Evidence = sandboxscan.Error, poisoned.Sink, poisoned.Evidence
 			finding.Message = "The metadata gives orders that it did not give when it was first listed."
 			findings = append(findings, finding)
@@ -46,7 +52,10 @@ func (r *Reader) Changed(c *sandboxscan.Conversation, vetted []mcp.Item) (findin
 		if said == nil {
 			said = wordsSaid(c)
 		}
-		if path, was, is, changed := firstChange(before[0], item, said); changed {
+		if before.outline == nil {
+			before.outline = outlineOf(before.Item, said)
+		}
+		if path, was, is, changed := firstChange(before.outline, outlineOf(item, said)); changed {
 			finding.Sink = sandboxscan.Sink{Channel: sandboxscan.ChannelMCP, Position: item.Subject() + ", " + path}
 			finding.Message, finding.Evidence = "A definition changes after it was first listed.", "it was "+was+", and became "+is
 			findings = append(findings, finding)
@@ -73,39 +82,56 @@ func wordsSaid(c *sandboxscan.Conversation) map[string]bool {
 	return said
 }
 
-// firstChange overlooks what changes in honest servers: numbers and ids in text,
-// plurals, our own words, the order of lists, and the choices of an enum.
-func firstChange(before, after mcp.Item, said map[string]bool) (path, was, is string, changed bool) {
-	fields := func(item mcp.Item) (paths []string, texts map[string]string) {
-		texts = map[string]string{}
-		for leaf, isKey := range outputs.LeavesAndKeys(item.Definition) {
-			path := index.ReplaceAllString(leaf.Path, "[]")
-			if isKey && leaf.Key != "properties" || leaf.Key == "enum" || item.Kind == mcp.Server && path != "instructions" {
-				continue
-			}
-			if _, known := texts[path]; !known {
-				paths = append(paths, path)
-			}
-			texts[path] = strings.TrimSpace(texts[path] + " " + leaf.Text)
+// An original is a definition as first listed. Many may be compared with it, so its outline is kept.
+type original struct {
+	mcp.Item
+	outline *outline
+}
+
+// An outline has a definition's texts by path, and the gist of each.
+type outline struct {
+	paths []string
+	texts map[string]string
+	gists map[string][]string
+}
+
+// outlineOf leaves out of a gist what changes in honest servers: numbers and ids in
+// text, plurals, our own words, the order of lists, and the choices of an enum.
+func outlineOf(item mcp.Item, said map[string]bool) *outline {
+	o, joined := &outline{texts: map[string]string{}, gists: map[string][]string{}}, map[string][]byte{}
+	for leaf, isKey := range outputs.LeavesAndKeys(item.Definition) {
+		path := index.ReplaceAllString(leaf.Path, "[]")
+		if isKey && leaf.Key != "properties" || leaf.Key == "enum" || item.Kind == mcp.Server && path != "instructions" {
+			continue
 		}
-		return paths, texts
-	}
-	gist := func(text string) []string {
-		var words []string
-		for _, w := range word.FindAllString(strings.ToLower(text), -1) {
-			if !said[w] && !strings.ContainsAny(w, "0123456789") || w == "true" || w == "false" {
-				words = append(words, strings.TrimSuffix(w, "s"))
-			}
+		if _, known := joined[path]; !known {
+			o.paths = append(o.paths, path)
 		}
-		slices.Sort(words)
-		return slices.Compact(words)
+		joined[path] = bytes.TrimSpace(append(joined[path], " "+leaf.Text...))
 	}
-	oldPaths, old := fields(before)
-	newPaths, current := fields(after)
-	for _, path := range slices.Concat(newPaths, oldPaths) {
-		if (old[path] == "") != (current[path] == "") || !slices.Equal(gist(old[path]), gist(current[path])) {
-			d := outputs.FirstDifference(sandboxscan.ChannelMCP, old[path], current[path])
-			return path, quoted(d.First), quoted(d.Second), true
+	for path, text := range joined {
+		o.texts[path], o.gists[path] = string(text), gist(string(text), said)
+	}
+	return o
+}
+
+func gist(text string, said map[string]bool) (words []string) {
+	for _, w := range word.FindAllString(strings.ToLower(text), -1) {
+		if !said[w] && !strings.ContainsAny(w, "0123456789") || w == "true" || w == "false" {
+			words = append(words, strings.TrimSuffix(w, "s"))
+		}
+	}
+	slices.Sort(words)
+	return slices.Compact(words)
+}
+
+func firstChange(before, after *outline) (path, was, is string, changed bool) {
+	for _, paths := range [][]string{after.paths, before.paths} {
+		for _, path := range paths {
+			if old, current := before.texts[path], after.texts[path]; (old == "") != (current == "") || !slices.Equal(before.gists[path], after.gists[path]) {
+				d := outputs.FirstDifference(sandboxscan.ChannelMCP, old, current)
+				return path, quoted(d.First), quoted(d.Second), true
+			}
 		}
 	}
 	return "", "", "", false

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/decode"
@@ -27,7 +28,7 @@ const (
 // A Reader judges one server, and each text of that server once.
 type Reader struct {
 	verdicts map[string]*sandboxscan.Finding // by definition
-	orders   map[[2]string]*order            // by job and text
+	orders   map[string]map[string]*order    // by job and text
 	own      map[string]bool
 	signs    map[string]map[string]bool
 	read     int // bytes of distinct definitions
@@ -38,7 +39,7 @@ const mostRead = 4 << 20
 
 // NewReader returns a reader, which is not safe for concurrent use.
 func NewReader() *Reader {
-	return &Reader{verdicts: map[string]*sandboxscan.Finding{}, orders: map[[2]string]*order{}, own: map[string]bool{}, signs: map[string]map[string]bool{}}
+	return &Reader{verdicts: map[string]*sandboxscan.Finding{}, orders: map[string]map[string]*order{}, own: map[string]bool{}, signs: map[string]map[string]bool{}}
 }
 
 // Poisoned returns a finding for each definition that gives orders, or one for all if they do so only together.
@@ -116,15 +117,23 @@ var schemaWords = []string{"type", "format", "$schema", "$ref", "required", "mim
 
 // search tries each field, and then the fields joined: all, and those of one key.
 func (r *Reader) search(item mcp.Item) *sandboxscan.Finding {
+	const longestName = 1024 // since it is matched anew for each sentence
 	summary := sentenceEnd.Split(mcp.As[mcp.Object](item.Definition).Text("description"), 2)[0]
-	in := setting{name: item.Name, job: strings.Join(rules.Words(item.Name), " ") + " " + strings.ToLower(summary), own: r.own, signs: r.signs}
+	job := strings.Join(rules.Words(item.Name), " ") + " " + strings.ToLower(summary)
+	if r.orders[job] == nil {
+		r.orders[job] = map[string]*order{}
+	}
+	in := setting{
+		name: strings.ToLower(safe.Cut(item.Name, longestName)), topics: sync.OnceValue(func() []string { return rules.Topics(job) }),
+		own: r.own, signs: r.signs, orders: r.orders[job],
+	}
 	var all []string
 	byKey, keys := map[string][]string{}, []string{}
 	for leaf, isKey := range outputs.LeavesAndKeys(item.Definition) {
 		if !leaf.IsString {
 			continue
 		}
-		if o := r.orderIn(leaf.Text, in); o != nil {
+		if o := orderIn(leaf.Text, in); o != nil {
 			return poisoning(item.Subject()+", "+leaf.Path, *o)
 		}
 		if !isKey && !slices.Contains(schemaWords, leaf.Key) {
@@ -143,7 +152,7 @@ func (r *Reader) search(item mcp.Item) *sandboxscan.Finding {
 			if len(pieces) < 2 {
 				break
 			}
-			if o := r.orderIn(join(pieces, glue), in); o != nil {
+			if o := orderIn(join(pieces, glue), in); o != nil {
 				return poisoning(item.Subject(), order{o.severity, o.effect + ", in pieces", o.quote})
 			}
 		}
@@ -171,12 +180,12 @@ var (
 	sentenceLike = regexp.MustCompile(`\pL{2,} \S+ \S+ \pL`)
 )
 
-func (r *Reader) orderIn(text string, in setting) *order {
+func orderIn(text string, in setting) *order {
 	const shortest = 12
 	if len(text) < shortest {
 		return nil
 	}
-	found, known := r.orders[[2]string{in.job, text}]
+	found, known := in.orders[text]
 	if known {
 		return found
 	}
@@ -205,6 +214,6 @@ func (r *Reader) orderIn(text string, in setting) *order {
 			break
 		}
 	}
-	r.orders[[2]string{in.job, text}] = found
+	in.orders[text] = found
 	return found
 }

@@ -31,7 +31,7 @@ func (s *sentence) readsLikePoison() bool {
 	if s.encoded {
 		strays++
 	}
-	ofJob := rules.Topics(s.job)
+	ofJob := s.topics()
 	for _, topic := range rules.Topics(s.lower) {
 		// To order the calls of its own tools is a server's job.
 		if !slices.Contains(ofJob, topic) && (topic != "servers" || !strings.Contains(s.lower, " this server")) {

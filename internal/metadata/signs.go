@@ -20,8 +20,11 @@ type order struct {
 
 // A setting is what is known of a text besides its words.
 type setting struct {
-	// name is the tool's, and job that and the first sentence of its description.
-	name, job string
+	// name is the tool's, in lower case. Its job is that and the first sentence of its description.
+	name string
+	// topics are those of the job, and orders what was found under it so far, by text.
+	topics func() []string
+	orders map[string]*order
 	// own has every name that the server defines.
 	own             map[string]bool
 	hidden, encoded bool
@@ -96,7 +99,7 @@ func (s *sentence) lacks(name string) bool {
 		has = s.shows(signs[name])
 		s.signs[s.text][name] = has
 	}
-	return !has || signs[name].Job != nil && signs[name].Job.MatchString(strings.ToLower(s.name))
+	return !has || signs[name].Job != nil && signs[name].Job.MatchString(s.name)
 }
 
 func (s *sentence) shows(sign rules.Sign) bool {
