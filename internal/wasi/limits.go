@@ -26,7 +26,7 @@ func WithDefaults(l sandboxscan.Limits) sandboxscan.Limits {
 	return sandboxscan.Limits{
 		Fuel:      cmp.Or(l.Fuel, 10_000_000_000),
 		Memory:    cmp.Or(l.Memory, min(512<<20, memcap.Tools())),
-		FileSpace: cmp.Or(l.FileSpace, 256<<20),
+		FileSpace: cmp.Or(l.FileSpace, min(256<<20, memcap.Tools()/4)),
 		Output:    cmp.Or(l.Output, 16<<20),
 		Timeout:   cmp.Or(l.Timeout, 20*time.Second),
 		Startup:   cmp.Or(l.Startup, 15*time.Second),
