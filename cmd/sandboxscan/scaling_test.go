@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/base64"
+	"fmt"
 	"maps"
 	"os"
 	"os/exec"
@@ -60,6 +61,19 @@ var growing = map[string]func(size int) *wabin.Module{
 			wasmtest.WithData(m, int32(at), "text "+strconv.Itoa(at))
 		}
 		return m
+	},
+	"paths": func(size int) *wabin.Module {
+		const root, nameSize = 3, 8
+		var names string
+		var code []byte
+		for i := range size / 200 {
+			names += fmt.Sprintf("%0*d", nameSize, i)
+			code = append(code, wasmtest.I32(root, int32(i*nameSize), nameSize)...)
+			code = append(code, wabin.OpcodeCall, 0, wabin.OpcodeDrop)
+		}
+		m := wasmtest.Command(code, wasmtest.Import{Name: "path_unlink_file", Params: 3})
+		m.MemorySection.Min += uint32(len(names) >> 16)
+		return wasmtest.WithData(m, 0, names)
 	},
 	"one-line":     printingMany("word# and "),
 	"lines":        printingMany("#\n"),

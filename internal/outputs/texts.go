@@ -40,8 +40,9 @@ func Texts(trace sandboxscan.Trace) iter.Seq[Text] {
 		if !stdoutTexts(trace, yield) || !streamTexts(sandboxscan.ChannelStderr, trace.Stderr, len(trace.Stdout), yield) || !sentTexts(trace, yield) {
 			return
 		}
+		size := Size(trace)
 		for i, path := range Paths(trace) {
-			if !yield(Text{Sink: sandboxscan.Sink{Channel: sandboxscan.ChannelPath, Position: path}, Value: path, Offset: Size(trace) + 100*i}) {
+			if !yield(Text{Sink: sandboxscan.Sink{Channel: sandboxscan.ChannelPath, Position: path}, Value: path, Offset: size + 100*i}) {
 				return
 			}
 		}
