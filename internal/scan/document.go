@@ -14,10 +14,11 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/files"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/metadata"
+	"github.com/sandboxscan/sandboxscan/internal/outputs"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 
-const maxDocument = 32 << 20
+const maxDocument, maxValues = 32 << 20, 500_000
 
 var documentStart = regexp.MustCompile(`^\s*(\{|\[|/[/*]|` + "```" + `)|(?m)^\s*\[?"?mcp_?[sS]ervers`)
 
@@ -42,6 +43,9 @@ func byContent(path string, seed uint64) []candidate {
 		return []candidate{{name: path, scan: func(ctx context.Context, s scanner, target *Target) error {
 			return s.scanModule(ctx, path, content, target)
 		}}}
+	}
+	if outputs.CountValues(text) > maxValues {
+		return []candidate{failed(path, fmt.Errorf("more than %d values, which is the limit for a config or a tool list; split it", maxValues))}
 	}
 	servers, err := config.Parse(path, content, seed)
 	if err == nil {
