@@ -27,7 +27,7 @@ type filler struct {
 	known   map[string]string
 
 	// admit, if set, is told of all work, and says whether there may be more.
-	admit func(bytes int) bool
+	admit func(bytes, onSchema int) bool
 
 	*filling
 }
@@ -51,7 +51,7 @@ func (f filler) spend(bytes int) bool {
 		return true
 	}
 	f.bytes += bytes
-	f.exhausted = f.admit != nil && !f.admit(bytes) || f.bytes > mostFilledAtOnce || f.schemas > mostSchemas
+	f.exhausted = f.admit != nil && !f.admit(bytes, f.bytes) || f.schemas > mostSchemas
 	return !f.exhausted
 }
 

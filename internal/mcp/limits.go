@@ -21,7 +21,7 @@ const (
 	mostSent   = 64 << 20
 	// mostFilled is the bytes of schemas read and of values made, and mostFilledAtOnce that for one schema.
 	mostFilled       = 256 << 20
-	mostFilledAtOnce = 16 << 20
+	mostFilledAtOnce = 64 << 20
 )
 
 // spent is what a conversation has taken of its limits.
@@ -78,10 +78,10 @@ func (s *session) admitSent(line []byte) bool {
 	return s.record.Excess == ""
 }
 
-// admitFilling takes the work that a filler has done.
-func (s *session) admitFilling(bytes int) bool {
-	if s.spent.filled += bytes; s.spent.filled > mostFilled {
-		s.exceed("has schemas that take over " + humanize.IBytes(mostFilled) + " of work to fill in")
+// admitFilling takes more work of a filler, and all that it has done on its schema.
+func (s *session) admitFilling(bytes, onSchema int) bool {
+	if s.spent.filled += bytes; s.spent.filled > mostFilled || onSchema > mostFilledAtOnce {
+		s.exceed("has schemas that take too much work to fill in")
 	}
 	return s.record.Excess == ""
 }

@@ -40,17 +40,16 @@ func TestAFloodEndsTheConversationAndIsKept(t *testing.T) {
 	}
 }
 
-func TestTheWorkOnASchemaIsBounded(t *testing.T) {
+func TestACostlySchemaEndsTheConversation(t *testing.T) {
 	wide := `{"type":"array","minItems":100,"items":{"enum":[` + listOf(128, `"#N`+strings.Repeat("x", 500)+`"`) + `]}}`
 	for name, schema := range map[string]string{
-		"large and recursive": `{"title":"` + strings.Repeat("x", 1<<20) + `","properties":{"a":{"$ref":"#"},"b":{"$ref":"#"},"c":{"$ref":"#"}}}`,
-		"many parts":          `{"allOf":[` + listOf(3000, `{"required":["#N`+strings.Repeat("x", 100)+`"]}`) + `]}`,
+		"large and recursive": `{"title":"` + strings.Repeat("x", 1<<20) + `","required":["a","b","c"],"properties":{"a":{"$ref":"#"},"b":{"$ref":"#"},"c":{"$ref":"#"}}}`,
+		"many parts":          `{"allOf":[` + listOf(500, `{"required":["#N`+strings.Repeat("x", 1000)+`"]}`) + `]}`,
 		"large values":        `{"$defs":{"w":` + wide + `},"properties":{` + listOf(200, `"p#N":{"$ref":"#/$defs/w"}`) + `}}`,
 	} {
-		work := 0
-		sets := filler{admit: func(bytes int) bool { work += bytes; return true }}.arguments(As[Object]([]byte(schema)))
-		if len(sets) == 0 || work < mostFilledAtOnce || work > 2*mostFilledAtOnce {
-			t.Errorf("%s: %d sets for %d bytes of work", name, len(sets), work)
+		c := converseWith(t, `{"id":3,"result":{"tools":[{"name":"t","inputSchema":`+schema+`}]}}`)
+		if got := Shortfall(c); !strings.Contains(got, "too much work") {
+			t.Errorf("%s: got %q", name, got)
 		}
 	}
 }

@@ -27,7 +27,7 @@ func FuzzRewrite(f *testing.F) {
 	f.Add([]byte{wabin.OpcodeGlobalGet, countGlobal + 1, wabin.OpcodeI32WrapI64}, uint32(0)) // the tank
 	f.Fuzz(func(t *testing.T, code []byte, argument uint32) {
 		module := program{{{code: code}}}.encode(false)
-		metered, err := meter.Rewrite(must(wasm.Parse(module)))
+		metered, err := meter.Rewrite(must(wasm.Parse(module)), meter.WithCoverage)
 		if err != nil {
 			return // FuzzInstructions checks that valid code is read
 		}

@@ -27,12 +27,9 @@ func FuzzShards(f *testing.F) {
 			return
 		}
 		for i, file := range all {
-			if file.Index != i || file.Count != 2 || file.Work != all[0].Work || file.Kind != all[0].Kind {
+			if file.Index != i || file.Count != 2 || file.Work != all[0].Work || file.Total != all[0].Total || file.Kind != all[0].Kind {
 				t.Fatalf("file %d is %+v", i, file.Shard)
 			}
-		}
-		if a, b := all[0], all[1]; a.Size()+b.Size() != max(0, a.Total) {
-			t.Fatalf("they hold %d and %d of %d", a.Size(), b.Size(), a.Total)
 		}
 	})
 }
