@@ -41,6 +41,21 @@ func gzipBomb() string {
 	return base64.StdEncoding.EncodeToString(packed.Bytes())
 }
 
+// leaking fetches its environment, fills its output a word at a time, and prints that.
+func leaking(size int, word []byte) *wabin.Module {
+	const environment, output, at = 4096, 1 << 16, 0
+	get, store := []byte{wabin.OpcodeLocalGet, at}, []byte{wabin.OpcodeI32Store, 0, 0}
+	load := slices.Concat(get, wasmtest.I32(511), []byte{wabin.OpcodeI32And}, wasmtest.I32(environment), []byte{wabin.OpcodeI32Add, wabin.OpcodeI32Load, 0, 0})
+	m := wasmtest.Command(slices.Concat(
+		wasmtest.I32(1024, environment), []byte{wabin.OpcodeCall, 1, wabin.OpcodeDrop, wabin.OpcodeLoop, wasmtest.NoResult},
+		get, wasmtest.I32(output), []byte{wabin.OpcodeI32Add}, load, word, store,
+		get, wasmtest.I32(4), []byte{wabin.OpcodeI32Add, wabin.OpcodeLocalTee, at}, wasmtest.I32(int32(size)), []byte{wabin.OpcodeI32LtU, wabin.OpcodeBrIf, 0, wabin.OpcodeEnd},
+		wasmtest.I32(0, output), store, wasmtest.I32(4, int32(size)), store, wasmtest.I32(1, 0, 1, 8), []byte{wabin.OpcodeCall, 0, wabin.OpcodeDrop},
+	), wasmtest.Import{Name: "fd_write", Params: 4}, wasmtest.Import{Name: "environ_get", Params: 2})
+	m.MemorySection.Min += uint32(size>>16) + 1
+	return m
+}
+
 // growing are modules, by the size of what they hold or print.
 var growing = map[string]func(size int) *wabin.Module{
 	"functions": func(size int) *wabin.Module {
@@ -74,6 +89,10 @@ var growing = map[string]func(size int) *wabin.Module{
 		m := wasmtest.Command(code, wasmtest.Import{Name: "path_unlink_file", Params: 3})
 		m.MemorySection.Min += uint32(len(names) >> 16)
 		return wasmtest.WithData(m, 0, names)
+	},
+	"secrets": func(size int) *wabin.Module { return leaking(size, nil) },
+	"cipher": func(size int) *wabin.Module {
+		return leaking(size, slices.Concat([]byte{wabin.OpcodeLocalGet, 0, wabin.OpcodeI32Add}, wasmtest.I32(1103515245), []byte{wabin.OpcodeI32Mul}))
 	},
 	"one-line":     printingMany("word# and "),
 	"lines":        printingMany("#\n"),
