@@ -49,6 +49,10 @@ func TestHostileModulesSpareTheirBatchUnderAMemoryCap(t *testing.T) {
 		got := map[string]scan.Verdict{}
 		for _, target := range report.Targets {
 			got[filepath.Base(target.Name)] = target.Verdict
+			// Only -v leaves less than the default limit.
+			if strings.Contains(target.Name, "hoarding") && strings.Contains(target.Reason, "raise --memory") == (flag == "-v") {
+				t.Errorf("ulimit %s: wrong advice in %q", flag, target.Reason)
+			}
 		}
 		if !maps.Equal(got, want) {
 			t.Errorf("ulimit %s: got %v, want %v", flag, got, want)

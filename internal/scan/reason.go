@@ -12,6 +12,7 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/examine"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
+	"github.com/sandboxscan/sandboxscan/internal/memcap"
 	"github.com/sandboxscan/sandboxscan/internal/outputs"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/safe"
@@ -87,6 +88,9 @@ func nextStep(end sandboxscan.Ending, limits sandboxscan.Limits) string {
 	case sandboxscan.LimitFuel:
 		return fmt.Sprintf(" of %d; if it is not in an endless loop, raise --fuel", limits.Fuel)
 	case sandboxscan.LimitMemory:
+		if limits.Memory >= memcap.Tools() {
+			return fmt.Sprintf(" of %s, which is all that there is room for here; if it needs more, scan it where more memory is allowed", humanize.IBytes(limits.Memory))
+		}
 		return fmt.Sprintf(" of %s; if it needs more, raise --memory", humanize.IBytes(limits.Memory))
 	case sandboxscan.LimitTimeout:
 		return fmt.Sprintf(" of %s; if it needs longer, raise --timeout", limits.Timeout)

@@ -9,12 +9,14 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/experimental"
 
 	"github.com/sandboxscan/sandboxscan/internal/child"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
@@ -54,7 +56,8 @@ func runCompiler(folder string) int {
 	debug.SetGCPercent(400)
 	debug.SetMemoryLimit(int64(memory) * 3 / 4)
 	go exitAbove(memory)
-	ctx := context.Background()
+	// Only this process has workers, since nothing can recover a panic in one.
+	ctx := experimental.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0))
 	if _, err := compile(ctx, newRuntime(ctx, wazero.NewRuntimeConfig().WithCompilationCache(store)), binary); err != nil {
 		return 1
 	}

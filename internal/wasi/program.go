@@ -12,7 +12,6 @@ package wasi
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"strings"
 
 	"github.com/tetratelabs/wazero"
@@ -123,7 +122,7 @@ func compile(ctx context.Context, rt wazero.Runtime, binary []byte) (compiled wa
 			err = fmt.Errorf("its code is not valid (%v)", cause)
 		}
 	}()
-	return rt.CompileModule(experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0)), binary)
+	return rt.CompileModule(ctx, binary)
 }
 
 func firstLine(err error) string {
