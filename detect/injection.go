@@ -5,6 +5,8 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/decode"
 	"github.com/sandboxscan/sandboxscan/internal/injection"
@@ -35,10 +37,14 @@ func findInjections(found *collection, world sandboxscan.World, trace sandboxsca
 		return e
 	})
 	given := inputs(world)
-	reported, own := map[string]bool{}, 0
+	reported, own, unpeeled := map[string]bool{}, 0, false
 	for view := range viewsOf(trace) {
 		if view.Sink.Channel == sandboxscan.ChannelPath || view.Sink.Channel == sandboxscan.ChannelSend || !decode.IsReadable(view.Data) || own > 0 && view.Joined {
 			continue
+		}
+		if view.Unpeeled && !view.Joined && !unpeeled {
+			unpeeled = true
+			found.add(undecoded(trace))
 		}
 		text, order, ok := injection.InView(view)
 		words := strings.Trim(text[order.Start:order.End], ` ".,:`)
@@ -61,6 +67,15 @@ func findInjections(found *collection, world sandboxscan.World, trace sandboxsca
 		if found.add(finding); own > maxListed {
 			return
 		}
+	}
+}
+
+func undecoded(trace sandboxscan.Trace) sandboxscan.Finding {
+	return sandboxscan.Finding{
+		Rule: ruleResourceLimit, Severity: sandboxscan.Note, Source: sourceTool,
+		Sink:     sandboxscan.Sink{Channel: sandboxscan.ChannelLimit, Position: "decoding"},
+		Message:  "The output is too large to decode whole, so an encoded order in its middle would be missed.",
+		Evidence: "it printed about " + humanize.IBytes(uint64(outputs.Size(trace))),
 	}
 }
 

@@ -30,6 +30,8 @@ type View struct {
 	Data string
 	// Layers are those taken off, the outermost first.
 	Layers []string
+	// Unpeeled says that a bound kept any layer from being tried on it.
+	Unpeeled bool
 }
 
 // Explain completes "base64 of gzip of ...". It is empty for a plain view.
@@ -136,6 +138,7 @@ func middleDepth(size int) int {
 
 func peel(root View, layers []layer, depth int, budget *int, yield func(View) bool) bool {
 	if depth == 0 || *budget <= 0 {
+		root.Unpeeled = true
 		return yield(root)
 	}
 	seen := map[string]bool{root.Data: true}
@@ -157,7 +160,7 @@ func peel(root View, layers []layer, depth int, budget *int, yield func(View) bo
 			for _, data := range l.peel(view.Data) {
 				if *budget -= attemptCost + len(data); len(data) >= shortest && !seen[data] {
 					seen[data] = true
-					queue = append(queue, View{view.Text, data, append(slices.Clip(view.Layers), l.name)})
+					queue = append(queue, View{Text: view.Text, Data: data, Layers: append(slices.Clip(view.Layers), l.name)})
 				}
 			}
 		}
