@@ -85,7 +85,8 @@ func FuzzInstructions(f *testing.F) {
 	f.Add([]byte("\x41\x00\x28\x02\x10\x04\x7f\x23\x00\x05\x41\x7f\x0b\x11\x00\x00"))         // a load, if, else and call_indirect
 	f.Add([]byte("\x41\x00\x41\x00\x41\x08\xfc\x0a\x00\x00\x42\x7f\xfd\x12\xfd\x1d\x01\x1a")) // memory.copy and vectors
 	f.Add([]byte("\x0e\xff\xff\xff\xff\x0f"))
-	f.Add([]byte("\x00\xfd\xfd\x00")) // a padded opcode
+	f.Add([]byte("\x00\xfd\xfd\x00"))
+	f.Add([]byte("\x00\xfd\xfd\xfd\xfd\xfd0\x00"))
 	f.Fuzz(func(t *testing.T, code []byte) {
 		module := wasmtest.Command(code)
 		module.TableSection = []*wabin.Table{{Min: 1, Type: wabin.RefTypeFuncref}}
@@ -118,7 +119,7 @@ func FuzzInstructions(f *testing.F) {
 		switch err := scanner.Err(); {
 		case err == nil && (at != body.Code.End || depth != 0):
 			t.Fatalf("it stops at byte %d of %d, in %d blocks", at, body.Code.End, depth)
-		case err != nil && !errors.Is(err, errors.ErrUnsupported) && !declaresTooMuch(err) && !isPadded(err) && wasmtest.Validate(t.Context(), m.File) == nil:
+		case err != nil && !errors.Is(err, errors.ErrUnsupported) && !declaresTooMuch(err) && !hasOddOpcode(m.File[at:]) && wasmtest.Validate(t.Context(), m.File) == nil:
 			t.Fatalf("valid code is refused: %v", err)
 		}
 	})
@@ -127,5 +128,7 @@ func FuzzInstructions(f *testing.F) {
 // declaresTooMuch is for code that wazero must not see, since it would allocate what is claimed.
 func declaresTooMuch(err error) bool { return strings.Contains(err.Error(), "are declared") }
 
-// isPadded is for an opcode that wazero would read as two, and so run code that the meter did not see.
-func isPadded(err error) bool { return strings.Contains(err.Error(), "not in its shortest form") }
+// hasOddOpcode is for code that wazero misreads: it takes an opcode's second byte for an instruction, and only 1 is a nop.
+func hasOddOpcode(code []byte) bool {
+	return len(code) > 2 && (code[0] == wabin.OpcodeVecPrefix || code[0] == wabin.OpcodeMiscPrefix) && code[1] >= 0x80 && code[2] != wabin.OpcodeNop
+}
