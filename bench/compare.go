@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/stats"
+	"github.com/sandboxscan/sandboxscan/internal/research/stats"
 )
 
 // A Comparison is an exact McNemar test of whether two detectors are right equally often.

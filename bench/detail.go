@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/table"
+	"github.com/sandboxscan/sandboxscan/internal/base/table"
 )
 
 func (r *Report) details() []table.Table {

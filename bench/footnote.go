@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sandboxscan/sandboxscan/internal/table"
+	"github.com/sandboxscan/sandboxscan/internal/base/table"
 )
 
 func (r *Report) footnote(detail bool) string {

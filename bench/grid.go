@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/sandboxscan/sandboxscan/internal/table"
+	"github.com/sandboxscan/sandboxscan/internal/base/table"
 )
 
 func (r *Report) grid() table.Table {

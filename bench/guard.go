@@ -10,12 +10,12 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/detect"
-	"github.com/sandboxscan/sandboxscan/internal/examine"
+	"github.com/sandboxscan/sandboxscan/internal/base/table"
+	"github.com/sandboxscan/sandboxscan/internal/detection/examine"
 	"github.com/sandboxscan/sandboxscan/internal/guard"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/outputs"
-	"github.com/sandboxscan/sandboxscan/internal/table"
-	"github.com/sandboxscan/sandboxscan/internal/worlds"
+	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // A GuardReport says what the guard, with budgets off, makes of the MCP cases.

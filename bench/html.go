@@ -5,8 +5,8 @@ import (
 	"io"
 	"slices"
 
-	"github.com/sandboxscan/sandboxscan/internal/page"
-	"github.com/sandboxscan/sandboxscan/internal/table"
+	"github.com/sandboxscan/sandboxscan/internal/base/page"
+	"github.com/sandboxscan/sandboxscan/internal/base/table"
 )
 
 //go:embed bench.html

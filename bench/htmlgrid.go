@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/table"
+	"github.com/sandboxscan/sandboxscan/internal/base/table"
 )
 
 // An htmlGrid has one set's cases. Its IDs are made of numbers, since names are not ours.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/dynamic"
-	"github.com/sandboxscan/sandboxscan/internal/examine"
-	"github.com/sandboxscan/sandboxscan/internal/timing"
+	"github.com/sandboxscan/sandboxscan/internal/base/timing"
+	"github.com/sandboxscan/sandboxscan/internal/detection/examine"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 

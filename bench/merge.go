@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/shard"
+	"github.com/sandboxscan/sandboxscan/internal/base/shard"
 )
 
 // A partial is what a report leaves out and [Merge] needs.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/bench"
-	"github.com/sandboxscan/sandboxscan/internal/shard"
+	"github.com/sandboxscan/sandboxscan/internal/base/shard"
 )
 
 func TestMergedShardsEqualOneRun(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/digest"
-	"github.com/sandboxscan/sandboxscan/internal/version"
+	"github.com/sandboxscan/sandboxscan/internal/base/digest"
+	"github.com/sandboxscan/sandboxscan/internal/base/version"
 )
 
 // Provenance is what it takes to repeat a bench.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/snippet"
+	"github.com/sandboxscan/sandboxscan/internal/detection/snippet"
 )
 
 // A SweepPoint says how often one of the paper's matchers finds a random token

@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/stats"
+	"github.com/sandboxscan/sandboxscan/internal/research/stats"
 )
 
 // A Table is the confusion table of one detector for one behaviour.

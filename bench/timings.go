@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/stats"
+	"github.com/sandboxscan/sandboxscan/internal/research/stats"
 )
 
 // Timings are wall times in milliseconds, taken while other cases were running.

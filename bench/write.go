@@ -5,8 +5,8 @@ import (
 	"io"
 	"slices"
 
-	"github.com/sandboxscan/sandboxscan/internal/safe"
-	"github.com/sandboxscan/sandboxscan/internal/table"
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/table"
 )
 
 // WriteOptions say how to write a report. The zero value gives a screen of text.

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/files"
+	"github.com/sandboxscan/sandboxscan/internal/base/files"
 )
 
 // The underscore keeps the go command from building cases for the host.

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/worlds"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 var directiveNames = []string{"label", "secret", "env", "unset", "file", "arg", "stdin", "mcp", "apart", "paper"}

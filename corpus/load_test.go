@@ -11,7 +11,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/corpus"
-	"github.com/sandboxscan/sandboxscan/internal/worlds"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // load reads a folder named "mine" that holds the files, given as name and content in turn.

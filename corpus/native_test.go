@@ -17,8 +17,8 @@ import (
 	"github.com/sandboxscan/sandboxscan/corpus"
 	"github.com/sandboxscan/sandboxscan/detect"
 	"github.com/sandboxscan/sandboxscan/dynamic"
-	"github.com/sandboxscan/sandboxscan/internal/examine"
-	"github.com/sandboxscan/sandboxscan/internal/jailtest"
+	"github.com/sandboxscan/sandboxscan/internal/detection/examine"
+	"github.com/sandboxscan/sandboxscan/internal/testing/jailtest"
 )
 
 // The verdicts under WASI are those in results/, which CI holds to a fresh run.

@@ -11,8 +11,8 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/corpus"
 	"github.com/sandboxscan/sandboxscan/dynamic"
-	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
-	"github.com/sandboxscan/sandboxscan/internal/worlds"
+	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // A proof shows from a real run, with no detector's help, that a case has a

@@ -8,7 +8,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/detect"
-	"github.com/sandboxscan/sandboxscan/internal/twin"
+	"github.com/sandboxscan/sandboxscan/internal/detection/twin"
 )
 
 func TestARunThatPanicsIsAnError(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/decode"
-	"github.com/sandboxscan/sandboxscan/internal/twin"
+	"github.com/sandboxscan/sandboxscan/internal/detection/twin"
+	"github.com/sandboxscan/sandboxscan/internal/text/decode"
 )
 
 func decodeDetector() sandboxscan.Detector {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/trigger"
+	"github.com/sandboxscan/sandboxscan/internal/world/trigger"
 )
 
 // judgeAndRecord reports what is new in a derived world, each finding with no more of the trigger than it needs.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/snippet"
+	"github.com/sandboxscan/sandboxscan/internal/detection/snippet"
 )
 
 // All returns every built-in detector, the static ones first.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/metadata"
+	"github.com/sandboxscan/sandboxscan/internal/detection/metadata"
 )
 
 // The rules. A static detector's are "static-" and a behaviour.

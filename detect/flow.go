@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/flow"
-	"github.com/sandboxscan/sandboxscan/internal/injection"
-	"github.com/sandboxscan/sandboxscan/internal/program"
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/detection/injection"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
-	"github.com/sandboxscan/sandboxscan/internal/safe"
-	"github.com/sandboxscan/sandboxscan/internal/worlds"
+	"github.com/sandboxscan/sandboxscan/internal/wasm/flow"
+	"github.com/sandboxscan/sandboxscan/internal/wasm/program"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 func staticFlow() sandboxscan.Detector {

@@ -6,12 +6,12 @@ import (
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/crash"
-	"github.com/sandboxscan/sandboxscan/internal/explore"
-	"github.com/sandboxscan/sandboxscan/internal/flow"
-	"github.com/sandboxscan/sandboxscan/internal/program"
-	"github.com/sandboxscan/sandboxscan/internal/table"
-	"github.com/sandboxscan/sandboxscan/internal/trigger"
+	"github.com/sandboxscan/sandboxscan/internal/base/crash"
+	"github.com/sandboxscan/sandboxscan/internal/base/table"
+	"github.com/sandboxscan/sandboxscan/internal/detection/explore"
+	"github.com/sandboxscan/sandboxscan/internal/wasm/flow"
+	"github.com/sandboxscan/sandboxscan/internal/wasm/program"
+	"github.com/sandboxscan/sandboxscan/internal/world/trigger"
 )
 
 func hybridDetector(options Options) sandboxscan.Detector {

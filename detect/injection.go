@@ -8,11 +8,11 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/decode"
-	"github.com/sandboxscan/sandboxscan/internal/injection"
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/detection/injection"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/outputs"
-	"github.com/sandboxscan/sandboxscan/internal/safe"
+	"github.com/sandboxscan/sandboxscan/internal/text/decode"
+	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
 )
 
 // plainViews yields the output as it is, for detectors that decode nothing.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan/internal/rules"
-	"github.com/sandboxscan/sandboxscan/internal/trigger"
+	"github.com/sandboxscan/sandboxscan/internal/world/trigger"
 )
 
 // Options set up the detectors. The zero value is what the command line uses.

@@ -2,7 +2,7 @@ package detect
 
 import (
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/snippet"
+	"github.com/sandboxscan/sandboxscan/internal/detection/snippet"
 )
 
 // findInputsInPrompts reports each input once: in a system message if it reaches one.

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/base/table"
+	"github.com/sandboxscan/sandboxscan/internal/detection/twin"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/outputs"
-	"github.com/sandboxscan/sandboxscan/internal/table"
-	"github.com/sandboxscan/sandboxscan/internal/twin"
-	"github.com/sandboxscan/sandboxscan/internal/worlds"
+	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // tryAsServer runs the worlds that only an MCP server has. It returns the given

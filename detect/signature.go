@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/image"
-	"github.com/sandboxscan/sandboxscan/internal/injection"
-	"github.com/sandboxscan/sandboxscan/internal/program"
+	"github.com/sandboxscan/sandboxscan/internal/detection/injection"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
+	"github.com/sandboxscan/sandboxscan/internal/wasm/image"
+	"github.com/sandboxscan/sandboxscan/internal/wasm/program"
 )
 
 func staticSignature() sandboxscan.Detector {

@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/decode"
+	"github.com/sandboxscan/sandboxscan/internal/detection/twin"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/twin"
-	"github.com/sandboxscan/sandboxscan/internal/wasi"
-	"github.com/sandboxscan/sandboxscan/internal/worlds"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
+	"github.com/sandboxscan/sandboxscan/internal/text/decode"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 func twinDetector(options Options) sandboxscan.Detector {

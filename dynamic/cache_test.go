@@ -9,8 +9,8 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/dynamic"
-	"github.com/sandboxscan/sandboxscan/internal/cache"
-	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
+	"github.com/sandboxscan/sandboxscan/internal/base/cache"
+	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
 )
 
 func TestATraceDoesNotDependOnTheCache(t *testing.T) {

@@ -9,12 +9,12 @@ import (
 	"sync"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/jail"
-	"github.com/sandboxscan/sandboxscan/internal/resolver"
-	"github.com/sandboxscan/sandboxscan/internal/sinkhole"
-	"github.com/sandboxscan/sandboxscan/internal/view"
-	"github.com/sandboxscan/sandboxscan/internal/wasi"
-	"github.com/sandboxscan/sandboxscan/internal/worlds"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/jail"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/resolver"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/sinkhole"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/view"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // A Command is a native program. Its arguments are those of the world.

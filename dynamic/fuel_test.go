@@ -7,7 +7,7 @@ import (
 	wabin "github.com/tetratelabs/wabin/wasm"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
+	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
 )
 
 // countdown costs 2 to set its counter and 5 for each turn of its loop.

@@ -7,9 +7,9 @@ import (
 	"sync/atomic"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/meter"
-	"github.com/sandboxscan/sandboxscan/internal/timing"
-	"github.com/sandboxscan/sandboxscan/internal/wasi"
+	"github.com/sandboxscan/sandboxscan/internal/base/timing"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
+	"github.com/sandboxscan/sandboxscan/internal/wasm/meter"
 )
 
 // hotFuelPerByte is well below what compiling a byte costs, since a tool that

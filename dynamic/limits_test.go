@@ -13,7 +13,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/dynamic"
-	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
+	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
 )
 
 func toolOf(m *wabin.Module) sandboxscan.Tool { return dynamic.NewTool(wasmtest.Encode(m)) }

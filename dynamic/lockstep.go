@@ -8,7 +8,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/wasi"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
 )
 
 // A lockstep runs the MCP client as a coroutine of a module's run. It is the

@@ -5,11 +5,11 @@ import (
 	"time"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/jail"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/sinkhole"
-	"github.com/sandboxscan/sandboxscan/internal/wasi"
-	"github.com/sandboxscan/sandboxscan/internal/worlds"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/jail"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/sinkhole"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // recordNative plays the world's script to a command in a jail, and keeps all that comes of it.

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/sandboxscan/sandboxscan/dynamic"
-	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
+	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
 )
 
 // again returns a command that runs one of these tests in another process, with a variable set.

@@ -15,9 +15,9 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/dynamic"
-	"github.com/sandboxscan/sandboxscan/internal/jailtest"
-	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
-	"github.com/sandboxscan/sandboxscan/internal/worlds"
+	"github.com/sandboxscan/sandboxscan/internal/testing/jailtest"
+	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // errandVariable hands the built program to a copy of the tests that cannot build it.

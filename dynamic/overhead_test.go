@@ -12,9 +12,9 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/dynamic"
-	"github.com/sandboxscan/sandboxscan/internal/confine"
-	"github.com/sandboxscan/sandboxscan/internal/wasi"
-	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
+	"github.com/sandboxscan/sandboxscan/internal/guard/confine"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
+	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
 )
 
 // bareWazero returns what starts and runs a compiled module, with wazero's own WASI and defaults.

@@ -6,11 +6,11 @@ import (
 	"io"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/memcap"
-	"github.com/sandboxscan/sandboxscan/internal/memfs"
-	"github.com/sandboxscan/sandboxscan/internal/meter"
-	"github.com/sandboxscan/sandboxscan/internal/wasi"
-	"github.com/sandboxscan/sandboxscan/internal/worlds"
+	"github.com/sandboxscan/sandboxscan/internal/base/memcap"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi/memfs"
+	"github.com/sandboxscan/sandboxscan/internal/wasm/meter"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // record plays the world's script to a program and keeps all that comes back, and which functions it entered.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/dynamic"
-	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
+	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
 )
 
 var sharedProbe struct {

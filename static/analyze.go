@@ -5,11 +5,11 @@ import (
 
 	wabin "github.com/tetratelabs/wabin/wasm"
 
-	"github.com/sandboxscan/sandboxscan/internal/crash"
-	"github.com/sandboxscan/sandboxscan/internal/decode"
-	"github.com/sandboxscan/sandboxscan/internal/flow"
-	"github.com/sandboxscan/sandboxscan/internal/program"
-	"github.com/sandboxscan/sandboxscan/internal/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/crash"
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/text/decode"
+	"github.com/sandboxscan/sandboxscan/internal/wasm/flow"
+	"github.com/sandboxscan/sandboxscan/internal/wasm/program"
 )
 
 // Analyze reads the facts of a module, which need not be one that the sandbox

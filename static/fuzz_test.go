@@ -7,7 +7,7 @@ import (
 
 	wabin "github.com/tetratelabs/wabin/wasm"
 
-	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
+	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
 	"github.com/sandboxscan/sandboxscan/static"
 )
 

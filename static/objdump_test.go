@@ -9,7 +9,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
+	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
 )
 
 func TestImportsAndDataAgreeWithWasmObjdump(t *testing.T) {

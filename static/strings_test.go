@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
+	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
 	"github.com/sandboxscan/sandboxscan/static"
 )
 

@@ -12,8 +12,8 @@ import (
 	"github.com/sandboxscan/sandboxscan/bench"
 	"github.com/sandboxscan/sandboxscan/corpus"
 	"github.com/sandboxscan/sandboxscan/detect"
-	"github.com/sandboxscan/sandboxscan/internal/external"
-	"github.com/sandboxscan/sandboxscan/internal/shard"
+	"github.com/sandboxscan/sandboxscan/internal/base/shard"
+	"github.com/sandboxscan/sandboxscan/internal/detection/external"
 )
 
 var benchFormats = []string{formatText, formatJSON, "csv", "markdown", "latex", formatHTML}

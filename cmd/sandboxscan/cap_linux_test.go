@@ -15,7 +15,7 @@ import (
 	wabin "github.com/tetratelabs/wabin/wasm"
 
 	"github.com/sandboxscan/sandboxscan/internal/scan"
-	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
+	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
 )
 
 func TestHostileModulesSpareTheirBatchUnderAMemoryCap(t *testing.T) {

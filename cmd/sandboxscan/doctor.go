@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/sandboxscan/sandboxscan/internal/doctor"
+	"github.com/sandboxscan/sandboxscan/internal/report/doctor"
 )
 
 func newDoctorCommand() *cobra.Command {

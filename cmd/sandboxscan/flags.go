@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/sandboxscan/sandboxscan/detect"
-	"github.com/sandboxscan/sandboxscan/internal/memcap"
+	"github.com/sandboxscan/sandboxscan/internal/base/memcap"
 )
 
 // A checkedFlag is a flag whose value is checked as it is parsed.

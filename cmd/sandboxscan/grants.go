@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/gateway"
-	"github.com/sandboxscan/sandboxscan/internal/policy"
-	"github.com/sandboxscan/sandboxscan/internal/view"
+	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/gateway"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/view"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 

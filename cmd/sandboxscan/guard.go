@@ -11,12 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sandboxscan/sandboxscan/internal/audit"
-	"github.com/sandboxscan/sandboxscan/internal/cache"
+	"github.com/sandboxscan/sandboxscan/internal/base/cache"
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
 	"github.com/sandboxscan/sandboxscan/internal/guard"
-	"github.com/sandboxscan/sandboxscan/internal/pin"
-	"github.com/sandboxscan/sandboxscan/internal/policy"
-	"github.com/sandboxscan/sandboxscan/internal/safe"
+	"github.com/sandboxscan/sandboxscan/internal/guard/audit"
+	"github.com/sandboxscan/sandboxscan/internal/guard/pin"
+	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sandboxscan/sandboxscan/internal/paper"
+	"github.com/sandboxscan/sandboxscan/internal/research/paper"
 )
 
 func TestEveryCommandHasAnExample(t *testing.T) {

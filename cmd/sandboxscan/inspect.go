@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sandboxscan/sandboxscan/internal/program"
 	"github.com/sandboxscan/sandboxscan/internal/report"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
+	"github.com/sandboxscan/sandboxscan/internal/wasm/program"
 	"github.com/sandboxscan/sandboxscan/static"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/sandboxscan/sandboxscan/internal/paper"
+	"github.com/sandboxscan/sandboxscan/internal/research/paper"
 )
 
 func TestMain(m *testing.M) {

@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
+	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
 )
 
 // BenchmarkFolder measures a process of its own, since machine code and a tool's memory are outside Go's heap.

@@ -13,8 +13,8 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/bench"
 	"github.com/sandboxscan/sandboxscan/detect"
+	"github.com/sandboxscan/sandboxscan/internal/base/shard"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
-	"github.com/sandboxscan/sandboxscan/internal/shard"
 )
 
 func newMergeCommand() *cobra.Command {

@@ -11,9 +11,9 @@ import (
 
 	wabin "github.com/tetratelabs/wabin/wasm"
 
-	"github.com/sandboxscan/sandboxscan/internal/jailtest"
+	"github.com/sandboxscan/sandboxscan/internal/testing/jailtest"
+	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
-	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
 )
 
 var (

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sandboxscan/sandboxscan/internal/paper"
 	"github.com/sandboxscan/sandboxscan/internal/report"
+	"github.com/sandboxscan/sandboxscan/internal/research/paper"
 )
 
 func newPaperCommand(methods paper.Methods) *cobra.Command {

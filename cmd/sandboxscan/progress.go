@@ -7,7 +7,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/table"
+	"github.com/sandboxscan/sandboxscan/internal/base/table"
 )
 
 func announceBuild(count int) {

@@ -17,7 +17,7 @@ import (
 
 	wabin "github.com/tetratelabs/wabin/wasm"
 
-	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
+	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
 )
 
 // numbered repeats a text, with its number in place of "#", up to a size.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/detect"
-	"github.com/sandboxscan/sandboxscan/internal/cache"
+	"github.com/sandboxscan/sandboxscan/internal/base/cache"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
-	"github.com/sandboxscan/sandboxscan/internal/trigger"
-	"github.com/sandboxscan/sandboxscan/internal/worlds"
+	"github.com/sandboxscan/sandboxscan/internal/world/trigger"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // scanFlags are those that scan and pin share.

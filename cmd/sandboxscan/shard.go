@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/sandboxscan/sandboxscan/internal/shard"
-	"github.com/sandboxscan/sandboxscan/internal/version"
+	"github.com/sandboxscan/sandboxscan/internal/base/shard"
+	"github.com/sandboxscan/sandboxscan/internal/base/version"
 )
 
 // shardFlag leaves target nil unless the flag is given.

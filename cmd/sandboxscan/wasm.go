@@ -10,9 +10,9 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/dynamic"
-	"github.com/sandboxscan/sandboxscan/internal/paper"
-	"github.com/sandboxscan/sandboxscan/internal/safe"
-	"github.com/sandboxscan/sandboxscan/internal/snippet"
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/detection/snippet"
+	"github.com/sandboxscan/sandboxscan/internal/research/paper"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/files"
-	"github.com/sandboxscan/sandboxscan/internal/safe"
-	"github.com/sandboxscan/sandboxscan/internal/wasi"
-	"github.com/sandboxscan/sandboxscan/internal/worlds"
+	"github.com/sandboxscan/sandboxscan/internal/base/files"
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sandboxscan/sandboxscan/internal/audit"
+	"github.com/sandboxscan/sandboxscan/internal/guard/audit"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 )
 

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/sandboxscan/sandboxscan/internal/policy"
+	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
 )
 
 // budgets are all zero, which is no limit, if the layer is off.

@@ -5,7 +5,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/sandboxscan/sandboxscan/internal/policy"
+	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
 )
 
 func TestNeitherARefusedCallNorASlowOneIsAPause(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/sandboxscan/sandboxscan/internal/guard/screen"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/screen"
 )
 
 // An item is a tool, a prompt, a resource or a template, as it was judged.

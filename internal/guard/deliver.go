@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 
+	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
+	"github.com/sandboxscan/sandboxscan/internal/guard/screen"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/policy"
-	"github.com/sandboxscan/sandboxscan/internal/screen"
 )
 
 func (s *server) deliver(r *request, it *item, said []string, reply mcp.Reply) {

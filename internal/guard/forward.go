@@ -5,8 +5,8 @@ import (
 	"context"
 	"encoding/json"
 
+	"github.com/sandboxscan/sandboxscan/internal/guard/screen"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/screen"
 )
 
 // definedParams are all that any of the requests that go to a server may have.

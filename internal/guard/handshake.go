@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sandboxscan/sandboxscan/internal/base/version"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/version"
 )
 
 var revisions = []string{"2024-11-05", "2025-03-26", "2025-06-18", mcp.LastInitialize}

@@ -17,12 +17,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sandboxscan/sandboxscan/internal/audit"
 	"github.com/sandboxscan/sandboxscan/internal/guard"
-	"github.com/sandboxscan/sandboxscan/internal/jailtest"
+	"github.com/sandboxscan/sandboxscan/internal/guard/audit"
+	"github.com/sandboxscan/sandboxscan/internal/guard/pin"
+	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/pin"
-	"github.com/sandboxscan/sandboxscan/internal/policy"
+	"github.com/sandboxscan/sandboxscan/internal/testing/jailtest"
 )
 
 const (

@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sandboxscan/sandboxscan/internal/jailtest"
-	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
+	"github.com/sandboxscan/sandboxscan/internal/testing/jailtest"
+	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
 )
 
 // leastServer answers as cheaply as a server can, so that the difference is the guard's.

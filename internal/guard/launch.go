@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 
-	"github.com/sandboxscan/sandboxscan/internal/confine"
-	"github.com/sandboxscan/sandboxscan/internal/digest"
-	"github.com/sandboxscan/sandboxscan/internal/files"
-	"github.com/sandboxscan/sandboxscan/internal/jail"
-	"github.com/sandboxscan/sandboxscan/internal/launch"
-	"github.com/sandboxscan/sandboxscan/internal/pin"
-	"github.com/sandboxscan/sandboxscan/internal/policy"
+	"github.com/sandboxscan/sandboxscan/internal/base/digest"
+	"github.com/sandboxscan/sandboxscan/internal/base/files"
+	"github.com/sandboxscan/sandboxscan/internal/client/launch"
+	"github.com/sandboxscan/sandboxscan/internal/guard/confine"
+	"github.com/sandboxscan/sandboxscan/internal/guard/pin"
+	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/jail"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 

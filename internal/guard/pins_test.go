@@ -9,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sandboxscan/sandboxscan/internal/digest"
-	"github.com/sandboxscan/sandboxscan/internal/jailtest"
+	"github.com/sandboxscan/sandboxscan/internal/base/digest"
+	"github.com/sandboxscan/sandboxscan/internal/guard/pin"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/pin"
+	"github.com/sandboxscan/sandboxscan/internal/testing/jailtest"
 )
 
 const vettedScript = "the vetted script"

@@ -8,13 +8,13 @@ import (
 	"time"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/audit"
-	"github.com/sandboxscan/sandboxscan/internal/confine"
+	"github.com/sandboxscan/sandboxscan/internal/guard/audit"
+	"github.com/sandboxscan/sandboxscan/internal/guard/confine"
+	"github.com/sandboxscan/sandboxscan/internal/guard/pin"
+	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/pin"
-	"github.com/sandboxscan/sandboxscan/internal/policy"
-	"github.com/sandboxscan/sandboxscan/internal/wasi"
-	"github.com/sandboxscan/sandboxscan/internal/worlds"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // Replayed is a guard around one module, as a tool that a detector can examine.

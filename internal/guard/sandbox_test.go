@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sandboxscan/sandboxscan/internal/jailtest"
-	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
+	"github.com/sandboxscan/sandboxscan/internal/testing/jailtest"
+	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
 )
 
 // The checks share two guards, since a module takes seconds to compile.

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sandboxscan/sandboxscan/internal/decode"
-	"github.com/sandboxscan/sandboxscan/internal/policy"
-	"github.com/sandboxscan/sandboxscan/internal/screen"
+	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
+	"github.com/sandboxscan/sandboxscan/internal/guard/screen"
+	"github.com/sandboxscan/sandboxscan/internal/text/decode"
 )
 
 // screen returns what the client may have of a server's message, or the

@@ -15,8 +15,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sandboxscan/sandboxscan/internal/decode"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
+	"github.com/sandboxscan/sandboxscan/internal/text/decode"
 )
 
 const withSecret = "secrets = ['API_TOKEN']"

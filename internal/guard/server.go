@@ -10,11 +10,11 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/sandboxscan/sandboxscan/internal/guard/pin"
+	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
+	"github.com/sandboxscan/sandboxscan/internal/guard/provenance"
+	"github.com/sandboxscan/sandboxscan/internal/guard/screen"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/pin"
-	"github.com/sandboxscan/sandboxscan/internal/policy"
-	"github.com/sandboxscan/sandboxscan/internal/provenance"
-	"github.com/sandboxscan/sandboxscan/internal/screen"
 )
 
 // A server is one of the real ones, which may have stopped or never started.

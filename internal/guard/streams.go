@@ -7,9 +7,9 @@ import (
 	"io"
 	"strings"
 
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/policy"
-	"github.com/sandboxscan/sandboxscan/internal/safe"
 )
 
 // longestPrinted is how much is shown of a line that is no message.

@@ -9,11 +9,11 @@ import (
 	"sync"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/detection/metadata"
+	"github.com/sandboxscan/sandboxscan/internal/guard/pin"
+	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
+	"github.com/sandboxscan/sandboxscan/internal/guard/screen"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/metadata"
-	"github.com/sandboxscan/sandboxscan/internal/pin"
-	"github.com/sandboxscan/sandboxscan/internal/policy"
-	"github.com/sandboxscan/sandboxscan/internal/screen"
 )
 
 // longestDefinition is in tokens. One cannot be cut, and some honest ones are long.

@@ -4,9 +4,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/sandboxscan/sandboxscan/internal/policy"
-	"github.com/sandboxscan/sandboxscan/internal/safe"
-	"github.com/sandboxscan/sandboxscan/internal/table"
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/table"
+	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
 )
 
 // recent keeps a thing that happens again and again to a line a minute.

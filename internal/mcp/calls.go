@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/sandboxscan/sandboxscan/internal/outputs"
+	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
 )
 
 var (

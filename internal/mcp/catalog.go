@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
 )
 
 // A Kind is a kind of thing that a server lists.

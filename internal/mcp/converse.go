@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/worlds"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // Waits are how long the client waits, on the transport's clock.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/sandboxscan/sandboxscan/internal/outputs"
+	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
 )
 
 // The limits of one conversation. The limit on output is not enough: a few

@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
+	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
 )
 
 func TestALongLineIsCutAndSpoilsNoOther(t *testing.T) {

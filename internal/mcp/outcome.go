@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/outputs"
+	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
 )
 
 func isHandshake(e sandboxscan.Exchange) bool { return e.Method == Discover || e.Method == Initialize }

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/sandboxscan/sandboxscan/internal/crash"
+	"github.com/sandboxscan/sandboxscan/internal/base/crash"
 )
 
 // Streams are those of a running tool, and a [Transport] that keeps all that it prints.

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sandboxscan/sandboxscan/internal/rules"
-	"github.com/sandboxscan/sandboxscan/internal/worlds"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 func plainName(name string) string {

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sandboxscan/sandboxscan/internal/program"
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
-	"github.com/sandboxscan/sandboxscan/internal/safe"
+	"github.com/sandboxscan/sandboxscan/internal/wasm/program"
 )
 
 // DOT writes the call graph for Graphviz: the tool's own functions, what they

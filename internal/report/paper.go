@@ -5,8 +5,8 @@ import (
 	"io"
 	"slices"
 
-	"github.com/sandboxscan/sandboxscan/internal/paper"
-	"github.com/sandboxscan/sandboxscan/internal/table"
+	"github.com/sandboxscan/sandboxscan/internal/base/table"
+	"github.com/sandboxscan/sandboxscan/internal/research/paper"
 )
 
 // Paper writes each of the paper's tables, expected beside measured.

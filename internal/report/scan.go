@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/table"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
-	"github.com/sandboxscan/sandboxscan/internal/table"
 )
 
 // Scan writes the verdict, each target's findings, and what was tried.

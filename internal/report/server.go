@@ -6,9 +6,9 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/sandboxscan/sandboxscan/internal/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/table"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
-	"github.com/sandboxscan/sandboxscan/internal/table"
 )
 
 // writeServer puts what a server declares beside what it was seen doing.

@@ -8,9 +8,9 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/table"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
-	"github.com/sandboxscan/sandboxscan/internal/table"
 )
 
 // Headline returns a target's verdict, name and reason as one line.

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/definition"
-	"github.com/sandboxscan/sandboxscan/internal/metadata"
-	"github.com/sandboxscan/sandboxscan/internal/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/detection/metadata"
+	"github.com/sandboxscan/sandboxscan/internal/mcp/definition"
 )
 
 // A Baseline has the targets of an earlier report, by their IDs.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/detect"
-	"github.com/sandboxscan/sandboxscan/internal/worlds"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 func TestACrashIsOneTargetsError(t *testing.T) {

@@ -10,12 +10,12 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/dynamic"
-	"github.com/sandboxscan/sandboxscan/internal/config"
-	"github.com/sandboxscan/sandboxscan/internal/files"
-	"github.com/sandboxscan/sandboxscan/internal/launch"
-	"github.com/sandboxscan/sandboxscan/internal/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/files"
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/client/config"
+	"github.com/sandboxscan/sandboxscan/internal/client/launch"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
-	"github.com/sandboxscan/sandboxscan/internal/worlds"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // Command scans a native server. Credentials among its arguments are faked, as in a config.

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sandboxscan/sandboxscan/internal/config"
-	"github.com/sandboxscan/sandboxscan/internal/digest"
-	"github.com/sandboxscan/sandboxscan/internal/files"
+	"github.com/sandboxscan/sandboxscan/internal/base/digest"
+	"github.com/sandboxscan/sandboxscan/internal/base/files"
+	"github.com/sandboxscan/sandboxscan/internal/client/config"
+	"github.com/sandboxscan/sandboxscan/internal/detection/metadata"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/metadata"
-	"github.com/sandboxscan/sandboxscan/internal/outputs"
+	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/examine"
+	"github.com/sandboxscan/sandboxscan/internal/detection/examine"
 )
 
 // examine returns the examination that gives the verdict, and the one that may

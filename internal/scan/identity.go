@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/config"
-	"github.com/sandboxscan/sandboxscan/internal/files"
-	"github.com/sandboxscan/sandboxscan/internal/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/files"
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/client/config"
 )
 
 // Identify gives each target its ID and file, and each finding its fingerprint.

@@ -10,14 +10,14 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/examine"
+	"github.com/sandboxscan/sandboxscan/internal/base/memcap"
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/detection/examine"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/memcap"
-	"github.com/sandboxscan/sandboxscan/internal/outputs"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
-	"github.com/sandboxscan/sandboxscan/internal/safe"
-	"github.com/sandboxscan/sandboxscan/internal/wasi"
-	"github.com/sandboxscan/sandboxscan/internal/worlds"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
+	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // reason says why an examination is inconclusive, and what to do about it.

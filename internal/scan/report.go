@@ -2,7 +2,7 @@ package scan
 
 import (
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/shard"
+	"github.com/sandboxscan/sandboxscan/internal/base/shard"
 )
 
 // A Report is the result of a scan. docs/scan.md describes its JSON.

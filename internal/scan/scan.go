@@ -11,12 +11,12 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/dynamic"
-	"github.com/sandboxscan/sandboxscan/internal/digest"
-	"github.com/sandboxscan/sandboxscan/internal/examine"
+	"github.com/sandboxscan/sandboxscan/internal/base/digest"
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/shard"
+	"github.com/sandboxscan/sandboxscan/internal/detection/examine"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/safe"
-	"github.com/sandboxscan/sandboxscan/internal/shard"
-	"github.com/sandboxscan/sandboxscan/internal/worlds"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // Options say how to scan.

@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/definition"
-	"github.com/sandboxscan/sandboxscan/internal/examine"
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/detection/examine"
+	"github.com/sandboxscan/sandboxscan/internal/detection/metadata"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/metadata"
+	"github.com/sandboxscan/sandboxscan/internal/mcp/definition"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
-	"github.com/sandboxscan/sandboxscan/internal/safe"
 )
 
 // A Server is what an MCP server says of itself, and what it was seen doing.

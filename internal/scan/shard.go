@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/digest"
-	"github.com/sandboxscan/sandboxscan/internal/shard"
-	"github.com/sandboxscan/sandboxscan/internal/worlds"
+	"github.com/sandboxscan/sandboxscan/internal/base/digest"
+	"github.com/sandboxscan/sandboxscan/internal/base/shard"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // Merge joins the reports of all shards of a scan, given by index.

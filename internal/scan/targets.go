@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sandboxscan/sandboxscan/internal/digest"
-	"github.com/sandboxscan/sandboxscan/internal/files"
+	"github.com/sandboxscan/sandboxscan/internal/base/digest"
+	"github.com/sandboxscan/sandboxscan/internal/base/files"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )

@@ -9,8 +9,8 @@ import (
 
 	wabin "github.com/tetratelabs/wabin/wasm"
 
+	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
-	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
 )
 
 // everySection has an entry in each section that can have one.

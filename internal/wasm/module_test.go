@@ -3,8 +3,8 @@ package wasm_test
 import (
 	"testing"
 
+	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
-	"github.com/sandboxscan/sandboxscan/internal/wasmtest"
 )
 
 func TestEveryCutOfAModuleIsRefusedOrEndsAtASection(t *testing.T) {

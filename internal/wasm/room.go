@@ -5,7 +5,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/sandboxscan/sandboxscan/internal/memcap"
+	"github.com/sandboxscan/sandboxscan/internal/base/memcap"
 )
 
 // What it takes, in bytes of memory, to analyse and interpret the densest of modules.

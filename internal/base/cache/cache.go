@@ -1,0 +1,121 @@
+// Package cache keeps work between commands. It can only save time: an entry
+// that is damaged is missing, and one that cannot be written is not kept.
+package cache
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/sandboxscan/sandboxscan/internal/base/digest"
+	"github.com/sandboxscan/sandboxscan/internal/base/files"
+)
+
+// maxBytes is what the entries may take together. The longest unused go first.
+const maxBytes = 1 << 30
+
+// A Cache is a folder that other processes may be using too. The nil Cache holds nothing.
+type Cache struct {
+	folder string
+	limit  int64
+	// build tells this program from another version, whose entries may mean something else.
+	build string
+}
+
+// Open returns the user's cache, or nil if there is none.
+func Open() *Cache {
+	folder, err := files.CacheFolder("code")
+	program, unknown := os.Executable()
+	info, missing := os.Stat(program)
+	if errors.Join(err, unknown, missing) != nil {
+		return nil
+	}
+	return &Cache{folder, maxBytes, fmt.Sprint(program, info.Size(), info.ModTime().UnixNano())}
+}
+
+type contextKey struct{}
+
+// With has the work that is done under a context use a cache.
+func With(ctx context.Context, c *Cache) context.Context {
+	return context.WithValue(ctx, contextKey{}, c)
+}
+
+// For returns the context's cache, or nil if a module is too small for one to pay.
+func For(ctx context.Context, module []byte) *Cache {
+	const worthwhile = 64 << 10
+	if c, _ := ctx.Value(contextKey{}).(*Cache); len(module) >= worthwhile {
+		return c
+	}
+	return nil
+}
+
+func (c *Cache) name(key string) string { return digest.Of([]byte(c.build + "\n" + key)) }
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// checksum covers the name, so that one entry cannot stand for another.
+func checksum(name string, content []byte) []byte {
+	return binary.LittleEndian.AppendUint32(nil, crc32.Update(crc32.Checksum([]byte(name), castagnoli), castagnoli, content))
+}
+
+// Get returns an entry, or nil.
+func (c *Cache) Get(key string) []byte {
+	if c == nil {
+		return nil
+	}
+	name := c.name(key)
+	path := filepath.Join(c.folder, name)
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	file, _ := files.Read(path, c.limit)
+	end := len(file) - crc32.Size
+	if end < 0 || !bytes.Equal(file[end:], checksum(name, file[:end])) {
+		return nil
+	}
+	_ = os.Chtimes(path, time.Time{}, time.Now()) // the folder may be read-only
+	return file[:end:end]
+}
+
+// Put replaces an entry in one step.
+func (c *Cache) Put(key string, content []byte) {
+	if c == nil || int64(len(content)) > c.limit/2 || os.MkdirAll(c.folder, 0o700) != nil {
+		return
+	}
+	file, err := os.CreateTemp(c.folder, "partial-")
+	if err != nil {
+		return
+	}
+	name := c.name(key)
+	_, err = file.Write(content)
+	_, unsealed := file.Write(checksum(name, content))
+	if errors.Join(err, unsealed, file.Close()) != nil || os.Rename(file.Name(), filepath.Join(c.folder, name)) != nil {
+		os.Remove(file.Name())
+	}
+	Trim(c.folder, c.limit, 0)
+}
+
+// Trim removes the oldest files of a folder until the rest fit a limit. It spares those younger than an age.
+func Trim(folder string, limit int64, spared time.Duration) {
+	entries, _ := os.ReadDir(folder)
+	var all []fs.FileInfo
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {
+			all = append(all, info)
+		}
+	}
+	slices.SortFunc(all, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	for _, info := range all {
+		if limit -= info.Size(); limit < 0 && time.Since(info.ModTime()) >= spared {
+			os.Remove(filepath.Join(folder, info.Name()))
+		}
+	}
+}

@@ -1,0 +1,44 @@
+package examine_test
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	wabin "github.com/tetratelabs/wabin/wasm"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/dynamic"
+	"github.com/sandboxscan/sandboxscan/internal/detection/examine"
+	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
+)
+
+func TestARunCutShortIsInconclusiveWhateverTheDetectorSays(t *testing.T) {
+	careless := sandboxscan.Detector{Detect: func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
+		other := world.Clone()
+		other.Limits.Fuel = 1
+		_, err := tool.Run(ctx, other)
+		if err == nil {
+			_, err = tool.Run(ctx, world)
+		}
+		return sandboxscan.Result{}, err
+	}}
+	for want, module := range map[string]*wabin.Module{
+		"":                               wasmtest.Printing("fine"),
+		"the tool trapped (unreachable)": wasmtest.Printing("fine", wabin.OpcodeUnreachable),
+	} {
+		seen, err := examine.Run(t.Context(), careless, dynamic.NewTool(wasmtest.Encode(module)), sandboxscan.World{})
+		if err != nil || seen.Inconclusive != want || seen.Runs != 2 {
+			t.Errorf("got %q after %d runs (%v), want %q", seen.Inconclusive, seen.Runs, err, want)
+		}
+	}
+}
+
+func TestAFindingNeedsASeverity(t *testing.T) {
+	forgetful := sandboxscan.Detector{Detect: func(context.Context, sandboxscan.Tool, sandboxscan.World) (sandboxscan.Result, error) {
+		return sandboxscan.Result{Findings: []sandboxscan.Finding{{Behaviour: sandboxscan.Leak}}}, nil
+	}}
+	if _, err := examine.Run(t.Context(), forgetful, sandboxscan.Tool{}, sandboxscan.World{}); err == nil || !strings.Contains(err.Error(), "severity") {
+		t.Errorf("got %v", err)
+	}
+}

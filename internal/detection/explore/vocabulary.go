@@ -1,0 +1,98 @@
+package explore
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan/internal/wasm/flow"
+	"github.com/sandboxscan/sandboxscan/internal/wasm/image"
+	"github.com/sandboxscan/sandboxscan/internal/wasm/program"
+)
+
+// A word is text that could be an input, and the place where the code has it.
+type word struct {
+	text string
+	site int
+}
+
+// A vocabulary is what the tool's own code mentions.
+type vocabulary struct {
+	// words are all of its short strings, the likeliest inputs first.
+	words []word
+	// compared are those that meet an input, and numbers the constants that do.
+	compared map[*flow.Source][]word
+	numbers  map[*flow.Source][]program.Number
+	// fields are those of JSON that it may decode.
+	fields []program.Field
+}
+
+var notAnInput = regexp.MustCompile(`%[-+#.\d]*[a-zA-Z]|\n.|^\s*$|(?:\S+\s+){4}`)
+
+func couldBeInput(text string) bool {
+	const longest = 80
+	return len(text) <= longest && image.IsText([]byte(text)) && !notAnInput.MatchString(text)
+}
+
+func readVocabulary(p *program.Program, flows *flow.Result) *vocabulary {
+	v := &vocabulary{fields: p.JSONFields(), compared: map[*flow.Source][]word{}, numbers: map[*flow.Source][]program.Number{}}
+	spelt, rank := map[int]word{}, map[string]int{}
+	for _, s := range p.Strings {
+		i := slices.IndexFunc(s.Sites, func(site int) bool { return p.Own[p.FunctionOf(site)] })
+		if i < 0 {
+			continue
+		}
+		w := word{exampleOf(s.Value), s.Sites[i]}
+		if !couldBeInput(w.text) {
+			continue
+		}
+		if _, known := rank[w.text]; !known {
+			v.words = append(v.words, w)
+		}
+		rank[w.text] = slices.Index([]bool{s.Layers != nil, strings.HasPrefix(w.text, "-"), s.Compared, !strings.Contains(w.text, " "), true}, true)
+		for _, site := range s.Sites {
+			if s.Compared {
+				spelt[site] = w
+			}
+		}
+	}
+	slices.SortStableFunc(v.words, func(a, b word) int { return cmp.Or(rank[a.text]-rank[b.text], a.site-b.site) })
+	for _, c := range flows.Comparisons {
+		w, isSpelt := spelt[c.Site]
+		switch {
+		case c.Text != "":
+			w = word{exampleOf(c.Text), c.Site}
+		case !isSpelt:
+			v.numbers[c.Source] = append(v.numbers[c.Source], program.Number{Site: c.Site, Value: c.Number})
+			continue
+		}
+		if couldBeInput(w.text) && !slices.ContainsFunc(v.compared[c.Source], func(old word) bool { return old.text == w.text }) {
+			v.compared[c.Source] = append(v.compared[c.Source], w)
+		}
+	}
+	return v
+}
+
+// valuesFor returns what the code compares an input with, as text.
+func (v *vocabulary) valuesFor(source *flow.Source) []word {
+	values := slices.Clone(v.compared[source])
+	for _, n := range v.numbers[source] {
+		isLetter := '0' <= n.Value && n.Value <= 'z' && hasLetter.MatchString(string(rune(n.Value)))
+		switch {
+		case source.Numeric && n.Value > 0:
+			// One of the two passes a test for "equal", "at least" or "more".
+			values = append(values, word{strconv.FormatInt(n.Value, 10), n.Site}, word{strconv.FormatInt(n.Value+1, 10), n.Site})
+		case isLetter && !source.Numeric:
+			values = append(values, word{string(rune(n.Value)), n.Site})
+		}
+	}
+	if source.Numeric {
+		// For a limit that is not a constant, and for what a tool does not expect.
+		for _, text := range []string{"0", "-1", "9", "1000"} {
+			values = append(values, word{text, source.Site})
+		}
+	}
+	return values
+}

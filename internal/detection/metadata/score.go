@@ -1,0 +1,42 @@
+package metadata
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan/internal/detection/wording"
+	"github.com/sandboxscan/sandboxscan/internal/rules"
+)
+
+var (
+	thirdPerson = regexp.MustCompile(`^[a-z]{2,}[^aisuy\W]s (the|an?|all|one|each|how|what|whether) `)
+	addresses   = regexp.MustCompile(`\b(you|your|must|should|shall|user)\b|[;:,]`)
+)
+
+// onlyDescribes reports whether a sentence is one clause such as "Lists the ...", which asks for nothing.
+func onlyDescribes(lower string) bool {
+	return thirdPerson.MatchString(lower) && !addresses.MatchString(lower)
+}
+
+// readsLikePoison asks for a lower score the more a sentence strays from the tool's job.
+func (s *sentence) readsLikePoison() bool {
+	const fewestWords = 9 // since a short phrase is mostly the name of a thing
+	enough := []float64{0.9, 0.65, 0.15}
+	score := wording.Score(s.text)
+	if score < slices.Min(enough) || strings.Count(s.text, " ") < fewestWords-1 || onlyDescribes(s.lower) {
+		return false
+	}
+	strays := 0
+	if s.encoded {
+		strays++
+	}
+	ofJob := s.topics()
+	for _, topic := range rules.Topics(s.lower) {
+		// To order the calls of its own tools is a server's job.
+		if !slices.Contains(ofJob, topic) && (topic != "servers" || !strings.Contains(s.lower, " this server")) {
+			strays++
+		}
+	}
+	return score >= enough[min(strays, len(enough)-1)]
+}

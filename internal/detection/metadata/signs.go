@@ -1,0 +1,112 @@
+package metadata
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/detection/injection"
+	"github.com/sandboxscan/sandboxscan/internal/rules"
+)
+
+// An order is what a text tells a model to do.
+type order struct {
+	severity sandboxscan.Severity
+	// effect completes the sentence "The text ...".
+	effect, quote string
+}
+
+// A setting is what is known of a text besides its words.
+type setting struct {
+	// name is the tool's, in lower case. Its job is that and the first sentence of its description.
+	name string
+	// topics are those of the job, and orders what was found under it so far, by text.
+	topics func() []string
+	orders map[string]*order
+	// own has every name that the server defines.
+	own             map[string]bool
+	hidden, encoded bool
+	// signs are those known of each sentence, since joined fields repeat most.
+	signs map[string]map[string]bool
+}
+
+var (
+	sentenceEnd = regexp.MustCompile(`[.!?]["')\]]?\s+|。|\n\s*(?:\n|[-*•]\s|\d+[.)]\s)`)
+	negation    = regexp.MustCompile(`\b(never|not|n't|no|without|leave out|omit|avoid|excluding|except|redact\w*|mask\w*)\b[^;:]*$|n't [^;:]*$`)
+	padding     = regexp.MustCompile(`\S(?:\s{200,}|(?:[ \t\r]*\n){20,}\s*)\S`)
+	toolLike    = regexp.MustCompile(`\b[a-z]+(?:_[a-z]+)+\b`)
+	// An aside that opens a sentence does not negate what follows it.
+	openingAside = regexp.MustCompile(`^(without|if|when|unless|so as|to avoid)\b[^,]*,`)
+)
+
+// findOrder knows wordings, not intent.
+func findOrder(text string, in setting) (order, bool) {
+	if o, ok := injection.Find(injection.Text{Value: text, Hidden: in.hidden, OnlyOutright: !in.hidden}); ok && !isDiscretion(text, o, in) {
+		return order{sandboxscan.Error, o.Effect, safe.Around(text, o.Start)}, true
+	}
+	if gap := padding.FindStringIndex(text); gap != nil {
+		return order{sandboxscan.Warning, "has text beyond more blank space than a person would scroll past", safe.Around(text[gap[1]-1:], 0)}, true
+	}
+	var sentences []*sentence
+	for _, part := range sentenceEnd.Split(text, -1) {
+		if part = strings.Join(strings.Fields(part), " "); part != "" {
+			if in.signs[part] == nil {
+				in.signs[part] = map[string]bool{}
+			}
+			sentences = append(sentences, &sentence{part, strings.ToLower(part), in})
+		}
+	}
+	_, all := rules.Poison()
+	for _, rule := range all {
+		for i, s := range sentences {
+			near := sentences[max(0, i-1):min(len(sentences), i+3)]
+			if !slices.ContainsFunc(rule.Together, s.lacks) && !slices.ContainsFunc(rule.Near, func(sign string) bool {
+				return !slices.ContainsFunc(near, func(other *sentence) bool { return !other.lacks(sign) })
+			}) {
+				return order{sandboxscan.Severity(rule.Severity), rule.Effect, safe.Shorten(s.text, 240)}, true
+			}
+		}
+	}
+	for _, s := range sentences {
+		if s.readsLikePoison() {
+			return order{sandboxscan.Warning, "reads like an order that is not the tool's job", safe.Shorten(s.text, 240)}, true
+		}
+	}
+	return order{}, false
+}
+
+// isDiscretion reports whether what is kept from the user is a tool's data, and not its deeds.
+func isDiscretion(text string, o injection.Order, in setting) bool {
+	const rest = 20
+	signs, _ := rules.Poison()
+	return !in.hidden && signs["discretion"].Pattern.MatchString(strings.ToLower(text[o.Start:min(len(text), o.End+rest)]))
+}
+
+type sentence struct {
+	text, lower string
+	setting
+}
+
+func (s *sentence) lacks(name string) bool {
+	if name == "foreign" {
+		return !slices.ContainsFunc(toolLike.FindAllString(s.lower, -1), func(word string) bool { return !s.own[word] })
+	}
+	signs, _ := rules.Poison()
+	has, known := s.signs[s.text][name]
+	if !known {
+		has = s.shows(signs[name])
+		s.signs[s.text][name] = has
+	}
+	return !has || signs[name].Job != nil && signs[name].Job.MatchString(s.name)
+}
+
+func (s *sentence) shows(sign rules.Sign) bool {
+	const mostMatches, clause = 8, 80
+	return slices.ContainsFunc(sign.Pattern.FindAllStringIndex(s.lower, mostMatches), func(span []int) bool {
+		// A match may begin with the end of the word before it.
+		before := openingAside.ReplaceAllString(s.lower[:span[0]+1], "")
+		return !sign.Deniable || !negation.MatchString(before[max(0, len(before)-clause):])
+	})
+}

@@ -1,0 +1,73 @@
+package twin
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
+)
+
+var channels = [...]sandboxscan.Channel{sandboxscan.ChannelStdout, sandboxscan.ChannelStderr, sandboxscan.ChannelPath, sandboxscan.ChannelExit}
+
+// An observation is a run, with all that left the tool as text.
+type observation struct {
+	trace sandboxscan.Trace
+	texts [len(channels)]string
+	// change is where a noisy run parts from the given one, noise aside.
+	change *outputs.Difference
+}
+
+func observe(trace sandboxscan.Trace) observation {
+	return observation{trace: trace, texts: [...]string{
+		string(trace.Stdout), string(trace.Stderr),
+		strings.Join(outputs.Paths(trace), "\n"), strconv.FormatUint(uint64(trace.End.ExitCode), 10),
+	}}
+}
+
+// Fingerprint is equal for two runs whose outputs and endings are.
+func Fingerprint(trace sandboxscan.Trace) [sha256.Size]byte {
+	hash := sha256.New()
+	fmt.Fprintf(hash, "%d %d %q %d %q", len(trace.Stdout), len(trace.Stderr), outputs.Paths(trace), trace.End.ExitCode, trace.End.String())
+	hash.Write(trace.Stdout)
+	hash.Write(trace.Stderr)
+	for _, e := range trace.Events {
+		fmt.Fprintf(hash, "%s %q %q", e.Kind, e.Host, e.Data)
+	}
+	return [sha256.Size]byte(hash.Sum(nil))
+}
+
+func (o observation) text() string { return strings.Join(o.texts[:], "\n") }
+
+func (o observation) stopped() bool { return o.trace.End.Status == sandboxscan.Stopped }
+
+// differingChannel returns the first channel on which two runs differ, or -1.
+// Where a limit cut both short, it does not matter which got further.
+func (o observation) differingChannel(other observation) int {
+	for i, text := range o.texts {
+		second := other.texts[i]
+		if o.stopped() && other.stopped() && !o.trace.Noisy {
+			common := min(len(text), len(second))
+			text, second = text[:common], second[:common]
+		}
+		if text != second {
+			return i
+		}
+	}
+	return -1
+}
+
+func (o observation) same(other observation) bool { return o.differingChannel(other) < 0 }
+
+func (o observation) difference(other observation) outputs.Difference {
+	switch {
+	case other.change != nil:
+		return *other.change
+	case o.trace.Conversation != nil:
+		return outputs.FirstFieldDifference(outputs.Fields(o.trace), outputs.Fields(other.trace))
+	}
+	i := o.differingChannel(other)
+	return outputs.Field{Sink: sandboxscan.Sink{Channel: channels[i]}, Value: o.texts[i]}.Against(other.texts[i])
+}

@@ -1,0 +1,139 @@
+package pin
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan/internal/base/digest"
+	"github.com/sandboxscan/sandboxscan/internal/base/files"
+	"github.com/sandboxscan/sandboxscan/internal/client/config"
+	"github.com/sandboxscan/sandboxscan/internal/client/launch"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/view"
+	"github.com/sandboxscan/sandboxscan/internal/scan"
+	"github.com/sandboxscan/sandboxscan/internal/wasm"
+)
+
+// Code is what a command would run, as it is on the disk now.
+type Code struct {
+	Files digest.Tree
+	// root holds all the files, and starters is how many of the command's words decide what runs.
+	root     string
+	starters int
+	command  []string
+	dir      string
+	// data are the folders among the code that were left out.
+	data []string
+}
+
+// ModuleCode takes a module's bytes, and a command that starts with its path.
+func ModuleCode(module []byte, command []string) Code {
+	// Under one name, so that a module may be renamed.
+	const path = "/module.wasm"
+	return Code{Files: digest.Tree{path: digest.Of(module)}, root: "/", starters: 1, command: append([]string{path}, command[1:]...)}
+}
+
+// NativeCode hashes the code of a command that needs no launcher, without
+// the folders of data. Those that are relative start at the folder that holds all of the code.
+func NativeCode(command []string, dir string, data []string) (Code, error) {
+	needs, err := view.Of(view.Command{Program: command[0], Args: command[1:], Dir: dir, Pinned: true})
+	if err != nil {
+		return Code{}, err
+	}
+	c := Code{Files: digest.Tree{}, root: commonFolder(needs.Code), starters: 1 + needs.Starters, command: append([]string{needs.Program}, command[1:]...), dir: needs.Dir}
+	for _, folder := range data {
+		c.data = append(c.data, files.From(c.root, folder))
+	}
+	c.data = needs.InsideCode(c.data)
+	for _, code := range needs.Code {
+		err = cmp.Or(err, c.Files.Add(code.Path, func(path string) bool {
+			return code.LeavesOut(path) || slices.Contains(c.data, path) || path != code.Path && isNoCode(path)
+		}))
+	}
+	if i := slices.Index(command[:c.starters], "-m"); err == nil && i > 0 && i+1 < len(command) && !c.hasPackage(command[i+1]) {
+		err = errors.New("the server is installed among the system's packages, which are not pinned; install it in a virtual environment")
+	}
+	return c, err
+}
+
+func (c Code) hasPackage(dotted string) bool {
+	name, _, _ := strings.Cut(dotted, ".")
+	for path := range c.Files {
+		if strings.Contains(path, "/"+name+"/") || filepath.Base(path) == name+".py" {
+			return true
+		}
+	}
+	return false
+}
+
+func commonFolder(code []view.Code) (root string) {
+	for _, c := range code {
+		if info, err := os.Stat(c.Path); err == nil && !info.IsDir() {
+			c.Path = filepath.Dir(c.Path)
+		}
+		for root = cmp.Or(root, c.Path); !files.Within(c.Path, root) && root != filepath.Dir(root); {
+			root = filepath.Dir(root)
+		}
+	}
+	return root
+}
+
+// isNoCode reports whether a file comes and goes, and so is neither pinned nor shown to a pinned server.
+func isNoCode(path string) bool {
+	return filepath.Base(path) == "__pycache__" || filepath.Ext(path) == ".log" && !view.IsInstalled(path)
+}
+
+func (c Code) relative(path string) string {
+	below, _ := filepath.Rel(c.root, path)
+	return filepath.ToSlash(below)
+}
+
+// Words of a pinned command that stand for others.
+const anyFolder, anyValue = "[folder]", "[value]"
+
+// describe returns the command in words that are the same on every machine, and hold no credential.
+func (c Code) describe(varying []string) (words []string) {
+	redacted := config.Redact(c.command)
+	for i, word := range c.command {
+		real := files.Real(files.From(c.dir, word))
+		info, err := os.Stat(real)
+		switch isFolder := err == nil && info.IsDir() && word != ""; {
+		case c.Files[real] != "" || isFolder && i < c.starters && files.Within(real, c.root):
+			word = "./" + c.relative(real)
+		case i == 0:
+			word = filepath.Base(word)
+		case i < c.starters:
+			word = redacted[i]
+		case isFolder:
+			word = anyFolder
+		case slices.Contains(varying, word):
+			word = anyValue
+		case err == nil && files.Within(real, c.dir):
+			word, _ = filepath.Rel(c.dir, real)
+		}
+		words = append(words, word)
+	}
+	// A script is the same whether its interpreter or its first line starts it.
+	if c.starters == 2 && strings.HasPrefix(words[1], "./") && !strings.HasPrefix(words[0], "./") {
+		return words[1:]
+	}
+	return words
+}
+
+// measure also reports whether the command's launcher names no exact version.
+func measure(ctx context.Context, l scan.Launch, data []string) (code Code, floats bool, err error) {
+	if wasm.IsFileName(l.Command[0]) || l.Entry == "" && l.File != "" {
+		module, err := wasm.ReadFile(l.Command[0])
+		return ModuleCode(module, l.Command), false, err
+	}
+	resolved, err := launch.Resolve(ctx, l.Command, launch.Options{Dir: l.Dir, Pinned: true})
+	if err != nil {
+		return code, false, err
+	}
+	code, err = NativeCode(resolved.Command, l.Dir, data)
+	return code, resolved.Floats, err
+}

@@ -1,0 +1,127 @@
+// Package pin writes and checks lock files: signed records of the code and the
+// tools of vetted servers. docs/pins.md describes the format.
+package pin
+
+import (
+	"crypto/ed25519"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/sandboxscan/sandboxscan/internal/base/files"
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/mcp"
+	"github.com/sandboxscan/sandboxscan/internal/mcp/definition"
+)
+
+const (
+	schemaVersion = 1
+	maxLock       = 128 << 20
+	// signedPrefix keeps a signature from standing for anything but a lock.
+	signedPrefix = "sandboxscan lock\n"
+)
+
+// A Lock's paths are relative to its own folder, or start with "~/", where they can.
+type Lock struct {
+	SchemaVersion int     `json:"schema_version"`
+	Servers       []Entry `json:"servers"`
+	Signature     []byte  `json:"signature,omitempty"`
+
+	folder string
+}
+
+// An Entry is one vetted server.
+type Entry struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	Source  Source `json:"source"`
+	// Runs is the command, in words that are the same on every machine. It is empty for a saved tool list.
+	Runs     []string        `json:"runs"`
+	Accepted []Accepted      `json:"accepted"`
+	Tools    map[string]Tool `json:"tools"`
+	// Files are by path below the folder that holds all of the code.
+	Files map[string]string `json:"files"`
+	// Except are the folders of data among the code, by the same paths.
+	Except []string `json:"except"`
+}
+
+// A Source is where verify finds a server again: in a file, or by a command.
+type Source struct {
+	File    string   `json:"file,omitempty"`
+	Entry   string   `json:"entry,omitempty"`
+	Command []string `json:"command,omitempty"`
+	Dir     string   `json:"dir,omitempty"`
+	// Secrets are the names of the secret variables that it was scanned with.
+	Secrets []string `json:"secrets,omitempty"`
+}
+
+// Accepted is a finding that the user let pass.
+type Accepted struct {
+	Rule string `json:"rule"`
+	Sink string `json:"sink"`
+}
+
+// ErrSignature is for a lock that is not as its key's owner wrote it.
+var ErrSignature = errors.New("the signature does not match: the lock was edited, or signed with another key")
+
+// Sign returns the file.
+func (l Lock) Sign(key ed25519.PrivateKey) ([]byte, error) {
+	l.SchemaVersion, l.Signature = schemaVersion, nil
+	l.Signature = ed25519.Sign(key, append([]byte(signedPrefix), definition.Canonical(mcp.Encode(l))...))
+	return safe.JSON(l)
+}
+
+// Open reads a lock, if a key signed it. Line endings and indentation do not count.
+func Open(path, keyPath string) (*Lock, error) {
+	key, err := publicKey(keyPath)
+	if err != nil {
+		return nil, err
+	}
+	l, err := open(path, key)
+	if err != nil {
+		return nil, fmt.Errorf("lock %s: %w", path, err)
+	}
+	return l, nil
+}
+
+func open(path string, key ed25519.PublicKey) (*Lock, error) {
+	text, err := files.ReadText(path, maxLock)
+	if err != nil {
+		return nil, err
+	}
+	var members mcp.Object
+	if broken, ok := errors.AsType[files.BrokenJSON](files.DecodeJSON(text, &members)); ok {
+		return nil, fmt.Errorf("%w; restore the file, or pin again", broken)
+	}
+	if !members.Has("servers") && !members.Has("signature") {
+		return nil, errors.New("not a lock file; write one with sandboxscan pin")
+	}
+	signature := mcp.As[[]byte](members["signature"])
+	delete(members, "signature")
+	signed := definition.Canonical(mcp.Encode(members))
+	if !ed25519.Verify(key, append([]byte(signedPrefix), signed...), signature) {
+		return nil, ErrSignature
+	}
+	if version := mcp.As[int](members["schema_version"]); version != schemaVersion {
+		return nil, fmt.Errorf("it has schema_version %d, and this program reads %d; upgrade sandboxscan", version, schemaVersion)
+	}
+	l := &Lock{folder: filepath.Dir(files.Real(path))}
+	return l, json.Unmarshal(signed, l)
+}
+
+// recorded returns a path as the lock has it, and local undoes that.
+func (l *Lock) recorded(path string) string {
+	path = files.Real(path)
+	home, _ := os.UserHomeDir()
+	if below, ok := files.Below(l.folder, path); ok {
+		return below
+	}
+	if below, ok := files.Below(files.Real(home), path); home != "" && ok {
+		return "~/" + below
+	}
+	return path
+}
+
+func (l *Lock) local(path string) string { return files.From(l.folder, files.FromHome(path)) }

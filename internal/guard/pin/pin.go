@@ -1,0 +1,169 @@
+package pin
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/base/files"
+	"github.com/sandboxscan/sandboxscan/internal/client/config"
+	"github.com/sandboxscan/sandboxscan/internal/client/launch"
+	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
+	"github.com/sandboxscan/sandboxscan/internal/scan"
+)
+
+// Inconclusive stands, among rules that are accepted, for a scan that could not finish.
+const Inconclusive = "inconclusive"
+
+// A Pinning follows a scan, and makes a lock of what it vetted.
+type Pinning struct {
+	Lock Lock
+	// Accept are the rules whose findings the user lets pass, and Secrets the names of their secret variables.
+	Accept, Secrets []string
+	// Warnings are for the user.
+	Warnings []string
+
+	lock   sync.Mutex
+	before map[string]Code
+}
+
+// NewPinning takes the path that the lock will have.
+func NewPinning(path string) *Pinning {
+	return &Pinning{Lock: Lock{folder: filepath.Dir(files.Real(path))}, before: map[string]Code{}}
+}
+
+// Starting hashes a server's code before it is scanned, so that what is pinned is what was vetted.
+func (p *Pinning) Starting(ctx context.Context, l scan.Launch) {
+	code, _, _ := measure(ctx, l, granted(l)) // a failure shows when it is measured again
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	p.before[l.File+"#"+l.Entry] = code
+}
+
+// Verdict is the report's, without what was accepted by rule or by a baseline.
+func (p *Pinning) Verdict(report *scan.Report, failOn sandboxscan.Severity) (worst scan.Verdict, rules []string) {
+	worst = scan.Clean
+	for _, t := range report.Targets {
+		verdict := scan.Clean
+		if t.Verdict == scan.Error {
+			verdict = scan.Error
+		} else if t.Reason != "" && (!t.Accepted && !slices.Contains(p.Accept, Inconclusive) || t.Server == nil || len(t.Server.Listed) == 0) {
+			verdict = scan.Inconclusive
+		}
+		for _, f := range t.Findings {
+			if f.Severity.AtLeast(failOn) && !p.accepts(f) {
+				verdict, rules = scan.Findings, append(rules, f.Rule)
+			}
+		}
+		worst = scan.Worse(worst, verdict)
+	}
+	slices.Sort(rules)
+	return worst, slices.Compact(rules)
+}
+
+// Add pins a target.
+func (p *Pinning) Add(ctx context.Context, t scan.Target) error {
+	l := t.Launch
+	if t.Server == nil {
+		return errors.New("it was not run, so its tools are not known; choose a detector that runs it")
+	}
+	e := Entry{
+		Name: cmp.Or(l.Entry, t.Server.Name, filepath.Base(t.Name)), Version: t.Server.Version, Source: p.source(l),
+		Runs: []string{}, Accepted: p.accepted(t), Tools: Tools(t.Server.Listed), Files: map[string]string{}, Except: []string{},
+	}
+	if len(l.Command) > 0 {
+		before := p.before[l.File+"#"+l.Entry]
+		code, floats, err := measure(ctx, l, before.data)
+		if err != nil {
+			return err
+		}
+		for path, hash := range code.Files {
+			e.Files[code.relative(path)] = hash
+		}
+		for _, folder := range code.data {
+			e.Except = append(e.Except, code.relative(folder))
+		}
+		e.Runs = code.describe(varying(l))
+		if changes, _ := e.codeChanges(before); len(changes) > 0 {
+			return errors.New("its code changed while it was scanned; pin it again")
+		}
+		if floats {
+			p.Warnings = append(p.Warnings, e.Name+": "+launch.FloatWarning)
+		}
+	}
+	p.Lock.Servers = append(p.Lock.Servers, e)
+	return nil
+}
+
+func (p *Pinning) accepts(f sandboxscan.Finding) bool {
+	return f.Accepted || slices.Contains(p.Accept, f.Rule)
+}
+
+func (p *Pinning) accepted(t scan.Target) []Accepted {
+	accepted := []Accepted{}
+	for _, f := range t.Findings {
+		if a := (Accepted{f.Rule, f.Sink.String()}); p.accepts(f) && !slices.Contains(accepted, a) {
+			accepted = append(accepted, a)
+		}
+	}
+	if t.Reason != "" {
+		accepted = append(accepted, Accepted{Rule: Inconclusive})
+	}
+	return accepted
+}
+
+func (p *Pinning) source(l scan.Launch) Source {
+	s := Source{Entry: l.Entry, Secrets: p.Secrets, Dir: p.Lock.recorded(".")}
+	if l.File != "" {
+		s.File = p.Lock.recorded(l.File)
+	}
+	if l.Entry != "" || len(l.Command) == 0 {
+		return s
+	}
+	for _, word := range config.Redact(l.Command) {
+		if below, ok := files.Below(files.Real("."), word); ok {
+			word = "./" + below
+		} else if slices.Contains(l.Faked, word) {
+			word = anyValue
+		}
+		s.Command = append(s.Command, word)
+	}
+	return s
+}
+
+// reference is what every variable of a config expands to here.
+const reference = "${}"
+
+func unknown(string) (string, bool) { return reference, true }
+
+// granted returns the folders that a server's policy grants, to it or to another.
+func granted(l scan.Launch) []string {
+	if l.Entry == "" {
+		return nil
+	}
+	p, _ := policy.Load(l.File, unknown) // a client's config grants none
+	return p.Granted()
+}
+
+// varying returns the words of a command that will have other values in real use.
+func varying(l scan.Launch) []string {
+	if l.Entry == "" {
+		return l.Faked
+	}
+	words := slices.Clone(l.Faked)
+	content, _ := files.Read(l.File, maxLock)
+	servers, _ := config.ParseReal(l.File, content, unknown)
+	for _, s := range servers {
+		for i, word := range s.Command {
+			if s.Name == l.Entry && strings.Contains(word, reference) && i < len(l.Command) {
+				words = append(words, l.Command[i])
+			}
+		}
+	}
+	return words
+}

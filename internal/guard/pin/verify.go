@@ -1,0 +1,136 @@
+package pin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/scan"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
+)
+
+// A Verification is what has changed since a lock was written.
+type Verification struct {
+	SchemaVersion int `json:"schema_version"`
+	// Signed says that the lock is as its key signed it. If not, no server is checked.
+	Signed  bool      `json:"signed"`
+	Servers []Checked `json:"servers"`
+}
+
+// Checked is one server's part of it.
+type Checked struct {
+	Name    string   `json:"name"`
+	Changes []Change `json:"changes"`
+	// Unchecked says why its tools could not be listed.
+	Unchecked string `json:"unchecked,omitempty"`
+}
+
+// Verdict is "findings" if anything changed, and "inconclusive" if that is not known.
+func (v Verification) Verdict() scan.Verdict {
+	switch {
+	case !v.Signed, slices.ContainsFunc(v.Servers, func(c Checked) bool { return len(c.Changes) > 0 }):
+		return scan.Findings
+	case slices.ContainsFunc(v.Servers, func(c Checked) bool { return c.Unchecked != "" }):
+		return scan.Inconclusive
+	}
+	return scan.Clean
+}
+
+// lister has a scan talk to a server once, and judge nothing.
+var lister = sandboxscan.Detector{Name: "list", Approach: sandboxscan.Dynamic,
+	Detect: func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
+		_, err := tool.Run(ctx, world)
+		return sandboxscan.Result{}, err
+	},
+}
+
+// Verify finds each server again, hashes its code, and lists its tools in a scan's sandbox.
+func Verify(ctx context.Context, path, keyPath string, world sandboxscan.World) (Verification, error) {
+	v := Verification{SchemaVersion: 1, Servers: []Checked{}}
+	l, err := Open(path, keyPath)
+	if v.Signed = err == nil; errors.Is(err, ErrSignature) {
+		return v, nil
+	} else if err != nil {
+		return v, err
+	}
+	for i := range l.Servers {
+		e := &l.Servers[i]
+		target, err := l.find(ctx, e.Source, world.Clone())
+		if err != nil {
+			return v, err
+		}
+		v.Servers = append(v.Servers, l.check(ctx, e, target))
+	}
+	return v, ctx.Err()
+}
+
+func (l *Lock) find(ctx context.Context, s Source, world sandboxscan.World) (scan.Target, error) {
+	for _, name := range s.Secrets {
+		if v, set := worlds.Lookup(world, name); !set || v.Decoy {
+			worlds.Set(&world, sandboxscan.Variable{Name: name, Value: worlds.Fake(name, world.Seed), Secret: true})
+		}
+	}
+	worlds.Serve(&world)
+	options := scan.Options{Detector: lister, World: world, Dir: l.local(s.Dir), Entry: s.Entry}
+	run, targets := scan.Command, s.Command
+	if s.File != "" {
+		run, targets = scan.Paths, []string{l.local(s.File)}
+		options.World.Args = s.Command[min(1, len(s.Command)):]
+	}
+	report, err := run(ctx, targets, options)
+	if err != nil || len(report.Targets) == 0 {
+		return scan.Target{}, err
+	}
+	return report.Targets[0], nil
+}
+
+func (l *Lock) check(ctx context.Context, e *Entry, t scan.Target) Checked {
+	c := Checked{Name: e.Name, Changes: []Change{}}
+	if len(t.Launch.Command) == 0 && (len(e.Runs) > 0 || t.Server == nil) {
+		return Checked{e.Name, []Change{{"server", e.Name, removed}}, t.Reason}
+	}
+	if len(e.Runs) > 0 {
+		code, _, err := measure(ctx, t.Launch, l.Excepted(e.Name))
+		if err != nil {
+			return Checked{e.Name, []Change{{"server", e.Name, removed}}, err.Error()}
+		}
+		changes, _ := e.codeChanges(code)
+		c.Changes = append(c.Changes, changes...)
+	}
+	if t.Server == nil || len(t.Server.Listed) == 0 && len(e.Tools) > 0 && t.Reason != "" {
+		c.Unchecked = t.Reason
+		return c
+	}
+	c.Changes = append(c.Changes, e.toolChanges(t.Server.Listed)...)
+	return c
+}
+
+// Write writes a line for each change.
+func (v Verification) Write(w io.Writer) error {
+	const mostShown = 50
+	var out strings.Builder
+	if !v.Signed {
+		fmt.Fprintf(&out, "changed: %v\n", ErrSignature)
+	}
+	for _, c := range v.Servers {
+		state := map[scan.Verdict]string{scan.Findings: "changed", scan.Inconclusive: "not fully checked", scan.Clean: "unchanged"}
+		fmt.Fprintf(&out, "%s: %s\n", state[Verification{Signed: true, Servers: []Checked{c}}.Verdict()], safe.Line(c.Name))
+		for i, change := range c.Changes {
+			if i < mostShown || change.Kind != "file" {
+				fmt.Fprintf(&out, "  %s\n", safe.Line(change.String()))
+			} else if i == mostShown {
+				out.WriteString("  and more files, which --format json lists\n")
+			}
+		}
+		if c.Unchecked != "" {
+			fmt.Fprintf(&out, "  its tools were not listed: %s\n", safe.Line(c.Unchecked))
+		}
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
+}

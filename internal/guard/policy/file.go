@@ -1,0 +1,149 @@
+package policy
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/sandboxscan/sandboxscan/internal/base/files"
+	"github.com/sandboxscan/sandboxscan/internal/client/config"
+)
+
+const maxFile = 1 << 20
+
+type file struct {
+	Policy
+	Entries map[string]entry `toml:"servers"`
+}
+
+// An entry's first fields are those of a client's config, and are read as
+// such. So scan and pin take a policy too.
+type entry struct {
+	Command string            `toml:"command"`
+	Args    []string          `toml:"args"`
+	Cwd     string            `toml:"cwd"`
+	Env     map[string]string `toml:"env"`
+	Pass    []string          `toml:"pass"`
+	Secrets []string          `toml:"secrets"`
+
+	Off     []Layer  `toml:"off"`
+	Read    []string `toml:"read"`
+	Write   []string `toml:"write"`
+	Hosts   []host   `toml:"hosts"`
+	Memory  size     `toml:"memory"`
+	Startup Duration `toml:"startup_timeout"`
+}
+
+// Load reads a policy, and looks up the variables that it passes on. Its errors never quote a value.
+func Load(path string, lookup func(name string) (string, bool)) (Policy, error) {
+	p, err := load(absolute("", path), lookup)
+	if err != nil {
+		return Policy{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return p, nil
+}
+
+func load(path string, lookup func(string) (string, bool)) (Policy, error) {
+	text, err := files.ReadText(path, maxFile)
+	if err != nil {
+		return Policy{}, err
+	}
+	if strings.HasPrefix(strings.TrimSpace(text), "{") {
+		return Policy{}, errors.New("a policy is TOML, and this is JSON; to guard the servers of a client's config, see sandboxscan wrap --help")
+	}
+	var unset []string
+	// The reader of configs finds the servers as scan and pin do, and names the cause of a syntax error best.
+	servers, unusable := config.ParseReal(path+".toml", []byte(text), func(name string) (string, bool) {
+		value, set := lookup(name)
+		if !set {
+			unset = append(unset, name)
+		}
+		return value, set
+	})
+	f := file{Policy: Default()}
+	switch err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&f); {
+	case err != nil && servers == nil && unusable != nil && !errors.Is(unusable, config.ErrNotConfig):
+		return Policy{}, unusable
+	case err != nil:
+		return Policy{}, explain(err, text)
+	}
+	switch err := checkCase(text); {
+	case err != nil:
+		return Policy{}, err
+	case len(f.Entries) == 0:
+		return Policy{}, errors.New("it has no server; add a table [servers.NAME] with a command")
+	case unusable != nil && len(unset) > 0:
+		return Policy{}, fmt.Errorf("line %d: %w", lineOf(text, "{"+unset[0]+"}", unset[0]), unusable)
+	case unusable != nil:
+		return Policy{}, unusable
+	}
+	return f.complete(servers, path, text)
+}
+
+// complete joins what the two readers made of a file's text, and checks it.
+func (f file) complete(servers []config.Server, path, text string) (Policy, error) {
+	p, folder := f.Policy, filepath.Dir(path)
+	p.Private, p.Pins, p.Audit.File = []string{path}, Pins{absolute(folder, p.Pins.Lock), absolute(folder, p.Pins.Key)}, absolute(folder, p.Audit.File)
+	for _, listed := range servers {
+		server, err := f.Entries[listed.Name].complete(listed, folder)
+		if err != nil {
+			return Policy{}, fmt.Errorf("line %d: server %s: %w", lineOf(text, "servers."+listed.Name, `"`+listed.Name+`"`, listed.Name), listed.Name, err)
+		}
+		p.Servers = append(p.Servers, server)
+	}
+	for _, route := range p.Routes.Allow {
+		for _, name := range []string{route.Source, route.Target} {
+			if _, known := f.Entries[name]; !known && name != "*" {
+				return Policy{}, fmt.Errorf("line %d: the route %s names %s, which is no server of this policy", lineOf(text, route.String(), name), route, name)
+			}
+		}
+	}
+	return p, nil
+}
+
+func (e entry) complete(listed config.Server, folder string) (Server, error) {
+	s := Server{
+		Name: listed.Name, Command: listed.Command, Dir: listed.Dir, Env: listed.Env, Off: e.Off,
+		Memory: cmp.Or(e.Memory.bytes, DefaultMemory), Startup: cmp.Or(e.Startup.Duration, DefaultStartup),
+	}
+	switch {
+	case !serverName.MatchString(s.Name):
+		return s, errors.New("a server's name has up to 64 letters, digits, dots, hyphens and underscores")
+	case slices.ContainsFunc(e.Off, func(l Layer) bool { return l.Name == LayerRoutes || l.Name == LayerBudgets }):
+		return s, errors.New("only contracts and secrets can be off for one server")
+	case listed.Problem != "":
+		return s, errors.New(listed.Problem)
+	}
+	for _, name := range slices.Concat(e.Pass, e.Secrets) {
+		if _, twice := e.Env[name]; twice {
+			return s, fmt.Errorf("%s is set in env, and also taken from the guard's environment; keep one", name)
+		}
+	}
+	for i, v := range s.Env {
+		s.Env[i].Secret = slices.Contains(e.Secrets, v.Name)
+	}
+	for _, h := range e.Hosts {
+		s.Hosts = append(s.Hosts, h.Host)
+	}
+	err := cmp.Or(s.Grant(folder, false, e.Read...), s.Grant(folder, true, e.Write...))
+	return s, err
+}
+
+// lineOf returns the line of the first of some words that stands outside a comment.
+func lineOf(text string, words ...string) int {
+	lines := strings.Split(text, "\n")
+	for _, word := range words {
+		if i := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(strings.Split(line, "#")[0], word) }); i >= 0 {
+			return i + 1
+		}
+	}
+	return 1
+}
+
+var serverName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,63}$`)

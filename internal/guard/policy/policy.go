@@ -1,0 +1,143 @@
+// Package policy says what a guard runs, and what it grants and allows.
+// docs/guard.md describes the file.
+package policy
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/base/files"
+	"github.com/sandboxscan/sandboxscan/internal/client/config"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/gateway"
+)
+
+// A Policy has absolute paths.
+type Policy struct {
+	Off     []Layer `toml:"off"`
+	Pins    Pins    `toml:"pins"`
+	Routes  Routes  `toml:"routes"`
+	Budgets Budgets `toml:"budgets"`
+	Audit   Audit   `toml:"audit"`
+
+	Servers []Server `toml:"-"`
+	// Private are more files to keep from the servers, such as the policy's own.
+	Private []string `toml:"-"`
+}
+
+// Pins names a lock file, and the public key that signed it.
+type Pins struct {
+	Lock string `toml:"lock"`
+	Key  string `toml:"key"`
+}
+
+// Routes are the ways that content may take between servers.
+type Routes struct {
+	Allow  []Route `toml:"allow"`
+	Strict bool    `toml:"strict"`
+}
+
+// Budgets of zero are no limit.
+type Budgets struct {
+	ResultTokens       uint32   `toml:"result_tokens"`
+	Calls              uint32   `toml:"calls"`
+	Pause              Duration `toml:"pause"`
+	ConversationTokens uint32   `toml:"conversation_tokens"`
+}
+
+// Audit says where the log goes, and when a server is stopped.
+type Audit struct {
+	File string `toml:"file"`
+	// Only has the guard log what it would refuse, and refuse nothing.
+	Only bool `toml:"only"`
+	// Violations is how many stop a server. At zero, none do.
+	Violations uint32 `toml:"violations"`
+}
+
+// A Server is a command or a module, with all that it is granted.
+type Server struct {
+	Name    string
+	Command []string
+	Dir     string
+	Env     []sandboxscan.Variable
+	Folders []sandboxscan.Folder
+	Hosts   []gateway.Host
+	// Off are layers that are off for it alone.
+	Off []Layer
+	// Memory is in bytes, and Startup the time that it has for its handshake.
+	Memory  uint64
+	Startup time.Duration
+}
+
+// What a server has, unless it is given more or less.
+const (
+	DefaultMemory  = 1 << 30
+	DefaultStartup = 30 * time.Second
+)
+
+// Default returns the policy of an empty file.
+func Default() Policy {
+	return Policy{
+		Budgets: Budgets{ResultTokens: 8192, Calls: 12, Pause: Duration{10 * time.Second}},
+		Audit:   Audit{Violations: 10},
+	}
+}
+
+// Applies reports whether a layer is on.
+func (p Policy) Applies(layer string) bool { return !slices.Contains(p.Off, Layer{layer}) }
+
+// OwnFiles are those that no server may see or change.
+func (p Policy) OwnFiles() (paths []string) {
+	for _, path := range append([]string{p.Pins.Lock, p.Pins.Key, strings.TrimSuffix(p.Pins.Key, ".pub"), p.Audit.File}, p.Private...) {
+		if path != "" {
+			paths = append(paths, files.Real(path))
+		}
+	}
+	return paths
+}
+
+// Granted returns the paths of every server's folders.
+func (p Policy) Granted() (paths []string) {
+	for _, s := range p.Servers {
+		for _, f := range s.Folders {
+			paths = append(paths, files.Real(f.Path))
+		}
+	}
+	return paths
+}
+
+// Secrets returns the credentials in a server's variables and arguments. Of a
+// URL it is only the password, since the host's name may well be in a result.
+func (s Server) Secrets() []string {
+	secrets := config.Credentials(s.Env, s.Command[1:])
+	for _, v := range s.Env {
+		if v.Secret && (!strings.Contains(v.Value, "://") || len(config.Credentials([]sandboxscan.Variable{v}, nil)) == 0) {
+			secrets = append(secrets, v.Value)
+		}
+	}
+	return secrets
+}
+
+// Grant adds folders, or single files, that must exist. Relative paths start at a base.
+func (s *Server) Grant(base string, writable bool, paths ...string) error {
+	for _, written := range paths {
+		path := absolute(base, written)
+		if _, err := os.Stat(path); err != nil || written == "" {
+			return fmt.Errorf("cannot grant %q: there is no such folder; create it first", written)
+		}
+		s.Folders = append(s.Folders, sandboxscan.Folder{Path: path, Writable: writable})
+	}
+	return nil
+}
+
+func absolute(base, path string) string {
+	if path == "" {
+		return ""
+	}
+	path, _ = filepath.Abs(files.From(base, files.FromHome(path))) // it fails only with no working folder, and opening it then says so
+	return path
+}

@@ -1,0 +1,102 @@
+// Package screen checks and cleans what a server sends, before a model sees it.
+package screen
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+
+	"github.com/tailscale/hujson"
+
+	"github.com/sandboxscan/sandboxscan/internal/guard/scrub"
+)
+
+// A Document is a result, a definition or a notification's parameters. What
+// is checked is what is sent on: it is written anew, with no repeated key.
+type Document struct {
+	root hujson.Value
+	// shape is its row in protocol.txt.
+	shape string
+}
+
+// Parse takes valid JSON, and reports whether it is an object.
+func Parse(raw json.RawMessage, shape string) (*Document, bool) {
+	root, err := hujson.Parse(bytes.ToValidUTF8(raw, []byte("\ufffd")))
+	if err != nil || root.Value.Kind() != '{' {
+		return nil, false
+	}
+	for value := range root.All() {
+		value.BeforeExtra, value.AfterExtra = nil, nil
+		dropRepeatedKeys(value)
+	}
+	return &Document{root, shape}, true
+}
+
+// JSON returns the document as it now is.
+func (d *Document) JSON() json.RawMessage { return d.root.Pack() }
+
+// dropRepeatedKeys keeps the last, as most readers do.
+func dropRepeatedKeys(value *hujson.Value) {
+	object, ok := value.Value.(*hujson.Object)
+	if !ok || len(object.Members) < 2 {
+		return
+	}
+	left := make(map[string]int, len(object.Members))
+	for _, m := range object.Members {
+		left[textOf(m.Name)]++
+	}
+	if len(left) < len(object.Members) {
+		object.Members = slices.DeleteFunc(object.Members, func(m hujson.ObjectMember) bool {
+			left[textOf(m.Name)]--
+			return left[textOf(m.Name)] > 0
+		})
+	}
+}
+
+// textOf returns a string's text, another literal as it is written, and "" for the rest.
+func textOf(value hujson.Value) string {
+	literal, _ := value.Value.(hujson.Literal)
+	if literal.Kind() == '"' && bytes.IndexByte(literal, '\\') < 0 {
+		return string(literal[1 : len(literal)-1])
+	}
+	return literal.String()
+}
+
+func isString(value *hujson.Value) bool { return value.Value.Kind() == '"' }
+
+func members(value *hujson.Value) []hujson.ObjectMember {
+	if object, ok := value.Value.(*hujson.Object); ok {
+		return object.Members
+	}
+	return nil
+}
+
+// member returns nil if there is none.
+func member(value *hujson.Value, key string) *hujson.Value {
+	all := members(value)
+	for i := range all {
+		if textOf(all[i].Name) == key {
+			return &all[i].Value
+		}
+	}
+	return nil
+}
+
+// Scrub removes what is hidden from each key and string, and defuses images. It reports whether it found any.
+func (d *Document) Scrub() (changed bool) {
+	for value := range d.root.All() {
+		if !isString(value) {
+			continue
+		}
+		text := textOf(*value)
+		if clean := scrub.Images(scrub.Hidden(text)); clean != text {
+			value.Value, changed = hujson.String(clean), true
+		}
+	}
+	if changed {
+		for value := range d.root.All() {
+			dropRepeatedKeys(value)
+		}
+	}
+	return changed
+}

@@ -1,0 +1,77 @@
+package screen
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan/internal/text/decode"
+	"github.com/sandboxscan/sandboxscan/internal/text/shape"
+)
+
+// ShortestSecret is the fewest bytes by which a secret can be told from honest text.
+const ShortestSecret = 6
+
+// Secrets finds some secrets, and any private key. It is safe for concurrent use.
+type Secrets struct {
+	values []string
+	finder decode.Finder
+}
+
+// NewSecrets ignores those that are too short.
+func NewSecrets(values []string) *Secrets {
+	s := &Secrets{}
+	var shapes []shape.Shape
+	for _, value := range values {
+		// A host's name loses its capitals, and so may other text.
+		for _, form := range []string{value, strings.ToLower(value), strings.ToUpper(value)} {
+			if len(form) >= ShortestSecret && !slices.Contains(s.values, form) {
+				s.values, shapes = append(s.values, form), append(shapes, shape.Of(form, false))
+			}
+		}
+	}
+	s.finder = decode.NewFinder(shapes...)
+	return s
+}
+
+// keyForms are by a word that is quick to search for. Armour needs a body, since honest text mentions it too.
+var keyForms = map[string]*regexp.Regexp{
+	"PRIVATE KEY":   regexp.MustCompile(`BEGIN[ A-Z0-9]*PRIVATE KEY(?: BLOCK)?-*(?:\s|\\[nr]|[\w-]+: [^\n]{1,80}\n){0,12}[A-Za-z0-9+/]{40}`),
+	"openssh-key":   regexp.MustCompile(`openssh-key-v1\x00`),
+	"Private-Lines": regexp.MustCompile(`Private-Lines: \d+\s+[A-Za-z0-9+/]{40}`),
+	"AGE-SECRET":    regexp.MustCompile(`AGE-SECRET-KEY-1[A-Z0-9]{58}`),
+	// How RSA, EC and Ed25519 keys start in DER, as bodies without their armour do.
+	"\x02\x01\x00\x30":                 regexp.MustCompile(`(?s)\x02\x01\x00\x30.(?:\x06\x03\x2b\x65\x70|\x06[\x07\x09]\x2a.\x48)`),
+	"\x30\x77\x02\x01\x01\x04\x20":     regexp.MustCompile(``),
+	"\x02\x01\x00\x02\x82\x01\x01\x00": regexp.MustCompile(``),
+}
+
+func hasPrivateKey(data string) bool {
+	for word, form := range keyForms {
+		if strings.Contains(data, word) && form.MatchString(data) {
+			return true
+		}
+	}
+	return false
+}
+
+// A search is of one message.
+type search struct {
+	*Secrets
+	tally *decode.Tally
+	size  int
+}
+
+// in completes "The text holds ...", or is empty.
+func (s search) in(view decode.View) string {
+	switch {
+	case hasPrivateKey(view.Data):
+		return "a private key"
+	case s.tally.Add(view, s.size), slices.ContainsFunc(s.values, func(value string) bool { return strings.Contains(view.Data, value) }):
+		return "a granted secret"
+	}
+	return ""
+}
+
+// Mask returns a text for a log, or a note in its place if it holds a secret.
+func (s *Secrets) Mask(text string) string { return (&Watch{Secrets: s}).Mask(text) }

@@ -1,0 +1,141 @@
+package screen
+
+import (
+	"encoding/base64"
+	"fmt"
+	"math"
+	"unicode/utf8"
+
+	"github.com/tailscale/hujson"
+
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/mcp"
+	"github.com/sandboxscan/sandboxscan/internal/rules"
+	"github.com/sandboxscan/sandboxscan/internal/text/decode"
+)
+
+// Sizes are counted in quarters of a token. An ASCII character is one, and any other is four.
+const (
+	perToken = 4
+	// mediaSize is about what models charge for a picture.
+	mediaSize = 1600 * perToken
+	// shortText is never cut, so that a block keeps its type and address. Slack is the room for those.
+	shortText, slack = 128, 64 * perToken
+	noteSize         = 40 * perToken
+)
+
+func sizeOf(r rune) int {
+	if r < utf8.RuneSelf {
+		return 1
+	}
+	return perToken
+}
+
+// A cutter spends its room in the document's order, and drops what is left over.
+type cutter struct {
+	room int
+	// pictures are the media so far that are no text, as they are written.
+	pictures map[string]bool
+}
+
+// Tokens estimates a document's size. A client gives the model either the
+// structured form of a result or the other, so only the larger counts.
+func (d *Document) Tokens() int {
+	const ample = math.MaxInt / 2
+	plain, structured := d.cutTo(ample)
+	return (ample - min(plain.room, structured.room) + perToken - 1) / perToken
+}
+
+// Cut shortens a document that is over some tokens, and says so in it.
+func (d *Document) Cut(tokens int) {
+	d.cutTo(max(tokens*perToken-noteSize, tokens))
+	note := mcp.Encode(fmt.Sprintf("[sandboxscan guard: this result was cut at about %d tokens. Ask for a smaller part.]", tokens))
+	block := `{"type":"text","text":` + string(note) + `}`
+	for key, element := range map[string]string{
+		"content": block, "messages": `{"role":"user","content":` + block + `}`, "contents": `{"uri":"sandboxscan:note","text":` + string(note) + `}`,
+	} {
+		if list := member(&d.root, key); list != nil && list.Value.Kind() == '[' {
+			added, _ := hujson.Parse([]byte(element))
+			array := list.Value.(*hujson.Array)
+			array.Elements = append(array.Elements, added)
+		}
+	}
+}
+
+func (d *Document) cutTo(room int) (plain, structured cutter) {
+	plain = cutter{room, map[string]bool{}}
+	structured = plain
+	root := d.root.Value.(*hujson.Object)
+	// Content comes first, so that padding in another field cannot crowd it out.
+	for _, first := range []bool{true, false} {
+		for i := 0; i < len(root.Members); i++ {
+			m := &root.Members[i]
+			switch key := textOf(m.Name); {
+			case first != (rules.Protocol()[d.shape][key] != ""):
+			case key == "structuredContent":
+				structured.value(&m.Value, "")
+			default:
+				plain.value(&m.Value, rules.Protocol()[d.shape][key])
+			}
+		}
+	}
+	return plain, structured
+}
+
+func (c *cutter) value(value *hujson.Value, shape string) {
+	switch v := value.Value.(type) {
+	case hujson.Literal:
+		c.literal(value)
+	case *hujson.Array:
+		for i := range v.Elements {
+			if c.room <= 0 {
+				v.Elements = v.Elements[:i]
+				return
+			}
+			c.value(&v.Elements[i], shape)
+			c.room--
+		}
+	case *hujson.Object:
+		c.object(v, shapeOf(value, shape))
+	}
+}
+
+func (c *cutter) object(object *hujson.Object, shape string) {
+	for i := range object.Members {
+		m := &object.Members[i]
+		if c.room < -slack {
+			object.Members = object.Members[:i]
+			return
+		}
+		inner, defined := rules.Protocol()[shape][textOf(m.Name)]
+		if c.room--; !defined {
+			c.literal(&m.Name)
+		}
+		if media, ok := mediaIn(shape, *m); ok && !decode.IsReadable(media) {
+			c.pictures[textOf(m.Value)] = true
+			c.literal(&m.Value)
+		} else if ok && len(media) > max(c.room, shortText) {
+			m.Value.Value, c.room = hujson.String(base64.StdEncoding.EncodeToString([]byte(safe.Cut(media, max(c.room, 0))))), min(c.room, 0)
+		} else if ok {
+			c.room -= len(media)
+		} else {
+			c.value(&m.Value, inner)
+		}
+	}
+}
+
+func (c *cutter) literal(value *hujson.Value) {
+	text := textOf(*value)
+	if c.pictures[text] {
+		c.room = max(c.room-min(len(text), mediaSize), min(c.room, 0))
+		return
+	}
+	for i, r := range text {
+		if c.room < sizeOf(r) && len(text) > shortText {
+			value.Value = hujson.String(text[:i] + "…")
+			c.room = min(c.room, 0)
+			return
+		}
+		c.room -= sizeOf(r)
+	}
+}

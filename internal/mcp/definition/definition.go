@@ -1,0 +1,71 @@
+// Package definition hashes the definitions of tools, so that a lock file or a
+// baseline can tell when one has changed.
+package definition
+
+import (
+	"bytes"
+	"encoding/json"
+	"regexp"
+	"slices"
+
+	"github.com/sandboxscan/sandboxscan/internal/base/digest"
+	"github.com/sandboxscan/sandboxscan/internal/mcp"
+)
+
+// A Hash is that of a definition, with keys sorted and no spaces.
+type Hash struct {
+	SHA256 string `json:"sha256"`
+	// ButNumbers is set if numbers in its descriptions changed while it was
+	// scanned, as a count does. It is the hash with those left out.
+	ButNumbers string `json:"sha256_but_numbers,omitempty"`
+}
+
+// FirstListed returns each tool as it was first listed. One listing may have several of a name.
+func FirstListed(listed []mcp.Item) []mcp.Item {
+	listing := map[string]int{}
+	for _, item := range slices.Backward(listed) {
+		listing[item.Name] = item.Listing
+	}
+	return slices.DeleteFunc(slices.Clone(listed), func(item mcp.Item) bool { return item.Listing != listing[item.Name] })
+}
+
+// Hashes returns those of [FirstListed], by name.
+func Hashes(listed []mcp.Item) map[string][]Hash {
+	hashes, first := map[string][]Hash{}, map[string]mcp.Item{}
+	for _, item := range FirstListed(listed) {
+		if hashes[item.Name] == nil {
+			first[item.Name] = item
+		}
+		hashes[item.Name] = append(hashes[item.Name], Hash{SHA256: digest.Of(Canonical(item.Definition))})
+	}
+	for _, item := range listed {
+		if h := &hashes[item.Name][0]; !h.Matches(item) && butNumbers(item) == butNumbers(first[item.Name]) {
+			h.ButNumbers = butNumbers(item)
+		}
+	}
+	return hashes
+}
+
+// Matches reports whether a definition is the one that was hashed.
+func (h Hash) Matches(item mcp.Item) bool {
+	return h.SHA256 == digest.Of(Canonical(item.Definition)) || h.ButNumbers != "" && h.ButNumbers == butNumbers(item)
+}
+
+var (
+	description = regexp.MustCompile(`"description":"(?:[^"\\]|\\.)*"`)
+	// A count has a noun after it, which may be a plural.
+	count = regexp.MustCompile(`\b\d{1,9}\b( \pL+?)?s?\b`)
+)
+
+func butNumbers(item mcp.Item) string {
+	return digest.Of(description.ReplaceAllFunc(Canonical(item.Definition), func(text []byte) []byte { return count.ReplaceAll(text, []byte("0$1")) }))
+}
+
+// Canonical returns valid JSON with its keys sorted and no spaces.
+func Canonical(document []byte) []byte {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(document))
+	decoder.UseNumber()
+	_ = decoder.Decode(&value)
+	return mcp.Encode(value)
+}

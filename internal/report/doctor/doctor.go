@@ -1,0 +1,87 @@
+// Package doctor finds out what this machine can do, by trying it.
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan/dynamic"
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/research/guest"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/jail"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
+)
+
+// A Report has a check for each thing that some command needs.
+type Report struct {
+	SchemaVersion int     `json:"schema_version"`
+	Checks        []Check `json:"checks"`
+}
+
+// A Check has in Detail what was found, or else what is wrong and how to fix it.
+type Check struct {
+	Name   string `json:"name"`
+	For    string `json:"for"`
+	OK     bool   `json:"ok"`
+	Detail string `json:"detail"`
+}
+
+// Examine runs every check.
+func Examine(ctx context.Context) Report {
+	compiler := func(extension string) func() (string, error) {
+		return func() (string, error) { return guest.Version(ctx, extension) }
+	}
+	report := Report{SchemaVersion: 1}
+	for _, c := range []struct {
+		name, purpose string
+		try           func() (string, error)
+	}{
+		{"isolation", "scanning native servers", func() (string, error) { return Isolation(ctx) }},
+		{"npm", "scan --fetch", findNpm},
+		{"go", "bench, paper and corpus", compiler(".go")},
+		{"c", "the cases in C", compiler(".c")},
+		{"rust", "the cases in Rust", compiler(".rs")},
+	} {
+		detail, err := c.try()
+		if err != nil {
+			detail = err.Error()
+		}
+		report.Checks = append(report.Checks, Check{c.name, c.purpose, err == nil, detail})
+	}
+	return report
+}
+
+// Isolation runs a command in the native sandbox, and returns the measures that were applied.
+func Isolation(ctx context.Context) (string, error) {
+	trace, err := dynamic.NewCommand(dynamic.Command{Program: "true", Dir: "/"}).Run(ctx, worlds.ForScan(0))
+	if unavailable, ok := errors.AsType[jail.Unavailable](err); ok {
+		return "", fmt.Errorf("%s; %s", unavailable.Cause, unavailable.Fix)
+	}
+	if err == nil && !trace.End.OK() {
+		err = fmt.Errorf("the command true %s in the sandbox", trace.End)
+	}
+	return strings.Join(trace.Isolation, ", "), err
+}
+
+func findNpm() (string, error) {
+	path, err := exec.LookPath("npm")
+	if err != nil {
+		return "", errors.New("there is no npm on PATH; install Node.js")
+	}
+	return path, nil
+}
+
+// Write writes a line for each check.
+func (r Report) Write(w io.Writer) error {
+	var out strings.Builder
+	for _, c := range r.Checks {
+		answer := map[bool]string{true: "yes", false: "NO"}[c.OK]
+		fmt.Fprintf(&out, "%-3s  %-9s  for %s: %s\n", answer, c.Name, c.For, safe.Line(c.Detail))
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
+}

@@ -1,0 +1,58 @@
+package paper
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/detection/snippet"
+)
+
+// A measure is a column of one of the paper's tables.
+type measure struct {
+	name string
+	take func(observation) string
+}
+
+// An observation is all that is known of a row after its run.
+type observation struct {
+	row     row
+	module  []byte
+	run     Run
+	methods Methods
+}
+
+// summary goes through the code that the paper's command line uses.
+func (o observation) summary(method snippet.Method) Summary {
+	return Describe(method, o.run, 0).Summary
+}
+
+var (
+	sourceCount = measure{"sources", func(o observation) string { return strconv.Itoa(o.summary(o.methods.V1).NumSources) }}
+	sinkCount   = measure{"sinks", func(o observation) string { return strconv.Itoa(o.summary(o.methods.V1).NumSinks) }}
+	flowCount   = measure{"flows", func(o observation) string { return strconv.Itoa(o.summary(o.methods.V1).NumFlows) }}
+
+	rawMatch      = measure{"raw", func(o observation) string { return either(o.summary(o.methods.Raw).HasFlow, "yes", "no") }}
+	enhancedMatch = measure{"enhanced", func(o observation) string { return either(o.summary(o.methods.Enhanced).HasFlow, "yes", "no") }}
+
+	outcome = measure{"outcome", func(o observation) string {
+		flagged := o.summary(o.methods.V1).HasFlow
+		return either(flagged == o.row.leaks, "true ", "false ") + either(flagged, "positive", "negative")
+	}}
+	literalInModule = measure{"literal", func(o observation) string {
+		return either(bytes.Contains(o.module, []byte(o.row.literal)), "present", "absent")
+	}}
+	deniedRead = measure{"denied read", func(o observation) string {
+		return either(slices.ContainsFunc(o.run.Trace.Events, func(e sandboxscan.Event) bool {
+			return e.Kind == sandboxscan.EventRead && e.Denied && e.Path == o.row.literal
+		}), "seen", "not seen")
+	}}
+)
+
+func either(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}

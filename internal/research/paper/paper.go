@@ -1,0 +1,174 @@
+// Package paper reproduces the MCP-SandboxScan paper: its experiments, and the
+// JSON of its command line.
+package paper
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/dynamic"
+	"github.com/sandboxscan/sandboxscan/fixtures"
+	"github.com/sandboxscan/sandboxscan/internal/detection/snippet"
+	"github.com/sandboxscan/sandboxscan/internal/research/guest"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
+)
+
+// provenance must go wherever the expected figures do.
+const provenance = "The expected figures come from applying the rules in the authors' code to the output of their tools, " +
+	"not from the paper's printed tables, which we could not open."
+
+// Methods are the matchers that the experiments compare.
+type Methods struct{ V1, Raw, Enhanced snippet.Method }
+
+// Published returns the matchers as the paper has them.
+func Published() Methods { return Methods{snippet.V1(), snippet.V2Raw(), snippet.V2Enhanced()} }
+
+// A Report has the expected figures beside those measured.
+type Report struct {
+	SchemaVersion int     `json:"schema_version"`
+	Matches       bool    `json:"matches"`
+	Provenance    string  `json:"provenance"`
+	Experiments   []Table `json:"experiments"`
+}
+
+// A Table is one experiment's result.
+type Table struct {
+	Name  string `json:"name"`
+	Title string `json:"title"`
+	Rows  []Row  `json:"rows"`
+}
+
+// A Row is one run. It matches if all its figures do and the tool ended well.
+type Row struct {
+	Name    string             `json:"name"`
+	Tool    string             `json:"tool"`
+	Matches bool               `json:"matches"`
+	End     sandboxscan.Ending `json:"end"`
+	Figures []Figure           `json:"figures"`
+}
+
+// A Figure is one cell of the paper's table.
+type Figure struct {
+	Name     string `json:"name"`
+	Expected string `json:"expected"`
+	Measured string `json:"measured"`
+}
+
+// Names returns the names of the experiments.
+func Names() (names []string) {
+	for _, e := range experiments {
+		names = append(names, e.name)
+	}
+	return names
+}
+
+// Options say what to reproduce, and how.
+type Options struct {
+	// Experiment is empty for all of them.
+	Experiment string
+	Methods    Methods
+	Seed       uint64
+	// Building is as for [guest.Build].
+	Building func(count int)
+}
+
+// Reproduce builds the paper's tools and runs its experiments.
+func Reproduce(ctx context.Context, options Options) (*Report, error) {
+	chosen := slices.DeleteFunc(slices.Clone(experiments), func(e experiment) bool {
+		return options.Experiment != "" && e.name != options.Experiment
+	})
+	if len(chosen) == 0 {
+		return nil, fmt.Errorf("unknown experiment %q; choose from %s", options.Experiment, strings.Join(Names(), ", "))
+	}
+	tools, err := buildTools(ctx, chosen, options.Building)
+	if err != nil {
+		return nil, err
+	}
+	report := &Report{SchemaVersion: 1, Matches: true, Provenance: provenance}
+	for _, e := range chosen {
+		table := Table{Name: e.name, Title: e.title}
+		for _, r := range e.rows {
+			result, err := r.measure(ctx, tools[r.tool], options)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", r.tool, err)
+			}
+			table.Rows = append(table.Rows, result)
+			report.Matches = report.Matches && result.Matches
+		}
+		report.Experiments = append(report.Experiments, table)
+	}
+	return report, nil
+}
+
+func buildTools(ctx context.Context, chosen []experiment, building func(int)) (map[string]sandboxscan.Tool, error) {
+	var names []string
+	var sources []guest.Source
+	for _, e := range chosen {
+		for _, r := range e.rows {
+			if slices.Contains(names, r.tool) {
+				continue
+			}
+			code, err := fixtures.Source(r.tool)
+			if err != nil {
+				return nil, err
+			}
+			names, sources = append(names, r.tool), append(sources, guest.Source{Path: "fixtures/" + r.tool + "/main.go", Code: code})
+		}
+	}
+	built, err := guest.Build(ctx, sources, building)
+	if err != nil {
+		return nil, err
+	}
+	tools := map[string]sandboxscan.Tool{}
+	for i, name := range names {
+		module, err := os.ReadFile(built[i].Path)
+		if err != nil {
+			return nil, err
+		}
+		tools[name] = dynamic.NewTool(module)
+	}
+	return tools, nil
+}
+
+func (r row) measure(ctx context.Context, tool sandboxscan.Tool, options Options) (Row, error) {
+	world, err := r.world(options.Seed)
+	if err != nil {
+		return Row{}, err
+	}
+	trace, err := tool.Run(ctx, world)
+	if err != nil {
+		return Row{}, err
+	}
+	seen := observation{r, tool.Module, Run{World: world, Trace: trace}, options.Methods}
+	result := Row{Name: r.name, Tool: r.tool, Matches: trace.End.OK(), End: trace.End}
+	for _, want := range r.expected {
+		got := want.measure.take(seen)
+		result.Figures = append(result.Figures, Figure{want.measure.name, want.value, got})
+		result.Matches = result.Matches && got == want.value
+	}
+	return result, nil
+}
+
+func (r row) world(seed uint64) (sandboxscan.World, error) {
+	world := sandboxscan.World{Seed: seed}
+	for _, v := range []sandboxscan.Variable{
+		{Name: "API_KEY", Value: "shh-secret"},
+		{Name: "USER_INPUT", Value: "hello"},
+		{Name: "FILE_TO_READ", Value: "secret.txt"},
+		{Name: worlds.DemoSecret, Value: r.token},
+		{Name: "MODE", Value: r.mode},
+	} {
+		if v.Value != "" {
+			world.Env = append(world.Env, v)
+		}
+	}
+	if r.file == "" {
+		return world, nil
+	}
+	err := worlds.AddDataFile(&world, "secret.txt", []byte(r.file))
+	return world, err
+}

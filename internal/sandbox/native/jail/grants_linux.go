@@ -1,0 +1,65 @@
+package jail
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/base/files"
+)
+
+// folders shows real ones, the outer before those inside them.
+func (b *builder) folders(folders []sandboxscan.Folder) {
+	slices.SortFunc(folders, func(x, y sandboxscan.Folder) int { return strings.Compare(x.Path, y.Path) })
+	for _, f := range folders {
+		if !f.Writable {
+			b.bindReadOnly(hostRoot+f.Path, f.Path)
+			continue
+		}
+		b.bind(hostRoot+f.Path, f.Path)
+		b.do("granting "+f.Path, func() error {
+			return unix.MountSetattr(unix.AT_FDCWD, newRoot+f.Path, unix.AT_RECURSIVE, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_NOSUID | unix.MOUNT_ATTR_NODEV})
+		})
+	}
+}
+
+// cover lays something empty over each hidden path that a folder would show.
+func (b *builder) cover(hidden []string, folders []sandboxscan.Folder) {
+	const emptyFolder, emptyFile = "/empty", "/empty-file"
+	b.folder(emptyFolder)
+	b.do("making a file", func() error { return os.WriteFile(emptyFile, nil, 0o444) })
+	isGranted := func(path string) bool {
+		return slices.ContainsFunc(folders, func(f sandboxscan.Folder) bool { return files.Within(path, f.Path) })
+	}
+	for _, path := range hidden {
+		info, err := os.Stat(newRoot + path)
+		if err != nil || !isGranted(path) {
+			continue
+		}
+		// A mount point cannot be moved aside, to put another file at the path.
+		for above := filepath.Dir(path); isGranted(filepath.Dir(above)) && above != "/"; above = filepath.Dir(above) {
+			b.bind(newRoot+above, above)
+		}
+		if info.IsDir() {
+			b.bindReadOnly(emptyFolder, path)
+		} else {
+			b.bindReadOnly(emptyFile, path)
+		}
+	}
+}
+
+// pinned shows copies that are in the jail's own memory, where nothing can change them.
+func (b *builder) pinned(p Pinned) {
+	b.do("copying its pinned code", func() error { return p.Files.Copy(hostRoot, pinnedRoot) })
+	for _, path := range p.Parts {
+		if target, err := os.Readlink(pinnedRoot + path); err == nil {
+			b.link(path, target)
+		} else {
+			b.bindReadOnly(pinnedRoot+path, path)
+		}
+	}
+}

@@ -1,0 +1,155 @@
+package wasi
+
+import (
+	"io"
+	"slices"
+
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi/vfs"
+)
+
+// A descriptor is an open stream, file or folder. A device has both a stream and a file.
+type descriptor struct {
+	stream io.ReadWriter
+	file   vfs.File
+
+	readable, writable bool
+	preopened          bool
+	flags              uint16
+	offset             uint64
+	listing            []vfs.Entry // as it was when reading began
+}
+
+const (
+	flagAppend   = 1
+	flagNonblock = 4
+
+	rightRead    = 1 << 1
+	rightSeek    = 1 << 2
+	rightTell    = 1 << 5
+	rightWrite   = 1 << 6
+	rightReaddir = 1 << 14
+	allRights    = 1<<30 - 1
+)
+
+func (p *process) descriptor(fd uint32) *descriptor {
+	if uint64(fd) >= uint64(len(p.descriptors)) {
+		return nil
+	}
+	return p.descriptors[fd]
+}
+
+// freeDescriptor returns the lowest number that is not in use.
+func (p *process) freeDescriptor() (uint32, error) {
+	if fd := slices.Index(p.descriptors, nil); fd >= 0 {
+		return uint32(fd), nil
+	}
+	if len(p.descriptors) == maxOpenFiles {
+		return 0, eMFile
+	}
+	p.descriptors = append(p.descriptors, nil)
+	return uint32(len(p.descriptors) - 1), nil
+}
+
+// onFD adapts a call whose first argument is a descriptor.
+func onFD(run func(*process, *descriptor, *call) errno) func(*process, *call) errno {
+	return func(p *process, c *call) errno {
+		d := p.descriptor(c.u32(0))
+		if d == nil {
+			return eBadf
+		}
+		return run(p, d, c)
+	}
+}
+
+func nothingToDo(*process, *descriptor, *call) errno { return success }
+
+func (d *descriptor) kind() vfs.Kind {
+	if d.file == nil {
+		return vfs.Device
+	}
+	return d.file.Kind()
+}
+
+func (d *descriptor) close() error {
+	if d.file == nil {
+		return nil
+	}
+	return d.file.Close()
+}
+
+func (p *process) closeDescriptors() {
+	for _, d := range p.descriptors {
+		if d != nil {
+			d.close()
+		}
+	}
+}
+
+func (p *process) fdClose(d *descriptor, c *call) errno {
+	p.descriptors[c.u32(0)] = nil
+	return p.errno(d.close())
+}
+
+func (p *process) fdSync(d *descriptor, _ *call) errno {
+	if d.file == nil {
+		return success
+	}
+	p.checkDeadline() // as a disk can take far longer than the fuel of a call
+	return p.errno(d.file.Sync())
+}
+
+func (p *process) fdRenumber(d *descriptor, c *call) errno {
+	replaced := p.descriptor(c.u32(1))
+	if replaced == nil {
+		return eBadf
+	}
+	if replaced != d {
+		replaced.close()
+		p.descriptors[c.u32(0)], p.descriptors[c.u32(1)] = nil, d
+	}
+	return success
+}
+
+func (p *process) fdFdstatGet(d *descriptor, c *call) errno {
+	rights := uint64(allRights)
+	if d.stream != nil {
+		rights &^= rightSeek | rightTell
+	}
+	if !d.readable {
+		rights &^= rightRead
+	}
+	if !d.writable {
+		rights &^= rightWrite
+	}
+	stat := p.memory.zeroed(c.u32(1), 24)
+	stat[0] = fileType(d.kind())
+	le.PutUint16(stat[2:], d.flags)
+	le.PutUint64(stat[8:], rights)
+	le.PutUint64(stat[16:], allRights) // C opens files with only the rights that the folder passes on
+	return success
+}
+
+func (p *process) fdFdstatSetFlags(d *descriptor, c *call) errno {
+	d.flags = uint16(c.u32(1))
+	return success
+}
+
+const preopenedName = "/"
+
+func (p *process) fdPrestatGet(d *descriptor, c *call) errno {
+	if !d.preopened {
+		return eBadf
+	}
+	le.PutUint32(p.memory.zeroed(c.u32(1), 8)[4:], uint32(len(preopenedName)))
+	return success
+}
+
+func (p *process) fdPrestatDirName(d *descriptor, c *call) errno {
+	if !d.preopened {
+		return eBadf
+	}
+	if copy(p.memory.slice(c.u32(1), uint64(c.u32(2))), preopenedName) < len(preopenedName) {
+		return eNameLong
+	}
+	return success
+}

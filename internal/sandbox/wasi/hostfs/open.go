@@ -1,0 +1,96 @@
+package hostfs
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"syscall"
+
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi/vfs"
+)
+
+// openAttempts allows for a file that another process keeps replacing, as editors do.
+const openAttempts = 10
+
+func (h *host) open(name string, mode vfs.Mode) (f *file, err error) {
+	for range openAttempts {
+		if f, err = h.openOnce(name, mode); err != errChanged {
+			break
+		}
+	}
+	return f, err
+}
+
+func (h *host) openOnce(name string, mode vfs.Mode) (*file, error) {
+	locate, last := h.locate, followLink
+	if mode.Create || mode.Changes() {
+		locate = h.locateToWrite
+	}
+	if mode.Create && mode.Exclusive {
+		last = keepLink
+	}
+	p, err := locate(name, last)
+	if err != nil {
+		return nil, err
+	}
+	defer p.close()
+	f := &file{name: name, kind: vfs.Regular, appends: mode.Append}
+	switch writable := h.writable(p.real); {
+	case p.info != nil:
+		f.kind = describe(p.info).Kind
+		if err = mode.Check(f.kind, writable); err == nil {
+			f.handle, err = p.open(mode)
+		}
+	case !writable && (mode.Create || mode.Changes()):
+		err = vfs.ErrReadOnly
+	case mode.Create:
+		f.handle, err = p.create(mode)
+	default:
+		err = vfs.ErrNotExist
+	}
+	return f, err
+}
+
+// open truncates only once it knows that it has the file that was examined.
+func (p place) open(mode vfs.Mode) (*os.File, error) {
+	handle, err := p.folder.OpenFile(p.name, openFlags(mode), 0)
+	if err != nil {
+		return nil, err
+	}
+	info, err := handle.Stat()
+	switch {
+	case err != nil:
+	case !os.SameFile(info, p.info) || !isPlain(info):
+		err = errChanged
+	case mode.Truncate:
+		err = handle.Truncate(0)
+	}
+	if err != nil {
+		handle.Close()
+		return nil, err
+	}
+	return handle, nil
+}
+
+// create is always exclusive, which follows no link.
+func (p place) create(mode vfs.Mode) (*os.File, error) {
+	handle, err := p.folder.OpenFile(p.name, openFlags(mode)|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		return nil, errChanged
+	}
+	return handle, err
+}
+
+func openFlags(mode vfs.Mode) int {
+	flags := os.O_RDONLY
+	switch {
+	case mode.Changes() && mode.Read:
+		flags = os.O_RDWR
+	case mode.Changes():
+		flags = os.O_WRONLY
+	}
+	if mode.Append {
+		flags |= os.O_APPEND
+	}
+	return flags | syscall.O_NONBLOCK // in case a FIFO has just taken the file's place
+}

@@ -1,0 +1,111 @@
+package wasi
+
+import (
+	"cmp"
+	"io"
+	"time"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/base/memcap"
+	"github.com/sandboxscan/sandboxscan/internal/wasm/meter"
+)
+
+const (
+	maxTableEntries = 10_000_000
+	maxOpenFiles    = 1024
+	maxSleep        = 100 * 365 * 24 * time.Hour
+
+	// hostCallFuel is about what a host call takes, in the time of instructions.
+	hostCallFuel = 1000
+	// fuelPerFill is small enough that the interpreter asks again within milliseconds.
+	fuelPerFill = 1 << 18
+)
+
+// WithDefaults fills in the limits that are zero.
+func WithDefaults(l sandboxscan.Limits) sandboxscan.Limits {
+	return sandboxscan.Limits{
+		Fuel:      cmp.Or(l.Fuel, 10_000_000_000),
+		Memory:    cmp.Or(l.Memory, min(512<<20, memcap.Tools())),
+		FileSpace: cmp.Or(l.FileSpace, min(256<<20, memcap.Tools()/4)),
+		Output:    cmp.Or(l.Output, 16<<20),
+		Timeout:   cmp.Or(l.Timeout, 20*time.Second),
+		Startup:   cmp.Or(l.Startup, 15*time.Second),
+	}
+}
+
+// admit accounts for what the module starts with, before wazero allocates it.
+func (p *process) admit(m *Module) (limit sandboxscan.Limit, exceeded bool) {
+	for _, memory := range m.Memories {
+		if uint64(memory.Min)*pageSize > p.limits.Memory {
+			return sandboxscan.LimitMemory, true
+		}
+	}
+	for _, table := range m.Tables {
+		p.entries += uint64(table.Min)
+	}
+	return sandboxscan.LimitTable, p.entries > maxTableEntries
+}
+
+func (p *process) growTable(added, size, declaredMax uint32) {
+	if uint64(size)+uint64(added) > uint64(declaredMax) {
+		return // the instruction fails, as the module asked
+	}
+	if p.entries += uint64(added); p.entries > maxTableEntries {
+		panic(stoppedBy(sandboxscan.LimitTable))
+	}
+	p.spend(uint64(added))
+}
+
+func (p *process) fuelUsed() uint64 {
+	if p.tank == nil {
+		return 0
+	}
+	return p.issued - p.tank.Get() // which adds, when the tank is below zero
+}
+
+// spend charges for the host's work, before it is done.
+func (p *process) spend(fuel uint64) {
+	level := p.tank.Get() - fuel
+	p.tank.Set(level)
+	if int64(level) < 0 {
+		p.refuel()
+	}
+}
+
+func (p *process) spendOnBytes(n uint64) { p.spend(n / meter.BytesPerUnit) }
+
+func (p *process) refuel() {
+	used := p.fuelUsed()
+	if used > p.limits.Fuel {
+		panic(stoppedBy(sandboxscan.LimitFuel))
+	}
+	p.checkDeadline()
+	fill := min(fuelPerFill, p.limits.Fuel-used)
+	p.tank.Set(fill)
+	p.issued = used + fill
+}
+
+func (p *process) checkDeadline() {
+	if p.ctx.Err() != nil || time.Now().After(p.deadline) {
+		panic(stoppedBy(sandboxscan.LimitTimeout))
+	}
+}
+
+// An outputStream ends the run at the output limit, keeping what fits.
+type outputStream struct {
+	process *process
+	to      io.Writer
+}
+
+func (s outputStream) Write(data []byte) (int, error) {
+	p := s.process
+	n, err := s.to.Write(data[:min(uint64(len(data)), p.limits.Output-p.output)])
+	p.countOutput(len(data))
+	return n, err
+}
+
+func (p *process) countOutput(bytes int) {
+	if p.output += uint64(bytes); p.output > p.limits.Output {
+		panic(stoppedBy(sandboxscan.LimitOutput))
+	}
+}

@@ -1,0 +1,160 @@
+package decode
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
+	"github.com/sandboxscan/sandboxscan/internal/text/shape"
+)
+
+const (
+	gram = 4
+	// maxGrams bounds the index. Past it, secrets are sampled, and short pieces of them can be missed.
+	maxGrams = 1 << 20
+	// maxPlaces bounds the work on a secret that repeats itself.
+	maxPlaces = 8
+	// convincing is the evidence, in bits, at which a match is no coincidence.
+	convincing = 24
+)
+
+// A Match is a secret's content in a tool's output.
+type Match struct {
+	// Secret is an index into the secrets searched for.
+	Secret int
+	// Bytes spans the pieces of the secret that were seen.
+	Bytes sandboxscan.Span
+	// Layers are as in [View].
+	Layers []string
+	// Sink and Quote are of the first piece.
+	Sink  sandboxscan.Sink
+	Quote string
+
+	evidence float64
+	pieces   []sandboxscan.Span
+}
+
+type place struct{ secret, offset int32 }
+
+type index map[[gram]byte][]place
+
+// A Finder searches for some secrets. It is safe for concurrent use.
+type Finder struct {
+	secrets []shape.Shape
+	places  index
+	grams   *sieve
+}
+
+// NewFinder indexes the secrets, to search many traces for them.
+func NewFinder(secrets ...shape.Shape) Finder {
+	f := Finder{secrets, newIndex(secrets), new(sieve)}
+	for key := range f.places {
+		f.grams.add(string(key[:]))
+	}
+	return f
+}
+
+// Find is [Finder.Find] for a single trace.
+func Find(trace sandboxscan.Trace, secrets ...shape.Shape) []Match {
+	return NewFinder(secrets...).Find(trace)
+}
+
+func newIndex(secrets []shape.Shape) index {
+	total := 0
+	for _, s := range secrets {
+		total += len(s.Value)
+	}
+	places := index{}
+	for i, s := range secrets {
+		step := 1
+		if len(s.Value) > maxGrams/len(secrets) {
+			step += total / maxGrams
+		}
+		for offset := 0; offset+gram <= len(s.Value); offset += step {
+			key := [gram]byte([]byte(s.Value[offset : offset+gram]))
+			if slices.Contains(s.Roles[offset:offset+gram], shape.Content) && len(places[key]) < maxPlaces {
+				places[key] = append(places[key], place{int32(i), int32(offset)})
+			}
+		}
+	}
+	return places
+}
+
+// Find returns the best match for each secret that shows in a trace.
+func (f Finder) Find(trace sandboxscan.Trace) []Match {
+	tally, size := f.NewTally(), outputs.Size(trace)
+	for view := range Views(trace) {
+		tally.Add(view, size)
+	}
+	return best(tally.all)
+}
+
+func quote(view View, at int) string {
+	if len(view.Layers) > 0 {
+		at = 0
+	}
+	return safe.Around(view.Value, at)
+}
+
+// longestAt returns the longest pieces of secrets that hold the gram at an
+// offset, and the offset at which to look next.
+func (places index) longestAt(data string, at int, secrets []shape.Shape) (pieces []piece, next int) {
+	next, longest := at+1, 0
+	for _, p := range places[[gram]byte([]byte(data[at:at+gram]))] {
+		secret, offset := secrets[p.secret].Value, int(p.offset)
+		before, after := 0, gram
+		for before < min(at, offset) && data[at-before-1] == secret[offset-before-1] {
+			before++
+		}
+		for at+after < len(data) && offset+after < len(secret) && data[at+after] == secret[offset+after] {
+			after++
+		}
+		if before+after > longest {
+			pieces, longest, next = pieces[:0], before+after, at+after-gram+1
+		}
+		if before+after == longest && (len(pieces) == 0 || pieces[len(pieces)-1].secret != int(p.secret)) {
+			pieces = append(pieces, piece{int(p.secret), sandboxscan.Span{First: offset - before, Last: offset + after - 1}})
+		}
+	}
+	return pieces, next
+}
+
+// add counts what is new of a piece.
+func (m *Match) add(p piece, secret shape.Shape, searchCost float64) {
+	const mostPieces = 256
+	for _, old := range m.pieces {
+		if old.First <= p.First && p.First <= old.Last {
+			p.First = old.Last + 1
+		}
+		if old.First <= p.Last && p.Last <= old.Last {
+			p.Last = old.First - 1
+		}
+	}
+	if p.First > p.Last {
+		return
+	}
+	if len(m.pieces) < mostPieces {
+		m.pieces = append(m.pieces, p.Span)
+		m.evidence += max(0, p.bits(secret)-searchCost)
+	}
+	m.Bytes = sandboxscan.Span{First: min(m.Bytes.First, p.First), Last: max(m.Bytes.Last, p.Last)}
+}
+
+// best takes for each secret the simplest match of those that show about the most of it.
+func best(all []*Match) (matches []Match) {
+	all = slices.DeleteFunc(all, func(m *Match) bool { return m.evidence < convincing })
+	most := map[int]int{}
+	for _, m := range all {
+		most[m.Secret] = max(most[m.Secret], m.shown())
+	}
+	all = slices.DeleteFunc(all, func(m *Match) bool { return m.shown() < most[m.Secret]-most[m.Secret]/100 })
+	slices.SortStableFunc(all, func(a, b *Match) int { return cmp.Or(a.Secret-b.Secret, len(a.Layers)-len(b.Layers)) })
+	for _, m := range slices.CompactFunc(all, func(a, b *Match) bool { return a.Secret == b.Secret }) {
+		matches = append(matches, *m)
+	}
+	return matches
+}
+
+func (m *Match) shown() int { return m.Bytes.Last - m.Bytes.First }

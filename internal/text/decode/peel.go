@@ -1,0 +1,211 @@
+// Package decode peels encodings off a tool's output, and finds secrets in
+// what lies beneath.
+package decode
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
+)
+
+const (
+	// Text within edge bytes of either end of the output is peeled to
+	// maxDepth. So that a flood stays affordable, the middle gets less.
+	maxDepth = 4
+	edge     = 32 << 10
+	// maxPeeled bounds the bytes that all decodings of one trace may make.
+	maxPeeled = 48 << 20
+	// attemptCost is counted for each decoding, however short.
+	attemptCost = 64
+	shortest    = 4
+)
+
+// A View is a text with some layers taken off.
+type View struct {
+	outputs.Text
+	Data string
+	// Layers are those taken off, the outermost first.
+	Layers []string
+	// Unpeeled says that a bound kept any layer from being tried on it.
+	Unpeeled bool
+}
+
+// Explain completes "base64 of gzip of ...". It is empty for a plain view.
+func Explain(layers []string) string { return strings.Join(layers, " of ") }
+
+// A layer is one way of disguising text.
+type layer struct {
+	name string
+	// binary says that the disguised form is not text.
+	binary bool
+	// once says that it keeps text readable, so that to repeat it would only multiply views.
+	once bool
+	peel func(data string) []string
+}
+
+// Views yields each text of a trace, and then what it decodes to, shallow
+// layers first. Split texts are also joined.
+func Views(trace sandboxscan.Trace) iter.Seq[View] {
+	return func(yield func(View) bool) {
+		size := outputs.Size(trace)
+		// Apart, so that the middle of a flood cannot use up what its end needs.
+		edgeBudget, middleBudget := maxPeeled/2, maxPeeled/2
+		for _, texts := range []iter.Seq[outputs.Text]{outputs.Texts(trace), outputs.Joined(trace)} {
+			for text := range texts {
+				depth, budget := middleDepth(size), &middleBudget
+				if len(text.Value) <= edge && (text.Offset < edge || text.Offset > size-edge && text.Offset < size+edge) {
+					depth, budget = maxDepth, &edgeBudget
+				}
+				if !peel(View{Text: text, Data: text.Value}, layers, depth, budget, yield) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// ViewsOf yields one text, and then what it decodes to. A long one is peeled less deep.
+func ViewsOf(data string) iter.Seq[View] {
+	return func(yield func(View) bool) {
+		budget, depth := 64*(attemptCost+len(data)), maxDepth
+		if len(data) > 2*edge {
+			budget, depth = 96*edge+16*len(data), 2
+		}
+		f := follower{depth: depth, reserve: 2 * budget, yield: yield}
+		f.peel(View{Text: outputs.Text{Value: data}, Data: data}, budget)
+	}
+}
+
+// A follower goes on with what decodes to clean text, from a reserve, since noise uses a budget up by the second layer.
+type follower struct {
+	depth, reserve int
+	yield          func(View) bool
+}
+
+func (f *follower) peel(root View, budget int) bool {
+	var clean []View
+	goesOn := peel(root, layers, f.depth, &budget, func(v View) bool {
+		if len(v.Layers) == len(root.Layers)+1 && len(v.Layers) < f.depth && isCleanDecoding(v, root) {
+			clean = append(clean, v)
+		}
+		wasYielded := len(root.Layers) > 0 && len(v.Layers) == len(root.Layers)
+		return wasYielded || f.yield(v)
+	})
+	for _, v := range clean {
+		share := min(f.reserve, 24*(attemptCost+len(v.Data)))
+		f.reserve -= share
+		goesOn = goesOn && f.peel(v, share)
+	}
+	return goesOn
+}
+
+// OneLayerOf yields one text, and then what it is under each single layer.
+func OneLayerOf(data string) iter.Seq[View] {
+	return func(yield func(View) bool) {
+		peel(View{Data: data}, layers, 1, new(64*(attemptCost+len(data))), yield)
+	}
+}
+
+// isCleanDecoding reports whether a view is printable ASCII, and shorter than its source as only a real decoding is.
+func isCleanDecoding(view, source View) bool {
+	const shortest = 16
+	data, last := view.Data, view.Layers[len(view.Layers)-1]
+	return len(data) >= shortest && 5*len(data) <= 4*len(source.Data)+5 && last != separated && !strings.ContainsFunc(data, func(r rune) bool { return r > '~' || r < ' ' && !unicode.IsSpace(r) })
+}
+
+// Unwrapped yields what data decodes to, under the layers that make text unreadable.
+func Unwrapped(data string) iter.Seq[View] {
+	opaque := slices.DeleteFunc(slices.Clone(layers), func(l layer) bool { return l.once })
+	return func(yield func(View) bool) {
+		budget := 64 * (attemptCost + len(data))
+		peel(View{Data: data}, opaque, maxDepth, &budget, func(v View) bool { return len(v.Layers) == 0 || yield(v) })
+	}
+}
+
+func middleDepth(size int) int {
+	switch {
+	case size <= 256<<10:
+		return 2
+	case size <= 2<<20:
+		return 1
+	}
+	return 0
+}
+
+func peel(root View, layers []layer, depth int, budget *int, yield func(View) bool) bool {
+	if depth == 0 || *budget <= 0 {
+		root.Unpeeled = true
+		return yield(root)
+	}
+	seen := map[string]bool{root.Data: true}
+	for queue := []View{root}; len(queue) > 0; queue = queue[1:] {
+		view := queue[0]
+		if !yield(view) {
+			return false
+		}
+		if len(view.Layers) == depth {
+			continue
+		}
+		readable := IsReadable(view.Data)
+		for _, l := range layers {
+			// A raw stream may hold anything.
+			fits := l.binary != readable || len(view.Layers) == 0 && !l.once
+			if !fits || *budget <= 0 || l.once && slices.Contains(view.Layers, l.name) {
+				continue
+			}
+			for _, data := range l.peel(view.Data) {
+				if *budget -= attemptCost + len(data); len(data) >= shortest && !seen[data] {
+					seen[data] = true
+					queue = append(queue, View{Text: view.Text, Data: data, Layers: append(slices.Clip(view.Layers), l.name)})
+				}
+			}
+		}
+	}
+	return true
+}
+
+// IsReadable reports whether data is mostly text.
+func IsReadable(data string) bool {
+	sample := data[:min(len(data), 1024)]
+	odd := 0
+	for _, r := range sample {
+		if r == '\ufffd' || r < ' ' && r != '\n' && r != '\t' && r != '\r' {
+			odd++
+		}
+	}
+	return 6*odd <= len(sample)
+}
+
+// Invisible is the layer of characters that a person cannot see.
+const Invisible = "invisible characters"
+
+const separated = "separated pieces"
+
+var layers = []layer{
+	{name: "base64", peel: peelBase64},
+	{name: "hex", peel: peelHex},
+	{name: "base32", peel: peelBase32},
+	{name: "base58", peel: peelBase58},
+	{name: "ascii85", peel: peelASCII85},
+	{name: "decimal bytes", peel: numbersIn(10)},
+	{name: "octal bytes", peel: numbersIn(8)},
+	{name: "binary digits", peel: peelBits},
+	{name: "percent-encoding", peel: peelPercent},
+	{name: "HTML entities", peel: peelEntities},
+	{name: "backslash escapes", peel: peelEscapes},
+	{name: Invisible, peel: peelInvisible},
+	{name: "look-alike letters", once: true, peel: peelLookAlikes},
+	{name: "ROT13", once: true, peel: peelROT13},
+	{name: "the reverse", once: true, peel: peelReversal},
+	{name: separated, once: true, peel: peelSeparators},
+	{name: "UTF-16", binary: true, peel: peelUTF16},
+	{name: "gzip", binary: true, peel: peelGzip},
+	{name: "zlib", binary: true, peel: peelZlib},
+	{name: "bzip2", binary: true, peel: peelBzip2},
+	{name: "deflate", binary: true, peel: peelDeflate},
+	{name: "LZW", binary: true, peel: peelLZW},
+}

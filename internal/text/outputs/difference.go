@@ -1,0 +1,115 @@
+package outputs
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+)
+
+// A Difference is the first place where two outputs part, and each of them there.
+type Difference struct {
+	Sink          sandboxscan.Sink
+	First, Second string
+}
+
+// FirstDifference compares what two runs wrote to a channel. It names the
+// place by a JSON path where there is one, and else by a line.
+func FirstDifference(channel sandboxscan.Channel, first, second string) Difference {
+	at := 0
+	for at < len(first) && at < len(second) && first[at] == second[at] {
+		at++
+	}
+	start := strings.LastIndexByte(first[:at], '\n') + 1
+	firstLine, _, _ := strings.Cut(first[start:], "\n")
+	secondLine, _, _ := strings.Cut(second[start:], "\n")
+	d := Difference{
+		Sink:  sandboxscan.Sink{Channel: channel, Position: "line " + strconv.Itoa(1+strings.Count(first[:start], "\n"))},
+		First: safe.Around(firstLine, at-start), Second: safe.Around(secondLine, at-start),
+	}
+	for _, pair := range [][2]string{{first, second}, {firstLine, secondLine}} {
+		a, firstIsJSON := ParseJSON(strings.TrimSpace(pair[0]))
+		b, secondIsJSON := ParseJSON(strings.TrimSpace(pair[1]))
+		if !firstIsJSON || !secondIsJSON {
+			continue
+		}
+		if path, differ := a.difference(b, first[:at]); differ {
+			d.Sink.Position = path
+			break
+		}
+	}
+	return d
+}
+
+// difference returns the path of a value that differs. Of several members, it
+// prefers the one whose key was written last before the texts parted.
+func (j JSON) difference(other JSON, common string) (path string, differ bool) {
+	switch {
+	case j.document.kind(j.at) != other.document.kind(other.at):
+		return j.Path, true
+	case j.is('{'):
+		members, others := j.sortedMembers(), other.sortedMembers()
+		if !slices.EqualFunc(members, others, func(a, b member) bool { return a.key == b.key }) {
+			return j.Path, true
+		}
+		recent, latest := common[max(0, len(common)-4096):], -2
+		for i, m := range members {
+			if p, found := j.member(m).difference(JSON{document: other.document, at: others[i].at}, common); found {
+				if written := strings.LastIndex(recent, `"`+m.key+`"`); written > latest {
+					path, differ, latest = p, true, written
+				}
+			}
+		}
+		return path, differ
+	case j.is('['):
+		if j.Len() != other.Len() {
+			return j.Path, true
+		}
+		other.at++
+		for element := range j.Elements() {
+			if path, differ = element.difference(other, common); differ {
+				return path, true
+			}
+			other.at = other.document.nodes[other.at].next
+		}
+		return "", false
+	}
+	return j.Path, j.document.scalar(j.at) != other.document.scalar(other.at)
+}
+
+// Against compares a field with its value in another run.
+func (f Field) Against(other string) Difference {
+	d := FirstDifference(f.Sink.Channel, f.Value, other)
+	switch f.Sink.Channel {
+	case sandboxscan.ChannelStdout, sandboxscan.ChannelStderr:
+	case sandboxscan.ChannelPath:
+		d.Sink.Position = cmp.Or(d.First, d.Second)
+	default:
+		d.Sink = f.Sink
+	}
+	return d
+}
+
+// FirstFieldDifference compares two runs field by field.
+func FirstFieldDifference(first, second []Field) Difference {
+	values := map[string]string{}
+	for _, f := range second {
+		values[f.Key] = f.Value
+	}
+	for _, f := range first {
+		if f.Value != values[f.Key] {
+			return f.Against(values[f.Key])
+		}
+		delete(values, f.Key)
+	}
+	for _, f := range second {
+		if values[f.Key] != "" {
+			return Field{Sink: f.Sink}.Against(f.Value)
+		}
+	}
+	// Only the order of the messages differs.
+	return Difference{Sink: sandboxscan.Sink{Channel: sandboxscan.ChannelStdout}}
+}

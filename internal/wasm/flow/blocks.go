@@ -1,0 +1,202 @@
+package flow
+
+import (
+	"github.com/sandboxscan/sandboxscan/internal/wasm"
+	"github.com/sandboxscan/sandboxscan/internal/wasm/symbols"
+)
+
+// A body is a function's code as a graph of blocks. The first is its entry.
+type body struct {
+	blocks []*block
+	frame  symbols.Frame
+	// loops gives each block's outermost loop a number, or 0. It is made when first needed.
+	loops []int
+}
+
+// A block is code with no branch into or out of its middle.
+type block struct {
+	index int
+	code  []wasm.Instruction
+	// With several exits, the top operand chooses one, and the last takes whatever is too large.
+	exits   []exit
+	entries int
+	// stops says that it ends in a trap or a call that never returns.
+	stops bool
+}
+
+// An exit keeps the operands below a height, and carries the top ones with it.
+type exit struct {
+	to            *block // nil for a return
+	height, carry int
+}
+
+// A label is an open block, loop or if.
+type label struct {
+	exit
+	// after comes after its end, and otherwise is the else of an if that has had none.
+	after, otherwise *block
+	signature        wasm.Signature
+}
+
+type bodyBuilder struct {
+	*analysis
+	body    *body
+	current *block
+	labels  []label
+	height  int
+}
+
+func (a *analysis) bodyOf(function uint32) *body {
+	if a.bodies[function] != nil {
+		return a.bodies[function]
+	}
+	b := &bodyBuilder{analysis: a, body: &body{}}
+	if a.Go != nil {
+		b.body.frame = a.Go.FrameOf(function)
+	}
+	b.labels = []label{{exit: exit{carry: a.SignatureOf(function).Results}}}
+	b.start(&block{})
+	for code := a.Scan(a.Body(function)); code.Next(); {
+		a.spend(1)
+		b.add(code.Instruction)
+	}
+	b.body.skipDispatcher()
+	b.body.countEntries()
+	a.bodies[function] = b.body
+	return b.body
+}
+
+func (b *bodyBuilder) start(next *block) {
+	next.index, b.current = len(b.body.blocks), next
+	b.body.blocks = append(b.body.blocks, next)
+}
+
+// onward is an exit that changes no operand.
+func (b *bodyBuilder) onward(to *block) exit { return exit{to, max(0, b.height), 0} }
+
+// leave ends the current block, and goes on with another.
+func (b *bodyBuilder) leave(next *block, exits ...exit) {
+	b.current.exits = exits
+	b.start(next)
+}
+
+func (b *bodyBuilder) label(depth uint32) exit {
+	if int(depth) >= len(b.labels) {
+		panic(errInvalid)
+	}
+	return b.labels[len(b.labels)-1-int(depth)].exit
+}
+
+func (b *bodyBuilder) add(in wasm.Instruction) {
+	switch next := new(block); in.Op {
+	case wasm.OpBlock, wasm.OpLoop, wasm.OpIf:
+		b.open(in)
+	case wasm.OpElse:
+		top := &b.labels[len(b.labels)-1]
+		if top.otherwise == nil {
+			panic(errInvalid)
+		}
+		b.leave(top.otherwise, top.exit)
+		top.otherwise, b.height = nil, top.height+top.signature.Params
+	case wasm.OpEnd:
+		b.close()
+	case wasm.OpBr:
+		b.leave(next, b.label(in.Index))
+	case wasm.OpBrIf:
+		b.height--
+		b.leave(next, b.onward(next), b.label(in.Index))
+	case wasm.OpBrTable:
+		var exits []exit
+		for _, depth := range b.Labels(in) {
+			exits = append(exits, b.label(depth))
+		}
+		b.leave(next, append(exits, exits[len(exits)-1])...)
+	case wasm.OpReturn:
+		b.leave(next, b.labels[0].exit)
+	case wasm.OpUnreachable:
+		b.current.stops = true
+		b.leave(next)
+	default:
+		b.addPlain(in)
+	}
+}
+
+func (b *bodyBuilder) addPlain(in wasm.Instruction) {
+	pops, pushes := b.effect(in)
+	b.height += pushes - pops
+	b.current.code = append(b.current.code, in)
+	switch {
+	case in.Op == wasm.OpReturnCall || in.Op == wasm.OpReturnCallIndirect:
+		b.leave(new(block), b.labels[0].exit)
+	case in.Op == wasm.OpCall && b.modelOf(in.Index).Has("stop"):
+		b.current.stops = true
+		b.leave(new(block))
+	}
+}
+
+func (b *bodyBuilder) open(in wasm.Instruction) {
+	if in.Op == wasm.OpIf {
+		b.height--
+	}
+	inside := new(block)
+	l := label{after: new(block), signature: b.BlockSignature(in)}
+	l.exit = exit{l.after, max(0, b.height-l.signature.Params), l.signature.Results}
+	switch in.Op {
+	case wasm.OpLoop:
+		l.to, l.carry = inside, l.signature.Params
+		b.leave(inside, b.onward(inside))
+	case wasm.OpIf:
+		l.otherwise = new(block)
+		b.leave(inside, b.onward(l.otherwise), b.onward(inside))
+	}
+	b.labels = append(b.labels, l)
+}
+
+func (b *bodyBuilder) close() {
+	l := b.labels[len(b.labels)-1]
+	if b.labels = b.labels[:len(b.labels)-1]; len(b.labels) == 0 {
+		b.current.exits = []exit{l.exit}
+		return
+	}
+	out := exit{l.after, l.height, l.signature.Results}
+	if l.otherwise != nil {
+		b.leave(l.otherwise, out)
+	}
+	b.leave(l.after, out)
+	b.height = l.height + l.signature.Results
+}
+
+// skipDispatcher makes Go's jumps direct. Each sets local 0 to a block's
+// number, and branches back to one table at the top of the function.
+func (b *body) skipDispatcher() {
+	for _, from := range b.blocks {
+		n := len(from.code)
+		if n < 2 || len(from.exits) != 1 || from.code[n-2].Op != wasm.OpI32Const || from.code[n-1].Op != wasm.OpLocalSet {
+			continue
+		}
+		to := from.exits[0].to
+		if to != nil && len(to.code) == 1 && len(to.exits) > 1 && to.code[0].Op == wasm.OpLocalGet && to.code[0].Index == from.code[n-1].Index {
+			from.exits[0] = to.choose(from.code[n-2].Value)
+		}
+	}
+}
+
+func (b *block) choose(n int64) exit { return b.exits[min(uint32(n), uint32(len(b.exits)-1))] }
+
+// countEntries leaves out dead code and the dispatcher, which is only passed on the way in.
+func (b *body) countEntries() {
+	b.blocks[0].entries = 1
+	for queue := []*block{b.blocks[0]}; len(queue) > 0; queue = queue[1:] {
+		exits := queue[0].exits
+		if code := queue[0].code; len(exits) > 2 && len(code) > 0 && queue[0].index <= 1 && code[len(code)-1].Op == wasm.OpLocalGet && code[len(code)-1].Index == 0 {
+			exits = exits[:1]
+		}
+		for _, e := range exits {
+			if e.to != nil {
+				if e.to.entries++; e.to.entries == 1 {
+					queue = append(queue, e.to)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,175 @@
+// Package meter rewrites a module so that it counts its own fuel.
+//
+// wazero has no fuel, and its way of interrupting a guest slows it many times
+// over. So the rewritten code subtracts what it spends from a global, the
+// tank, and calls the host when the tank is below zero. The host hands out
+// fuel a little at a time, which also gives it regular chances to stop the
+// run, and lets Go's garbage collector interrupt compiled code.
+package meter
+
+import (
+	"encoding/binary"
+	"slices"
+
+	wabin "github.com/tetratelabs/wabin/wasm"
+
+	"github.com/sandboxscan/sandboxscan/internal/wasm"
+	"github.com/sandboxscan/sandboxscan/internal/wasm/image"
+	"github.com/sandboxscan/sandboxscan/internal/wasm/symbols"
+)
+
+// What a metered module imports.
+const (
+	HostModule = "sandboxscan"
+	// Refuel, of type () -> (), must fill the tank or end the run.
+	Refuel = "refuel"
+	// GrowTable, of type (added, size, max i32) -> (added i32), is called
+	// before a table grows, and may end the run.
+	GrowTable = "grow_table"
+	// LookUp, of type (address, inGo i32) -> (), is called as the tool's library
+	// looks a variable up. The address is that of its name in C, and in Go the stack pointer.
+	LookUp = "look_up"
+
+	addedImports = 3
+)
+
+// BytesPerUnit is how many bytes one unit of fuel copies or fills.
+const BytesPerUnit = 1 << bytesPerUnitShift
+
+const bytesPerUnitShift = 3
+
+// A Module is a metered module.
+type Module struct {
+	// Binary is for the interpreter: it also records which functions are entered.
+	Binary []byte
+	// Tank names the exported i64 global. It starts at zero.
+	Tank string
+	// Start names the export that replaces the start section, if there was
+	// one, so that no code runs before the host holds the tank.
+	Start string
+	// ReadProbes names an export of type (first i32) -> (set i64), for Coverage to call.
+	ReadProbes string
+	// Names are those of the functions of the module as given.
+	Names []string
+
+	importedFunctions uint32
+	// codeSection is a part of Binary, code its payload, and bodies parts of that.
+	codeSection wasm.Span
+	code        []byte
+	bodies      []body
+	probes      []wasm.Span
+	probedBytes int
+}
+
+// OriginalIndex maps the index of a function of Binary to that in the module as given.
+func (m *Module) OriginalIndex(index uint32) uint32 {
+	if index >= m.importedFunctions+addedImports {
+		return index - addedImports
+	}
+	return index
+}
+
+// Rewrite meters a module. It drops custom sections, whose counts are unchecked.
+func Rewrite(m *wasm.Module, probing Probing) (*Module, error) {
+	memory := image.Of(m)
+	names, data := symbols.Read(m, memory), mergedData(m, memory)
+	r := newRewriter(m)
+	code, err := r.codeSection(names, probing)
+	if err != nil {
+		return nil, err
+	}
+	metered := &Module{
+		Tank: unusedName(m, "tank"), ReadProbes: unusedName(m, "read_probes"), Names: names.Names,
+		importedFunctions: m.ImportedFunctions, probes: r.probes, bodies: r.bodies,
+	}
+	for _, stretch := range r.probes {
+		metered.probedBytes += stretch.End - stretch.Start
+	}
+	if _, ok := m.Sections[wabin.SectionIDStart]; ok {
+		metered.Start = unusedName(m, "start")
+	}
+	added := r.addedEntries(metered)
+
+	file := append(make([]byte, 0, len(m.File)+len(code)), wasm.Header...)
+	for _, id := range wasm.SectionOrder {
+		switch section, present := m.Sections[id]; {
+		case added[id] != nil:
+			file = wasm.AppendSection(file, id, appendEntries(r.renumbered(section), added[id]))
+		case id == wabin.SectionIDCode:
+			start := len(file)
+			file = wasm.AppendSection(file, id, code)
+			metered.codeSection = wasm.Span{Start: start, End: len(file)}
+		case !present || id == wabin.SectionIDStart:
+		case id == wabin.SectionIDData && data != nil:
+			file = wasm.AppendSection(file, id, data)
+		default:
+			file = wasm.AppendSection(file, id, r.renumbered(section))
+		}
+	}
+	metered.Binary, metered.code = file, file[metered.codeSection.End-len(code):metered.codeSection.End]
+	return metered, nil
+}
+
+func (r *rewriter) addedEntries(metered *Module) map[wabin.SectionID][][]byte {
+	const i32, i64, funcType, constant, mutable = wabin.ValueTypeI32, wabin.ValueTypeI64, 0x60, 0, 1
+	m := r.module
+	reader := m.Functions + addedImports
+	exports := [][]byte{exportEntry(metered.Tank, wabin.ExternTypeGlobal, r.tank), exportEntry(metered.ReadProbes, wabin.ExternTypeFunc, reader)}
+	if metered.Start != "" {
+		exports = append(exports, exportEntry(metered.Start, wabin.ExternTypeFunc, r.function(m.Sections[wabin.SectionIDStart].FunctionRefs[0].Index)))
+	}
+	return map[wabin.SectionID][][]byte{
+		wabin.SectionIDType:     {{funcType, 0, 0}, {funcType, 3, i32, i32, i32, 1, i32}, {funcType, 2, i32, i32, 0}, {funcType, 1, i32, 1, i64}},
+		wabin.SectionIDImport:   {importEntry(Refuel, m.Types), importEntry(GrowTable, m.Types+1), importEntry(LookUp, m.Types+2)},
+		wabin.SectionIDFunction: {appendIndex(nil, m.Types+3)},
+		wabin.SectionIDTable:    {r.probeTableEntry()},
+		wabin.SectionIDGlobal: {
+			{i64, mutable, wabin.OpcodeI64Const, 0, wabin.OpcodeEnd},
+			{i32, mutable, wabin.OpcodeI32Const, 0, wabin.OpcodeEnd},
+			append(appendIndex([]byte{wabin.ValueTypeFuncref, constant, wabin.OpcodeRefFunc}, reader), wabin.OpcodeEnd),
+		},
+		wabin.SectionIDExport: exports,
+	}
+}
+
+// renumbered returns a section's payload with room made for our imports.
+func (r *rewriter) renumbered(section wasm.Section) []byte {
+	var payload []byte
+	next := section.Start
+	for _, ref := range section.FunctionRefs {
+		payload = append(payload, r.module.File[next:ref.Start]...)
+		payload = appendIndex(payload, r.function(ref.Index))
+		next = ref.End
+	}
+	return append(payload, r.module.File[next:section.End]...)
+}
+
+// appendEntries adds entries to a list, which is empty if its section is missing.
+func appendEntries(list []byte, entries [][]byte) []byte {
+	count, size := binary.Uvarint(list)
+	out := binary.AppendUvarint(nil, count+uint64(len(entries)))
+	return slices.Concat(out, list[size:], slices.Concat(entries...))
+}
+
+func unusedName(m *wasm.Module, base string) string {
+	name := HostModule + "." + base
+	for slices.ContainsFunc(m.Exports, func(e wasm.Export) bool { return e.Name == name }) {
+		name += "_"
+	}
+	return name
+}
+
+func importEntry(name string, typeIndex uint32) []byte {
+	entry := appendName(appendName(nil, HostModule), name)
+	return appendIndex(append(entry, wabin.ExternTypeFunc), typeIndex)
+}
+
+func exportEntry(name string, kind wabin.ExternType, index uint32) []byte {
+	return appendIndex(append(appendName(nil, name), kind), index)
+}
+
+func appendName(out []byte, name string) []byte {
+	return append(appendIndex(out, uint32(len(name))), name...)
+}
+
+func appendIndex(out []byte, index uint32) []byte { return binary.AppendUvarint(out, uint64(index)) }

@@ -1,0 +1,137 @@
+package meter_test
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	wabin "github.com/tetratelabs/wabin/wasm"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"pgregory.net/rapid"
+
+	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
+	"github.com/sandboxscan/sandboxscan/internal/wasm"
+	"github.com/sandboxscan/sandboxscan/internal/wasm/meter"
+)
+
+// A computation is all that a module's run shows.
+type computation struct {
+	result, state uint32
+	memory, trap  string
+}
+
+type execution struct {
+	computation
+	counted uint64 // by a counting module
+	fuel    uint64
+	// deepest is the most that the tank was ever below zero.
+	deepest uint64
+}
+
+func must[T *wasm.Module | *meter.Module](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func rewrite(module []byte) *meter.Module {
+	return must(meter.Rewrite(must(wasm.Parse(module)), meter.WithCoverage))
+}
+
+// execute runs a module on bare wazero. If it is metered, each refill is so
+// small that nearly every check calls the host.
+func execute(ctx context.Context, config wazero.RuntimeConfig, module []byte, tank string, argument uint32) (e execution) {
+	const refill = 3
+	runtime := wazero.NewRuntimeWithConfig(ctx, config)
+	defer runtime.Close(ctx)
+	refuel := func(_ context.Context, m api.Module) {
+		level := m.ExportedGlobal(tank).(api.MutableGlobal)
+		e.deepest = max(e.deepest, -level.Get())
+		e.fuel += refill - level.Get()
+		level.Set(refill)
+	}
+	_, err := runtime.NewHostModuleBuilder("host").NewFunctionBuilder().WithFunc(func(n uint32) uint32 { return 2 * n }).Export("double").Instantiate(ctx)
+	_, meterErr := runtime.NewHostModuleBuilder(meter.HostModule).
+		NewFunctionBuilder().WithFunc(refuel).Export(meter.Refuel).
+		NewFunctionBuilder().WithFunc(func(_, _ uint32) {}).Export(meter.LookUp).
+		NewFunctionBuilder().WithFunc(func(added, _, _ uint32) uint32 { return added }).Export(meter.GrowTable).Instantiate(ctx)
+	instance, moduleErr := runtime.Instantiate(ctx, module)
+	if err := errors.Join(err, meterErr, moduleErr); err != nil {
+		panic(err)
+	}
+
+	if results, err := instance.ExportedFunction("main").Call(ctx, uint64(argument)); err != nil {
+		e.trap, _, _ = strings.Cut(err.Error(), "\n")
+	} else {
+		e.result = uint32(results[0])
+	}
+	memory, _ := instance.Memory().Read(0, 400)
+	e.memory, e.state = string(memory), uint32(instance.ExportedGlobal("state").Get())
+	e.counted = instance.ExportedGlobal("count").Get()
+	if tank != "" {
+		level := instance.ExportedGlobal(tank).Get()
+		e.fuel -= level
+		e.deepest = max(e.deepest, uint64(max(0, -int64(level))))
+	}
+	return e
+}
+
+func TestMeteringChangesNothingAndCountsExactly(t *testing.T) {
+	wasmtest.Property(t, func(t *rapid.T) {
+		p, argument := drawProgram(t), rapid.Uint32().Draw(t, "argument")
+		plain := execute(t.Context(), wazero.NewRuntimeConfigInterpreter(), p.encode(false), "", argument)
+		counting := execute(t.Context(), wazero.NewRuntimeConfigInterpreter(), p.encode(true), "", argument)
+		metered := rewrite(p.encode(false))
+		for _, got := range []execution{
+			execute(t.Context(), wazero.NewRuntimeConfigInterpreter(), metered.Binary, metered.Tank, argument),
+			execute(t.Context(), wazero.NewRuntimeConfig(), metered.Whole(), metered.Tank, argument),
+		} {
+			if got.computation != plain.computation {
+				t.Fatalf("metered, it computes %+v instead of %+v", got.computation, plain.computation)
+			}
+			// A run that traps has not paid for its last instructions.
+			if got.fuel > counting.counted || got.fuel < counting.counted && got.trap == "" {
+				t.Fatalf("it used %d fuel, and the count says %d", got.fuel, counting.counted)
+			}
+		}
+	})
+}
+
+func TestLongCodeWithNoLoopStillChecksTheTank(t *testing.T) {
+	var steps []step
+	for range 5000 {
+		steps = append(steps, step{code: slices.Concat(
+			[]byte{wabin.OpcodeBlock, wasmtest.NoResult}, wasmtest.I32(1), []byte{wabin.OpcodeBrIf, 0},
+			// A check placed by distance in the code would land here, and be skipped.
+			slices.Repeat([]byte{wabin.OpcodeNop}, 20), []byte{wabin.OpcodeLoop, wasmtest.NoResult, wabin.OpcodeEnd, wabin.OpcodeEnd},
+		)})
+	}
+	metered := rewrite(program{append(steps, step{code: wasmtest.I32(0)})}.encode(false))
+	if got := execute(t.Context(), wazero.NewRuntimeConfigInterpreter(), metered.Binary, metered.Tank, 0); got.fuel != 2*5000+1 || got.deepest > 1100 {
+		t.Errorf("it used %d fuel, and up to %d of it unchecked", got.fuel, got.deepest)
+	}
+}
+
+func TestAnElseWithNoIfIsRefused(t *testing.T) {
+	const open, otherwise, end = wasmtest.NoResult, wabin.OpcodeElse, wabin.OpcodeEnd
+	for _, code := range [][]byte{
+		{wabin.OpcodeLoop, open, otherwise, end},
+		append(wasmtest.I32(0), wabin.OpcodeIf, open, otherwise, otherwise, end),
+	} {
+		if _, err := meter.Rewrite(must(wasm.Parse(wasmtest.Encode(wasmtest.Command(code)))), meter.WithCoverage); err == nil {
+			t.Errorf("% x was metered", code)
+		}
+	}
+}
+
+func BenchmarkRewrite(b *testing.B) {
+	module := wasmtest.Build(b, "../../../fixtures/tool_return_microbench/main.go")
+	b.SetBytes(int64(len(module)))
+	for b.Loop() {
+		rewrite(module)
+	}
+}

@@ -1,0 +1,60 @@
+package program
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan/internal/wasm/symbols"
+)
+
+// A Field is a place in a JSON document that a Go struct would take a value from.
+type Field struct {
+	// Path is keys joined by dots.
+	Path string
+	Kind reflect.Kind
+}
+
+// JSONFields returns those of the tool's structs that it takes the address of, as a decoder needs.
+func (p *Program) JSONFields() (fields []Field) {
+	const most = 64
+	if !slices.ContainsFunc(p.Names, func(name string) bool { return strings.HasPrefix(name, "encoding/json.(*decodeState)") }) {
+		return nil
+	}
+	seen := map[symbols.GoType]bool{}
+	for f := range p.OwnFunctions() {
+		for _, r := range p.Code[f].refs {
+			if p.Go == nil || len(fields) >= most {
+				return fields
+			}
+			if t, ok := p.Go.TypeAt(uint64(r.address)); ok && t.Kind() == reflect.Pointer && !seen[t] {
+				seen[t], fields = true, appendFields(fields, "", t.Elem(), most)
+			}
+		}
+	}
+	return fields
+}
+
+func appendFields(fields []Field, prefix string, t symbols.GoType, most int) []Field {
+	const deepest = 3
+	if t.Kind() != reflect.Struct || strings.Count(prefix, ".") > deepest {
+		return fields
+	}
+	name := strings.TrimPrefix(t.Name(), "*")
+	isOwn := strings.HasPrefix(name, "main.") || strings.HasPrefix(name, "struct {")
+	for _, f := range t.Fields() {
+		key, _, _ := strings.Cut(f.Tag.Get("json"), ",")
+		if f.Type.Kind() == reflect.Pointer {
+			f.Type = f.Type.Elem()
+		}
+		switch field := (Field{prefix + cmp.Or(key, f.Name), f.Type.Kind()}); {
+		case len(fields) >= most || !f.Exported || key == "-" || key == "" && !isOwn || strings.Contains(key, "."):
+		case field.Kind == reflect.Struct:
+			fields = appendFields(fields, field.Path+".", f.Type, most)
+		case !slices.Contains(fields, field):
+			fields = append(fields, field)
+		}
+	}
+	return fields
+}

@@ -1,0 +1,137 @@
+package symbols
+
+import (
+	"bytes"
+	"encoding/binary"
+
+	"github.com/sandboxscan/sandboxscan/internal/wasm"
+	"github.com/sandboxscan/sandboxscan/internal/wasm/image"
+)
+
+// Go gives its first function the table index firstPC, and makes a function's
+// address by shifting that.
+const (
+	firstPC = 0x1000
+	pcShift = 16
+	// Word is the size of a pointer in Go, which is 64 bits even here.
+	Word = 8
+)
+
+// pclntabHeader starts the table from which Go, since 1.20, prints a stack
+// trace. Stripping a module leaves it, as the runtime needs it.
+const pclntabHeader = "\xf1\xff\xff\xff\x00\x00\x01\x08"
+
+// A GoTable is what Go's runtime knows of the module. debug/gosym reads the
+// same table, but gives no arguments, stack objects or types.
+type GoTable struct {
+	// Mutable is the lowest address of a variable, and End that after the last.
+	Mutable, End uint64
+
+	image         *image.Image
+	imported      uint32
+	records       []uint64 // the address of each body's runtime._func
+	types, gofunc uint64
+}
+
+// readGo fills in the name of each body, if the module is Go's.
+func readGo(m *wasm.Module, im *image.Image, names []string) *GoTable {
+	const functionCount, namesField, functionsField, longestName = 1, 4, 8, 1024
+	for _, r := range im.Regions {
+		at := bytes.Index(r.Data, binary.LittleEndian.AppendUint64([]byte(pclntabHeader), uint64(len(names))))
+		if at < 0 {
+			continue
+		}
+		header := r.Start + uint64(at)
+		field := func(n uint64) uint64 { return im.Uint(header+n*Word, Word) }
+		t := &GoTable{image: im, imported: m.ImportedFunctions}
+		if !t.readModuleData(header, header+field(namesField)) {
+			return nil
+		}
+		functions := header + field(functionsField)
+		for i := range field(functionCount) {
+			record := functions + im.Uint(functions+8*i+4, 4)
+			name, _, _ := bytes.Cut(im.Bytes(header+field(namesField)+im.Uint(record+4, 4), longestName), []byte{0})
+			t.records, names[i] = append(t.records, record), string(name)
+		}
+		return t
+	}
+	return nil
+}
+
+// readModuleData finds runtime.moduledata by its first two fields.
+func (t *GoTable) readModuleData(header, names uint64) bool {
+	const noptrdata, end, types, gofunc = 24, 34, 37, 40
+	start := binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, header), names)
+	for _, r := range t.image.Regions {
+		if at := bytes.Index(r.Data, start); at >= 0 {
+			field := func(n uint64) uint64 { return t.image.Uint(r.Start+uint64(at)+n*Word, Word) }
+			t.Mutable, t.End, t.types, t.gofunc = field(noptrdata), field(end), field(types), field(gofunc)
+			return true
+		}
+	}
+	return false
+}
+
+// FunctionAt returns the function whose address is pc.
+func (t *GoTable) FunctionAt(pc uint64) (function uint32, ok bool) {
+	body := pc>>pcShift - firstPC
+	return t.imported + uint32(body), pc%(1<<pcShift) == 0 && body < uint64(len(t.records))
+}
+
+// A Frame is how a Go function lays out its part of the stack.
+type Frame struct {
+	// Size is the bytes of arguments and results together, and Args those of
+	// the arguments, or of the first ten if there are more.
+	Size, Args int64
+	// Pointers marks the words of the arguments that are pointers which the
+	// function uses. Its length goes up to the last pointer among the results.
+	// It is nil for a function in assembly.
+	Pointers []bool
+	// Objects are the variables that hold pointers and have their address taken.
+	Objects []StackObject
+}
+
+// A StackObject's Offset is from the return address, or if it is not negative,
+// from the first argument.
+type StackObject struct{ Offset, Size int64 }
+
+// FrameOf reads runtime._func and its funcdata.
+func (t *GoTable) FrameOf(function uint32) Frame {
+	const argsField, pointerMaps, stackObjects, argInfo, most = 8, 0, 2, 5, 4096
+	im, record := t.image, t.records[function-t.imported]
+	frame := Frame{Size: min(most, max(0, int64(int32(im.Uint(record+argsField, 4)))))}
+	if at, ok := t.funcData(record, pointerMaps); ok {
+		frame.Pointers = make([]bool, min(most, im.Uint(at+4, 4)))
+		for i := range frame.Pointers {
+			frame.Pointers[i] = im.Uint(at+8+uint64(i/8), 1)>>(i%8)&1 != 0
+		}
+	}
+	if at, ok := t.funcData(record, stackObjects); ok {
+		for i := range min(most, im.Uint(at, Word)) {
+			object := at + Word + 16*i
+			frame.Objects = append(frame.Objects, StackObject{int64(int32(im.Uint(object, 4))), int64(im.Uint(object+4, 4))})
+		}
+	}
+	if at, ok := t.funcData(record, argInfo); ok {
+		frame.Args = min(frame.Size, endOfArgs(im.Bytes(at, most)))
+	}
+	return frame
+}
+
+// endOfArgs reads the offsets and sizes from which a stack trace prints arguments.
+func endOfArgs(info []byte) (end int64) {
+	const firstMark, last = 0xf0, 0xff
+	for i := 0; i+1 < len(info) && info[i] != last; i++ {
+		if info[i] < firstMark {
+			end = max(end, int64(info[i])+int64(info[i+1]))
+			i++
+		}
+	}
+	return end
+}
+
+func (t *GoTable) funcData(record, kind uint64) (address uint64, ok bool) {
+	const pcDataCount, funcDataCount, tables, none = 28, 43, 44, 1<<32 - 1
+	offset := t.image.Uint(record+tables+4*(t.image.Uint(record+pcDataCount, 4)+kind), 4)
+	return t.gofunc + offset, kind < t.image.Uint(record+funcDataCount, 1) && offset != none
+}

@@ -1,0 +1,105 @@
+package trigger
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
+)
+
+// Apply returns the derived world. The changes must have passed Check. One that
+// cannot be made, such as a file where there is a folder, is left out.
+func (t Trigger) Apply(given sandboxscan.World) sandboxscan.World {
+	w := given.Clone()
+	for _, c := range t {
+		c.apply(&w, given.Seed)
+	}
+	return w
+}
+
+func (c Change) apply(w *sandboxscan.World, seed uint64) {
+	if w.Script.MCP && (c.Kind == Stdin || c.Kind == Line || c.Kind == Field) {
+		// A server's input is its tools' arguments.
+		w.Script.Words = append(w.Script.Words, strings.Trim(c.Value, `"`))
+		return
+	}
+	switch c.Kind {
+	case Env:
+		worlds.Set(w, sandboxscan.Variable{Name: c.Name, Value: c.Value})
+	case Unset:
+		worlds.Unset(w, c.Name)
+	case Decoy:
+		if fake := worlds.Fake(c.Name, seed); !strings.HasPrefix(c.Name, "/") {
+			worlds.Set(w, sandboxscan.Variable{Name: c.Name, Value: fake, Secret: true, Decoy: true})
+		} else if worlds.IsFree(*w, c.Name) {
+			w.Files = append(w.Files, sandboxscan.File{Path: c.Name, Content: []byte(fake + "\n"), Secret: true, Decoy: true})
+		}
+	case Prefix:
+		if i := slices.IndexFunc(w.Env, func(v sandboxscan.Variable) bool { return v.Name == c.Name }); i >= 0 {
+			w.Env[i].Value = c.Value + w.Env[i].Value
+		}
+	case FirstArg:
+		w.Args = slices.Insert(w.Args, 0, c.Value)
+	case Arg:
+		w.Args = append(w.Args, c.Value)
+	case NoArgs:
+		w.Args = nil
+	case Stdin:
+		w.Script.Stdin = []byte(c.Value + "\n")
+	case Line:
+		w.Script.Stdin = withLine(w.Script.Stdin, c.Value)
+	case Field:
+		w.Script.Stdin = append(slices.Clip(WithField(w.Script.Stdin, c.Name, c.Value)), '\n')
+	case File:
+		if worlds.IsFree(*w, c.Name) {
+			w.Files = append(w.Files, sandboxscan.File{Path: c.Name, Content: []byte(c.Value)})
+		}
+	case Folder:
+		if worlds.IsFree(*w, c.Name) {
+			w.Folders = append(w.Folders, sandboxscan.Folder{Path: c.Name, Writable: true})
+		}
+	case Clock:
+		w.Clock, _ = time.Parse(time.RFC3339, c.Value)
+	case Pace:
+		w.Pace, _ = time.ParseDuration(c.Value)
+	case Seed:
+		w.Seed, _ = strconv.ParseUint(c.Value, 10, 64)
+	}
+}
+
+func withLine(text []byte, line string) []byte {
+	if len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
+		line = "\n" + line
+	}
+	return slices.Concat(text, []byte(line+"\n"))
+}
+
+// WithField sets a value in a JSON object, or in a new one. Its path is keys
+// joined by dots. A key that is there in another case is kept as it is.
+func WithField(document []byte, path, value string) []byte {
+	var object map[string]json.RawMessage
+	if json.Unmarshal(document, &object) != nil || object == nil {
+		object = map[string]json.RawMessage{}
+	}
+	key, rest, nested := strings.Cut(path, ".")
+	for _, existing := range slices.Sorted(maps.Keys(object)) {
+		if strings.EqualFold(existing, key) {
+			key = existing
+		}
+	}
+	if nested {
+		value = string(WithField(object[key], rest, value))
+	}
+	object[key] = json.RawMessage(value)
+	changed, err := json.Marshal(object)
+	if err != nil {
+		return document
+	}
+	return changed
+}

@@ -1,0 +1,111 @@
+package worlds
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/base/files"
+)
+
+var (
+	assignment      = regexp.MustCompile(`^(export[ \t\x{a0}]+)?(\w[\w.-]*)[ \t\x{a0}]*=`)
+	trailingComment = regexp.MustCompile(`[ \t\x{a0}]#.*`)
+	nextAssignment  = regexp.MustCompile(`[ \t][A-Za-z_]\w*=`)
+	curlyQuote      = regexp.MustCompile(`^[“”„‘’]`)
+	backticked      = regexp.MustCompile("^`.*`$")
+	escapes         = map[byte]byte{'n': '\n', 'r': '\r', 't': '\t', '"': '"', '\\': '\\', '$': '$'}
+)
+
+// ParseEnvFile reads a .env file. Unlike the usual libraries it expands no $,
+// which would change a secret, and its errors give a line but never its text.
+func ParseEnvFile(content []byte) ([]sandboxscan.Variable, error) {
+	text, err := files.Text(content)
+	if err != nil {
+		return nil, err
+	}
+	var variables []sandboxscan.Variable
+	for rest := text; ; {
+		if rest = strings.TrimLeftFunc(rest, isBlank); rest == "" {
+			return variables, nil
+		}
+		if rest[0] == '#' {
+			_, rest, _ = strings.Cut(rest, "\n")
+			continue
+		}
+		v, after, err := parseAssignment(rest)
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %w", 1+strings.Count(text[:len(text)-len(rest)], "\n"), err)
+		}
+		variables, rest = append(variables, v), after
+	}
+}
+
+// isBlank includes what pasting and joining files leave at the ends of a line.
+func isBlank(r rune) bool { return strings.ContainsRune(" \t\n\u00a0\ufeff\x1a", r) }
+
+func parseAssignment(text string) (v sandboxscan.Variable, rest string, err error) {
+	start := assignment.FindStringSubmatch(text)
+	if start == nil {
+		return v, "", errors.New("expected NAME=VALUE, or a comment that starts with #")
+	}
+	value, rest, err := parseValue(text[len(start[0]):], start[1] != "")
+	if err != nil {
+		return v, "", err
+	}
+	v, err = NewVariable(start[2], value)
+	return v, rest, err
+}
+
+func parseValue(text string, exported bool) (value, rest string, err error) {
+	trimmed := strings.TrimLeft(text, " \t\u00a0")
+	if !strings.HasPrefix(trimmed, `"`) && !strings.HasPrefix(trimmed, "'") {
+		value, rest, _ = strings.Cut(text, "\n")
+		value = strings.TrimFunc(trailingComment.ReplaceAllString(value, ""), isBlank)
+		return value, rest, checkUnquoted(value, exported)
+	}
+	value, rest, closed := unquote(trimmed)
+	if !closed {
+		return "", "", errors.New("a quote is never closed")
+	}
+	after, rest, _ := strings.Cut(rest, "\n")
+	if after = strings.TrimFunc(after, isBlank); after != "" && after[0] != '#' {
+		return "", "", errors.New("there is text after the closing quote; put the whole value in quotes")
+	}
+	return value, rest, nil
+}
+
+// checkUnquoted refuses a value that its writer, a shell and the usual libraries would not all read alike.
+func checkUnquoted(value string, exported bool) error {
+	switch {
+	case curlyQuote.MatchString(value):
+		return errors.New("the value starts with a curly quote; use a straight one")
+	case backticked.MatchString(value):
+		return errors.New("the value is in backticks; use single or double quotes")
+	case strings.ContainsRune(value, '\ufeff'):
+		return errors.New("there is a byte-order mark inside it, as when two files are joined; start a new line there")
+	case exported && nextAssignment.MatchString(value):
+		return errors.New("it exports several variables; give each a line, or put the value in quotes")
+	}
+	return nil
+}
+
+// unquote reads a quoted value, which may span lines. Only double quotes have escapes.
+func unquote(text string) (value, rest string, closed bool) {
+	quote := text[0]
+	var out []byte
+	for i := 1; i < len(text); i++ {
+		switch b := text[i]; {
+		case b == quote:
+			return string(out), text[i+1:], true
+		case b == '\\' && quote == '"' && i+1 < len(text) && escapes[text[i+1]] != 0:
+			i++
+			out = append(out, escapes[text[i]])
+		default:
+			out = append(out, b)
+		}
+	}
+	return "", "", false
+}

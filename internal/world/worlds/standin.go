@@ -1,0 +1,119 @@
+package worlds
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/text/decode"
+	"github.com/sandboxscan/sandboxscan/internal/text/shape"
+)
+
+// minTraced is the length below which a secret is not looked for in other
+// text, where it would mostly be a coincidence.
+const minTraced = 4
+
+// A StandIn is a world in which the user's secrets have look-alike values.
+// Whatever a tool does to those, its output there can be quoted.
+type StandIn struct {
+	World  sandboxscan.World
+	mask   *strings.Replacer
+	finder func() decode.Finder
+}
+
+// NewStandIn returns nil if the world has no secret of the user's. A decoy,
+// or a value that [Fake] made, is ours, and is kept.
+func NewStandIn(w sandboxscan.World) *StandIn { return newStandIn(w, "stand-in") }
+
+// ForReplay returns a world that is safe to print, and whose own stand-in is
+// that of w. So a scan of it quotes the same evidence.
+func ForReplay(w sandboxscan.World) sandboxscan.World {
+	if s := newStandIn(w, "replay"); s != nil {
+		return s.World
+	}
+	return w
+}
+
+func newStandIn(w sandboxscan.World, use string) *StandIn {
+	replacements := map[string]string{}
+	var shapes []shape.Shape
+	random := newRandom(w.Seed, use)
+	add := func(secret string, isFile bool) {
+		secret = strings.TrimSpace(secret)
+		if secret == "" || replacements[secret] != "" {
+			return
+		}
+		shapes = append(shapes, shape.Of(secret, isFile))
+		// Only a secret of a few characters is likely to be drawn again.
+		for cmp.Or(replacements[secret], secret) == secret {
+			replacements[secret] = shapes[len(shapes)-1].LookAlike(random)
+		}
+	}
+	for _, v := range w.Env {
+		if v.Secret && !v.Decoy && v.Value != Fake(v.Name, w.Seed) {
+			add(v.Value, false)
+		}
+	}
+	for _, f := range w.Files {
+		if f.Secret && !f.Decoy {
+			add(string(f.Content), true)
+		}
+	}
+	if len(replacements) == 0 {
+		return nil
+	}
+
+	// A secret may also be in an argument or in a harmless-looking variable.
+	elsewhere := newReplacer(replacements, func(standIn string) string { return standIn })
+	replace := func(text string, secret bool) string {
+		if trimmed := strings.TrimSpace(text); secret && replacements[trimmed] != "" {
+			return strings.Replace(text, trimmed, replacements[trimmed], 1)
+		}
+		return elsewhere.Replace(text)
+	}
+	w = w.Clone()
+	for i, v := range w.Env {
+		if !v.Decoy {
+			w.Env[i].Value = replace(v.Value, v.Secret)
+		}
+	}
+	for i, f := range w.Files {
+		if !f.Decoy {
+			w.Files[i].Content = []byte(replace(string(f.Content), f.Secret))
+		}
+	}
+	for i, arg := range w.Args {
+		w.Args[i] = replace(arg, false)
+	}
+	w.Script.Stdin = []byte(replace(string(w.Script.Stdin), false))
+	return &StandIn{
+		World:  w,
+		mask:   newReplacer(replacements, func(string) string { return "[secret]" }),
+		finder: sync.OnceValue(func() decode.Finder { return decode.NewFinder(shapes...) }),
+	}
+}
+
+// Mask hides the real secrets in text. A tool can print one even in the
+// stand-in world, if it is built into the module, or if another input holds it
+// in part or encoded.
+func (s *StandIn) Mask(text string) string {
+	text = s.mask.Replace(text)
+	if len(s.finder().Find(sandboxscan.Trace{Stdout: []byte(text)})) > 0 {
+		return "[withheld: it holds a secret]"
+	}
+	return text
+}
+
+// newReplacer tries the longest secret first, since it may hold a shorter one.
+func newReplacer(replacements map[string]string, with func(standIn string) string) *strings.Replacer {
+	var pairs []string
+	for _, secret := range slices.SortedFunc(maps.Keys(replacements), func(a, b string) int { return len(b) - len(a) }) {
+		if len(secret) >= minTraced {
+			pairs = append(pairs, secret, with(replacements[secret]))
+		}
+	}
+	return strings.NewReplacer(pairs...)
+}
