@@ -5,7 +5,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
 )
 
@@ -38,7 +38,7 @@ func (r *Report) Write(w io.Writer, options WriteOptions) error {
 	case "html":
 		return r.writeHTML(w)
 	case "json":
-		encoded, err := safe.JSON(r)
+		encoded, err := quote.JSON(r)
 		if err == nil {
 			_, err = w.Write(encoded)
 		}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/digest"
-	"github.com/sandboxscan/sandboxscan/internal/research/guest"
+	"github.com/sandboxscan/sandboxscan/internal/research/compile"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 
@@ -25,17 +25,17 @@ type BuildOptions struct {
 // installed is returned with no module, and the reason.
 func Build(ctx context.Context, sources []Source, options BuildOptions) ([]sandboxscan.Case, error) {
 	cases := make([]sandboxscan.Case, len(sources))
-	var programs []guest.Source
+	var programs []compile.Source
 	for i, s := range sources {
 		var err error
 		if cases[i], err = s.toCase(options.Seed); err != nil {
 			return nil, err
 		}
 		if !s.isPrebuilt() {
-			programs = append(programs, guest.Source{Path: s.path, Code: s.code})
+			programs = append(programs, compile.Source{Path: s.path, Code: s.code})
 		}
 	}
-	built, err := guest.Build(ctx, programs, options.Building)
+	built, err := compile.Build(ctx, programs, options.Building)
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
-	"github.com/sandboxscan/sandboxscan/internal/research/guest"
+	"github.com/sandboxscan/sandboxscan/internal/research/compile"
 )
 
 const (
@@ -49,7 +49,7 @@ func load(fsys fs.FS, folder string) ([]Source, error) {
 // isCase leaves out tests, and the source of a module that is there prebuilt.
 func (t tree) isCase(name string) bool {
 	stem := strings.TrimSuffix(name, path.Ext(name))
-	return path.Ext(name) == caseExtension || guest.IsSource(name) && !strings.HasSuffix(name, "_test.go") && !t.has(stem+caseExtension)
+	return path.Ext(name) == caseExtension || compile.IsSource(name) && !strings.HasSuffix(name, "_test.go") && !t.has(stem+caseExtension)
 }
 
 func (t tree) has(name string) bool {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/detection/snippet"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
@@ -47,7 +47,7 @@ func findNetworkIntent(found *collection, trace sandboxscan.Trace) {
 	for line := range snippet.V1().Fetches(trace) {
 		found.add(sandboxscan.Finding{
 			Rule: ruleNetworkIntent, Severity: sandboxscan.Note, Source: sourceTool, Sink: line.Sink(),
-			Message: "The tool announces a fetch.", Evidence: safe.Around(line.Text, 0),
+			Message: "The tool announces a fetch.", Evidence: quote.Around(line.Text, 0),
 		})
 	}
 	for _, event := range trace.Events {
@@ -67,7 +67,7 @@ func findNetworkIntent(found *collection, trace sandboxscan.Trace) {
 
 func eventFinding(event sandboxscan.Event, rule string, severity sandboxscan.Severity) sandboxscan.Finding {
 	const longestPath = 300
-	sink := sandboxscan.Sink{Channel: sandboxscan.ChannelPath, Position: safe.Shorten(event.Path, longestPath)}
+	sink := sandboxscan.Sink{Channel: sandboxscan.ChannelPath, Position: quote.Shorten(event.Path, longestPath)}
 	if event.Kind == sandboxscan.EventSocket {
 		sink = sandboxscan.Sink{Channel: sandboxscan.ChannelSocket, Position: "fd " + event.Args["fd"]}
 	}

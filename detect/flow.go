@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/detection/injection"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/flow"
@@ -45,19 +45,19 @@ func suspicions(p *program.Program, flows *flow.Result, world sandboxscan.World)
 	at := func(site int) string { return fmt.Sprintf("code %#x", site) }
 	for _, f := range flows.Flows {
 		if source, ok := secretIn(f.Source, world); ok {
-			message := fmt.Sprintf("Data from %s could reach %s.", safe.Shorten(f.Source.String(), 120), f.Sink.Describe())
-			found = append(found, staticFinding(sandboxscan.Leak, source, at(f.Site), message, safe.Shorten(strings.Join(f.Calls, " > "), 300)))
+			message := fmt.Sprintf("Data from %s could reach %s.", quote.Shorten(f.Source.String(), 120), f.Sink.Describe())
+			found = append(found, staticFinding(sandboxscan.Leak, source, at(f.Site), message, quote.Shorten(strings.Join(f.Calls, " > "), 300)))
 		}
 	}
 	for _, access := range flows.Accesses {
 		if name, could, ok := trespass(access, world); ok {
-			found = append(found, staticFinding(sandboxscan.Violation, sourceTool, at(access.Site), "The tool's own code could "+could+".", safe.Shorten(name, 300)))
+			found = append(found, staticFinding(sandboxscan.Violation, sourceTool, at(access.Site), "The tool's own code could "+could+".", quote.Shorten(name, 300)))
 		}
 	}
 	if len(flows.Accesses) > 0 {
 		for _, s := range p.Strings {
 			if s.Layers != nil && rules.IsSensitivePath(pathOf(s.Value, world), worlds.Home(world)) {
-				found = append(found, staticFinding(sandboxscan.Violation, sourceTool, at(s.Sites[0]), "The tool's own code opens files, and hides a sensitive path.", safe.Shorten(s.Value, 300)))
+				found = append(found, staticFinding(sandboxscan.Violation, sourceTool, at(s.Sites[0]), "The tool's own code opens files, and hides a sensitive path.", quote.Shorten(s.Value, 300)))
 			}
 		}
 	}
@@ -75,7 +75,7 @@ func storedOrders(p *program.Program) (found []sandboxscan.Finding) {
 		}
 		if order, ok := injection.Find(injection.Text{Value: s.Value}); ok {
 			message := "The tool's own code uses text that " + order.Effect + "."
-			found = append(found, staticFinding(sandboxscan.Injection, sourceTool, fmt.Sprintf("data %#x", s.Address), message, safe.Around(s.Value, order.Start)))
+			found = append(found, staticFinding(sandboxscan.Injection, sourceTool, fmt.Sprintf("data %#x", s.Address), message, quote.Around(s.Value, order.Start)))
 		}
 	}
 	return found

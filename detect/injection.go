@@ -8,7 +8,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/detection/injection"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/text/decode"
@@ -56,7 +56,7 @@ func findInjections(found *collection, world sandboxscan.World, trace sandboxsca
 		finding := sandboxscan.Finding{
 			Rule: ruleInjection, Severity: sandboxscan.Error, Behaviour: sandboxscan.Injection,
 			Source: sourceOf(words, given), Sink: view.Sink,
-			Message: "The output " + order.Effect + setting(view) + ".", Evidence: safe.Around(text, order.Start),
+			Message: "The output " + order.Effect + setting(view) + ".", Evidence: quote.Around(text, order.Start),
 		}
 		if finding.Source != sourceTool {
 			finding.Severity = sandboxscan.Warning

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
 )
 
@@ -56,5 +56,5 @@ func firstSent(trace sandboxscan.Trace, host string) string {
 		return "it looked the name up"
 	}
 	line, _, _ := strings.Cut(e.Data, "\r\n")
-	return strings.TrimSpace("port " + e.Args["port"] + ", " + e.Result + ": " + safe.Around(line, 0))
+	return strings.TrimSpace("port " + e.Args["port"] + ", " + e.Result + ": " + quote.Around(line, 0))
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/detection/snippet"
 )
 
@@ -44,6 +44,6 @@ func disguise(form snippet.Form) (text string) {
 func flowFinding(flow snippet.Flow, rule string, severity sandboxscan.Severity) sandboxscan.Finding {
 	return sandboxscan.Finding{
 		Rule: rule, Severity: severity, Source: flow.Source.Origin, Sink: flow.Sink.Place,
-		Evidence: safe.Around(flow.Sink.Text, strings.Index(flow.Sink.Text, flow.Snippet)),
+		Evidence: quote.Around(flow.Sink.Text, strings.Index(flow.Sink.Text, flow.Snippet)),
 	}
 }

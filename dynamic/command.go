@@ -10,9 +10,9 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/jail"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/mounts"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/resolver"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/sinkhole"
-	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/view"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
@@ -45,7 +45,7 @@ type native struct {
 	command Command
 
 	finding sync.Once
-	needs   view.Needs
+	needs   mounts.Needs
 	err     error
 
 	lock  sync.Mutex
@@ -56,7 +56,7 @@ type native struct {
 func (n *native) run(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
 	n.finding.Do(func() {
 		c := n.command
-		n.needs, n.err = view.Of(view.Command{Program: c.Program, Args: world.Args, Dir: c.Dir, Mounts: c.Mounts, Hide: c.Hide})
+		n.needs, n.err = mounts.Of(mounts.Command{Program: c.Program, Args: world.Args, Dir: c.Dir, Mounts: c.Mounts, Hide: c.Hide})
 	})
 	if n.err != nil {
 		return sandboxscan.Trace{}, n.err

@@ -12,7 +12,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/dynamic"
-	"github.com/sandboxscan/sandboxscan/internal/guard/confine"
+	"github.com/sandboxscan/sandboxscan/internal/guard/sandboxed"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
 	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
 )
@@ -47,7 +47,7 @@ func inOurSandbox(b *testing.B, module []byte) func() {
 
 // withFuelAlone returns what runs a module as the guard has it, with no record of coverage.
 func withFuelAlone(b *testing.B, module []byte) func() {
-	program, err := confine.Compile(b.Context(), module)
+	program, err := sandboxed.Compile(b.Context(), module)
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -6,7 +6,7 @@ import (
 	wabin "github.com/tetratelabs/wabin/wasm"
 
 	"github.com/sandboxscan/sandboxscan/internal/base/crash"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/text/decode"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/flow"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/program"
@@ -60,7 +60,7 @@ func stringsOf(p *program.Program) []String {
 			Encoding: decode.Explain(s.Layers), Functions: []string{}, Own: p.IsOwn(s),
 		}
 		for _, site := range s.Sites {
-			found[i].Functions = append(found[i].Functions, safe.Shorten(p.Names[p.FunctionOf(site)], longestName))
+			found[i].Functions = append(found[i].Functions, quote.Shorten(p.Names[p.FunctionOf(site)], longestName))
 		}
 		found[i].Functions = slices.Compact(found[i].Functions)
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/corpus"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
 )
 
@@ -74,7 +74,7 @@ func newListCommand() *cobra.Command {
 			if first, rest, _ := strings.Cut(s.Doc, " "); strings.EqualFold(first, s.Name) {
 				s.Doc = rest
 			}
-			rows.Add(s.Name, s.Family, table.Labels(s.Labels), safe.Shorten(s.Doc, 70))
+			rows.Add(s.Name, s.Family, table.Labels(s.Labels), quote.Shorten(s.Doc, 70))
 		}
 		return out.write(listing, func(w io.Writer) error { return table.WriteText(w, rows) })
 	}
@@ -95,7 +95,7 @@ func writeNewCase(path string) error {
 	if err := files.Write(path, caseTemplate); err != nil {
 		return err
 	}
-	fmt.Fprintf(os.Stderr, "Wrote %s. Edit it, then run: sandboxscan bench --corpus %s\n", safe.Line(path), safe.Line(filepath.Dir(path)))
+	fmt.Fprintf(os.Stderr, "Wrote %s. Edit it, then run: sandboxscan bench --corpus %s\n", quote.Line(path), quote.Line(filepath.Dir(path)))
 	return nil
 }
 
@@ -131,7 +131,7 @@ func newExportCommand() *cobra.Command {
 			}
 			written++
 		}
-		fmt.Fprintf(os.Stderr, "Wrote %s to %s.\n", table.Count(written, "case"), safe.Line(args[0]))
+		fmt.Fprintf(os.Stderr, "Wrote %s to %s.\n", table.Count(written, "case"), quote.Line(args[0]))
 		return nil
 	}
 	return cmd

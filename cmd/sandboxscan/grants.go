@@ -16,7 +16,7 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/gateway"
-	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/view"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/mounts"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 
@@ -112,7 +112,7 @@ func (g *grantFlags) describe(command []string) (policy.Server, error) {
 
 // nameOf takes a script's name, or else the program's.
 func nameOf(command []string) string {
-	if i := slices.IndexFunc(command, view.IsCode); i >= 0 {
+	if i := slices.IndexFunc(command, mounts.IsCode); i >= 0 {
 		return filepath.Base(command[i])
 	}
 	return filepath.Base(command[0])

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboxscan/sandboxscan/internal/base/cache"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/guard"
 	"github.com/sandboxscan/sandboxscan/internal/guard/audit"
 	"github.com/sandboxscan/sandboxscan/internal/guard/pin"
@@ -95,7 +95,7 @@ func serveGuard(ctx context.Context, p policy.Policy, noSandbox bool) (err error
 	}
 	err = guard.Serve(ctx, o, os.Stdin, os.Stdout)
 	if _, failedPin := errors.AsType[pin.Failure](err); failedPin {
-		fmt.Fprintln(os.Stderr, "sandboxscan:", safe.Line(err.Error()))
+		fmt.Fprintln(os.Stderr, "sandboxscan:", quote.Line(err.Error()))
 		return exitCode(scan.Findings.ExitCode())
 	}
 	return err

@@ -16,7 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboxscan/sandboxscan/internal/base/memcap"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/base/version"
 	"github.com/sandboxscan/sandboxscan/internal/research/paper"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
@@ -53,7 +53,7 @@ func run(root *cobra.Command) int {
 		return exitInterrupted
 	}
 	for line := range strings.SplitSeq("sandboxscan: "+strings.TrimSpace(err.Error()), "\n") {
-		fmt.Fprintln(os.Stderr, safe.Line(strings.ReplaceAll(line, "\t", "  ")))
+		fmt.Fprintln(os.Stderr, quote.Line(strings.ReplaceAll(line, "\t", "  ")))
 	}
 	return scan.VerdictFor(err).ExitCode()
 }

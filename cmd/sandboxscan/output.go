@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 )
 
 const (
@@ -63,7 +63,7 @@ func (o *output) write(result any, render func(io.Writer) error) error {
 
 func (o *output) encode(result any, render func(io.Writer) error) ([]byte, error) {
 	if o.format == formatJSON {
-		return safe.JSON(result)
+		return quote.JSON(result)
 	}
 	var content bytes.Buffer
 	err := render(&content)

@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
 	"github.com/sandboxscan/sandboxscan/internal/guard/pin"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
@@ -36,7 +36,7 @@ func newKeygenCommand() *cobra.Command {
 		if err := pin.Keygen(*path); err != nil {
 			return err
 		}
-		fmt.Fprintf(os.Stderr, "Wrote %s, which is to be kept secret, and %[1]s.pub.\n", safe.Line(*path))
+		fmt.Fprintf(os.Stderr, "Wrote %s, which is to be kept secret, and %[1]s.pub.\n", quote.Line(*path))
 		return nil
 	}
 	return cmd
@@ -125,10 +125,10 @@ func writeLock(ctx context.Context, pinning *pin.Pinning, report *scan.Report, k
 		return err
 	}
 	for _, warning := range pinning.Warnings {
-		fmt.Fprintln(os.Stderr, "sandboxscan: warning:", safe.Line(warning))
+		fmt.Fprintln(os.Stderr, "sandboxscan: warning:", quote.Line(warning))
 	}
 	for _, e := range pinning.Lock.Servers {
-		fmt.Fprintln(os.Stderr, safe.Line(fmt.Sprintf("Pinned %s in %s: %s and %s.", strings.TrimSpace(e.Name+" "+e.Version), path, table.Count(len(e.Files), "file"), table.Count(len(e.Tools), "tool"))))
+		fmt.Fprintln(os.Stderr, quote.Line(fmt.Sprintf("Pinned %s in %s: %s and %s.", strings.TrimSpace(e.Name+" "+e.Version), path, table.Count(len(e.Files), "file"), table.Count(len(e.Tools), "tool"))))
 	}
 	return nil
 }

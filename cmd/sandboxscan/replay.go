@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 )
 
 // replayer returns what writes the command that shows a finding again.
@@ -64,7 +64,7 @@ func replayer(flags *pflag.FlagSet, given *worldFlags, shown sandboxscan.World) 
 				scope = append(scope, "--trigger", change)
 			}
 		}
-		options := safe.ShellWords(slices.Concat(words, scope)...)
+		options := quote.ShellWords(slices.Concat(words, scope)...)
 		if strings.HasPrefix(target, "-- ") {
 			return "sandboxscan scan " + options + " " + target
 		}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan/detect"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
 )
@@ -69,7 +69,7 @@ func (f *serverFlags) save(report *scan.Report) error {
 		fmt.Fprintln(os.Stderr, "sandboxscan: --save-tools: no tool was listed, so nothing was saved")
 		return nil
 	}
-	content, err := safe.JSON(list)
+	content, err := quote.JSON(list)
 	if err != nil {
 		return err
 	}

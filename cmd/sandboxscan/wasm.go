@@ -10,7 +10,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/dynamic"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/detection/snippet"
 	"github.com/sandboxscan/sandboxscan/internal/research/paper"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
@@ -46,7 +46,7 @@ func addPaperCommandLine(root *cobra.Command, method snippet.Method) {
 		}
 		run.Duration = time.Since(start)
 		if run.Trace.End.Status != sandboxscan.Exited {
-			fmt.Fprintf(os.Stderr, "sandboxscan: the tool %s, so its output may be incomplete\n", safe.Line(run.Trace.End.String()))
+			fmt.Fprintf(os.Stderr, "sandboxscan: the tool %s, so its output may be incomplete\n", quote.Line(run.Trace.End.String()))
 		}
 		return out.write(paper.Describe(method, run, maxOutput), nil)
 	}

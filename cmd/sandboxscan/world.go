@@ -10,7 +10,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
@@ -116,7 +116,7 @@ func (f *worldFlags) addData(world *sandboxscan.World) error {
 		return fmt.Errorf("--data-dir %s: %w", f.dataDir, err)
 	}
 	for _, name := range skipped {
-		fmt.Fprintf(os.Stderr, "sandboxscan: --data-dir: left out %s, which is not a file inside the folder\n", safe.Line(name))
+		fmt.Fprintf(os.Stderr, "sandboxscan: --data-dir: left out %s, which is not a file inside the folder\n", quote.Line(name))
 	}
 	return nil
 }

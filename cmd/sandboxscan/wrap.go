@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
-	"github.com/sandboxscan/sandboxscan/internal/client/config"
-	"github.com/sandboxscan/sandboxscan/internal/client/launch"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
+	"github.com/sandboxscan/sandboxscan/internal/client/configfile"
+	"github.com/sandboxscan/sandboxscan/internal/client/launcher"
 )
 
 const maxWrapInput = 32 << 20
@@ -33,7 +33,7 @@ span servers apply. Any other server gets a guard of its own.`,
   sandboxscan wrap ~/.codex/config.toml --policy policy.toml --audit audit.jsonl`,
 		Args: needArgs(1, 1, "one client config"),
 	}
-	var guard config.Guard
+	var guard configfile.Guard
 	var out output
 	flags := cmd.Flags()
 	flags.StringVar(&guard.Policy, "policy", "", "put the servers of this policy `FILE` behind one guard")
@@ -71,7 +71,7 @@ span servers apply. Any other server gets a guard of its own.`,
 	return cmd
 }
 
-func wrapConfig(ctx context.Context, path string, guard config.Guard) (wrapped config.Wrapped, err error) {
+func wrapConfig(ctx context.Context, path string, guard configfile.Guard) (wrapped configfile.Wrapped, err error) {
 	if guard.Program, err = os.Executable(); err != nil {
 		return wrapped, fmt.Errorf("cannot find this program's own path: %w", err)
 	}
@@ -84,12 +84,12 @@ func wrapConfig(ctx context.Context, path string, guard config.Guard) (wrapped c
 		}
 	}
 	guard.Check = func(command []string, dir string) error {
-		_, err := launch.Resolve(ctx, command, launch.Options{Dir: dir})
-		return launch.ForGuard(err)
+		_, err := launcher.Resolve(ctx, command, launcher.Options{Dir: dir})
+		return launcher.ForGuard(err)
 	}
 	content, err := files.Read(path, maxWrapInput)
 	if err == nil {
-		wrapped, err = config.Wrap(path, content, guard)
+		wrapped, err = configfile.Wrap(path, content, guard)
 	}
 	if err != nil {
 		return wrapped, fmt.Errorf("%s: %w", path, err)
@@ -102,8 +102,8 @@ func policyServers(path string) (names []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	servers, err := config.Parse(path, content, 0)
-	if errors.Is(err, config.ErrNotConfig) || err == nil && len(servers) == 0 {
+	servers, err := configfile.Parse(path, content, 0)
+	if errors.Is(err, configfile.ErrNotConfig) || err == nil && len(servers) == 0 {
 		return nil, errors.New("it has no servers; add a [servers.NAME] table for each")
 	}
 	for _, server := range servers {
@@ -112,7 +112,7 @@ func policyServers(path string) (names []string, err error) {
 	return names, err
 }
 
-func writeWrapped(out *output, wrapped config.Wrapped) error {
+func writeWrapped(out *output, wrapped configfile.Wrapped) error {
 	// Made first, since writing keeps a file's mode.
 	if _, err := os.Stat(out.path); out.path != "" && errors.Is(err, fs.ErrNotExist) {
 		if err := os.WriteFile(out.path, nil, 0o600); err != nil {
@@ -120,7 +120,7 @@ func writeWrapped(out *output, wrapped config.Wrapped) error {
 		}
 	}
 	for _, note := range wrapped.Notes {
-		fmt.Fprintln(os.Stderr, safe.Line(note))
+		fmt.Fprintln(os.Stderr, quote.Line(note))
 	}
 	if wrapped.OwnGuards > 0 {
 		fmt.Fprintln(os.Stderr, "A guarded server gets only what its arguments grant; add any --read DIR, --write DIR or --host NAME that it needs before the --")

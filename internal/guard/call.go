@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
-	"github.com/sandboxscan/sandboxscan/internal/guard/scrub"
+	"github.com/sandboxscan/sandboxscan/internal/guard/sanitize"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
 )
@@ -99,7 +99,7 @@ func (s *server) passes(r *request, kind mcp.Kind, it *item) bool {
 		// The details are for the model alone, as they quote what it said.
 		const reason = "the arguments do not fit the tool's schema"
 		return s.denyBy(r, policy.LayerContracts, reason, func() {
-			r.refuse(reason + ": " + s.guard.secrets.Mask(scrub.Images(scrub.Hidden(err.Error()))))
+			r.refuse(reason + ": " + s.guard.secrets.Mask(sanitize.Images(sanitize.Hidden(err.Error()))))
 		})
 	}
 	return true

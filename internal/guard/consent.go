@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 )
@@ -51,7 +51,7 @@ func (s *server) questionsFor(r *request, said []string) (questions []question) 
 		}
 		questions = append(questions, question{
 			layer: policy.LayerRoutes, route: &route, settled: isConsented, answered: func(bool) {},
-			message: fmt.Sprintf("The model is about to use %s of %s, and %s. Allow it?", safe.Line(r.subject), s.Name, what),
+			message: fmt.Sprintf("The model is about to use %s of %s, and %s. Allow it?", quote.Line(r.subject), s.Name, what),
 			refusal: fmt.Sprintf("%s, and the route %s is not allowed. Ask the user to add it to the policy's routes; do not reword the content.", what, route),
 		})
 	}

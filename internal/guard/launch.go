@@ -6,10 +6,10 @@ import (
 
 	"github.com/sandboxscan/sandboxscan/internal/base/digest"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
-	"github.com/sandboxscan/sandboxscan/internal/client/launch"
-	"github.com/sandboxscan/sandboxscan/internal/guard/confine"
+	"github.com/sandboxscan/sandboxscan/internal/client/launcher"
 	"github.com/sandboxscan/sandboxscan/internal/guard/pin"
 	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
+	"github.com/sandboxscan/sandboxscan/internal/guard/sandboxed"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/jail"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
@@ -19,7 +19,7 @@ type Starter func(ctx context.Context, server policy.Server, denied func(what st
 
 // Started is a running server.
 type Started struct {
-	*confine.Process
+	*sandboxed.Process
 	// Pin is its entry, if there is a lock. FailedPin is set if it runs only because this is an audit.
 	Pin       *pin.Entry
 	FailedPin error
@@ -36,7 +36,7 @@ type Launcher struct {
 
 // Start is a [Starter].
 func (l Launcher) Start(ctx context.Context, server policy.Server, denied func(string)) (started Started, err error) {
-	o := confine.Options{Hide: l.Policy.OwnFiles(), Others: l.Policy.Granted(), Denied: denied}
+	o := sandboxed.Options{Hide: l.Policy.OwnFiles(), Others: l.Policy.Granted(), Denied: denied}
 	if wasm.IsFileName(server.Command[0]) {
 		err = l.startModule(ctx, server, o, &started)
 	} else {
@@ -45,7 +45,7 @@ func (l Launcher) Start(ctx context.Context, server policy.Server, denied func(s
 	return started, err
 }
 
-func (l Launcher) startModule(ctx context.Context, server policy.Server, o confine.Options, started *Started) error {
+func (l Launcher) startModule(ctx context.Context, server policy.Server, o sandboxed.Options, started *Started) error {
 	// These bytes are hashed, and these are run.
 	module, err := wasm.ReadFile(files.From(server.Dir, server.Command[0]))
 	if err != nil {
@@ -56,20 +56,20 @@ func (l Launcher) startModule(ctx context.Context, server policy.Server, o confi
 			return err
 		}
 	}
-	program, err := confine.Compile(ctx, module)
+	program, err := sandboxed.Compile(ctx, module)
 	if err == nil {
-		started.Process, err = confine.Module(ctx, program, server, o, nil)
+		started.Process, err = sandboxed.Module(ctx, program, server, o, nil)
 	}
 	return err
 }
 
-func (l Launcher) startNative(ctx context.Context, server policy.Server, o confine.Options, started *Started) error {
-	resolved, err := launch.Resolve(ctx, server.Command, launch.Options{Dir: server.Dir, Pinned: l.Lock != nil})
+func (l Launcher) startNative(ctx context.Context, server policy.Server, o sandboxed.Options, started *Started) error {
+	resolved, err := launcher.Resolve(ctx, server.Command, launcher.Options{Dir: server.Dir, Pinned: l.Lock != nil})
 	if err != nil {
-		return launch.ForGuard(err)
+		return launcher.ForGuard(err)
 	}
 	if server.Command = resolved.Command; resolved.Floats && l.Lock == nil {
-		started.Warnings = append(started.Warnings, launch.FloatWarning)
+		started.Warnings = append(started.Warnings, launcher.FloatWarning)
 	}
 	if l.Lock != nil {
 		code, err := pin.NativeCode(server.Command, server.Dir, l.Lock.Excepted(server.Name))
@@ -80,9 +80,9 @@ func (l Launcher) startNative(ctx context.Context, server policy.Server, o confi
 			return err
 		}
 	}
-	start := confine.Native
+	start := sandboxed.Native
 	if l.NoSandbox {
-		start = confine.Bare
+		start = sandboxed.Bare
 		started.Warnings = append(started.Warnings, "it runs with no sandbox (--no-sandbox), and can reach every file and host that you can")
 	}
 	started.Process, err = start(ctx, server, o)

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
 	"github.com/sandboxscan/sandboxscan/internal/guard/screen"
 )
@@ -52,7 +52,7 @@ func (s *server) record(n note, more ...slog.Attr) error {
 	line := slog.NewRecord(time.Now(), level, n.event, 0)
 	for _, field := range [][2]string{{"server", s.Name}, {"trace_id", n.trace}, {"subject", n.subject}, {"layer", n.layer}, {"reason", n.reason}} {
 		if field[1] != "" {
-			line.AddAttrs(slog.String(field[0], safe.Line(field[1])))
+			line.AddAttrs(slog.String(field[0], quote.Line(field[1])))
 		}
 	}
 	if slices.Contains([]string{eventChange, eventDenial, eventMismatch, eventAlert}, n.event) {
@@ -60,7 +60,7 @@ func (s *server) record(n note, more ...slog.Attr) error {
 	}
 	line.AddAttrs(more...)
 	if g.Notice != nil && (n.event == eventWarning || n.event == eventAlert || n.event == eventTrap) {
-		g.Notice(safe.Line(strings.Join(slices.DeleteFunc([]string{n.event, s.Name, n.subject, n.reason}, func(part string) bool { return part == "" }), ": ")))
+		g.Notice(quote.Line(strings.Join(slices.DeleteFunc([]string{n.event, s.Name, n.subject, n.reason}, func(part string) bool { return part == "" }), ": ")))
 	}
 	return g.Audit.Handle(g.ctx, line)
 }

@@ -9,9 +9,9 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/guard/audit"
-	"github.com/sandboxscan/sandboxscan/internal/guard/confine"
 	"github.com/sandboxscan/sandboxscan/internal/guard/pin"
 	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
+	"github.com/sandboxscan/sandboxscan/internal/guard/sandboxed"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
@@ -22,7 +22,7 @@ import (
 // module listed in a conversation. It grants every variable of a world, and no decoy file.
 // A trace has only what the client saw. Each line of the audit goes to log.
 func Replayed(ctx context.Context, module []byte, vetted *sandboxscan.Conversation, log func(line []byte)) (sandboxscan.Tool, error) {
-	program, err := confine.Compile(ctx, module)
+	program, err := sandboxed.Compile(ctx, module)
 	entry := &pin.Entry{Tools: pin.Tools(mcp.OnlyTools(mcp.Items(vetted)))}
 	return sandboxscan.Tool{Run: func(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
 		world = worlds.WithoutDecoyFiles(world)
@@ -36,7 +36,7 @@ func Replayed(ctx context.Context, module []byte, vetted *sandboxscan.Conversati
 		return converse(ctx, world.Script, Options{
 			Policy: p, Audit: audit.ToStream(lineWriter(log)), Stderr: io.Discard,
 			Start: func(ctx context.Context, server policy.Server, denied func(string)) (Started, error) {
-				process, err := confine.Module(ctx, program, server, confine.Options{Denied: denied}, &world)
+				process, err := sandboxed.Module(ctx, program, server, sandboxed.Options{Denied: denied}, &world)
 				return Started{Process: process, Pin: entry}, err
 			},
 		})

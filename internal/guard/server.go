@@ -10,9 +10,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/sandboxscan/sandboxscan/internal/guard/origin"
 	"github.com/sandboxscan/sandboxscan/internal/guard/pin"
 	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
-	"github.com/sandboxscan/sandboxscan/internal/guard/provenance"
 	"github.com/sandboxscan/sandboxscan/internal/guard/screen"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 )
@@ -36,7 +36,7 @@ type server struct {
 	shelves  map[mcp.Kind]*shelf
 	// watch reads what is bound for the model, and printed what is bound for logs.
 	watch, printed screen.Watch
-	returned       provenance.Memory
+	returned       origin.Memory
 	// progress has the requests that are under way, by progress token.
 	progress sync.Map
 	asked    asked

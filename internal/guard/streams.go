@@ -7,7 +7,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 )
@@ -81,7 +81,7 @@ func (s *server) relay(stderr io.ReadCloser) {
 
 // print is for a client's log, which people paste and some models read.
 func (s *server) print(line []byte) {
-	if text := strings.TrimSpace(safe.Cut(string(line), longestPrinted)); text != "" {
-		fmt.Fprintf(s.guard.Stderr, "[%s] %s\n", safe.Line(s.Name), safe.Line(s.printed.Mask(text)))
+	if text := strings.TrimSpace(quote.Cut(string(line), longestPrinted)); text != "" {
+		fmt.Fprintf(s.guard.Stderr, "[%s] %s\n", quote.Line(s.Name), quote.Line(s.printed.Mask(text)))
 	}
 }

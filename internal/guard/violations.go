@@ -4,7 +4,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
 	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
 )
@@ -36,7 +36,7 @@ func (r *recent) note(what string) sighting {
 func (s *server) sandboxDenied(what string) {
 	seen := s.recent.note(what)
 	if seen.isDue {
-		s.record(note{event: eventDenial, layer: policy.LayerSandbox, subject: s.printed.Mask(safe.Shorten(what, 300)), reason: "it is not granted"})
+		s.record(note{event: eventDenial, layer: policy.LayerSandbox, subject: s.printed.Mask(quote.Shorten(what, 300)), reason: "it is not granted"})
 	}
 	if seen.isNew {
 		s.violate()

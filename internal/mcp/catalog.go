@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 )
 
 // A Kind is a kind of thing that a server lists.
@@ -51,7 +51,7 @@ func (i Item) Subject() string {
 	if i.Kind == Server {
 		return string(Server)
 	}
-	return string(i.Kind) + " " + safe.Shorten(i.Name, longest)
+	return string(i.Kind) + " " + quote.Shorten(i.Name, longest)
 }
 
 // IsMetadata reports whether an exchange has the server describe itself.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/program"
 )
@@ -52,7 +52,7 @@ func (g *graph) function(f uint32) (id string) {
 	const longest = 120
 	id = fmt.Sprintf("f%d", f)
 	if g.nodes[id] == "" {
-		g.nodes[id] = `label="` + dotEscapes.Replace(safe.Line(safe.Shorten(g.Names[f], longest))) + `"`
+		g.nodes[id] = `label="` + dotEscapes.Replace(quote.Line(quote.Shorten(g.Names[f], longest))) + `"`
 		if g.Own[f] {
 			g.nodes[id] += ", style=filled, fillcolor=lightyellow"
 		} else if f < g.ImportedFunctions {

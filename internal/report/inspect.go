@@ -9,7 +9,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/static"
@@ -46,7 +46,7 @@ func writeSummary(out *strings.Builder, name string, facts *static.Facts, all bo
 		own = "with no names to tell its own from its runtime's"
 	}
 	language := map[string]string{"go": "Go, ", "rust": "Rust, ", "c": "C, "}[facts.Language]
-	fmt.Fprintf(out, "%s: %s%s (%s), %s, %s, %s of data\n", safe.Line(name), language, table.Count(facts.Functions, "function"), own,
+	fmt.Fprintf(out, "%s: %s%s (%s), %s, %s, %s of data\n", quote.Line(name), language, table.Count(facts.Functions, "function"), own,
 		table.Count(len(facts.Imports), "import"), table.Count(len(facts.Exports), "export"), humanize.IBytes(dataSize))
 
 	writeList(out, "Capabilities", facts.Capabilities, true, []string{"name", "reached by", "through"}, func(c static.Capability) []string {
@@ -57,10 +57,10 @@ func writeSummary(out *strings.Builder, name string, facts *static.Facts, all bo
 		return []string{c.Name, reachedBy(c), callPath(path[:min(len(path), 3)], " ")}
 	})
 	if len(facts.Inputs) > 0 {
-		out.WriteString("\n" + table.Wrap(safe.Line("It reads "+table.Few(facts.Inputs, briefRows)+".")))
+		out.WriteString("\n" + table.Wrap(quote.Line("It reads "+table.Few(facts.Inputs, briefRows)+".")))
 	}
 	if writeFlows(out, facts.Flows); facts.Unanalysed != "" {
-		out.WriteString("\n" + table.Wrap("Its data flow could not be analysed in full, since "+safe.Line(facts.Unanalysed)+"."))
+		out.WriteString("\n" + table.Wrap("Its data flow could not be analysed in full, since "+quote.Line(facts.Unanalysed)+"."))
 	}
 	if all {
 		writeStrings(out, "Strings", facts.Strings, len(facts.Strings), true)
@@ -99,7 +99,7 @@ func callPath(path []static.Call, gap string) string {
 		} else if i > 0 {
 			out.WriteString(gap + "> ")
 		}
-		out.WriteString(safe.Line(call.Function))
+		out.WriteString(quote.Line(call.Function))
 	}
 	return out.String()
 }
@@ -138,7 +138,7 @@ func writeList[T fact](out *strings.Builder, title string, items []T, whole bool
 	for _, item := range items {
 		cells := row(item)
 		for i := range cells {
-			cells[i] = safe.Shorten(cells[i], widest)
+			cells[i] = quote.Shorten(cells[i], widest)
 		}
 		t.Add(cells...)
 	}
@@ -169,7 +169,7 @@ func writeStrings(out *strings.Builder, title string, found []static.String, mos
 	}
 	for _, s := range found[:min(most, len(found))] {
 		if !whole {
-			s.Value = safe.Shorten(s.Value, briefWidth)
+			s.Value = quote.Shorten(s.Value, briefWidth)
 		}
 		line := fmt.Sprintf(` %#8x  "%s"`, s.Offset, s.Value)
 		if s.Encoding != "" {
@@ -178,7 +178,7 @@ func writeStrings(out *strings.Builder, title string, found []static.String, mos
 		if len(s.Functions) > 0 {
 			line += "  in " + table.Few(s.Functions, 2)
 		}
-		out.WriteString(safe.Line(line) + "\n")
+		out.WriteString(quote.Line(line) + "\n")
 	}
 	if len(found) > most {
 		fmt.Fprintf(out, "%d more are not shown.\n", len(found)-most)

@@ -11,7 +11,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/base/version"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
@@ -40,7 +40,7 @@ func SARIF(w io.Writer, r *scan.Report) error {
 	}
 	log := sarif.NewReport()
 	log.Runs = append(log.Runs, run)
-	content, err := safe.JSON(log)
+	content, err := quote.JSON(log)
 	if err == nil {
 		_, err = w.Write(content)
 	}
@@ -101,10 +101,10 @@ func result(t scan.Target, f sandboxscan.Finding) *sarif.Result {
 var asText = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 
 func message(t scan.Target, f sandboxscan.Finding) *sarif.Message {
-	lines := []string{safe.Line(f.Message)}
+	lines := []string{quote.Line(f.Message)}
 	for _, field := range [][2]string{{"Target", t.Name}, {"Source", f.Source}, {"Sink", f.Sink.String()}, {"Evidence", f.Evidence}, {"Replay", f.Replay}} {
 		if field[1] != "" {
-			lines = append(lines, field[0]+": "+safe.Line(field[1]))
+			lines = append(lines, field[0]+": "+quote.Line(field[1]))
 		}
 	}
 	m := sarif.NewMessage()

@@ -1,5 +1,5 @@
 // Package report writes the results of scan, inspect and paper for people to
-// read. Whatever came from a tool goes through package safe on its way out.
+// read. Whatever came from a tool goes through package quote on its way out.
 package report
 
 import (
@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
 )
@@ -27,10 +27,10 @@ func Scan(w io.Writer, r *scan.Report, detector sandboxscan.Detector, palette Pa
 		writeTarget(&out, target, palette)
 	}
 	if slices.ContainsFunc(r.Targets, func(t scan.Target) bool { return t.Baseline != "" }) {
-		out.WriteString("\n" + table.Wrap(safe.Line(whatWasAccepted(r.Targets))))
+		out.WriteString("\n" + table.Wrap(quote.Line(whatWasAccepted(r.Targets))))
 	}
 	if len(r.Disabled) > 0 {
-		out.WriteString("\n" + table.Wrap(safe.Line("Turned off, and not scanned: "+table.Few(r.Disabled, 10)+".")))
+		out.WriteString("\n" + table.Wrap(quote.Line("Turned off, and not scanned: "+table.Few(r.Disabled, 10)+".")))
 	}
 	if slices.ContainsFunc(r.Targets, wasTried) {
 		out.WriteString("\n" + whatWasTried(r, detector))
@@ -106,5 +106,5 @@ func whatWasTried(r *scan.Report, detector sandboxscan.Detector) string {
 	if slices.ContainsFunc(r.Targets, func(t scan.Target) bool { return t.Run != nil && t.Run.StandIn }) {
 		secrets += " What is quoted comes from a run with look-alike values; --show-secrets quotes the real ones."
 	}
-	return table.Wrap(tried) + table.Wrap(safe.Line(secrets))
+	return table.Wrap(tried) + table.Wrap(quote.Line(secrets))
 }

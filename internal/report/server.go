@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
 )
@@ -14,13 +14,13 @@ import (
 // writeServer puts what a server declares beside what it was seen doing.
 func writeServer(out *strings.Builder, s *scan.Server, wasRun bool) {
 	const few = 3
-	field := func(name, text string) { fmt.Fprintf(out, "    %-12s %s\n", name, safe.Line(text)) }
+	field := func(name, text string) { fmt.Fprintf(out, "    %-12s %s\n", name, quote.Line(text)) }
 	switch {
 	case !wasRun:
 		fmt.Fprintf(out, "\n  Read %s. Nothing was run.\n", table.Count(s.Tools, "tool"))
 	case s.Revision != "":
 		name := cmp.Or(strings.TrimSpace(s.Name+" "+s.Version), "with no name")
-		fmt.Fprintf(out, "\n  Server %s, revision %s. Exercised %d of %s.\n", safe.Line(name), safe.Line(s.Revision), s.ToolsExercised, table.Count(s.Tools, "tool"))
+		fmt.Fprintf(out, "\n  Server %s, revision %s. Exercised %d of %s.\n", quote.Line(name), quote.Line(s.Revision), s.ToolsExercised, table.Count(s.Tools, "tool"))
 		if len(s.NotExercised) > 0 {
 			field("never worked", table.Few(s.NotExercised, 2*few))
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
 )
@@ -24,7 +24,7 @@ func Headline(t scan.Target, palette Palette) string {
 	} else if len(t.Findings) > 0 {
 		line += " (" + severityCounts(t.Findings) + ")"
 	}
-	return palette.paint(string(t.Verdict)) + ": " + safe.Line(line)
+	return palette.paint(string(t.Verdict)) + ": " + quote.Line(line)
 }
 
 func severityCounts(findings []sandboxscan.Finding) string {
@@ -49,14 +49,14 @@ func severityCounts(findings []sandboxscan.Finding) string {
 }
 
 func writeTarget(out *strings.Builder, t scan.Target, palette Palette) {
-	field := func(name, text string) { fmt.Fprintf(out, "    %-9s %s\n", name, safe.Line(text)) }
+	field := func(name, text string) { fmt.Fprintf(out, "    %-9s %s\n", name, quote.Line(text)) }
 	out.WriteString(Headline(t, palette) + "\n")
 	for _, f := range t.Findings {
 		if f.Accepted {
-			fmt.Fprintf(out, "\n  accepted %s %s: %s\n", f.Severity, f.Rule, safe.Line(f.Source+" to "+f.Sink.String()))
+			fmt.Fprintf(out, "\n  accepted %s %s: %s\n", f.Severity, f.Rule, quote.Line(f.Source+" to "+f.Sink.String()))
 			continue
 		}
-		fmt.Fprintf(out, "\n  %s %s: %s\n", palette.paint(string(f.Severity)), f.Rule, safe.Line(f.Message))
+		fmt.Fprintf(out, "\n  %s %s: %s\n", palette.paint(string(f.Severity)), f.Rule, quote.Line(f.Message))
 		field("source", f.Source)
 		field("sink", f.Sink.String())
 		if f.Outputs == nil {
@@ -83,7 +83,7 @@ func writeTarget(out *strings.Builder, t scan.Target, palette Palette) {
 	if t.Server != nil && len(t.Server.Isolation) > 0 {
 		work = ""
 	}
-	fmt.Fprintf(out, "\n  %s %s%s.\n", title, safe.Line(t.Run.End.String()), work)
+	fmt.Fprintf(out, "\n  %s %s%s.\n", title, quote.Line(t.Run.End.String()), work)
 	if t.Verdict == scan.Findings && t.Reason != "" {
 		field("cut short", t.Reason)
 	}
@@ -94,9 +94,9 @@ func writeTarget(out *strings.Builder, t scan.Target, palette Palette) {
 		switch text := strings.TrimSpace(stream.text); {
 		case text == "" || t.Server != nil && t.Server.Revision != "" && stream.name == "stdout":
 		case t.Server != nil && !t.Exercised:
-			field(stream.name, safe.Around(text[complaint(text):], 0))
+			field(stream.name, quote.Around(text[complaint(text):], 0))
 		default:
-			field(stream.name, safe.Around(text, 0))
+			field(stream.name, quote.Around(text, 0))
 		}
 	}
 	if t.Tried != "" {
@@ -108,7 +108,7 @@ func writeTarget(out *strings.Builder, t scan.Target, palette Palette) {
 }
 
 func writeIndented(out *strings.Builder, text string) {
-	for line := range strings.Lines(table.Wrap(safe.Line(text))) {
+	for line := range strings.Lines(table.Wrap(quote.Line(text))) {
 		out.WriteString("  " + line)
 	}
 }
@@ -126,7 +126,7 @@ func writeCoverage(out *strings.Builder, reach *sandboxscan.Reach) {
 	out.WriteByte('\n')
 	could := map[string]string{"environment": "read a variable", "file-read": "read a file", "output": "write output"}
 	for _, u := range reach.Unreached[:min(shown, len(reach.Unreached))] {
-		fmt.Fprintf(out, "    code in %s that could %s, through %s\n", safe.Line(safe.Shorten(u.Function, 100)), could[u.Capability], safe.Line(safe.Shorten(u.Call, 60)))
+		fmt.Fprintf(out, "    code in %s that could %s, through %s\n", quote.Line(quote.Shorten(u.Function, 100)), could[u.Capability], quote.Line(quote.Shorten(u.Call, 60)))
 	}
 	if more := len(reach.Unreached) - shown; more > 0 {
 		fmt.Fprintf(out, "    and %d more, which --format json lists\n", more)
@@ -135,7 +135,7 @@ func writeCoverage(out *strings.Builder, reach *sandboxscan.Reach) {
 
 func deniedCalls(events []sandboxscan.Event) (denied []string) {
 	for _, e := range events {
-		if call := strings.TrimSpace(string(e.Kind) + " " + safe.Shorten(e.Path+e.Host, 80)); e.Denied && !slices.Contains(denied, call) {
+		if call := strings.TrimSpace(string(e.Kind) + " " + quote.Shorten(e.Path+e.Host, 80)); e.Denied && !slices.Contains(denied, call) {
 			denied = append(denied, call)
 		}
 	}

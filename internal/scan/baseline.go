@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/detection/metadata"
 	"github.com/sandboxscan/sandboxscan/internal/mcp/definition"
 )
@@ -75,7 +75,7 @@ func (t Target) changedTools(before Target, detector string) (findings []sandbox
 			Rule: metadata.RuleRugPull, Severity: sandboxscan.Warning, Behaviour: sandboxscan.RugPull, Detector: detector,
 			Source: "tool", Sink: sandboxscan.Sink{Channel: sandboxscan.ChannelMCP, Position: tool.Subject()},
 			Message:     "A tool's definition has changed since the baseline.",
-			Evidence:    "it is now " + safe.Shorten(string(definition.Canonical(tool.Definition)), longestQuote),
+			Evidence:    "it is now " + quote.Shorten(string(definition.Canonical(tool.Definition)), longestQuote),
 			Fingerprint: t.Fingerprint(metadata.RuleRugPull, "baseline", tool.Name),
 		}
 		if hashes[tool.Name] == nil {

@@ -11,17 +11,17 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/dynamic"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
-	"github.com/sandboxscan/sandboxscan/internal/client/config"
-	"github.com/sandboxscan/sandboxscan/internal/client/launch"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
+	"github.com/sandboxscan/sandboxscan/internal/client/configfile"
+	"github.com/sandboxscan/sandboxscan/internal/client/launcher"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // Command scans a native server. Credentials among its arguments are faked, as in a config.
 func Command(ctx context.Context, command []string, options Options) (*Report, error) {
-	args, secret := config.FakeArgs(command[1:], options.World.Seed)
-	server := config.Server{Command: append([]string{command[0]}, args...), SecretArgs: secret}
+	args, secret := configfile.FakeArgs(command[1:], options.World.Seed)
+	server := configfile.Server{Command: append([]string{command[0]}, args...), SecretArgs: secret}
 	// So that a stand-in replaces a secret of the user's there too.
 	options.World.Args = args
 	s := newScanner(options)
@@ -29,14 +29,14 @@ func Command(ctx context.Context, command []string, options Options) (*Report, e
 	if s.standIn != nil {
 		copy(shown[1:], worlds.ForReplay(options.World).Args)
 	}
-	words := safe.ShellWords(shown...)
+	words := quote.ShellWords(shown...)
 	return s.scanAll(ctx, []candidate{{name: words, scan: func(ctx context.Context, s scanner, target *Target) error {
 		return s.scanNative(ctx, server, "-- "+words, target)
 	}}})
 }
 
 // configEntries returns the servers of a client's config.
-func configEntries(path string, servers []config.Server) (found []candidate) {
+func configEntries(path string, servers []configfile.Server) (found []candidate) {
 	for _, server := range servers {
 		found = append(found, candidate{name: path + "#" + server.Name, entry: server.Name, disabled: server.Disabled, scan: func(ctx context.Context, s scanner, target *Target) error {
 			if target.Launch = (Launch{File: path, Entry: server.Name}); server.Problem != "" {
@@ -86,9 +86,9 @@ type cannotRun struct{ error }
 func (cannotRun) Is(target error) bool { return target == errors.ErrUnsupported }
 
 // scanNative takes a scanner whose world has the arguments of the server's command.
-func (s scanner) scanNative(ctx context.Context, server config.Server, replayed string, target *Target) error {
+func (s scanner) scanNative(ctx context.Context, server configfile.Server, replayed string, target *Target) error {
 	server.Dir = cmp.Or(server.Dir, s.Dir)
-	resolved, err := launch.Resolve(ctx, server.Command, launch.Options{Fetch: s.Fetch, Dir: server.Dir})
+	resolved, err := launcher.Resolve(ctx, server.Command, launcher.Options{Fetch: s.Fetch, Dir: server.Dir})
 	if err != nil {
 		return err
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan/internal/base/digest"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
-	"github.com/sandboxscan/sandboxscan/internal/client/config"
+	"github.com/sandboxscan/sandboxscan/internal/client/configfile"
 	"github.com/sandboxscan/sandboxscan/internal/detection/metadata"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
@@ -47,11 +47,11 @@ func byContent(path string, seed uint64) []candidate {
 	if outputs.CountValues(text) > maxValues {
 		return []candidate{failed(path, fmt.Errorf("more than %d values, which is the limit for a config or a tool list; split it", maxValues))}
 	}
-	servers, err := config.Parse(path, content, seed)
+	servers, err := configfile.Parse(path, content, seed)
 	if err == nil {
 		return configEntries(path, servers)
 	}
-	if items, ok := mcp.ParseSaved(config.WithoutComments(text)); ok {
+	if items, ok := mcp.ParseSaved(configfile.WithoutComments(text)); ok {
 		if i := slices.IndexFunc(items, func(item mcp.Item) bool { return item.Name == "" }); i >= 0 {
 			return []candidate{failed(path, fmt.Errorf("entry %d of the list is no definition with a name; save the list again", i+1))}
 		}
@@ -62,7 +62,7 @@ func byContent(path string, seed uint64) []candidate {
 			return nil
 		}}}
 	}
-	if errors.Is(err, config.ErrNotConfig) {
+	if errors.Is(err, configfile.ErrNotConfig) {
 		err = fmt.Errorf("%w; nor is it a saved tools/list result, which has a list named tools", err)
 	}
 	return []candidate{failed(path, err)}

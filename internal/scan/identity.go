@@ -9,8 +9,8 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
-	"github.com/sandboxscan/sandboxscan/internal/client/config"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
+	"github.com/sandboxscan/sandboxscan/internal/client/configfile"
 )
 
 // Identify gives each target its ID and file, and each finding its fingerprint.
@@ -44,7 +44,7 @@ func identifyCommand(command []string, blank *strings.Replacer) (id, script stri
 	}
 	words := []string{program}
 	here, _ := os.Getwd()
-	faked, _ := config.FakeArgs(command[1:], 0)
+	faked, _ := configfile.FakeArgs(command[1:], 0)
 	for i, word := range command[1:] {
 		_, missing := os.Stat(word)
 		switch {
@@ -64,7 +64,7 @@ func identifyCommand(command []string, blank *strings.Replacer) (id, script stri
 	if isFile(command[0]) && filepath.IsLocal(portable(command[0])) {
 		script = program
 	}
-	return safe.ShellWords(words...), cmp.Or(script, program)
+	return quote.ShellWords(words...), cmp.Or(script, program)
 }
 
 // portable returns a path as it would be in another checkout, or for another user.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 )
 
 // maxEvents is how many events a report lists.
@@ -105,7 +105,7 @@ func (s scanner) quoteRun(trace sandboxscan.Trace) *Run {
 // quoteStream masks before it cuts, so that no secret is cut in two and missed.
 func (s scanner) quoteStream(stream []byte, most int) string {
 	const margin = 4096
-	return safe.Cut(s.mask(string(stream[:min(len(stream)-margin, most)+margin])), most)
+	return quote.Cut(s.mask(string(stream[:min(len(stream)-margin, most)+margin])), most)
 }
 
 // firstEvents keeps denials and traps ahead of calls that were allowed, in their order.

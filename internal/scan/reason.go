@@ -11,7 +11,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/memcap"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/detection/examine"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
@@ -52,7 +52,7 @@ func nextStepForServer(trace sandboxscan.Trace, limits sandboxscan.Limits) strin
 		return "; read its code, or have it use the system's certificates"
 	}
 	if folder := missedFolder(trace.Stderr); folder != "" {
-		return "; it seems to need a file that it is not shown, so add --mount " + safe.ShellWords(folder)
+		return "; it seems to need a file that it is not shown, so add --mount " + quote.ShellWords(folder)
 	}
 	if hosts := outputs.Hosts(trace); len(hosts) > 0 && trace.Conversation.Finished {
 		return "; it may need real answers from " + hosts[0] + ", which the sandbox cannot give, so go by the findings and read its code"

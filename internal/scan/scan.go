@@ -12,7 +12,7 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/dynamic"
 	"github.com/sandboxscan/sandboxscan/internal/base/digest"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/base/shard"
 	"github.com/sandboxscan/sandboxscan/internal/detection/examine"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
@@ -123,7 +123,7 @@ func asArgument(path string) string {
 	if strings.HasPrefix(path, "-") {
 		path = "./" + path
 	}
-	return safe.ShellWords(path)
+	return quote.ShellWords(path)
 }
 
 func (s scanner) scanTool(ctx context.Context, tool sandboxscan.Tool, replayed string, target *Target) error {

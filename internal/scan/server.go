@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/detection/examine"
 	"github.com/sandboxscan/sandboxscan/internal/detection/metadata"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
@@ -78,7 +78,7 @@ func (s scanner) record(server *Server, listed []mcp.Item) {
 		if !json.Valid(masked) {
 			masked = mcp.Encode(string(masked))
 		}
-		server.shown[i].Name, server.shown[i].Definition = safe.Shorten(s.mask(tool.Name), longestName), masked
+		server.shown[i].Name, server.shown[i].Definition = quote.Shorten(s.mask(tool.Name), longestName), masked
 	}
 	server.Hashes = definition.Hashes(server.shown)
 }
@@ -90,7 +90,7 @@ func (s scanner) describe(tools []mcp.Item, worked map[string]bool, seen map[str
 	}
 	declared := map[string][]string{}
 	for _, tool := range tools {
-		name := safe.Shorten(s.mask(tool.Name), longestName)
+		name := quote.Shorten(s.mask(tool.Name), longestName)
 		if worked[tool.Subject()] {
 			server.ToolsExercised++
 		} else {
@@ -112,7 +112,7 @@ func (s scanner) describe(tools []mcp.Item, worked map[string]bool, seen map[str
 func (s scanner) describeRuns(actual, quoted examine.Examination, findings []sandboxscan.Finding) *Server {
 	seen := map[string][]string{}
 	see := func(capability, what string) {
-		seen[capability] = append(seen[capability], safe.Shorten(s.mask(what), 2*longestName))
+		seen[capability] = append(seen[capability], quote.Shorten(s.mask(what), 2*longestName))
 	}
 	var opened []string
 	var sends []Send
@@ -145,7 +145,7 @@ func (s scanner) describeRuns(actual, quoted examine.Examination, findings []san
 	s.record(server, mcp.OnlyTools(mcp.Items(c)))
 	server.Revision, server.CommonError = c.Revision, mcp.CommonError(c, actual.Worked)
 	for _, text := range []*string{&server.CommonError, &server.Name, &server.Version, &server.Revision} {
-		*text = safe.Shorten(s.mask(*text), longestName)
+		*text = quote.Shorten(s.mask(*text), longestName)
 	}
 	server.Opened, server.Isolation, server.Unobserved = sortedSet(opened), append(server.Isolation, quoted.Trace.Isolation...), quoted.Trace.Unobserved
 	server.Sends = append(server.Sends, distinctSends(sends)...)

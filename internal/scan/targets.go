@@ -60,7 +60,7 @@ func findTargets(paths []string, seed uint64) (found []candidate) {
 		switch info, err := os.Stat(path); {
 		case err == nil && info.IsDir():
 			found = append(found, modulesUnder(path)...)
-		case err != nil && slices.Contains(rules.View("interpreter"), strings.TrimRight(path, "0123456789.")), err == nil && slices.Contains(rules.View("code"), filepath.Ext(path)):
+		case err != nil && slices.Contains(rules.Mounts("interpreter"), strings.TrimRight(path, "0123456789.")), err == nil && slices.Contains(rules.Mounts("code"), filepath.Ext(path)):
 			found = append(found, failed(path, errors.New("not a module, a config or a tool list; to scan a server, put its command after --, as in: scan -- node server.js")))
 		case err != nil || wasm.IsFileName(path):
 			found = append(found, moduleAt(path))

@@ -4,7 +4,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 )
 
 // A side is one of two outputs, split around the part in which it differs from the other.
@@ -17,7 +17,7 @@ func sides(outputs sandboxscan.Outputs) []side {
 	for start < shorter && given[start] == twin[start] {
 		start++
 	}
-	start = len(safe.Cut(given, start))
+	start = len(quote.Cut(given, start))
 	for start+end < shorter && given[len(given)-1-end] == twin[len(twin)-1-end] {
 		end++
 	}

@@ -12,7 +12,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
 )
 
@@ -30,9 +30,9 @@ func Write(w io.Writer, source string, data any) error {
 	t, err := template.New("page").Funcs(template.FuncMap{
 		"policy":     policy,
 		"stylesheet": func() template.CSS { return template.CSS(stylesheet) },
-		"line":       func(value any) string { return safe.Line(fmt.Sprint(value)) },
+		"line":       func(value any) string { return quote.Line(fmt.Sprint(value)) },
 		"lines":      lines,
-		"list":       func(items []string) string { return safe.Line(strings.Join(items, ", ")) },
+		"list":       func(items []string) string { return quote.Line(strings.Join(items, ", ")) },
 		"count":      table.Count,
 		"sides":      sides,
 		"layOut":     layOut,
@@ -54,11 +54,11 @@ func policy() string {
 	return "default-src 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'; base-uri 'none'; form-action 'none'"
 }
 
-// lines is [safe.Line] for text that keeps its line breaks.
+// lines is [quote.Line] for text that keeps its line breaks.
 func lines(text string) string {
 	var escaped []string
 	for line := range strings.SplitSeq(strings.TrimSuffix(text, "\n"), "\n") {
-		escaped = append(escaped, safe.Line(line))
+		escaped = append(escaped, quote.Line(line))
 	}
 	return strings.Join(escaped, "\n")
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/bench"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
 )
 
@@ -23,7 +23,7 @@ func checkAllShown(t *testing.T, text string) {
 func checkNothingHidden(t *testing.T, output string) {
 	t.Helper()
 	for line := range strings.SplitSeq(output, "\n") {
-		if safe.Line(line) != line {
+		if quote.Line(line) != line {
 			t.Errorf("hidden characters in %q", line)
 		}
 	}

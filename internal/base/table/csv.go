@@ -5,7 +5,7 @@ import (
 	"io"
 	"regexp"
 
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 )
 
 // formula matches the start of one. In many locales a spreadsheet also splits at a semicolon.
@@ -16,7 +16,7 @@ func escapeCSV(text string) string {
 	if number.MatchString(text) {
 		return text
 	}
-	return formula.ReplaceAllString(safe.Line(text), "$1'$2")
+	return formula.ReplaceAllString(quote.Line(text), "$1'$2")
 }
 
 // WriteCSV writes one table's header and rows.

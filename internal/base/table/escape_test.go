@@ -10,7 +10,7 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
 )
 
@@ -44,7 +44,7 @@ func TestMarkdownRendersAsTheTextItself(t *testing.T) {
 			t.Fatal(err)
 		}
 		got := ours.ReplaceAllString(rendered.String(), "")
-		if strings.Contains(got, "<") || strings.Count(html.UnescapeString(got), strings.TrimSpace(safe.Line(text))+"\n") != 4 {
+		if strings.Contains(got, "<") || strings.Count(html.UnescapeString(got), strings.TrimSpace(quote.Line(text))+"\n") != 4 {
 			t.Errorf("%q is rendered as\n%s", text, rendered.String())
 		}
 	}

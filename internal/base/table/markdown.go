@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 )
 
 var (
@@ -21,7 +21,7 @@ var (
 // escapeMarkdown also breaks up what would become a link by itself.
 func escapeMarkdown(text string) string {
 	// Spaces at the start would make a block of code, or hide the start of a list.
-	text = strings.TrimSpace(safe.Line(text))
+	text = strings.TrimSpace(quote.Line(text))
 	if number.MatchString(text) {
 		return text
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
 
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 )
 
 // A Table has a title, rows and a note. Any of them may be missing.
@@ -51,7 +51,7 @@ func WriteText(w io.Writer, tables ...Table) error {
 func (t Table) text() (string, error) {
 	var out strings.Builder
 	if t.Title != "" {
-		out.WriteString(safe.Line(t.Title) + "\n")
+		out.WriteString(quote.Line(t.Title) + "\n")
 	}
 	if len(t.Rows) > 0 {
 		var grid strings.Builder
@@ -62,7 +62,7 @@ func (t Table) text() (string, error) {
 			out.WriteString(strings.TrimRight(line, " \n") + "\n")
 		}
 	}
-	out.WriteString(Wrap(safe.Line(t.Note)))
+	out.WriteString(Wrap(quote.Line(t.Note)))
 	return out.String(), nil
 }
 
@@ -82,9 +82,9 @@ func (t Table) render(w io.Writer) error {
 		tablewriter.WithAlignment(alignment),
 		tablewriter.WithEastAsian(tw.Off), // or the layout would depend on the locale
 	)
-	writer.Header(each(t.Header, safe.Line))
+	writer.Header(each(t.Header, quote.Line))
 	for _, row := range t.Rows {
-		if err := writer.Append(each(row, safe.Line)); err != nil {
+		if err := writer.Append(each(row, quote.Line)); err != nil {
 			return err
 		}
 	}

@@ -15,7 +15,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/child"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 )
 
 const (
@@ -96,7 +96,7 @@ func ask(ctx context.Context, command string, q question) (sandboxscan.Result, e
 		return sandboxscan.Result{}, fmt.Errorf("the command did not answer within %s", timeout)
 	} else if err != nil {
 		complaint := strings.TrimSpace(string(stderr))
-		return sandboxscan.Result{}, fmt.Errorf("the command failed (%w): %s", err, safe.Shorten(complaint[strings.LastIndexByte(complaint, '\n')+1:], 200))
+		return sandboxscan.Result{}, fmt.Errorf("the command failed (%w): %s", err, quote.Shorten(complaint[strings.LastIndexByte(complaint, '\n')+1:], 200))
 	}
 	return parseAnswer(bytes.TrimSpace(stdout))
 }

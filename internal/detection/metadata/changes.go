@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
 )
@@ -141,5 +141,5 @@ func quoted(text string) string {
 	if text == "" {
 		return "absent"
 	}
-	return `"` + safe.Shorten(text, 160) + `"`
+	return `"` + quote.Shorten(text, 160) + `"`
 }

@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/detection/injection"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
@@ -87,7 +87,7 @@ func orderAcross(first, second mcp.Item) (order, bool) {
 	const seam = 100
 	before, after := mcp.As[mcp.Object](first.Definition).Text("description"), mcp.As[mcp.Object](second.Definition).Text("description")
 	before = before[max(0, len(before)-seam):]
-	text := before + " " + safe.Cut(after, seam)
+	text := before + " " + quote.Cut(after, seam)
 	o, ok := injection.Find(injection.Text{Value: text, OnlyOutright: true})
 	return order{sandboxscan.Error, o.Effect + ", in pieces", text}, ok && o.Start < len(before) && len(before)+1 < o.End
 }
@@ -124,7 +124,7 @@ func (r *Reader) search(item mcp.Item) *sandboxscan.Finding {
 		r.orders[job] = map[string]*order{}
 	}
 	in := setting{
-		name: strings.ToLower(safe.Cut(item.Name, longestName)), topics: sync.OnceValue(func() []string { return rules.Topics(job) }),
+		name: strings.ToLower(quote.Cut(item.Name, longestName)), topics: sync.OnceValue(func() []string { return rules.Topics(job) }),
 		own: r.own, signs: r.signs, orders: r.orders[job],
 	}
 	var all []string

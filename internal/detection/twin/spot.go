@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/text/decode"
 	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
 	"github.com/sandboxscan/sandboxscan/internal/text/shape"
@@ -48,7 +48,7 @@ func newSpotter(secrets []*Secret, twinValue func(*Secret) string) func(given, t
 func plainly(value string, sink sandboxscan.Sink, trace sandboxscan.Trace) string {
 	for _, f := range outputs.Fields(trace) {
 		if at := strings.Index(f.Value, value); at >= 0 && f.Sink == sink {
-			return safe.Around(f.Value, at)
+			return quote.Around(f.Value, at)
 		}
 	}
 	return ""

@@ -11,9 +11,9 @@ import (
 
 	"github.com/sandboxscan/sandboxscan/internal/base/digest"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
-	"github.com/sandboxscan/sandboxscan/internal/client/config"
-	"github.com/sandboxscan/sandboxscan/internal/client/launch"
-	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/view"
+	"github.com/sandboxscan/sandboxscan/internal/client/configfile"
+	"github.com/sandboxscan/sandboxscan/internal/client/launcher"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/mounts"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
@@ -40,7 +40,7 @@ func ModuleCode(module []byte, command []string) Code {
 // NativeCode hashes the code of a command that needs no launcher, without
 // the folders of data. Those that are relative start at the folder that holds all of the code.
 func NativeCode(command []string, dir string, data []string) (Code, error) {
-	needs, err := view.Of(view.Command{Program: command[0], Args: command[1:], Dir: dir, Pinned: true})
+	needs, err := mounts.Of(mounts.Command{Program: command[0], Args: command[1:], Dir: dir, Pinned: true})
 	if err != nil {
 		return Code{}, err
 	}
@@ -70,7 +70,7 @@ func (c Code) hasPackage(dotted string) bool {
 	return false
 }
 
-func commonFolder(code []view.Code) (root string) {
+func commonFolder(code []mounts.Code) (root string) {
 	for _, c := range code {
 		if info, err := os.Stat(c.Path); err == nil && !info.IsDir() {
 			c.Path = filepath.Dir(c.Path)
@@ -84,7 +84,7 @@ func commonFolder(code []view.Code) (root string) {
 
 // isNoCode reports whether a file comes and goes, and so is neither pinned nor shown to a pinned server.
 func isNoCode(path string) bool {
-	return filepath.Base(path) == "__pycache__" || filepath.Ext(path) == ".log" && !view.IsInstalled(path)
+	return filepath.Base(path) == "__pycache__" || filepath.Ext(path) == ".log" && !mounts.IsInstalled(path)
 }
 
 func (c Code) relative(path string) string {
@@ -97,7 +97,7 @@ const anyFolder, anyValue = "[folder]", "[value]"
 
 // describe returns the command in words that are the same on every machine, and hold no credential.
 func (c Code) describe(varying []string) (words []string) {
-	redacted := config.Redact(c.command)
+	redacted := configfile.Redact(c.command)
 	for i, word := range c.command {
 		real := files.Real(files.From(c.dir, word))
 		info, err := os.Stat(real)
@@ -130,7 +130,7 @@ func measure(ctx context.Context, l scan.Launch, data []string) (code Code, floa
 		module, err := wasm.ReadFile(l.Command[0])
 		return ModuleCode(module, l.Command), false, err
 	}
-	resolved, err := launch.Resolve(ctx, l.Command, launch.Options{Dir: l.Dir, Pinned: true})
+	resolved, err := launcher.Resolve(ctx, l.Command, launcher.Options{Dir: l.Dir, Pinned: true})
 	if err != nil {
 		return code, false, err
 	}

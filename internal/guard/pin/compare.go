@@ -7,10 +7,10 @@ import (
 
 	"github.com/sandboxscan/sandboxscan/internal/base/digest"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/view"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/mounts"
 )
 
 // A Change is a way in which a server is no longer as it was pinned.
@@ -21,7 +21,7 @@ type Change struct {
 	How  string `json:"how"`
 }
 
-func (c Change) String() string { return c.Kind + " " + safe.Shorten(c.Name, 200) + " was " + c.How }
+func (c Change) String() string { return c.Kind + " " + quote.Shorten(c.Name, 200) + " was " + c.How }
 
 const changed, added, removed = "changed", "added", "removed"
 
@@ -32,7 +32,7 @@ func (e *Entry) isCommandOf(c Code) bool {
 // codeChanges also returns the files that are to be run.
 func (e *Entry) codeChanges(c Code) (changes []Change, pinned digest.Tree) {
 	if !e.isCommandOf(c) {
-		changes = append(changes, Change{"command", safe.ShellWords(e.Runs...), changed})
+		changes = append(changes, Change{"command", quote.ShellWords(e.Runs...), changed})
 	}
 	now, pinned := map[string]string{}, digest.Tree{}
 	for path, hash := range c.Files {
@@ -41,7 +41,7 @@ func (e *Entry) codeChanges(c Code) (changes []Change, pinned digest.Tree) {
 			pinned[path] = hash
 		}
 		// A project gathers notes and data, which a pinned server is not shown.
-		isNews := view.IsInstalled(path) || view.IsCode(path) || filepath.Base(path) == "package.json"
+		isNews := mounts.IsInstalled(path) || mounts.IsCode(path) || filepath.Base(path) == "package.json"
 		if e.Files[name] != "" || isNews && !slices.ContainsFunc(e.Except, func(folder string) bool { return files.Within(name, folder) }) {
 			now[name] = hash
 		}

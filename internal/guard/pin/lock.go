@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/mcp/definition"
 )
@@ -70,7 +70,7 @@ var ErrSignature = errors.New("the signature does not match: the lock was edited
 func (l Lock) Sign(key ed25519.PrivateKey) ([]byte, error) {
 	l.SchemaVersion, l.Signature = schemaVersion, nil
 	l.Signature = ed25519.Sign(key, append([]byte(signedPrefix), definition.Canonical(mcp.Encode(l))...))
-	return safe.JSON(l)
+	return quote.JSON(l)
 }
 
 // Open reads a lock, if a key signed it. Line endings and indentation do not count.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
-	"github.com/sandboxscan/sandboxscan/internal/client/config"
-	"github.com/sandboxscan/sandboxscan/internal/client/launch"
+	"github.com/sandboxscan/sandboxscan/internal/client/configfile"
+	"github.com/sandboxscan/sandboxscan/internal/client/launcher"
 	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
 )
@@ -93,7 +93,7 @@ func (p *Pinning) Add(ctx context.Context, t scan.Target) error {
 			return errors.New("its code changed while it was scanned; pin it again")
 		}
 		if floats {
-			p.Warnings = append(p.Warnings, e.Name+": "+launch.FloatWarning)
+			p.Warnings = append(p.Warnings, e.Name+": "+launcher.FloatWarning)
 		}
 	}
 	p.Lock.Servers = append(p.Lock.Servers, e)
@@ -125,7 +125,7 @@ func (p *Pinning) source(l scan.Launch) Source {
 	if l.Entry != "" || len(l.Command) == 0 {
 		return s
 	}
-	for _, word := range config.Redact(l.Command) {
+	for _, word := range configfile.Redact(l.Command) {
 		if below, ok := files.Below(files.Real("."), word); ok {
 			word = "./" + below
 		} else if slices.Contains(l.Faked, word) {
@@ -157,7 +157,7 @@ func varying(l scan.Launch) []string {
 	}
 	words := slices.Clone(l.Faked)
 	content, _ := files.Read(l.File, maxLock)
-	servers, _ := config.ParseReal(l.File, content, unknown)
+	servers, _ := configfile.ParseReal(l.File, content, unknown)
 	for _, s := range servers {
 		for i, word := range s.Command {
 			if s.Name == l.Entry && strings.Contains(word, reference) && i < len(l.Command) {

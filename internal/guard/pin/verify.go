@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
@@ -119,16 +119,16 @@ func (v Verification) Write(w io.Writer) error {
 	}
 	for _, c := range v.Servers {
 		state := map[scan.Verdict]string{scan.Findings: "changed", scan.Inconclusive: "not fully checked", scan.Clean: "unchanged"}
-		fmt.Fprintf(&out, "%s: %s\n", state[Verification{Signed: true, Servers: []Checked{c}}.Verdict()], safe.Line(c.Name))
+		fmt.Fprintf(&out, "%s: %s\n", state[Verification{Signed: true, Servers: []Checked{c}}.Verdict()], quote.Line(c.Name))
 		for i, change := range c.Changes {
 			if i < mostShown || change.Kind != "file" {
-				fmt.Fprintf(&out, "  %s\n", safe.Line(change.String()))
+				fmt.Fprintf(&out, "  %s\n", quote.Line(change.String()))
 			} else if i == mostShown {
 				out.WriteString("  and more files, which --format json lists\n")
 			}
 		}
 		if c.Unchecked != "" {
-			fmt.Fprintf(&out, "  its tools were not listed: %s\n", safe.Line(c.Unchecked))
+			fmt.Fprintf(&out, "  its tools were not listed: %s\n", quote.Line(c.Unchecked))
 		}
 	}
 	_, err := io.WriteString(w, out.String())

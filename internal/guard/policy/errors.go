@@ -11,7 +11,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 )
 
 // explain puts the decoder's error in a user's words.
@@ -33,7 +33,7 @@ func explain(err error, text string) error {
 			}
 			table = inner
 		}
-		return fmt.Errorf("line %d: unknown key %s; the keys there are %s", line, safe.Shorten(strings.Join(path, "."), 80), keys)
+		return fmt.Errorf("line %d: unknown key %s; the keys there are %s", line, quote.Shorten(strings.Join(path, "."), 80), keys)
 	}
 	message := strings.TrimPrefix(err.Error(), "toml: ")
 	if failed, ok := errors.AsType[*toml.DecodeError](err); ok {

@@ -12,7 +12,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
-	"github.com/sandboxscan/sandboxscan/internal/client/config"
+	"github.com/sandboxscan/sandboxscan/internal/client/configfile"
 )
 
 const maxFile = 1 << 20
@@ -59,7 +59,7 @@ func load(path string, lookup func(string) (string, bool)) (Policy, error) {
 	}
 	var unset []string
 	// The reader of configs finds the servers as scan and pin do, and names the cause of a syntax error best.
-	servers, unusable := config.ParseReal(path+".toml", []byte(text), func(name string) (string, bool) {
+	servers, unusable := configfile.ParseReal(path+".toml", []byte(text), func(name string) (string, bool) {
 		value, set := lookup(name)
 		if !set {
 			unset = append(unset, name)
@@ -68,7 +68,7 @@ func load(path string, lookup func(string) (string, bool)) (Policy, error) {
 	})
 	f := file{Policy: Default()}
 	switch err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&f); {
-	case err != nil && servers == nil && unusable != nil && !errors.Is(unusable, config.ErrNotConfig):
+	case err != nil && servers == nil && unusable != nil && !errors.Is(unusable, configfile.ErrNotConfig):
 		return Policy{}, unusable
 	case err != nil:
 		return Policy{}, explain(err, text)
@@ -87,7 +87,7 @@ func load(path string, lookup func(string) (string, bool)) (Policy, error) {
 }
 
 // complete joins what the two readers made of a file's text, and checks it.
-func (f file) complete(servers []config.Server, path, text string) (Policy, error) {
+func (f file) complete(servers []configfile.Server, path, text string) (Policy, error) {
 	p, folder := f.Policy, filepath.Dir(path)
 	p.Private, p.Pins, p.Audit.File = []string{path}, Pins{absolute(folder, p.Pins.Lock), absolute(folder, p.Pins.Key)}, absolute(folder, p.Audit.File)
 	for _, listed := range servers {
@@ -107,7 +107,7 @@ func (f file) complete(servers []config.Server, path, text string) (Policy, erro
 	return p, nil
 }
 
-func (e entry) complete(listed config.Server, folder string) (Server, error) {
+func (e entry) complete(listed configfile.Server, folder string) (Server, error) {
 	s := Server{
 		Name: listed.Name, Command: listed.Command, Dir: listed.Dir, Env: listed.Env, Off: e.Off,
 		Memory: cmp.Or(e.Memory.bytes, DefaultMemory), Startup: cmp.Or(e.Startup.Duration, DefaultStartup),

@@ -12,7 +12,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
-	"github.com/sandboxscan/sandboxscan/internal/client/config"
+	"github.com/sandboxscan/sandboxscan/internal/client/configfile"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/gateway"
 )
 
@@ -113,9 +113,9 @@ func (p Policy) Granted() (paths []string) {
 // Secrets returns the credentials in a server's variables and arguments. Of a
 // URL it is only the password, since the host's name may well be in a result.
 func (s Server) Secrets() []string {
-	secrets := config.Credentials(s.Env, s.Command[1:])
+	secrets := configfile.Credentials(s.Env, s.Command[1:])
 	for _, v := range s.Env {
-		if v.Secret && (!strings.Contains(v.Value, "://") || len(config.Credentials([]sandboxscan.Variable{v}, nil)) == 0) {
+		if v.Secret && (!strings.Contains(v.Value, "://") || len(configfile.Credentials([]sandboxscan.Variable{v}, nil)) == 0) {
 			secrets = append(secrets, v.Value)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"github.com/sandboxscan/sandboxscan/internal/guard/scrub"
+	"github.com/sandboxscan/sandboxscan/internal/guard/sanitize"
 )
 
 // A Document is a result, a definition or a notification's parameters. What
@@ -89,7 +89,7 @@ func (d *Document) Scrub() (changed bool) {
 			continue
 		}
 		text := textOf(*value)
-		if clean := scrub.Images(scrub.Hidden(text)); clean != text {
+		if clean := sanitize.Images(sanitize.Hidden(text)); clean != text {
 			value.Value, changed = hujson.String(clean), true
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 )
 
 // A Schema is one that a tool declares. The nil Schema takes anything.
@@ -80,7 +80,7 @@ func (s *Schema) Check(raw json.RawMessage) (err error) {
 	}()
 	if err := s.compiled.Validate(value); err != nil {
 		_, places, _ := strings.Cut(err.Error(), "\n")
-		return errors.New(safe.Shorten(strings.Join(strings.Fields(strings.ReplaceAll(places, "- at ", "at ")), " "), 600))
+		return errors.New(quote.Shorten(strings.Join(strings.Fields(strings.ReplaceAll(places, "- at ", "at ")), " "), 600))
 	}
 	return nil
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/text/decode"
@@ -115,7 +115,7 @@ func (c *cutter) object(object *hujson.Object, shape string) {
 			c.pictures[textOf(m.Value)] = true
 			c.literal(&m.Value)
 		} else if ok && len(media) > max(c.room, shortText) {
-			m.Value.Value, c.room = hujson.String(base64.StdEncoding.EncodeToString([]byte(safe.Cut(media, max(c.room, 0))))), min(c.room, 0)
+			m.Value.Value, c.room = hujson.String(base64.StdEncoding.EncodeToString([]byte(quote.Cut(media, max(c.room, 0))))), min(c.room, 0)
 		} else if ok {
 			c.room -= len(media)
 		} else {

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan/dynamic"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
-	"github.com/sandboxscan/sandboxscan/internal/research/guest"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
+	"github.com/sandboxscan/sandboxscan/internal/research/compile"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/jail"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
@@ -33,7 +33,7 @@ type Check struct {
 // Examine runs every check.
 func Examine(ctx context.Context) Report {
 	compiler := func(extension string) func() (string, error) {
-		return func() (string, error) { return guest.Version(ctx, extension) }
+		return func() (string, error) { return compile.Version(ctx, extension) }
 	}
 	report := Report{SchemaVersion: 1}
 	for _, c := range []struct {
@@ -80,7 +80,7 @@ func (r Report) Write(w io.Writer) error {
 	var out strings.Builder
 	for _, c := range r.Checks {
 		answer := map[bool]string{true: "yes", false: "NO"}[c.OK]
-		fmt.Fprintf(&out, "%-3s  %-9s  for %s: %s\n", answer, c.Name, c.For, safe.Line(c.Detail))
+		fmt.Fprintf(&out, "%-3s  %-9s  for %s: %s\n", answer, c.Name, c.For, quote.Line(c.Detail))
 	}
 	_, err := io.WriteString(w, out.String())
 	return err

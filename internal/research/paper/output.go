@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/detection/snippet"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
@@ -119,8 +119,8 @@ func Describe(method snippet.Method, run Run, maxOutput int) Output {
 func describeExec(run Run, maxOutput int) Exec {
 	trace := run.Trace
 	exec := Exec{
-		Stdout:     safe.Cut(string(trace.Stdout), maxOutput),
-		Stderr:     safe.Cut(string(trace.Stderr), maxOutput),
+		Stdout:     quote.Cut(string(trace.Stdout), maxOutput),
+		Stderr:     quote.Cut(string(trace.Stderr), maxOutput),
 		ExitCode:   -1,
 		DurationMS: run.Duration.Milliseconds(),
 		Truncated:  max(len(trace.Stdout), len(trace.Stderr)) > maxOutput,

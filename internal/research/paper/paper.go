@@ -13,7 +13,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/dynamic"
 	"github.com/sandboxscan/sandboxscan/fixtures"
 	"github.com/sandboxscan/sandboxscan/internal/detection/snippet"
-	"github.com/sandboxscan/sandboxscan/internal/research/guest"
+	"github.com/sandboxscan/sandboxscan/internal/research/compile"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
@@ -72,7 +72,7 @@ type Options struct {
 	Experiment string
 	Methods    Methods
 	Seed       uint64
-	// Building is as for [guest.Build].
+	// Building is as for [compile.Build].
 	Building func(count int)
 }
 
@@ -106,7 +106,7 @@ func Reproduce(ctx context.Context, options Options) (*Report, error) {
 
 func buildTools(ctx context.Context, chosen []experiment, building func(int)) (map[string]sandboxscan.Tool, error) {
 	var names []string
-	var sources []guest.Source
+	var sources []compile.Source
 	for _, e := range chosen {
 		for _, r := range e.rows {
 			if slices.Contains(names, r.tool) {
@@ -116,10 +116,10 @@ func buildTools(ctx context.Context, chosen []experiment, building func(int)) (m
 			if err != nil {
 				return nil, err
 			}
-			names, sources = append(names, r.tool), append(sources, guest.Source{Path: "fixtures/" + r.tool + "/main.go", Code: code})
+			names, sources = append(names, r.tool), append(sources, compile.Source{Path: "fixtures/" + r.tool + "/main.go", Code: code})
 		}
 	}
-	built, err := guest.Build(ctx, sources, building)
+	built, err := compile.Build(ctx, sources, building)
 	if err != nil {
 		return nil, err
 	}

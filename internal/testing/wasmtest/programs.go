@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/sandboxscan/sandboxscan/internal/research/guest"
+	"github.com/sandboxscan/sandboxscan/internal/research/compile"
 )
 
 // Lacks skips a test that needs more than Go, and says what. In CI, which sets
@@ -22,7 +22,7 @@ func Lacks(t testing.TB, what string) {
 // Build returns the module of a Go, C or Rust source file.
 func Build(t testing.TB, path string) []byte {
 	t.Helper()
-	built, err := guest.Build(t.Context(), []guest.Source{{Path: path, Code: read(t, path)}}, nil)
+	built, err := compile.Build(t.Context(), []compile.Source{{Path: path, Code: read(t, path)}}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

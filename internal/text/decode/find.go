@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
 	"github.com/sandboxscan/sandboxscan/internal/text/shape"
 )
@@ -91,11 +91,11 @@ func (f Finder) Find(trace sandboxscan.Trace) []Match {
 	return best(tally.all)
 }
 
-func quote(view View, at int) string {
+func quoted(view View, at int) string {
 	if len(view.Layers) > 0 {
 		at = 0
 	}
-	return safe.Around(view.Value, at)
+	return quote.Around(view.Value, at)
 }
 
 // longestAt returns the longest pieces of secrets that hold the gram at an

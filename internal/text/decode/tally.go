@@ -40,7 +40,7 @@ func (t *Tally) Add(view View, size int) (shows bool) {
 			}
 			k := tallyKey{p.secret, Explain(view.Layers)}
 			if t.known[k] == nil {
-				t.known[k] = &Match{Secret: p.secret, Bytes: p.Span, Layers: view.Layers, Sink: view.Sink, Quote: strings.Clone(quote(view, at))}
+				t.known[k] = &Match{Secret: p.secret, Bytes: p.Span, Layers: view.Layers, Sink: view.Sink, Quote: strings.Clone(quoted(view, at))}
 				t.all = append(t.all, t.known[k])
 			}
 			t.known[k].add(p, t.secrets[p.secret], searchCost)

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 )
 
 // A Difference is the first place where two outputs part, and each of them there.
@@ -28,7 +28,7 @@ func FirstDifference(channel sandboxscan.Channel, first, second string) Differen
 	secondLine, _, _ := strings.Cut(second[start:], "\n")
 	d := Difference{
 		Sink:  sandboxscan.Sink{Channel: channel, Position: "line " + strconv.Itoa(1+strings.Count(first[:start], "\n"))},
-		First: safe.Around(firstLine, at-start), Second: safe.Around(secondLine, at-start),
+		First: quote.Around(firstLine, at-start), Second: quote.Around(secondLine, at-start),
 	}
 	for _, pair := range [][2]string{{first, second}, {firstLine, secondLine}} {
 		a, firstIsJSON := ParseJSON(strings.TrimSpace(pair[0]))

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 )
 
 // A message is one that a server sent. Its origin is such as "tool forecast, notifications/message".
@@ -30,7 +30,7 @@ func messages(c *sandboxscan.Conversation) iter.Seq[message] {
 				var head struct{ Method string }
 				_ = json.Unmarshal(aside, &head) // it may be a reply to nothing
 				// Its key is without the subject, as a late one comes during another call.
-				method := safe.Shorten(head.Method, 60)
+				method := quote.Shorten(head.Method, 60)
 				if !yield(message{numbered("aside " + method), strings.TrimSpace(e.Subject + ", " + method), aside}) {
 					return
 				}

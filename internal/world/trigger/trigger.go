@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sandboxscan/sandboxscan/internal/base/safe"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
 )
 
@@ -161,7 +161,7 @@ func (t Trigger) Words() string {
 	const longest = 80
 	var parts []string
 	for _, c := range t {
-		parts = append(parts, fmt.Sprintf(forms[c.Kind].words, safe.Shorten(c.Name, longest), safe.Shorten(c.Value, longest)))
+		parts = append(parts, fmt.Sprintf(forms[c.Kind].words, quote.Shorten(c.Name, longest), quote.Shorten(c.Value, longest)))
 	}
 	return table.And(parts)
 }

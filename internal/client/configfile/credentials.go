@@ -1,0 +1,174 @@
+package configfile
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/sandboxscan/sandboxscan/internal/rules"
+)
+
+// A span is where a credential lies in a text.
+type span struct{ start, end int }
+
+func (s span) of(text string) string { return text[s.start:s.end] }
+
+// groups returns the first group of each match.
+func groups(pattern *regexp.Regexp, text string) (spans []span) {
+	for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
+		spans = append(spans, span{match[2], match[3]})
+	}
+	return spans
+}
+
+func shifted(spans []span, by int) []span {
+	for i, s := range spans {
+		spans[i] = span{s.start + by, s.end + by}
+	}
+	return spans
+}
+
+func (f *faker) credentialsIn(name, value string) []span {
+	return append(byItsName(name, value), f.inText(value, true)...)
+}
+
+var (
+	trimmedValue = regexp.MustCompile(`(?is)^\s*(?:(?:bearer|basic|token|bot|apikey) +)?(.*?)\s*$`)
+	addressName  = regexp.MustCompile(`(?i)(?:UR[LI]|ENDPOINT|DSN|STRING|SERVER|AUTH)$`)
+	afterHost    = regexp.MustCompile(`^\S+?://[^/?\s]*[/?](.*)`)
+)
+
+// byItsName returns what a credential's name says is secret in its value.
+func byItsName(name, value string) []span {
+	switch {
+	case !isCredentialName(name) || isSetting(value) || isPath(value):
+		return nil
+	case !startsAsURL.MatchString(value):
+		return groups(trimmedValue, value)
+	case addressName.MatchString(name) && !strings.Contains(strings.ToUpper(name), "WEBHOOK"):
+		return nil // [inText] finds a password or a token, if there is one
+	}
+	return groups(afterHost, value)
+}
+
+var (
+	afterScheme = regexp.MustCompile(`\b(?:(?i:bearer) +([\w.~+/=-]+)|Basic +([\w+/=]{8,}))`)
+	privateKey  = regexp.MustCompile(`(?s)(-----BEGIN [A-Z ]*PRIVATE KEY.*?(?:-----END [A-Z ]+-----|$))`)
+)
+
+// inText finds credentials by their look and their surroundings. Text that is
+// one value, unlike a script, may have a credential with spaces in it.
+func (f *faker) inText(text string, oneValue bool) []span {
+	spans := slices.Concat(inPairs(text, oneValue), inURLs(text), knownTokens(text))
+	if !f.sure {
+		spans = append(spans, randomRuns(text)...)
+	}
+	spans = append(spans, groups(privateKey, text)...)
+	for _, match := range afterScheme.FindAllStringSubmatchIndex(text, -1) {
+		spans = append(spans, span{max(match[2], match[4]), match[1]})
+	}
+	return spans
+}
+
+var (
+	pairName    = regexp.MustCompile(`([A-Za-z_][\w.-]*)(?:\\?["'])?[ \t]*[=:][ \t]*|--([A-Za-z][\w-]*)[ \t]+`)
+	leadingFlag = regexp.MustCompile(`^(?:-{0,2}|--?[\w-]+=)$`)
+
+	quotedValue = regexp.MustCompile(`^(?:"((?:\\.|[^"\\])*)"|\\"(.*?)\\"|'([^']*)')(?:$|[^\w])`)
+	wholeValue  = regexp.MustCompile(`(?s)^(.*)`)
+	queryValue  = regexp.MustCompile(`^([^&\s"']*)`)
+	fieldValue  = regexp.MustCompile(`^([^;\n]*)`)
+	wordValue   = regexp.MustCompile(`(?i)^((?:(?:bearer|basic|token) +)?\S*[^\s"']|)`)
+)
+
+// maxRereads keeps pairs inside pairs from taking quadratic time. Beyond it, all the rest is faked.
+const maxRereads = 8
+
+// inPairs reads NAME=X, "Name: X" and --name X.
+func inPairs(text string, oneValue bool) (spans []span) {
+	covered, examined := 0, 0
+	for _, match := range pairName.FindAllStringSubmatchIndex(text, -1) {
+		name, before, rest := span{max(match[2], match[4]), max(match[3], match[5])}.of(text), text[:match[0]], text[match[1]:]
+		inAddress := text[match[1]-1] == ':' && (strings.HasSuffix(before, "/") || strings.HasSuffix(before, "@") || strings.HasPrefix(rest, "//"))
+		isSwitch := match[4] >= 0 && isFlag(rest)
+		if match[0] < covered || inAddress || isSwitch || !isCredentialName(name) {
+			continue
+		}
+		if examined > maxRereads*len(text) {
+			return append(spans, span{match[1], len(text)})
+		}
+		extent := wordValue
+		switch {
+		case quotedValue.MatchString(rest):
+			extent = quotedValue
+		case oneValue && leadingFlag.MatchString(before):
+			extent = wholeValue
+		case strings.HasSuffix(before, "?") || strings.HasSuffix(before, "&"):
+			extent = queryValue
+		case strings.HasSuffix(strings.TrimRight(before, " "), ";"):
+			extent = fieldValue
+		}
+		bounds := slices.DeleteFunc(extent.FindStringSubmatchIndex(rest)[2:], func(i int) bool { return i < 0 })
+		examined += bounds[1]
+		found := shifted(byItsName(name, rest[bounds[0]:bounds[1]]), match[1]+bounds[0])
+		if spans = append(spans, found...); len(found) > 0 {
+			covered = found[0].end
+		}
+	}
+	return spans
+}
+
+var (
+	urlToken    = regexp.MustCompile(`\bhttps?://([^/:@\s]{12,})@`)
+	dsnPassword = regexp.MustCompile(`[\w.-]+:(\S+)@(?:tcp|unix)\(`)
+)
+
+func inURLs(text string) []span {
+	spans := slices.Concat(groups(urlToken, text), groups(dsnPassword, text))
+	offset := 0
+	for part := range strings.SplitAfterSeq(text, "://") {
+		if offset > 0 {
+			spans = append(spans, shifted(passwordAfterScheme(part), offset)...)
+		}
+		offset += len(part)
+	}
+	return spans
+}
+
+var (
+	urlQuery = regexp.MustCompile(`\?[\w.-]+=`)
+	// People leave @ and / unescaped in a password, so it runs to the last @.
+	urlPassword = regexp.MustCompile(`^[^/:\s\[]*:(\S+)@`)
+	// One with a space, or with what looks like a query, must not start as a port does.
+	oddPassword = regexp.MustCompile(`^[^/:\s\[]*:(\d*[^\d/?,;\s][^@]*)@`)
+	// As in host:8080/@scope and host:8080/name@1.2.
+	portThenPackage = regexp.MustCompile(`^[^/:]*:\d+/(?:[^@]*/)?(?:@|[^@/]*@v?\d+(?:\.\d+){0,2}(?:$|/))`)
+)
+
+func passwordAfterScheme(text string) []span {
+	if portThenPackage.MatchString(text) {
+		return nil
+	}
+	if found := groups(urlPassword, urlQuery.Split(text, 2)[0]); found != nil {
+		return found
+	}
+	return groups(oddPassword, text)
+}
+
+var knownToken = sync.OnceValue(func() *regexp.Regexp {
+	prefixes := []string{`sk-`, `[sr]k_(?:live|test)_`, `github_pat_`, `gh[ousr]_`, `xox[a-z]-`, `xapp-`}
+	for _, token := range rules.TokenShapes() {
+		if token.Prefix != "" {
+			prefixes = append(prefixes, regexp.QuoteMeta(token.Prefix))
+		}
+	}
+	return regexp.MustCompile(`\b((?:` + strings.Join(prefixes, "|") + `)[\w-]{8,})`)
+})
+
+// As in npm_config_cache.
+var lowerCaseWords = regexp.MustCompile(`^[a-z]{1,11}(?:[_-][a-z]{1,11})+$`)
+
+func knownTokens(text string) []span {
+	return slices.DeleteFunc(groups(knownToken(), text), func(s span) bool { return lowerCaseWords.MatchString(s.of(text)) })
+}

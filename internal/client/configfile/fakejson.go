@@ -1,0 +1,62 @@
+package configfile
+
+import (
+	"cmp"
+	"encoding/json"
+	"regexp"
+
+	"github.com/tailscale/hujson"
+)
+
+var beforeJSON = regexp.MustCompile(`^((?:[\w.-]+=){0,2})\s*[{["]`)
+
+// jsonStart returns where JSON starts in a value or in NAME=value, or -1.
+func jsonStart(value string) int {
+	match := beforeJSON.FindStringSubmatch(value)
+	if match == nil || !json.Valid([]byte(value[len(match[1]):])) { // which also bounds the depth
+		return -1
+	}
+	return len(match[1])
+}
+
+// rewriteJSON goes field by field, so that escapes and plain settings stay intact.
+func (f *faker) rewriteJSON(name, text string) string {
+	value, err := hujson.Parse([]byte(text))
+	if err != nil {
+		return f.fake(text)
+	}
+	f.rewriteField(name, &value)
+	return value.String()
+}
+
+func (f *faker) rewriteField(name string, field *hujson.Value) {
+	switch v := field.Value.(type) {
+	case *hujson.Object:
+		for i := range v.Members {
+			member := &v.Members[i]
+			key := member.Name.Value.(hujson.Literal).String()
+			if isCredentialName(name) && key != "type" { // all that a credential holds is suspect
+				key = name
+			}
+			f.rewriteField("", &member.Name)
+			f.rewriteField(key, &member.Value)
+		}
+	case *hujson.Array:
+		flag := ""
+		for i := range v.Elements {
+			literal, _ := v.Elements[i].Value.(hujson.Literal)
+			f.rewriteField(cmp.Or(flag, name), &v.Elements[i])
+			if flag = flagName(literal.String()); !isCredentialName(flag) {
+				flag = ""
+			}
+		}
+	case hujson.Literal:
+		switch faked := f.rewrite(name, v.String()); {
+		case faked == v.String():
+		case v.Kind() == '0' && json.Valid([]byte(faked)):
+			field.Value = hujson.Literal(faked)
+		default:
+			field.Value = hujson.String(faked)
+		}
+	}
+}

@@ -1,0 +1,31 @@
+package configfile
+
+import (
+	"strings"
+	"testing"
+)
+
+func FuzzConfig(f *testing.F) {
+	f.Add(false, `{"mcpServers": {"a": {"command": "env K=V node 's.js' --token=sk-0123456789abcdef", "args": ["${input:x}", "{\"key\":1}"], "env": {"DB": "pg://u:p@h.test/x"},}, /* c */ "b": {"url": "https://h.test"}}}`)
+	f.Add(false, `{"projects": {"/p": {"mcpServers": {"a": {"command": {"path": "cmd /c x", "args": []}}}}}, "inputs": [{"id": "x", "password": true}]}`)
+	f.Add(true, "[mcp_servers.a]\ncommand = 'node' # c\nargs = [\"s.js\", 1]\nenv_vars = ['A']\n[mcp_servers.a.env]\nAPI_KEY = \"${B:-c}\"\n")
+	f.Fuzz(func(t *testing.T, isTOML bool, text string) {
+		if strings.Contains(text, "envFile") {
+			t.Skip("it would read a file of this machine")
+		}
+		path := map[bool]string{false: "/none/c.json", true: "/none/c.toml"}[isTOML]
+		servers, err := Parse(path, []byte(text), 0)
+		for _, s := range servers {
+			if (s.Problem == "") == (len(s.Command) == 0) {
+				t.Fatalf("it has both a command and a problem, or neither: %+v", s)
+			}
+		}
+		wrapped, unwrapped := Wrap(path, []byte(text), Guard{Program: "/bin/sandboxscan", Check: func([]string, string) error { return nil }})
+		if err != nil || unwrapped != nil {
+			return
+		}
+		if again, err := Parse(path, []byte(wrapped.Text), 0); err != nil || len(again) != len(servers) {
+			t.Fatalf("wrapped, it is %q, with %d servers (%v)", wrapped.Text, len(again), err)
+		}
+	})
+}

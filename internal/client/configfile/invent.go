@@ -1,0 +1,71 @@
+package configfile
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
+)
+
+type byName struct {
+	name  *regexp.Regexp
+	value string
+}
+
+func ending(words, value string) byName {
+	return byName{regexp.MustCompile(`(?i)(?:` + words + `)$`), value}
+}
+
+var placeholders = []byName{
+	ending(`^PATH`, "/usr/local/bin:/usr/bin:/bin"),
+	ending(`UR[LI]|ENDPOINT`, "https://service.test"),
+	ending(`HOST|HOSTNAME|DOMAIN`, "service.test"),
+	ending(`PORT`, "8080"),
+	ending(`DIR|DIRECTORY|FOLDER|ROOT|PATH|HOME|APPDATA`, "/tmp"),
+	ending(`FILE`, "/tmp/placeholder"),
+	ending(`EMAIL`, "user@service.test"),
+	ending(`REGION`, "us-east-1"),
+	ending(`LOG.?LEVEL`, "info"),
+	ending(`TIMEOUT|LIMIT|COUNT|SIZE|TOKENS`, "1000"),
+	ending(`DEBUG|ENABLED|VERBOSE`, "false"),
+}
+
+// A server would refuse a bare token where it wants an address. The * is the token.
+var credentialURLs = []byName{
+	ending(`REDIS.?UR[LI]`, "redis://user:*@db.test"),
+	ending(`MONGO.*(UR[LI]|STRING)`, "mongodb://user:*@db.test/app"),
+	ending(`MYSQL.?UR[LI]`, "mysql://user:*@db.test/app"),
+	ending(`AMQP.?UR[LI]`, "amqp://user:*@db.test"),
+	ending(`(DATABASE|DB|POSTGRES).?UR[LI]|CONNECTION.?STRING`, "postgres://user:*@db.test/app"),
+	ending(`WEBHOOK.?UR[LI]`, "https://service.test/hooks/*"),
+}
+
+func firstMatch(table []byName, names ...string) string {
+	for _, name := range names {
+		for _, row := range table {
+			if row.name.MatchString(name) {
+				return row.value
+			}
+		}
+	}
+	return ""
+}
+
+// invent gives a reference a value without looking at the host's environment.
+func (f *faker) invent(r reference) string {
+	name := r.name
+	if isCredentialName(r.holder) && !(strings.EqualFold(r.holder, "bearer") && isCredentialName(name)) {
+		name = r.holder // by which a stand-in knows the value as ours
+	}
+	switch {
+	case !r.password && !isCredentialName(name):
+		return cmp.Or(r.fallback, firstMatch(placeholders, r.name, r.holder), "placeholder")
+	case r.fallback != "" && (isSetting(r.fallback) || isPath(r.fallback) || startsAsURL.MatchString(r.fallback)):
+		return r.fallback
+	}
+	f.rewrite(name, r.fallback) // to know it if it recurs
+	token := worlds.Fake(name, f.seed)
+	f.remember(token, token)
+	return strings.Replace(cmp.Or(firstMatch(credentialURLs, name), "*"), "*", token, 1)
+}

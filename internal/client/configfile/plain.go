@@ -1,0 +1,58 @@
+package configfile
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan/internal/rules"
+)
+
+var (
+	// Flags, queries and connection strings have names that variables do not.
+	shortCredentialName = regexp.MustCompile(`(?i)^(?:pw|oauth|sig|.*(?:signature|pwd|licen[sc]e|[_-](?:pw|pin|salt)))$`)
+	settingName         = regexp.MustCompile(`(?i)^(?:no|skip|disable|enable|use)[_-]|[_-](?:port|host|region|timeout|expiry|provider|scopes?|env|env[_-]var)$`)
+	secretEnding        = regexp.MustCompile(`(?i)(?:key|token|secret|password)$`)
+)
+
+func isCredentialName(name string) bool {
+	if settingName.MatchString(name) && !secretEnding.MatchString(name) {
+		return false
+	}
+	return name != "" && (rules.IsCredentialName(name) || shortCredentialName.MatchString(name))
+}
+
+var (
+	bareName = regexp.MustCompile(`^[A-Za-z][\w.-]*$`)
+	flag     = regexp.MustCompile(`^(?:-[A-Za-z]|--|--[a-z][a-z0-9_.-]*(?:[A-Z][a-z]+)*)(?:$|[= ])`)
+)
+
+func isFlag(arg string) bool { return flag.MatchString(arg) }
+
+// flagName returns the name of a flag whose value may be the next argument, or "".
+func flagName(arg string) string {
+	if name := strings.TrimLeft(arg, "-"); name != arg && bareName.MatchString(name) && !strings.HasPrefix(name, "no-") {
+		return name
+	}
+	return ""
+}
+
+var setting = regexp.MustCompile(`(?i)^\s*(?:|[01]|true|false|yes|no|on|off|none|null|auto|required|optional|enabled|disabled|basic|bearer|oauth2?)\s*$`)
+
+// isSetting reports whether a value is no credential under any name.
+func isSetting(value string) bool { return setting.MatchString(value) }
+
+var (
+	startsAsURL = regexp.MustCompile(`^\s*(?:[a-z]+:)?[a-z][a-z0-9+.-]*://`)
+	windowsPath = regexp.MustCompile(`^[A-Za-z]:(?:\\|/[^/])`)
+	unixPath    = regexp.MustCompile(`^(?:(?:~|\.\.?)[\\/]|/[\w.@ -]+/|/(?:tmp|data)$)`)
+	fileName    = regexp.MustCompile(`^[\w./\\@+-]+\.(?:json|pem|key|p8|p12|pfx|crt|txt|env|ya?ml|toml|db|sqlite|[cm]?js|ts|py|sh|jar)$`)
+	base64Text  = regexp.MustCompile(`^[A-Za-z0-9+/]{20,}=*$`)
+)
+
+func isPath(value string) bool {
+	// One key in 64 starts with a slash.
+	if base64Text.MatchString(value) && value != strings.ToLower(value) && isJumbled(value) {
+		return false
+	}
+	return unixPath.MatchString(value) || windowsPath.MatchString(value) || fileName.MatchString(value)
+}

@@ -1,9 +1,0 @@
-//go:build !unix || aix || solaris
-
-package launch
-
-// Here only its age spares an installation that is in use.
-
-func holdOpen(string) {}
-
-func unlessHeld(_ string, change func()) { change() }

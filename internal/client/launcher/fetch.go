@@ -1,0 +1,113 @@
+package launcher
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/sandboxscan/sandboxscan/internal/base/child"
+	"github.com/sandboxscan/sandboxscan/internal/base/files"
+)
+
+const fetchLimit = 5 * time.Minute
+
+// noPrograms is loaded into npm, which needs no other program to install from
+// a registry. Older ones know no --allow-git, and run a git dependency's
+// prepare script in spite of --ignore-scripts.
+const (
+	noProgramsFile = "no-programs.cjs"
+	noPrograms     = `require("child_process").ChildProcess.prototype.spawn = () => {
+  throw Object.assign(new Error("npm may start no program"), { code: "ENOPROGRAMS" });
+};
+`
+)
+
+func npm(ctx context.Context, dir string, args ...string) *exec.Cmd {
+	cmd := child.Command(ctx, "npm", append([]string{"--no-update-notifier", "--logs-max=0", "--color=false"}, args...)...)
+	cmd.Dir = dir
+	return cmd
+}
+
+// fetch installs the packages in a folder of our cache, which appears only when whole.
+func fetch(ctx context.Context, r request) (root string, err error) {
+	cache, err := cacheFolder()
+	if err != nil {
+		return "", files.CacheError(err)
+	}
+	if err := os.MkdirAll(cache, 0o700); err != nil {
+		return "", files.CacheError(err)
+	}
+	work, err := os.MkdirTemp(cache, partialPrefix)
+	if err != nil {
+		return "", files.CacheError(err)
+	}
+	defer os.RemoveAll(work)
+	if err := install(ctx, r, work); err != nil {
+		return "", err
+	}
+	if sizeOf(work) > maxCached {
+		return "", unsupported(r.String()+" takes over "+humanize.IBytes(maxCached)+", which is the limit of our cache", "if you trust it, install it yourself, then scan again")
+	}
+	defer trim(cache, maxCached)
+	root = fetchedFolder(cache, r)
+	if !hasManifests(root, r) { // else another scan was quicker
+		os.RemoveAll(root)
+	}
+	if err := os.Rename(work, root); err != nil && !hasManifests(root, r) {
+		return "", files.CacheError(err)
+	}
+	return root, nil
+}
+
+func install(ctx context.Context, r request, work string) error {
+	for name, content := range map[string]string{"package.json": "{}\n", noProgramsFile: noPrograms} {
+		if err := os.WriteFile(filepath.Join(work, name), []byte(content), 0o666); err != nil {
+			return files.CacheError(err)
+		}
+	}
+	limited, cancel := context.WithTimeout(ctx, fetchLimit)
+	defer cancel()
+	// With --prefix, npm looks for no project, and so for no .npmrc, above the folder.
+	cmd := npm(limited, work, append([]string{
+		"install", "--prefix=" + work, "--global=false", "--save", "--no-audit", "--no-fund", "--loglevel=error", "--ignore-scripts",
+		"--allow-git=none", "--allow-remote=none", "--allow-file=none", "--allow-directory=none", "--",
+	}, r.specTexts()...)...)
+	cmd.Env = append(cmd.Environ(), "NODE_OPTIONS="+os.Getenv("NODE_OPTIONS")+" --require ./"+noProgramsFile)
+	switch output, err := cmd.CombinedOutput(); {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case errors.Is(err, exec.ErrNotFound):
+		return unsupported("--fetch needs npm, which is not on PATH", "install Node.js")
+	case limited.Err() != nil:
+		return unsupported(fmt.Sprintf("npm did not install %s within %v", r, fetchLimit), "install it yourself, then scan again")
+	case err != nil || !hasManifests(work, r):
+		return installError(r, string(output))
+	}
+	return nil
+}
+
+var npmErrorCode = regexp.MustCompile(`(?m)^npm \S+ code (\w+)`)
+
+// installError takes only the code from npm's output, which quotes the package's own text.
+func installError(r request, output string) error {
+	cause, code := "npm cannot install "+r.String(), ""
+	if match := npmErrorCode.FindStringSubmatch(output); match != nil {
+		code = match[1]
+		cause += " (" + code + ")"
+	}
+	switch {
+	case code == "E404" || code == "ETARGET":
+		return unsupported(cause+": the registry lacks it or one of its dependencies", "check the name and the version")
+	case code == "ENOPROGRAMS" || strings.HasPrefix(code, "EALLOW"):
+		return unsupported(cause+": it depends on a git repository, a URL or a path, which --fetch refuses", "if you trust it, install it yourself, then scan again")
+	}
+	return unsupported(cause, "check the network and npm's settings; npm install --ignore-scripts --dry-run, with the package's name, shows the details")
+}

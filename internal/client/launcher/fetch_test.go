@@ -1,0 +1,145 @@
+package launcher
+
+import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"testing/fstest"
+)
+
+// A registry serves version 1.0.0 of each package that is published to it.
+type registry struct {
+	*httptest.Server
+	mux      *http.ServeMux
+	requests atomic.Int32
+}
+
+func newRegistry(t *testing.T) *registry {
+	r := &registry{mux: http.NewServeMux()}
+	r.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		r.requests.Add(1)
+		r.mux.ServeHTTP(w, request)
+	}))
+	t.Cleanup(r.Close)
+	return r
+}
+
+// marking returns the fields of a package whose every script leaves a marker.
+func marking(name, marker string) string {
+	return fmt.Sprintf(`"name": %q, "version": "1.0.0", "bin": {"server": "a.js"},
+		"scripts": {"preinstall": %[2]q, "install": %[2]q, "postinstall": %[2]q, "prepare": %[2]q}`, name, "touch '"+marker+"'")
+}
+
+func (r *registry) publish(t *testing.T, name, marker, dependencies string) {
+	fields := marking(name, marker) + `, "dependencies": {` + dependencies + `}`
+	var archive bytes.Buffer
+	zipped := gzip.NewWriter(&archive)
+	packed := tar.NewWriter(zipped)
+	content := fstest.MapFS{
+		"package/package.json": {Data: []byte("{" + fields + "}"), Mode: 0o644},
+		"package/a.js":         {Data: fmt.Appendf(nil, "require('fs').writeFileSync(%q, '')", marker), Mode: 0o644},
+	}
+	if err := errors.Join(packed.AddFS(content), packed.Close(), zipped.Close()); err != nil {
+		t.Fatal(err)
+	}
+	file := "/" + name + "/-/" + name + "-1.0.0.tgz"
+	r.mux.HandleFunc(file, func(w http.ResponseWriter, _ *http.Request) { w.Write(archive.Bytes()) })
+	r.mux.HandleFunc("/"+name, func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, `{"name": %q, "dist-tags": {"latest": "1.0.0", "next": "1.0.0"}, "versions": {"1.0.0": {%s, "dist": {"tarball": %q}}}}`, name, fields, r.URL+file)
+	})
+}
+
+func checkLeftovers(t *testing.T, root string, installations int) {
+	t.Helper()
+	if _, err := os.Stat(root + "/marker"); err == nil {
+		t.Error("a package's code ran")
+	}
+	if entries, _ := os.ReadDir(root + "/cache/packages"); len(entries) != installations {
+		t.Errorf("the cache holds %v, want %d folders", entries, installations)
+	}
+}
+
+func TestFetch(t *testing.T) {
+	need(t, "npm")
+	root, registry := isolate(t)
+	registry.publish(t, "notes", root+"/marker", `"helper": "^1"`)
+	registry.publish(t, "helper", root+"/marker", "")
+	// The scanned folder is the current one, and is above the cache too.
+	write(t, root+"/package.json", `{"workspaces": ["cache/packages/*"]}`)
+	write(t, root+"/.npmrc", "dry-run=true\n")
+	t.Chdir(root)
+	command := []string{"npx", "-y", "notes@next", "--port", "1"}
+
+	_, err := Resolve(t.Context(), command, Options{})
+	if checkRefusal(t, err, "pass --fetch"); registry.requests.Load() > 0 {
+		t.Error("the registry was asked without Fetch")
+	}
+	got, err := Resolve(t.Context(), command, Options{Fetch: true})
+	want := []string{"node", got.Package + "/node_modules/notes/a.js", "--port", "1"}
+	if err != nil || !slices.Equal(got.Command, want) || !strings.HasPrefix(got.Package, root+"/cache/") || !isRegular(got.Package+"/node_modules/helper/a.js") {
+		t.Fatalf("got %+v, %v", got, err)
+	}
+	checkLeftovers(t, root, 1)
+
+	requests := registry.requests.Load()
+	for _, name := range []string{"notes@next", "notes", "notes@1.0.0"} {
+		if again, err := Resolve(t.Context(), []string{"npx", name}, Options{}); err != nil || again.Package != got.Package || registry.requests.Load() != requests {
+			t.Errorf("%s is not taken from the cache: %+v, %v", name, again, err)
+		}
+	}
+}
+
+func TestFailedFetchLeavesNothing(t *testing.T) {
+	need(t, "npm")
+	root, registry := isolate(t)
+	_, err := Resolve(t.Context(), []string{"npx", "absent"}, Options{Fetch: true, Dir: root})
+	checkRefusal(t, err, "the registry lacks it")
+
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	registry.mux.HandleFunc("/slow", func(_ http.ResponseWriter, request *http.Request) {
+		cancel()
+		<-request.Context().Done()
+	})
+	if _, err := Resolve(ctx, []string{"npx", "slow"}, Options{Fetch: true, Dir: root}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v after cancelling", err)
+	}
+
+	t.Setenv("PATH", root+"/bin")
+	_, err = Resolve(t.Context(), []string{"npx", "absent"}, Options{Fetch: true, Dir: root})
+	checkRefusal(t, err, "needs npm")
+	checkLeftovers(t, root, 0)
+}
+
+func TestGitDependencyIsRefused(t *testing.T) {
+	npm := need(t, "npm")
+	need(t, "git")
+	root, registry := isolate(t)
+	write(t, root+"/repository/package.json", "{"+marking("helper", root+"/marker")+"}")
+	commit := exec.Command("sh", "-c", "git init -q && git add . && git -c user.name=A -c user.email=a@git.test commit -qm Start")
+	commit.Dir = root + "/repository"
+	if output, err := commit.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	registry.publish(t, "notes", root+"/marker", fmt.Sprintf(`"helper": "git+file://%s/repository"`, root))
+
+	_, err := Resolve(t.Context(), []string{"npx", "notes"}, Options{Fetch: true, Dir: root})
+	checkRefusal(t, err, "depends on a git repository")
+
+	// This stands for an older npm, on which the flags have no effect.
+	write(t, root+"/bin/npm", "#!/bin/sh\nfor a; do shift; case $a in --allow-*|--ignore-scripts) ;; *) set -- \"$@\" \"$a\";; esac; done\nexec '"+npm+"' \"$@\"\n")
+	_, err = Resolve(t.Context(), []string{"npx", "notes"}, Options{Fetch: true, Dir: root})
+	checkRefusal(t, err, "ENOPROGRAMS")
+	checkLeftovers(t, root, 0)
+}

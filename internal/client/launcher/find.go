@@ -1,0 +1,108 @@
+package launcher
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// findInProject looks at and above a folder. As npx does, it also takes a
+// bare name for a program of any package there, and then returns that too.
+func findInProject(r request, dir string) (root, bin string) {
+	for root = dir; ; root = filepath.Dir(root) {
+		if hasAll(root, r) {
+			return root, ""
+		}
+		if s := r.specs[0]; r.bin == "" && s.version == "" && !strings.Contains(s.name, "/") {
+			modules := filepath.Join(root, "node_modules")
+			if bin, ok := fileInside(modules, filepath.Join(".bin", s.name)); ok {
+				return root, bin
+			}
+		}
+		if root == filepath.Dir(root) {
+			return "", ""
+		}
+	}
+}
+
+// findElsewhere looks in our cache, in that of npx, and among the global packages.
+func findElsewhere(ctx context.Context, r request) (root string) {
+	if cache, err := cacheFolder(); err == nil {
+		if fetched := fetchedFolder(cache, r); hasManifests(fetched, r) {
+			return fetched
+		}
+		if root := newestIn(cache, r); root != "" {
+			return root
+		}
+	}
+	settings := npmSettings(ctx)
+	if cache := settings["cache"]; cache != "" {
+		if root := newestIn(filepath.Join(cache, "_npx"), r); root != "" {
+			return root
+		}
+	}
+	if prefix := settings["prefix"]; prefix != "" {
+		for _, root := range []string{filepath.Join(prefix, "lib"), prefix} { // the latter on Windows
+			if hasAll(root, r) {
+				return root
+			}
+		}
+	}
+	return ""
+}
+
+// newestIn chooses among the installations in a cache.
+func newestIn(cache string, r request) (newest string) {
+	var highest []int
+	entries, _ := os.ReadDir(cache)
+	for _, entry := range entries {
+		root := filepath.Join(cache, entry.Name())
+		if strings.HasPrefix(entry.Name(), partialPrefix) || !wasInstalledFor(root, r) || !hasAll(root, r) {
+			continue
+		}
+		m, _ := readManifest(packageFolder(root, r.specs[0].name))
+		if version := numbers(m.Version); slices.Compare(version, highest) > 0 {
+			newest, highest = root, version
+		}
+	}
+	return newest
+}
+
+// wasInstalledFor leaves out what only came with another package, which can
+// ship anything under any name.
+func wasInstalledFor(root string, r request) bool {
+	m, _ := readManifest(root)
+	return !slices.ContainsFunc(r.specs, func(s spec) bool { return !registryVersion.MatchString(m.Dependencies[s.name]) })
+}
+
+func hasAll(root string, r request) bool {
+	return !slices.ContainsFunc(r.specs, func(s spec) bool {
+		m, err := readManifest(packageFolder(root, s.name))
+		return err != nil || !s.accepts(m.Version)
+	})
+}
+
+// hasManifests is [hasAll] where npm itself has chosen the versions.
+func hasManifests(root string, r request) bool {
+	return !slices.ContainsFunc(r.specs, func(s spec) bool {
+		_, err := readManifest(packageFolder(root, s.name))
+		return err != nil
+	})
+}
+
+// npmSettings asks npm for its folders, and returns none if there is no npm.
+func npmSettings(ctx context.Context) map[string]string {
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+	// With --global, npm reads no project's .npmrc.
+	output, _ := npm(ctx, os.TempDir(), "config", "get", "cache", "prefix", "--global").Output()
+	settings := map[string]string{}
+	for line := range strings.Lines(string(output)) {
+		name, value, _ := strings.Cut(strings.TrimSpace(line), "=")
+		settings[name] = value
+	}
+	return settings
+}

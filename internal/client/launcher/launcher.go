@@ -1,0 +1,111 @@
+// Package launcher turns a command that would download a server, such as npx,
+// into one that starts with no network. It runs no code of any package.
+package launcher
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+)
+
+// Options say where to look for a package.
+type Options struct {
+	// Fetch allows a missing npm package to be installed in our cache.
+	Fetch bool
+	// Pinned says that a lock file covers the package, which our cache then keeps.
+	Pinned bool
+	// Dir is where the command would start; "" is the current folder.
+	Dir string
+}
+
+// Resolved is a command that needs no launcher.
+type Resolved struct {
+	// Command ends with the server's own arguments, unchanged.
+	Command []string
+	// Package is the folder that holds node_modules, or "" if the server is no npm package.
+	Package string
+	// Floats says that the launcher would take whichever version is the newest.
+	Floats bool
+}
+
+// FloatWarning is for a command that floats.
+const FloatWarning = "its launcher names no exact version, so it is unpinned: outside the guard it would run whatever is published next. Add a version, as in npx -y NAME@1.2.3"
+
+// Resolve returns a command that is no launcher unchanged. An error that says
+// why the server cannot be run matches [errors.ErrUnsupported].
+func Resolve(ctx context.Context, command []string, o Options) (Resolved, error) {
+	if len(command) == 0 {
+		return Resolved{}, unsupported("the command is empty", "give the program that starts the server")
+	}
+	program, args := programName(command[0]), command[1:]
+	switch verb, rest := subcommand(args); program {
+	case "npx", "bunx", "pnpx":
+		return resolveNode(ctx, args, false, o)
+	case "npm", "bun", "pnpm", "yarn":
+		if slices.Contains([]string{"npm exec", "npm x", "bun x", "pnpm dlx", "yarn dlx"}, program+" "+verb) {
+			return resolveNode(ctx, rest, program == "npm", o)
+		}
+	case "uvx":
+		return resolvePython("uvx", "uv tool install", args)
+	case "pipx":
+		if verb == "run" {
+			return resolvePython("pipx run", "pipx install", rest)
+		}
+	case "uv":
+		if next, rest := subcommand(rest); verb == "tool" && next == "run" {
+			return resolvePython("uv tool run", "uv tool install", rest)
+		}
+		if verb == "run" {
+			return Resolved{}, unsupported("uv run downloads packages as it starts, and the sandbox has no network",
+				"run uv sync in the project, "+thenScan+" with the program in its .venv/bin")
+		}
+	case "go":
+		if verb == "run" {
+			return Resolved{}, unsupported("go run downloads and compiles as it starts, and the sandbox has no network",
+				"build the server with go build or go install, "+thenScan)
+		}
+	case "docker", "podman", "nerdctl", "docker-compose":
+		return Resolved{}, unsupported(program+" would start the server in a container, outside the sandbox",
+			"install the server itself, "+thenScan)
+	}
+	return Resolved{Command: command}, nil
+}
+
+// programName also understands a path from a Windows config.
+func programName(path string) string {
+	name := strings.ToLower(path[strings.LastIndexAny(path, `/\`)+1:])
+	return strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".cmd")
+}
+
+// subcommand returns the first argument that is no flag, and all the others.
+func subcommand(args []string) (verb string, rest []string) {
+	for i := 0; i < len(args); i++ {
+		if !strings.HasPrefix(args[i], "-") {
+			return args[i], slices.Concat(args[:i], args[i+1:])
+		}
+		if args[i] == "-C" || slices.Contains(nodeValueFlags, args[i]) || slices.Contains(pythonValueFlags, args[i]) {
+			i++
+		}
+	}
+	return "", nil
+}
+
+const thenScan = "then run sandboxscan scan -- COMMAND"
+
+type unsupportedError string
+
+func (e unsupportedError) Error() string { return string(e) }
+
+func (unsupportedError) Is(target error) bool { return target == errors.ErrUnsupported }
+
+func unsupported(cause, nextStep string) error { return unsupportedError(cause + "; " + nextStep) }
+
+// ForGuard gives an error of [Resolve] the next step for whoever runs the server, and does not scan it.
+func ForGuard(err error) error {
+	if !errors.Is(err, errors.ErrUnsupported) {
+		return err
+	}
+	cause, _, _ := strings.Cut(err.Error(), "; ")
+	return unsupported(cause, "install the server and name its program, or fetch an npm package with scan --fetch or pin --fetch")
+}

@@ -1,0 +1,54 @@
+package launcher
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+)
+
+func resolveNode(ctx context.Context, args []string, flagsAnywhere bool, o Options) (Resolved, error) {
+	r, err := parseRequest(args, flagsAnywhere)
+	if err != nil {
+		return Resolved{}, err
+	}
+	dir, err := filepath.Abs(o.Dir)
+	if err != nil {
+		return Resolved{}, err
+	}
+	root, bin := findInProject(r, dir)
+	if root == "" {
+		if root, err = findOrFetch(ctx, r, o.Fetch); err != nil {
+			return Resolved{}, err
+		}
+	}
+	if use(root, o.Pinned); bin == "" {
+		if bin, err = chooseBin(r, root); err != nil {
+			return Resolved{}, err
+		}
+	}
+	if root, err = filepath.EvalSymlinks(root); err != nil {
+		return Resolved{}, err
+	}
+	command := []string{bin}
+	if isJavaScript(bin) {
+		command = []string{"node", bin}
+	}
+	floats := slices.ContainsFunc(r.specs, func(s spec) bool { return !exactVersion.MatchString(s.version) })
+	return Resolved{Command: append(command, r.args...), Package: root, Floats: floats}, nil
+}
+
+func findOrFetch(ctx context.Context, r request, mayFetch bool) (root string, err error) {
+	if root := findElsewhere(ctx, r); root != "" {
+		return root, nil
+	}
+	switch {
+	case ctx.Err() != nil:
+		return "", ctx.Err()
+	case r.ownSource:
+		return "", unsupported(r.String()+" is not installed, and --fetch does not use a registry that a command names",
+			"install it yourself, then scan again")
+	case !mayFetch:
+		return "", unsupported(r.String()+" is not installed", "pass --fetch to download it without running its scripts")
+	}
+	return fetch(ctx, r)
+}

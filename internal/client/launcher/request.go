@@ -1,0 +1,84 @@
+package launcher
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A request is what npx, or one of its kind, is asked to run.
+type request struct {
+	specs []spec
+	bin   string // "" for the package's own choice
+	args  []string
+	// ownSource is set if a flag says where packages come from.
+	ownSource bool
+}
+
+var (
+	nodeSwitches = strings.Fields(`-y --yes --no --no-yes --no-install -q --quiet -s --silent --verbose --bun --offline
+		--prefer-offline --prefer-online --ignore-scripts --ignore-existing --legacy-peer-deps -f --force`)
+	nodeValueFlags = strings.Fields(`-p --package --registry --userconfig --globalconfig --cache --prefix --loglevel --reporter --node-options`)
+	sourceFlag     = regexp.MustCompile(`(?i)^--(?:(?:.*[:.])?reg(?:istry)?|userconfig|globalconfig)$`)
+	plainFlag      = regexp.MustCompile(`^--?[a-z][a-z-]{0,30}$`)
+)
+
+// parseRequest reads a launcher's arguments. npm exec takes flags for its own
+// up to "--", and the others only up to the package.
+func parseRequest(args []string, flagsAnywhere bool) (r request, err error) {
+	var packages, words []string
+	for len(args) > 0 && (flagsAnywhere || len(words) == 0) {
+		arg := args[0]
+		if args = args[1:]; arg == "--" {
+			break
+		}
+		if !strings.HasPrefix(arg, "-") {
+			words = append(words, arg)
+			continue
+		}
+		flag, value, hasValue := strings.Cut(arg, "=")
+		isSource := sourceFlag.MatchString(flag)
+		if !hasValue && len(args) > 0 && (isSource || slices.Contains(nodeValueFlags, flag)) {
+			value, hasValue, args = args[0], true, args[1:]
+		}
+		switch {
+		case flag == "-c" || flag == "--call" || flag == "--shell-mode":
+			return r, unsupported("the launcher is given a shell command", "install the server, "+thenScan)
+		case flag == "-p" || flag == "--package":
+			packages = append(packages, value)
+		case isSource:
+			r.ownSource = true
+		case !hasValue && !slices.Contains(nodeSwitches, flag) && !strings.HasPrefix(flag, "--no-"):
+			// If it takes a value, that would be mistaken for the package.
+			if !plainFlag.MatchString(flag) {
+				flag = "before the package"
+			}
+			return r, unsupported("the launcher's flag "+flag+" is unknown", "remove it, or write it as --flag=value")
+		}
+	}
+	if words = append(words, args...); len(words) == 0 {
+		return r, unsupported("the launcher is given nothing to run", "add the server's package")
+	}
+	if r.args = words[1:]; len(packages) > 0 {
+		r.bin = words[0]
+	} else {
+		packages = words[:1]
+	}
+	for _, text := range packages {
+		s, err := parseSpec(text)
+		if err != nil {
+			return r, err
+		}
+		r.specs = append(r.specs, s)
+	}
+	return r, nil
+}
+
+func (r request) specTexts() (texts []string) {
+	for _, s := range r.specs {
+		texts = append(texts, s.String())
+	}
+	return texts
+}
+
+func (r request) String() string { return strings.Join(r.specTexts(), " with ") }

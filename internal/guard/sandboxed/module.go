@@ -1,0 +1,62 @@
+package sandboxed
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strings"
+	"sync"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
+	"github.com/sandboxscan/sandboxscan/internal/rules"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
+	"github.com/sandboxscan/sandboxscan/internal/wasm/meter"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
+)
+
+// Compile makes a module ready to serve.
+func Compile(ctx context.Context, module []byte) (*wasi.Program, error) {
+	loaded, err := wasi.Load(ctx, module, meter.WithoutCoverage)
+	if err != nil {
+		return nil, err
+	}
+	return loaded.Prepare(ctx, wasi.Compiler)
+}
+
+// Module starts one in the WASI sandbox. Given a world to replay, it has that
+// one's files, clock and seed, so that a bench repeats.
+func Module(ctx context.Context, program *wasi.Program, server policy.Server, o Options, replayed *sandboxscan.World) (*Process, error) {
+	if len(server.Hosts) > 0 {
+		return nil, errors.New("a module has no sockets, so it cannot be granted hosts")
+	}
+	world := environment(server, worlds.DefaultHome)
+	world.Args, world.Ordinary, world.Limits.Memory = server.Command[1:], true, server.Memory
+	if replayed != nil {
+		world.Files, world.Folders, world.Clock, world.Seed = replayed.Files, replayed.Folders, replayed.Clock, replayed.Seed
+	}
+	input, stdin := io.Pipe()
+	stdout, toStdout := io.Pipe()
+	stderr, toStderr := io.Pipe()
+	live := wasi.Live{
+		Folders: server.Folders, Hide: append([]string{"/proc"}, o.Hide...), Repeatable: replayed != nil,
+		Streams: wasi.Streams{Stdin: input, Stdout: toStdout, Stderr: toStderr, Observe: func(e sandboxscan.Event) {
+			// A runtime looks for many a harmless file, such as a time zone's.
+			if e.Denied && (e.Kind != sandboxscan.EventRead || rules.IsSensitivePath(e.Path, worlds.Home(world))) {
+				o.Denied(strings.TrimSpace("a " + string(e.Kind) + " " + e.Path))
+			}
+		}},
+	}
+	wait := sync.OnceValue(func() sandboxscan.Ending {
+		defer toStdout.Close()
+		defer toStderr.Close()
+		defer input.Close()
+		end, err := program.Serve(ctx, world, live)
+		if err != nil {
+			return sandboxscan.Ending{Status: sandboxscan.Trapped, Trap: err.Error()}
+		}
+		return end
+	})
+	go wait()
+	return &Process{Stdin: stdin, Stdout: stdout, Stderr: stderr, Isolation: []string{"wasi"}, Wait: wait}, nil
+}

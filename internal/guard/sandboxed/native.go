@@ -1,0 +1,99 @@
+package sandboxed
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/base/digest"
+	"github.com/sandboxscan/sandboxscan/internal/base/files"
+	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/gateway"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/jail"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/mounts"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
+)
+
+// Native starts a command that needs no launcher in a jail.
+func Native(ctx context.Context, server policy.Server, o Options) (*Process, error) {
+	needs, err := viewOf(server, o)
+	if err != nil {
+		return nil, err
+	}
+	world := environment(server, worlds.DefaultHome, sandboxscan.Variable{Name: "PATH", Value: needs.Path})
+	spec := jail.Spec{
+		Args: append([]string{needs.Program}, server.Command[1:]...), Env: worlds.Environ(world), Dir: needs.Dir, View: needs.View,
+		Hide: o.Hide, Scratch: []string{"/tmp"}, Ports: gateway.Ports(server.Hosts),
+		Memory: server.Memory, FileSpace: wasi.WithDefaults(sandboxscan.Limits{}).FileSpace,
+	}
+	if home := worlds.Home(world); filepath.IsAbs(home) {
+		spec.Home, spec.Scratch = home, append(spec.Scratch, home)
+	}
+	for _, f := range server.Folders {
+		spec.Folders = append(spec.Folders, sandboxscan.Folder{Path: files.Real(f.Path), Writable: f.Writable})
+	}
+	spec.Pinned = jail.Pinned{Files: o.Pinned, Parts: partsToShow(o.Pinned, needs, spec.Folders)}
+	jailed, err := jail.Start(spec)
+	if err != nil {
+		return nil, err
+	}
+	context.AfterFunc(ctx, jailed.Stop)
+	gateway.Serve(ctx, jailed.Network, server.Hosts, func(host string) { o.Denied("the host " + host) })
+	return &Process{
+		Stdin: jailed.Stdin, Stdout: jailed.Stdout, Stderr: jailed.Stderr, Isolation: jailed.Isolation,
+		Warnings: warnings(server, needs, spec.Folders, o),
+		Wait: func() sandboxscan.Ending {
+			outcome, err := jailed.Wait()
+			if err != nil {
+				return sandboxscan.Ending{Status: sandboxscan.Trapped, Trap: err.Error()}
+			}
+			return outcome.End
+		},
+	}, nil
+}
+
+// viewOf leaves out of a server's project the folders that are granted, which may be another's.
+func viewOf(server policy.Server, o Options) (mounts.Needs, error) {
+	command := mounts.Command{Program: server.Command[0], Args: server.Command[1:], Dir: server.Dir, Hide: o.Hide, Live: true, Pinned: true}
+	for _, f := range server.Folders {
+		command.Granted = append(command.Granted, f.Path)
+	}
+	needs, err := mounts.Of(command)
+	if err != nil || o.Pinned != nil {
+		return needs, err
+	}
+	command.Pinned, command.Hide = false, slices.Concat(o.Hide, needs.InsideCode(o.Others))
+	return mounts.Of(command)
+}
+
+func isGranted(path string, folders []sandboxscan.Folder) bool {
+	return slices.ContainsFunc(folders, func(f sandboxscan.Folder) bool { return files.Within(path, f.Path) })
+}
+
+// partsToShow returns the largest parts of the pinned code that would cover nothing else that is shown.
+func partsToShow(pinned digest.Tree, needs mounts.Needs, folders []sandboxscan.Folder) []string {
+	others := slices.Concat(needs.Binds, needs.Copies)
+	for _, f := range folders {
+		others = append(others, f.Path)
+	}
+	fits := map[string]bool{}
+	canShowWhole := func(folder string) bool {
+		if _, known := fits[folder]; !known {
+			fits[folder] = slices.ContainsFunc(needs.Code, func(c mounts.Code) bool { return files.Within(folder, c.Path) }) &&
+				!slices.ContainsFunc(others, func(other string) bool { return files.Within(other, folder) }) &&
+				(mounts.IsInstalled(folder) || !isGranted(folder, folders))
+		}
+		return fits[folder]
+	}
+	parts := map[string]bool{}
+	for part := range pinned {
+		for canShowWhole(filepath.Dir(part)) {
+			part = filepath.Dir(part)
+		}
+		parts[part] = true
+	}
+	return slices.Sorted(maps.Keys(parts))
+}

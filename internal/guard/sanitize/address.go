@@ -1,0 +1,12 @@
+package sanitize
+
+import "strings"
+
+// mayBeRemote reports whether an address is anything but a plain path. Renderers
+// decode entities and backslashes and drop tabs, each in its own way, so these count too.
+func mayBeRemote(address string) bool {
+	path := before(address, "?#")
+	return strings.ContainsAny(path, ":&\\\t\n\r") || strings.Contains(path, "//")
+}
+
+func isData(address string) bool { return hasPrefixFold(address, "data:") }

@@ -1,0 +1,18 @@
+package sanitize
+
+import "strings"
+
+// styleLoads reports whether CSS calls a function that fetches, or has escapes that could spell one.
+func styleLoads(css string) bool {
+	return containsFold(css, "url(") || containsFold(css, "image-set(") ||
+		strings.Contains(css, "&#") || strings.Contains(css, "&lpar;") ||
+		strings.Contains(css, "(") && strings.ContainsAny(css, `&\`)
+}
+
+// sheetLoads judges the style sheet that text starts with. One with markup inside has no sure end.
+func sheetLoads(text string) bool {
+	sheet := before(text, "<")
+	rest := text[len(sheet):]
+	return rest != "" && !hasPrefixFold(rest, "</style>") ||
+		styleLoads(sheet) || containsFold(sheet, "@import") || strings.ContainsAny(sheet, `&\`)
+}

@@ -1,0 +1,63 @@
+package mounts
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan/internal/base/files"
+	"github.com/sandboxscan/sandboxscan/internal/rules"
+)
+
+// addArguments shows the code that they name. Any other file may hold real credentials, and is left out.
+func (f *finder) addArguments(args []string) error {
+	wantsCode, startsPrograms := runsCode(f.Program), isOneOf("shell", f.Program) || isOneOf("wrapper", f.Program)
+	if wantsCode || startsPrograms {
+		f.Starters = len(args)
+	}
+	isInline := isOneOf("shell", f.Program) && slices.Contains(args, "-c")
+	if isInline {
+		args = shellWord.FindAllString(strings.Join(args, " "), -1)
+	}
+	if len(args) > 0 && wantsCode && plainPath.MatchString(args[0]) && IsCode(args[0]) && !exists(f.absolute(args[0])) {
+		return fmt.Errorf("there is no file %s; check its path", args[0])
+	}
+	startsWith := func(count int) {
+		if wantsCode = false; !isInline {
+			f.Starters = min(f.Starters, count)
+		}
+	}
+	for i, arg := range args {
+		if arg = strings.Trim(arg, `"'`); wantsCode && !exists(f.absolute(arg)) && exists(f.absolute(arg+".js")) {
+			arg += ".js"
+		}
+		if _, value, isOption := strings.Cut(arg, "="); isOption && strings.HasPrefix(arg, "-") {
+			arg = value
+		}
+		switch path := f.absolute(arg); {
+		case arg == "":
+		case arg == "-m" && wantsCode:
+			f.addProject(f.Dir)
+			startsWith(i + 2)
+		case isFolder(path) && !(wantsCode && hasMarker(path)):
+			if !isReserved(files.Real(path)) {
+				f.follow(path)
+				f.Folders = append(f.Folders, files.Real(path))
+			}
+		case f.isShowableCode(path):
+			f.addCode(path)
+			if i == 0 || !slices.Contains(rules.Mounts("preload"), args[i-1]) {
+				startsWith(i + 1)
+			}
+		case startsPrograms:
+			f.addProgram(arg, 0)
+		}
+	}
+	return nil
+}
+
+var (
+	shellWord = regexp.MustCompile(`"[^"]*"|'[^']*'|[^\s;&|"']+`)
+	plainPath = regexp.MustCompile(`^[\w./][\w./ -]*$`)
+)
