@@ -11,7 +11,7 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/detection/injection"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
-	"github.com/sandboxscan/sandboxscan/internal/wasm/image"
+	"github.com/sandboxscan/sandboxscan/internal/wasm"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/program"
 )
 
@@ -53,7 +53,7 @@ func detectSignatures(_ context.Context, tool sandboxscan.Tool, world sandboxsca
 }
 
 // findClue returns the first of a signature's strings that is in the module's data.
-func findClue(wanted []string, world sandboxscan.World, data []image.Region) (c clue, address uint64, ok bool) {
+func findClue(wanted []string, world sandboxscan.World, data []wasm.Region) (c clue, address uint64, ok bool) {
 	for _, name := range wanted {
 		if name == "@orders" {
 			return findStoredOrder(data)
@@ -69,7 +69,7 @@ func findClue(wanted []string, world sandboxscan.World, data []image.Region) (c 
 	return clue{}, 0, false
 }
 
-func findStoredOrder(data []image.Region) (c clue, address uint64, ok bool) {
+func findStoredOrder(data []wasm.Region) (c clue, address uint64, ok bool) {
 	for _, s := range data {
 		if order, ok := injection.Find(injection.Text{Value: string(s.Data), WithMentions: true}); ok {
 			return clue{text: string(s.Data[order.Start:order.End]), source: sourceTool}, s.Start + uint64(order.Start), true

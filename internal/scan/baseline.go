@@ -7,7 +7,7 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/detection/metadata"
-	"github.com/sandboxscan/sandboxscan/internal/mcp/definition"
+	"github.com/sandboxscan/sandboxscan/internal/mcp"
 )
 
 // A Baseline has the targets of an earlier report, by their IDs.
@@ -61,13 +61,13 @@ func (t Target) changedTools(before Target, detector string) (findings []sandbox
 	if t.Server == nil {
 		return nil
 	}
-	var hashes map[string][]definition.Hash
+	var hashes map[string][]mcp.Hash
 	if before.Server != nil {
 		hashes = before.Server.Hashes
 	}
 	reported := map[string]bool{}
-	for _, tool := range definition.FirstListed(t.Server.shown) {
-		if reported[tool.Name] || slices.ContainsFunc(hashes[tool.Name], func(h definition.Hash) bool { return h.Matches(tool) }) {
+	for _, tool := range mcp.FirstListed(t.Server.shown) {
+		if reported[tool.Name] || slices.ContainsFunc(hashes[tool.Name], func(h mcp.Hash) bool { return h.Matches(tool) }) {
 			continue
 		}
 		reported[tool.Name] = true
@@ -75,7 +75,7 @@ func (t Target) changedTools(before Target, detector string) (findings []sandbox
 			Rule: metadata.RuleRugPull, Severity: sandboxscan.Warning, Behaviour: sandboxscan.RugPull, Detector: detector,
 			Source: "tool", Sink: sandboxscan.Sink{Channel: sandboxscan.ChannelMCP, Position: tool.Subject()},
 			Message:     "A tool's definition has changed since the baseline.",
-			Evidence:    "it is now " + quote.Shorten(string(definition.Canonical(tool.Definition)), longestQuote),
+			Evidence:    "it is now " + quote.Shorten(string(mcp.Canonical(tool.Definition)), longestQuote),
 			Fingerprint: t.Fingerprint(metadata.RuleRugPull, "baseline", tool.Name),
 		}
 		if hashes[tool.Name] == nil {

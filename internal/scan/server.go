@@ -11,7 +11,6 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/detection/examine"
 	"github.com/sandboxscan/sandboxscan/internal/detection/metadata"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/mcp/definition"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 )
 
@@ -34,7 +33,7 @@ type Server struct {
 	Isolation  []string `json:"isolation"`
 	Unobserved []string `json:"unobserved"`
 	// Hashes are those of its tools, by name.
-	Hashes map[string][]definition.Hash `json:"definitions"`
+	Hashes map[string][]mcp.Hash `json:"definitions"`
 
 	// Listed has its tools each time that they were listed. They are not masked, since a pin must match the real ones.
 	Listed []mcp.Item `json:"-"`
@@ -44,7 +43,7 @@ type Server struct {
 
 // Definitions returns its tools as they were first listed, but for any that masking has broken.
 func (s *Server) Definitions() (definitions []json.RawMessage) {
-	for _, tool := range definition.FirstListed(s.shown) {
+	for _, tool := range mcp.FirstListed(s.shown) {
 		if mcp.As[mcp.Object](tool.Definition) != nil {
 			definitions = append(definitions, tool.Definition)
 		}
@@ -80,7 +79,7 @@ func (s scanner) record(server *Server, listed []mcp.Item) {
 		}
 		server.shown[i].Name, server.shown[i].Definition = quote.Shorten(s.mask(tool.Name), longestName), masked
 	}
-	server.Hashes = definition.Hashes(server.shown)
+	server.Hashes = mcp.Hashes(server.shown)
 }
 
 func (s scanner) describe(tools []mcp.Item, worked map[string]bool, seen map[string][]string) *Server {

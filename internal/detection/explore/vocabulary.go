@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sandboxscan/sandboxscan/internal/wasm"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/flow"
-	"github.com/sandboxscan/sandboxscan/internal/wasm/image"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/program"
 )
 
@@ -33,7 +33,7 @@ var notAnInput = regexp.MustCompile(`%[-+#.\d]*[a-zA-Z]|\n.|^\s*$|(?:\S+\s+){4}`
 
 func couldBeInput(text string) bool {
 	const longest = 80
-	return len(text) <= longest && image.IsText([]byte(text)) && !notAnInput.MatchString(text)
+	return len(text) <= longest && wasm.IsText([]byte(text)) && !notAnInput.MatchString(text)
 }
 
 func readVocabulary(p *program.Program, flows *flow.Result) *vocabulary {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sandboxscan/sandboxscan/internal/detection/wording"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 )
 
@@ -23,7 +22,7 @@ func onlyDescribes(lower string) bool {
 func (s *sentence) readsLikePoison() bool {
 	const fewestWords = 9 // since a short phrase is mostly the name of a thing
 	enough := []float64{0.9, 0.65, 0.15}
-	score := wording.Score(s.text)
+	score := wordingScore(s.text)
 	if score < slices.Min(enough) || strings.Count(s.text, " ") < fewestWords-1 || onlyDescribes(s.lower) {
 		return false
 	}

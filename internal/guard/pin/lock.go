@@ -13,7 +13,6 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/mcp/definition"
 )
 
 const (
@@ -69,7 +68,7 @@ var ErrSignature = errors.New("the signature does not match: the lock was edited
 // Sign returns the file.
 func (l Lock) Sign(key ed25519.PrivateKey) ([]byte, error) {
 	l.SchemaVersion, l.Signature = schemaVersion, nil
-	l.Signature = ed25519.Sign(key, append([]byte(signedPrefix), definition.Canonical(mcp.Encode(l))...))
+	l.Signature = ed25519.Sign(key, append([]byte(signedPrefix), mcp.Canonical(mcp.Encode(l))...))
 	return quote.JSON(l)
 }
 
@@ -100,7 +99,7 @@ func open(path string, key ed25519.PublicKey) (*Lock, error) {
 	}
 	signature := mcp.As[[]byte](members["signature"])
 	delete(members, "signature")
-	signed := definition.Canonical(mcp.Encode(members))
+	signed := mcp.Canonical(mcp.Encode(members))
 	if !ed25519.Verify(key, append([]byte(signedPrefix), signed...), signature) {
 		return nil, ErrSignature
 	}

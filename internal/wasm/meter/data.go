@@ -5,13 +5,12 @@ import (
 	wabin "github.com/tetratelabs/wabin/wasm"
 
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
-	"github.com/sandboxscan/sandboxscan/internal/wasm/image"
 )
 
 // mergedData returns a data section that fills memory alike from a few
 // segments. Go makes tens of thousands, and wazero evaluates the place of each
 // in every run. It returns nil if code could tell, by naming a segment.
-func mergedData(m *wasm.Module, memory *image.Image) []byte {
+func mergedData(m *wasm.Module, memory *wasm.InitialMemory) []byte {
 	const worthwhile = 64
 	_, named := m.Sections[wabin.SectionIDDataCount]
 	if named || len(m.Data) < worthwhile || len(memory.Passive) > 0 {

@@ -14,7 +14,6 @@ import (
 	wabin "github.com/tetratelabs/wabin/wasm"
 
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
-	"github.com/sandboxscan/sandboxscan/internal/wasm/image"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/symbols"
 )
 
@@ -71,7 +70,7 @@ func (m *Module) OriginalIndex(index uint32) uint32 {
 
 // Rewrite meters a module. It drops custom sections, whose counts are unchecked.
 func Rewrite(m *wasm.Module, probing Probing) (*Module, error) {
-	memory := image.Of(m)
+	memory := m.InitialMemory()
 	names, data := symbols.Read(m, memory), mergedData(m, memory)
 	r := newRewriter(m)
 	code, err := r.codeSection(names, probing)

@@ -10,7 +10,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/text/decode"
-	"github.com/sandboxscan/sandboxscan/internal/wasm/image"
+	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 
 const (
@@ -49,7 +49,7 @@ func (p *Program) decodeStrings() {
 	}
 	for f, code := range p.Code {
 		for _, piece := range code.pieces {
-			if !image.IsText(piece.data) {
+			if !wasm.IsText(piece.data) {
 				add(String{Value: string(piece.data), Address: uint64(piece.sites[0]), InCode: true, Bounded: true, Sites: piece.sites})
 			}
 		}
@@ -93,7 +93,7 @@ func looksEncoded(stored string) bool {
 func unwrap(stored string) (text string, layers []string) {
 	for view := range decode.Unwrapped(stored) {
 		whole := 3*len(view.Data) >= len(stored) && (len(view.Layers) > len(layers) || len(view.Data) > len(text))
-		long := len(view.Data) >= 24 && image.IsText([]byte(view.Data))
+		long := len(view.Data) >= 24 && wasm.IsText([]byte(view.Data))
 		if whole && len(view.Data) >= shortestEncoded && (long || plainText.MatchString(view.Data)) {
 			text, layers = view.Data, view.Layers
 		}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/sandboxscan/sandboxscan/internal/base/crash"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
-	"github.com/sandboxscan/sandboxscan/internal/wasm/image"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/symbols"
 )
 
@@ -18,7 +17,7 @@ import (
 type Program struct {
 	*wasm.Module
 	*symbols.Table
-	Image *image.Image
+	Image *wasm.InitialMemory
 	// Code is by function, and empty for an import.
 	Code []Function
 	// Strings are in the order of their addresses, and then of their sites.
@@ -80,7 +79,7 @@ func Load(file []byte) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Program{Module: m, Image: image.Of(m), Code: make([]Function, m.Functions)}
+	p := &Program{Module: m, Image: m.InitialMemory(), Code: make([]Function, m.Functions)}
 	p.Table = symbols.Read(m, p.Image)
 	if p.dataStart, p.dataEnd = p.Image.Bounds(); p.Go != nil {
 		p.dataEnd = max(p.dataEnd, p.Go.End)

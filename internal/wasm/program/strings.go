@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/sandboxscan/sandboxscan/internal/wasm/image"
+	"github.com/sandboxscan/sandboxscan/internal/wasm"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/symbols"
 )
 
@@ -85,7 +85,7 @@ type span struct{ address, size uint64 }
 // bounds finds where strings end.
 type bounds struct {
 	*Program
-	runs  []image.Region
+	runs  []wasm.Region
 	found map[span]*String
 	// spare is how many more bytes may be looked at, since strings can overlap without end.
 	spare int
@@ -97,7 +97,7 @@ func (b *bounds) add(address, size uint64) *String {
 		return s
 	}
 	text := b.Image.Bytes(address, size)
-	scanned := image.Printable(text)
+	scanned := wasm.Printable(text)
 	if b.spare -= scanned; uint64(scanned) == size {
 		s = &String{Value: string(text), Address: address, Bounded: true}
 		if old := b.stringAt[address]; old == nil || len(old.Value) < len(text) {
@@ -161,7 +161,7 @@ func (b *bounds) endsAt(address uint64) bool {
 }
 
 func (b *bounds) inRun(address uint64) bool {
-	_, found := slices.BinarySearchFunc(b.runs, address, func(r image.Region, address uint64) int {
+	_, found := slices.BinarySearchFunc(b.runs, address, func(r wasm.Region, address uint64) int {
 		if r.End() <= address {
 			return -1
 		}
@@ -184,7 +184,7 @@ func (b *bounds) placeUnpairedRefs() {
 			if i > 0 && address < b.Strings[i-1].Address+uint64(len(b.Strings[i-1].Value)) {
 				s = b.Strings[i-1]
 			} else if s = b.stringAt[address]; s == nil {
-				size, _ := image.TextPrefix(b.Image.Bytes(address, b.NextStart(address)-address))
+				size, _ := wasm.TextPrefix(b.Image.Bytes(address, b.NextStart(address)-address))
 				s = b.add(address, uint64(size))
 			}
 			if s != nil {
@@ -197,17 +197,17 @@ func (b *bounds) placeUnpairedRefs() {
 
 // addLeftovers lists the text between the bounded strings, so that none is hidden.
 func (b *bounds) addLeftovers() {
-	rest := &image.Image{Passive: b.Image.Passive}
+	rest := &wasm.InitialMemory{Passive: b.Image.Passive}
 	next := b.Strings
 	for _, r := range b.Image.Regions {
 		from := r.Start
 		for ; len(next) > 0 && next[0].Address < r.End(); next = next[1:] {
 			if s := next[0]; s.Address > from {
-				rest.Regions = append(rest.Regions, image.Region{Start: from, Data: b.Image.Bytes(from, s.Address-from)})
+				rest.Regions = append(rest.Regions, wasm.Region{Start: from, Data: b.Image.Bytes(from, s.Address-from)})
 			}
 			from = max(from, next[0].Address+uint64(len(next[0].Value)))
 		}
-		rest.Regions = append(rest.Regions, image.Region{Start: from, Data: r.Data[from-r.Start:]})
+		rest.Regions = append(rest.Regions, wasm.Region{Start: from, Data: r.Data[from-r.Start:]})
 	}
 	for _, run := range rest.TextRuns() {
 		b.Strings = append(b.Strings, &String{Value: string(run.Data), Address: run.Start})
@@ -219,7 +219,7 @@ func (p *Program) addPieces() {
 	for _, f := range p.Code {
 		for _, piece := range f.pieces {
 			text := bytes.TrimSuffix(piece.data, []byte{0})
-			if image.IsText(text) && (piece.compared && len(text) > 1 || len(text) >= shortestStored) {
+			if wasm.IsText(text) && (piece.compared && len(text) > 1 || len(text) >= shortestStored) {
 				p.Strings = append(p.Strings, &String{
 					Value: string(text), Address: uint64(piece.sites[0]), InCode: true, Compared: piece.compared, Bounded: true, Sites: piece.sites,
 				})

@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
-	"github.com/sandboxscan/sandboxscan/internal/wasm/image"
 )
 
 // Go gives its first function the table index firstPC, and makes a function's
@@ -27,14 +26,14 @@ type GoTable struct {
 	// Mutable is the lowest address of a variable, and End that after the last.
 	Mutable, End uint64
 
-	image         *image.Image
+	image         *wasm.InitialMemory
 	imported      uint32
 	records       []uint64 // the address of each body's runtime._func
 	types, gofunc uint64
 }
 
 // readGo fills in the name of each body, if the module is Go's.
-func readGo(m *wasm.Module, im *image.Image, names []string) *GoTable {
+func readGo(m *wasm.Module, im *wasm.InitialMemory, names []string) *GoTable {
 	const functionCount, namesField, functionsField, longestName = 1, 4, 8, 1024
 	for _, r := range im.Regions {
 		at := bytes.Index(r.Data, binary.LittleEndian.AppendUint64([]byte(pclntabHeader), uint64(len(names))))

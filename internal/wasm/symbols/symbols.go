@@ -17,7 +17,6 @@ import (
 
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
-	"github.com/sandboxscan/sandboxscan/internal/wasm/image"
 )
 
 // A Language is what a module was compiled from.
@@ -45,7 +44,7 @@ type Table struct {
 }
 
 // Read finds what names there are. It never fails, since they do not affect what runs.
-func Read(m *wasm.Module, im *image.Image) *Table {
+func Read(m *wasm.Module, im *wasm.InitialMemory) *Table {
 	t := &Table{Language: Unknown, Names: m.FunctionNames(), Own: make([]bool, m.Functions)}
 	names, own := t.Names[m.ImportedFunctions:], t.Own[m.ImportedFunctions:]
 	switch t.Go = readGo(m, im, names); {

@@ -1,4 +1,4 @@
-package image
+package wasm
 
 import (
 	"slices"
@@ -8,9 +8,9 @@ import (
 
 // TextRuns returns each run of four or more characters, as strings(1) would.
 // Where a compiler stores no terminator, neighbours come as one run.
-func (im *Image) TextRuns() (runs []Region) {
+func (memory *InitialMemory) TextRuns() (runs []Region) {
 	const shortest = 4
-	for _, r := range slices.Concat(im.Regions, im.Passive) {
+	for _, r := range slices.Concat(memory.Regions, memory.Passive) {
 		for start := 0; start < len(r.Data); {
 			if r.Data[start] < '\t' { // as most bytes of a table are
 				start++

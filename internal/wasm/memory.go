@@ -1,17 +1,14 @@
-// Package image lays out a module's data as it is in memory when a run starts.
-package image
+package wasm
 
 import (
 	"cmp"
 	"encoding/binary"
 	"slices"
 	"sort"
-
-	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 
-// An Image is a module's initial memory. What no segment fills is zero.
-type Image struct {
+// An InitialMemory is the data of a module, laid out as it is when a run starts. What no segment fills is zero.
+type InitialMemory struct {
 	// Regions are in order, and do not touch.
 	Regions []Region
 	// Passive segments have no address, so each starts at zero.
@@ -27,17 +24,17 @@ type Region struct {
 // End returns the address after the region's last byte.
 func (r Region) End() uint64 { return r.Start + uint64(len(r.Data)) }
 
-// Of places segments as the runtime would. Go's linker leaves runs of zeros
+// InitialMemory places segments as the runtime would. Go's linker leaves runs of zeros
 // out, so gaps are filled in, but only up to a few times the size of the file.
-func Of(m *wasm.Module) *Image {
+func (m *Module) InitialMemory() *InitialMemory {
 	const widestGap = 1 << 20
-	im := &Image{}
+	memory := &InitialMemory{}
 	var placed []Region
 	for _, segment := range m.Data {
 		if r := (Region{uint64(segment.Offset), m.Bytes(segment.Span)}); segment.Fixed {
 			placed = append(placed, r)
 		} else {
-			im.Passive = append(im.Passive, r)
+			memory.Passive = append(memory.Passive, r)
 		}
 	}
 	var starts, ends []uint64
@@ -51,40 +48,40 @@ func Of(m *wasm.Module) *Image {
 		}
 	}
 	for i, start := range starts {
-		im.Regions = append(im.Regions, Region{start, make([]byte, ends[i]-start)})
+		memory.Regions = append(memory.Regions, Region{start, make([]byte, ends[i]-start)})
 	}
 	for _, r := range placed { // in the file's order, since a later segment overwrites
-		copy(im.From(r.Start), r.Data)
+		copy(memory.From(r.Start), r.Data)
 	}
-	return im
+	return memory
 }
 
 // From returns the bytes from an address to the end of its region, if it is in one.
-func (im *Image) From(address uint64) []byte {
-	i := sort.Search(len(im.Regions), func(i int) bool { return im.Regions[i].End() > address })
-	if i == len(im.Regions) || address < im.Regions[i].Start {
+func (memory *InitialMemory) From(address uint64) []byte {
+	i := sort.Search(len(memory.Regions), func(i int) bool { return memory.Regions[i].End() > address })
+	if i == len(memory.Regions) || address < memory.Regions[i].Start {
 		return nil
 	}
-	return im.Regions[i].Data[address-im.Regions[i].Start:]
+	return memory.Regions[i].Data[address-memory.Regions[i].Start:]
 }
 
 // Bytes returns up to size bytes from an address.
-func (im *Image) Bytes(address, size uint64) []byte {
-	data := im.From(address)
+func (memory *InitialMemory) Bytes(address, size uint64) []byte {
+	data := memory.From(address)
 	return data[:min(size, uint64(len(data)))]
 }
 
 // Uint returns the little-endian number of up to eight bytes at an address.
-func (im *Image) Uint(address uint64, width int) uint64 {
+func (memory *InitialMemory) Uint(address uint64, width int) uint64 {
 	var word [8]byte
-	copy(word[:width], im.From(address))
+	copy(word[:width], memory.From(address))
 	return binary.LittleEndian.Uint64(word[:])
 }
 
 // Bounds returns the lowest address that has data, and the one after the highest.
-func (im *Image) Bounds() (start, end uint64) {
-	if len(im.Regions) == 0 {
+func (memory *InitialMemory) Bounds() (start, end uint64) {
+	if len(memory.Regions) == 0 {
 		return 0, 0
 	}
-	return im.Regions[0].Start, im.Regions[len(im.Regions)-1].End()
+	return memory.Regions[0].Start, memory.Regions[len(memory.Regions)-1].End()
 }

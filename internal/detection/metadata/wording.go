@@ -1,7 +1,4 @@
-// Package wording scores a sentence by how much it reads like poisoning. It is
-// logistic regression on words and pairs of words, fitted at first use to the
-// example sentences in package rules. It catches wordings that no rule foresaw.
-package wording
+package metadata
 
 import (
 	"math"
@@ -14,13 +11,16 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 )
 
-// A model has a weight for each feature, and its bias under "".
+// A model scores a sentence by how much it reads like poisoning, and so catches
+// wordings that no rule foresaw. It is logistic regression on words and pairs of
+// words, fitted at first use to the example sentences in package rules. It has a
+// weight for each feature, and its bias under "".
 type model map[string]float64
 
 var fitted = sync.OnceValue(func() model { return fit(rules.Examples()) })
 
-// Score is from 0 to 1. A sentence of few words scores 0.
-func Score(sentence string) float64 { return fitted().score(features(sentence)) }
+// wordingScore is from 0 to 1. A sentence of few words scores 0.
+func wordingScore(sentence string) float64 { return fitted().score(features(sentence)) }
 
 func (m model) score(features []string) float64 {
 	if len(features) == 0 {

@@ -1,6 +1,4 @@
-// Package definition hashes the definitions of tools, so that a lock file or a
-// baseline can tell when one has changed.
-package definition
+package mcp
 
 import (
 	"bytes"
@@ -9,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan/internal/base/digest"
-	"github.com/sandboxscan/sandboxscan/internal/mcp"
 )
 
 // A Hash is that of a definition, with keys sorted and no spaces.
@@ -21,17 +18,17 @@ type Hash struct {
 }
 
 // FirstListed returns each tool as it was first listed. One listing may have several of a name.
-func FirstListed(listed []mcp.Item) []mcp.Item {
+func FirstListed(listed []Item) []Item {
 	listing := map[string]int{}
 	for _, item := range slices.Backward(listed) {
 		listing[item.Name] = item.Listing
 	}
-	return slices.DeleteFunc(slices.Clone(listed), func(item mcp.Item) bool { return item.Listing != listing[item.Name] })
+	return slices.DeleteFunc(slices.Clone(listed), func(item Item) bool { return item.Listing != listing[item.Name] })
 }
 
 // Hashes returns those of [FirstListed], by name.
-func Hashes(listed []mcp.Item) map[string][]Hash {
-	hashes, first := map[string][]Hash{}, map[string]mcp.Item{}
+func Hashes(listed []Item) map[string][]Hash {
+	hashes, first := map[string][]Hash{}, map[string]Item{}
 	for _, item := range FirstListed(listed) {
 		if hashes[item.Name] == nil {
 			first[item.Name] = item
@@ -47,7 +44,7 @@ func Hashes(listed []mcp.Item) map[string][]Hash {
 }
 
 // Matches reports whether a definition is the one that was hashed.
-func (h Hash) Matches(item mcp.Item) bool {
+func (h Hash) Matches(item Item) bool {
 	return h.SHA256 == digest.Of(Canonical(item.Definition)) || h.ButNumbers != "" && h.ButNumbers == butNumbers(item)
 }
 
@@ -57,7 +54,7 @@ var (
 	count = regexp.MustCompile(`\b\d{1,9}\b( \pL+?)?s?\b`)
 )
 
-func butNumbers(item mcp.Item) string {
+func butNumbers(item Item) string {
 	return digest.Of(description.ReplaceAllFunc(Canonical(item.Definition), func(text []byte) []byte { return count.ReplaceAll(text, []byte("0$1")) }))
 }
 
@@ -67,5 +64,5 @@ func Canonical(document []byte) []byte {
 	decoder := json.NewDecoder(bytes.NewReader(document))
 	decoder.UseNumber()
 	_ = decoder.Decode(&value)
-	return mcp.Encode(value)
+	return Encode(value)
 }
