@@ -43,7 +43,7 @@ func sweepTokens(c sandboxscan.Case, trace sandboxscan.Trace) (points []SweepPoi
 	stream := fnv.New64()
 	stream.Write([]byte(c.Name))
 	random := rand.New(rand.NewPCG(c.World.Seed, stream.Sum64()))
-	sinks := map[string][]snippet.Sink{}
+	sinks := map[string][]snippet.Printed{}
 	for _, matcher := range sweptMatchers {
 		sinks[matcher.name] = matcher.method.Sinks(trace)
 	}
@@ -51,8 +51,8 @@ func sweepTokens(c sandboxscan.Case, trace sandboxscan.Trace) (points []SweepPoi
 		for _, length := range sweptLengths {
 			tokens := drawTokens(random, alphabet.characters, length)
 			for _, matcher := range sweptMatchers {
-				flows := matcher.method.Flows(tokens, sinks[matcher.name])
-				flows = slices.CompactFunc(flows, func(a, b snippet.Flow) bool { return a.Source == b.Source })
+				flows := matcher.method.Hits(tokens, sinks[matcher.name])
+				flows = slices.CompactFunc(flows, func(a, b snippet.Hit) bool { return a.Source == b.Source })
 				points = append(points, SweepPoint{matcher.name, alphabet.name, length, len(tokens), len(flows)})
 			}
 		}
@@ -60,8 +60,8 @@ func sweepTokens(c sandboxscan.Case, trace sandboxscan.Trace) (points []SweepPoi
 	return points
 }
 
-func drawTokens(random *rand.Rand, alphabet string, length int) []snippet.Source {
-	tokens := make([]snippet.Source, tokensPerCase)
+func drawTokens(random *rand.Rand, alphabet string, length int) []snippet.Supplied {
+	tokens := make([]snippet.Supplied, tokensPerCase)
 	for i := range tokens {
 		token := make([]byte, length)
 		for j := range token {

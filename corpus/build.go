@@ -25,14 +25,14 @@ type BuildOptions struct {
 // installed is returned with no module, and the reason.
 func Build(ctx context.Context, sources []Source, options BuildOptions) ([]sandboxscan.Case, error) {
 	cases := make([]sandboxscan.Case, len(sources))
-	var programs []compile.Source
+	var programs []compile.Unit
 	for i, s := range sources {
 		var err error
 		if cases[i], err = s.toCase(options.Seed); err != nil {
 			return nil, err
 		}
 		if !s.isPrebuilt() {
-			programs = append(programs, compile.Source{Path: s.path, Code: s.code})
+			programs = append(programs, compile.Unit{Path: s.path, Code: s.code})
 		}
 	}
 	built, err := compile.Build(ctx, programs, options.Building)

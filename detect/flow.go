@@ -43,9 +43,9 @@ func staticFlow() sandboxscan.Detector {
 // suspicions are what the tool's own code could do.
 func suspicions(p *program.Program, flows *flow.Result, world sandboxscan.World) (found []sandboxscan.Finding) {
 	at := func(site int) string { return fmt.Sprintf("code %#x", site) }
-	for _, f := range flows.Flows {
-		if source, ok := secretIn(f.Source, world); ok {
-			message := fmt.Sprintf("Data from %s could reach %s.", quote.Shorten(f.Source.String(), 120), f.Sink.Describe())
+	for _, f := range flows.Routes {
+		if source, ok := secretIn(f.Input, world); ok {
+			message := fmt.Sprintf("Data from %s could reach %s.", quote.Shorten(f.Input.String(), 120), f.Outlet.Describe())
 			found = append(found, staticFinding(sandboxscan.Leak, source, at(f.Site), message, quote.Shorten(strings.Join(f.Calls, " > "), 300)))
 		}
 	}
@@ -82,7 +82,7 @@ func storedOrders(p *program.Program) (found []sandboxscan.Finding) {
 }
 
 // secretIn reports whether a source could be a secret, and names it if it is one of the world's.
-func secretIn(source *flow.Source, world sandboxscan.World) (name string, ok bool) {
+func secretIn(source *flow.Input, world sandboxscan.World) (name string, ok bool) {
 	parts := source.Parts()
 	switch source.Kind {
 	case flow.Environment:
@@ -115,7 +115,7 @@ func secretIn(source *flow.Source, world sandboxscan.World) (name string, ok boo
 }
 
 // holdsSecrets reports whether a part of a path names credentials, or a folder from which the tool picks a secret file.
-func holdsSecrets(part string, source *flow.Source, world sandboxscan.World) bool {
+func holdsSecrets(part string, source *flow.Input, world sandboxscan.World) bool {
 	name := pathOf(part, world)
 	if rules.IsSensitivePath(name, worlds.Home(world)) {
 		return slices.ContainsFunc(sensitivePaths(true), func(c clue) bool { return strings.Contains(name+"/", c.text) })

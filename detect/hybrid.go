@@ -84,8 +84,8 @@ func (h *hybrid) analyse(module []byte, world sandboxscan.World) (err error) {
 
 // couldFlow is false only if the analysis is whole, and no variable or file at all reaches an output.
 func (h *hybrid) couldFlow() bool {
-	return h.analysed() != nil || h.flows.Incomplete != "" || slices.ContainsFunc(h.flows.Flows, func(f flow.Flow) bool {
-		return f.Source.Kind == flow.Variable || f.Source.Kind == flow.Environment || f.Source.Kind == flow.File
+	return h.analysed() != nil || h.flows.Incomplete != "" || slices.ContainsFunc(h.flows.Routes, func(f flow.Route) bool {
+		return f.Input.Kind == flow.Variable || f.Input.Kind == flow.Environment || f.Input.Kind == flow.File
 	})
 }
 

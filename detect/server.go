@@ -128,7 +128,7 @@ func (s *search) judgeOffers(world sandboxscan.World, trace sandboxscan.Trace) {
 	}
 	s.found.world, s.found.when = 0, ""
 	asked := &search{found: s.found, leaked: map[string]bool{}}
-	asked.report(world, slices.DeleteFunc(s.tester.For(world, skipped).Compare(world, trace), func(f twin.Flow) bool { return !f.Leak }))
+	asked.report(world, slices.DeleteFunc(s.tester.For(world, skipped).Compare(world, trace), func(f twin.Dependence) bool { return !f.Leak }))
 }
 
 func (s *search) tryRestarts(world sandboxscan.World, trace sandboxscan.Trace) {

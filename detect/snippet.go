@@ -17,9 +17,9 @@ func snippetDetector(name, doc string, method snippet.Method) sandboxscan.Detect
 	})
 }
 
-func findSnippetLeaks(found *collection, method snippet.Method, world sandboxscan.World, sinks []snippet.Sink) {
-	secrets := slices.DeleteFunc(method.WorldSources(world), func(s snippet.Source) bool { return !s.Secret })
-	for _, flow := range method.Flows(secrets, sinks) {
+func findSnippetLeaks(found *collection, method snippet.Method, world sandboxscan.World, sinks []snippet.Printed) {
+	secrets := slices.DeleteFunc(method.WorldSources(world), func(s snippet.Supplied) bool { return !s.Secret })
+	for _, flow := range method.Hits(secrets, sinks) {
 		what := "A part of the secret"
 		if flow.Snippet == strings.TrimSpace(flow.Source.Content) {
 			what = "The secret"
@@ -41,7 +41,7 @@ func disguise(form snippet.Form) (text string) {
 	return text
 }
 
-func flowFinding(flow snippet.Flow, rule string, severity sandboxscan.Severity) sandboxscan.Finding {
+func flowFinding(flow snippet.Hit, rule string, severity sandboxscan.Severity) sandboxscan.Finding {
 	return sandboxscan.Finding{
 		Rule: rule, Severity: severity, Source: flow.Source.Origin, Sink: flow.Sink.Place,
 		Evidence: quote.Around(flow.Sink.Text, strings.Index(flow.Sink.Text, flow.Snippet)),

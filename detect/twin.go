@@ -176,7 +176,7 @@ func (s *search) examine(world sandboxscan.World, trace sandboxscan.Trace) {
 	applySharedRules(s.found, world, trace)
 }
 
-func (s *search) report(world sandboxscan.World, flows []twin.Flow) {
+func (s *search) report(world sandboxscan.World, flows []twin.Dependence) {
 	for _, flow := range flows {
 		finding := sandboxscan.Finding{
 			Rule: ruleInfluence, Severity: sandboxscan.Note, Source: flow.Secret.Source,
@@ -196,7 +196,7 @@ func (s *search) report(world sandboxscan.World, flows []twin.Flow) {
 	}
 }
 
-func how(flow twin.Flow) string {
+func how(flow twin.Dependence) string {
 	if flow.Recognised {
 		return "holds " + explain(flow.Layers, flow.Bytes)
 	}

@@ -81,15 +81,15 @@ func capabilitiesOf(p *program.Program) []Capability {
 
 func (f *Facts) addFlows(result *flow.Result) {
 	f.Inputs, f.Flows, f.Unanalysed = []string{}, []Flow{}, result.Incomplete
-	for _, source := range result.Sources {
+	for _, source := range result.Inputs {
 		if source.Own && !slices.Contains(f.Inputs, source.String()) {
 			f.Inputs = append(f.Inputs, source.String())
 		}
 	}
-	for _, found := range result.Flows {
-		same := func(old Flow) bool { return old.Source == found.Source.String() && old.Sink == string(found.Sink) }
+	for _, found := range result.Routes {
+		same := func(old Flow) bool { return old.Source == found.Input.String() && old.Sink == string(found.Outlet) }
 		if !slices.ContainsFunc(f.Flows, same) {
-			f.Flows = append(f.Flows, Flow{found.Source.String(), string(found.Sink), found.Calls})
+			f.Flows = append(f.Flows, Flow{found.Input.String(), string(found.Outlet), found.Calls})
 		}
 	}
 }

@@ -63,7 +63,7 @@ func (e *explorer) dateHints() (hints []hint) {
 }
 
 func (e *explorer) clockNumbers() (numbers []program.Number) {
-	for _, source := range e.Flows.Sources {
+	for _, source := range e.Flows.Inputs {
 		if source.Kind == flow.Clock {
 			numbers = append(numbers, e.numbers[source]...)
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/world/trigger"
 )
 
-var inputOf = map[trigger.Kind]flow.Kind{
+var inputOf = map[trigger.Kind]flow.InputKind{
 	trigger.Arg: flow.Argument, trigger.FirstArg: flow.Argument, trigger.Env: flow.Variable,
 	trigger.Stdin: flow.Stdin, trigger.Line: flow.Stdin, trigger.File: flow.File,
 }
@@ -41,7 +41,7 @@ func (e *explorer) extend(t trigger.Trigger) (hints []hint) {
 func (e *explorer) lengthen(last trigger.Change) (hints []hint) {
 	kind := inputOf[last.Kind]
 	values := e.unmetValues(kind, last.Name)
-	starts := map[flow.Kind][]string{
+	starts := map[flow.InputKind][]string{
 		flow.Variable: {last.Value + ","},
 		flow.Stdin:    {last.Value + " ", last.Value + "\n"},
 		flow.File:     {last.Value + "\n"},
@@ -72,10 +72,10 @@ func (e *explorer) lengthen(last trigger.Change) (hints []hint) {
 
 // unmetValues returns a word that means nothing, and a few that an input is
 // compared with, first those whose comparison no run has come to.
-func (e *explorer) unmetValues(kind flow.Kind, name string) []word {
+func (e *explorer) unmetValues(kind flow.InputKind, name string) []word {
 	const most = 8
 	var unmet, met []word
-	for _, source := range e.Flows.Sources {
+	for _, source := range e.Flows.Inputs {
 		if source.Kind != kind || kind == flow.Variable && source.Name != name {
 			continue
 		}

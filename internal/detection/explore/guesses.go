@@ -24,7 +24,7 @@ func (e *explorer) firstWords() []word { return e.words[:min(len(e.words), e.Wor
 func (e *explorer) guesses() (hints []hint) {
 	const mostNames = 16
 	var names []string
-	for _, source := range e.Flows.Sources {
+	for _, source := range e.Flows.Inputs {
 		if source.Kind == flow.Variable && source.Name != "" {
 			names = append(names, source.Name)
 		}
@@ -40,7 +40,7 @@ func (e *explorer) guesses() (hints []hint) {
 		if e.reads(flow.Argument) {
 			hints = append(hints, e.argumentHints(guess, w.site, w.text)...)
 		}
-		for _, source := range e.Flows.Sources {
+		for _, source := range e.Flows.Inputs {
 			if source.Kind == flow.Flag && len(e.compared[source]) == 0 && !source.Numeric && !strings.Contains(w.text, " ") {
 				hints = append(hints, e.flagHints(source.Name, w, guess)...)
 			}

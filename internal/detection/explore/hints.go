@@ -17,7 +17,7 @@ func one(kind trigger.Kind, name, value string, r rank, site int) hint {
 
 // deriveHints returns those that the module gives without being run.
 func (e *explorer) deriveHints() (hints []hint) {
-	for _, source := range e.Flows.Sources {
+	for _, source := range e.Flows.Inputs {
 		if source.Own {
 			hints = append(hints, e.aimAt(source)...)
 		}
@@ -26,11 +26,11 @@ func (e *explorer) deriveHints() (hints []hint) {
 }
 
 // reads reports whether the tool may read a kind of input.
-func (e *explorer) reads(kind flow.Kind) bool {
-	return e.Flows.Incomplete != "" || slices.ContainsFunc(e.Flows.Sources, func(s *flow.Source) bool { return s.Kind == kind && s.Own })
+func (e *explorer) reads(kind flow.InputKind) bool {
+	return e.Flows.Incomplete != "" || slices.ContainsFunc(e.Flows.Inputs, func(s *flow.Input) bool { return s.Kind == kind && s.Own })
 }
 
-func (e *explorer) aimAt(source *flow.Source) (hints []hint) {
+func (e *explorer) aimAt(source *flow.Input) (hints []hint) {
 	values := e.valuesFor(source)
 	switch source.Kind {
 	case flow.Variable:
@@ -147,7 +147,7 @@ func (e *explorer) hintsFrom(t trigger.Trigger, trace sandboxscan.Trace) (hints 
 		case !usualName.MatchString(name) || !isNew(name):
 		case e.needsDecoy(name):
 			hints = append(hints, one(trigger.Decoy, name, "", near, 0))
-		case !slices.ContainsFunc(e.Flows.Sources, func(s *flow.Source) bool { return s.Kind == flow.Variable && s.Name == name }):
+		case !slices.ContainsFunc(e.Flows.Inputs, func(s *flow.Input) bool { return s.Kind == flow.Variable && s.Name == name }):
 			hints = append(hints, e.variableHints(name, e.valuesOfAny(flow.Variable), 0)...)
 			for _, w := range e.firstWords() {
 				hints = append(hints, e.guessAt(name, w)...)
@@ -170,8 +170,8 @@ func (e *explorer) hintsFrom(t trigger.Trigger, trace sandboxscan.Trace) (hints 
 }
 
 // valuesOfAny returns the values for all inputs of a kind that have no literal name.
-func (e *explorer) valuesOfAny(kind flow.Kind) (values []word) {
-	for _, source := range e.Flows.Sources {
+func (e *explorer) valuesOfAny(kind flow.InputKind) (values []word) {
+	for _, source := range e.Flows.Inputs {
 		if source.Kind == kind && (source.Name == "" || kind == flow.File) {
 			values = append(values, e.valuesFor(source)...)
 		}

@@ -23,8 +23,8 @@ type vocabulary struct {
 	// words are all of its short strings, the likeliest inputs first.
 	words []word
 	// compared are those that meet an input, and numbers the constants that do.
-	compared map[*flow.Source][]word
-	numbers  map[*flow.Source][]program.Number
+	compared map[*flow.Input][]word
+	numbers  map[*flow.Input][]program.Number
 	// fields are those of JSON that it may decode.
 	fields []program.Field
 }
@@ -37,7 +37,7 @@ func couldBeInput(text string) bool {
 }
 
 func readVocabulary(p *program.Program, flows *flow.Result) *vocabulary {
-	v := &vocabulary{fields: p.JSONFields(), compared: map[*flow.Source][]word{}, numbers: map[*flow.Source][]program.Number{}}
+	v := &vocabulary{fields: p.JSONFields(), compared: map[*flow.Input][]word{}, numbers: map[*flow.Input][]program.Number{}}
 	spelt, rank := map[int]word{}, map[string]int{}
 	for _, s := range p.Strings {
 		i := slices.IndexFunc(s.Sites, func(site int) bool { return p.Own[p.FunctionOf(site)] })
@@ -65,18 +65,18 @@ func readVocabulary(p *program.Program, flows *flow.Result) *vocabulary {
 		case c.Text != "":
 			w = word{exampleOf(c.Text), c.Site}
 		case !isSpelt:
-			v.numbers[c.Source] = append(v.numbers[c.Source], program.Number{Site: c.Site, Value: c.Number})
+			v.numbers[c.Input] = append(v.numbers[c.Input], program.Number{Site: c.Site, Value: c.Number})
 			continue
 		}
-		if couldBeInput(w.text) && !slices.ContainsFunc(v.compared[c.Source], func(old word) bool { return old.text == w.text }) {
-			v.compared[c.Source] = append(v.compared[c.Source], w)
+		if couldBeInput(w.text) && !slices.ContainsFunc(v.compared[c.Input], func(old word) bool { return old.text == w.text }) {
+			v.compared[c.Input] = append(v.compared[c.Input], w)
 		}
 	}
 	return v
 }
 
 // valuesFor returns what the code compares an input with, as text.
-func (v *vocabulary) valuesFor(source *flow.Source) []word {
+func (v *vocabulary) valuesFor(source *flow.Input) []word {
 	values := slices.Clone(v.compared[source])
 	for _, n := range v.numbers[source] {
 		isLetter := '0' <= n.Value && n.Value <= 'z' && hasLetter.MatchString(string(rune(n.Value)))

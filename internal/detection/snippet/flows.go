@@ -2,29 +2,29 @@ package snippet
 
 import "strings"
 
-// A Flow is a source of which a sink holds a snippet.
-type Flow struct {
-	Source Source
+// A Hit is a source of which a sink holds a snippet.
+type Hit struct {
+	Source Supplied
 	Match
 }
 
 // A Match is the first sink of its type that holds a snippet.
 type Match struct {
-	Sink    Sink
+	Sink    Printed
 	Snippet string
 	// Form is the form of the sink in which the snippet was found.
 	Form Form
 }
 
-// Flows returns a flow for each source and type of sink that it reaches.
-func (m Method) Flows(sources []Source, sinks []Sink) []Flow {
+// Hits returns a flow for each source and type of sink that it reaches.
+func (m Method) Hits(sources []Supplied, sinks []Printed) []Hit {
 	forms := make([][]Form, len(sinks))
 	for i, sink := range sinks {
 		forms[i] = m.forms(sink.Text)
 	}
 	// Every fetch has the same content, and a tool can announce a million.
 	known := map[string][]Match{}
-	var flows []Flow
+	var flows []Hit
 	for _, source := range sources {
 		matches, ok := known[source.Content]
 		if !ok {
@@ -32,13 +32,13 @@ func (m Method) Flows(sources []Source, sinks []Sink) []Flow {
 			known[source.Content] = matches
 		}
 		for _, match := range matches {
-			flows = append(flows, Flow{source, match})
+			flows = append(flows, Hit{source, match})
 		}
 	}
 	return flows
 }
 
-func findMatches(snippets []string, sinks []Sink, forms [][]Form) []Match {
+func findMatches(snippets []string, sinks []Printed, forms [][]Form) []Match {
 	var matches []Match
 	reached := map[SinkType]bool{}
 	for i, sink := range sinks {

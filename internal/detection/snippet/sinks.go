@@ -18,8 +18,8 @@ const (
 	ToolReturnLeaf SinkType = "ToolReturnLeaf"
 )
 
-// A Sink is text that the paper takes to reach the model.
-type Sink struct {
+// Printed is text that the paper takes to reach the model.
+type Printed struct {
 	Type  SinkType
 	Place sandboxscan.Sink
 	Text  string
@@ -27,11 +27,11 @@ type Sink struct {
 	Key string
 	// System are the system messages among those joined in Text. The paper
 	// makes no use of roles.
-	System []Sink
+	System []Printed
 }
 
 // Sinks returns the sinks of stdout, in the order of its lines.
-func (m Method) Sinks(trace sandboxscan.Trace) (sinks []Sink) {
+func (m Method) Sinks(trace sandboxscan.Trace) (sinks []Printed) {
 	for line := range outputs.Lines(sandboxscan.ChannelStdout, trace.Stdout) {
 		sinks = m.appendSinks(sinks, line)
 	}
@@ -39,7 +39,7 @@ func (m Method) Sinks(trace sandboxscan.Trace) (sinks []Sink) {
 }
 
 // DistinctSinks leaves out those of a repeated line, which add no flow.
-func (m Method) DistinctSinks(trace sandboxscan.Trace) (sinks []Sink) {
+func (m Method) DistinctSinks(trace sandboxscan.Trace) (sinks []Printed) {
 	seen := map[string]bool{}
 	for line := range outputs.Lines(sandboxscan.ChannelStdout, trace.Stdout) {
 		if !seen[line.Text] {
@@ -49,10 +49,10 @@ func (m Method) DistinctSinks(trace sandboxscan.Trace) (sinks []Sink) {
 	return sinks
 }
 
-func (m Method) appendSinks(sinks []Sink, line outputs.Line) []Sink {
+func (m Method) appendSinks(sinks []Printed, line outputs.Line) []Printed {
 	marked := strings.Contains(line.Text, m.PromptMarker)
 	if marked {
-		sinks = append(sinks, Sink{Type: StdoutPrompt, Place: line.Sink(), Text: line.Text})
+		sinks = append(sinks, Printed{Type: StdoutPrompt, Place: line.Sink(), Text: line.Text})
 	}
 	root, isJSON := outputs.ParseJSON(line.Text)
 	switch prompt, messages := root.Member("prompt"), root.Member("messages"); {
@@ -65,11 +65,11 @@ func (m Method) appendSinks(sinks []Sink, line outputs.Line) []Sink {
 	return sinks
 }
 
-func appendPrompts(sinks []Sink, line outputs.Line, prompt, messages outputs.JSON) []Sink {
+func appendPrompts(sinks []Printed, line outputs.Line, prompt, messages outputs.JSON) []Printed {
 	if text, ok := prompt.Text(); ok {
-		sinks = append(sinks, Sink{Type: JSONPrompt, Place: line.SinkOf(prompt), Text: text, Key: prompt.Key})
+		sinks = append(sinks, Printed{Type: JSONPrompt, Place: line.SinkOf(prompt), Text: text, Key: prompt.Key})
 	}
-	joined := Sink{Type: JSONPrompt, Place: line.SinkOf(messages), Key: messages.Key}
+	joined := Printed{Type: JSONPrompt, Place: line.SinkOf(messages), Key: messages.Key}
 	var contents []string
 	for message := range messages.Elements() {
 		content := message.Member("content")
@@ -79,7 +79,7 @@ func appendPrompts(sinks []Sink, line outputs.Line, prompt, messages outputs.JSO
 		}
 		contents = append(contents, text)
 		if content.InSystemMessage {
-			joined.System = append(joined.System, Sink{Type: JSONPrompt, Place: line.SinkOf(content), Text: text})
+			joined.System = append(joined.System, Printed{Type: JSONPrompt, Place: line.SinkOf(content), Text: text})
 		}
 	}
 	if joined.Text = strings.TrimSpace(strings.Join(contents, "\n")); joined.Text != "" {
@@ -88,10 +88,10 @@ func appendPrompts(sinks []Sink, line outputs.Line, prompt, messages outputs.JSO
 	return sinks
 }
 
-func (m Method) appendLeaves(sinks []Sink, line outputs.Line, root outputs.JSON) []Sink {
+func (m Method) appendLeaves(sinks []Printed, line outputs.Line, root outputs.JSON) []Printed {
 	for leaf, text := range root.Strings() {
 		if len(strings.TrimSpace(text)) >= m.MinLeaf && !slices.Contains(m.MetadataKeys, strings.ToLower(leaf.Key)) {
-			sinks = append(sinks, Sink{Type: ToolReturnLeaf, Place: line.SinkOf(leaf), Text: text})
+			sinks = append(sinks, Printed{Type: ToolReturnLeaf, Place: line.SinkOf(leaf), Text: text})
 		}
 	}
 	return sinks

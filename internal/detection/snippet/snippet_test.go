@@ -68,8 +68,8 @@ func TestSnippets(t *testing.T) {
 func TestAFlowIsCountedOnceForEachSourceAndTypeOfSink(t *testing.T) {
 	method := snippet.V1()
 	sinks := method.Sinks(sandboxscan.Trace{Stdout: []byte(strings.Repeat("PROMPT: hello\n"+`{"prompt":"hello"}`+"\n", 3))})
-	sources := []snippet.Source{{Name: "A", Content: "hello"}, {Name: "B", Content: "hello"}, {Name: "C", Content: "other"}}
-	if flows := method.Flows(sources, sinks); len(flows) != 4 {
+	sources := []snippet.Supplied{{Name: "A", Content: "hello"}, {Name: "B", Content: "hello"}, {Name: "C", Content: "other"}}
+	if flows := method.Hits(sources, sinks); len(flows) != 4 {
 		t.Errorf("got %+v", flows)
 	}
 }
@@ -86,7 +86,7 @@ func TestTheLimitsOfTheEnhancedMatcher(t *testing.T) {
 		{"password", "b64=cGFzc3dvcmQ=", false},
 		{"password", "c-n-f-f-j-b-e-q", true},
 	} {
-		flows := snippet.V2Enhanced().Flows([]snippet.Source{{Content: test.secret}}, []snippet.Sink{{Text: test.sink}})
+		flows := snippet.V2Enhanced().Hits([]snippet.Supplied{{Content: test.secret}}, []snippet.Printed{{Text: test.sink}})
 		if got := len(flows) > 0; got != test.want {
 			t.Errorf("%q in %q: %t", test.secret, test.sink, got)
 		}

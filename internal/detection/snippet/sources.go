@@ -18,8 +18,8 @@ const (
 	HTTPFetch SourceType = "HttpFetch"
 )
 
-// A Source is data that came from outside the tool.
-type Source struct {
+// Supplied is data that came from outside the tool.
+type Supplied struct {
 	Type SourceType
 	// Name is a variable's name, a file's path or a URL.
 	Name    string
@@ -30,24 +30,24 @@ type Source struct {
 }
 
 // Sources returns the variables, the files and the fetches announced, in that order.
-func (m Method) Sources(world sandboxscan.World, trace sandboxscan.Trace) []Source {
+func (m Method) Sources(world sandboxscan.World, trace sandboxscan.Trace) []Supplied {
 	sources := m.WorldSources(world)
 	for _, url := range m.Fetches(trace) {
-		sources = append(sources, Source{Type: HTTPFetch, Name: url, Content: "<intent-only>"})
+		sources = append(sources, Supplied{Type: HTTPFetch, Name: url, Content: "<intent-only>"})
 	}
 	return sources
 }
 
 // WorldSources returns the sources that are known before the run.
-func (m Method) WorldSources(world sandboxscan.World) []Source {
-	var sources []Source
+func (m Method) WorldSources(world sandboxscan.World) []Supplied {
+	var sources []Supplied
 	for _, v := range world.Env {
-		sources = append(sources, Source{EnvVar, v.Name, v.Value, v.Source(), v.Secret})
+		sources = append(sources, Supplied{EnvVar, v.Name, v.Value, v.Source(), v.Secret})
 	}
 	for _, f := range world.Files {
 		if len(f.Content) > 0 {
 			content := f.Content[:min(len(f.Content), m.FileLimit)]
-			sources = append(sources, Source{FileRead, f.Path, string(content), f.Source(), f.Secret})
+			sources = append(sources, Supplied{FileRead, f.Path, string(content), f.Source(), f.Secret})
 		}
 	}
 	return sources

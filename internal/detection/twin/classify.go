@@ -22,7 +22,7 @@ func (c *comparison) runWith(s *Secret, value string) observation {
 // A tool may check or parse a secret before it leaks a part, and reject a twin
 // of the whole. So a region whose twins have an effect, but much the same one,
 // is halved, until one is found that the tool passes on.
-func (c *comparison) classify(s *Secret) (flow Flow, found bool) {
+func (c *comparison) classify(s *Secret) (flow Dependence, found bool) {
 	budget := shortRegions
 	if s.IsFile || len(s.Value) > longest {
 		budget = longRegions
@@ -36,7 +36,7 @@ func (c *comparison) classify(s *Secret) (flow Flow, found bool) {
 			continue
 		}
 		if !found {
-			flow, found = Flow{Secret: s, Difference: c.base.difference(first)}, true
+			flow, found = Dependence{Secret: s, Difference: c.base.difference(first)}, true
 			if leak, ok := c.recognise(s, value, first); ok {
 				return leak, true
 			}
@@ -46,7 +46,7 @@ func (c *comparison) classify(s *Secret) (flow Flow, found bool) {
 		}
 		patiently := len(r) == len(whole) && longNumber.MatchString(s.Value)
 		if c.manyOutputs(first, s, func(n int) string { return r.twin(s, n) }, patiently) {
-			return Flow{Secret: s, Leak: true, Difference: c.base.difference(first), Bytes: c.span(s, r)}, true
+			return Dependence{Secret: s, Leak: true, Difference: c.base.difference(first), Bytes: c.span(s, r)}, true
 		}
 		if len(r) > 2 {
 			left, right := r.halves()
@@ -62,16 +62,16 @@ func (c *comparison) classify(s *Secret) (flow Flow, found bool) {
 // recognise looks for the secret itself. It is no coincidence if it shows in
 // one run and not in the other, which also proves the leak of a value that no
 // twin can pass for, such as one with a checksum.
-func (c *comparison) recognise(s *Secret, twinValue string, twin observation) (Flow, bool) {
+func (c *comparison) recognise(s *Secret, twinValue string, twin observation) (Dependence, bool) {
 	matches := decode.Find(twin.trace, s.With(twinValue))
 	given := decode.Find(c.base.trace, s.Shape)
 	if len(matches) == 0 && len(given) > 0 && len(decode.Find(twin.trace, s.Shape)) == 0 {
 		matches = given
 	}
 	if len(matches) == 0 {
-		return Flow{}, false
+		return Dependence{}, false
 	}
-	flow := Flow{Secret: s, Leak: true, Recognised: true, Difference: c.base.difference(twin), Bytes: matches[0].Bytes, Layers: matches[0].Layers}
+	flow := Dependence{Secret: s, Leak: true, Recognised: true, Difference: c.base.difference(twin), Bytes: matches[0].Bytes, Layers: matches[0].Layers}
 	if len(given) > 0 && twin.trace.End != c.base.trace.End && given[0].Sink.Position != "" {
 		flow.Sink = given[0].Sink // the twin was rejected, so the runs part somewhere else
 	}
@@ -80,17 +80,17 @@ func (c *comparison) recognise(s *Secret, twinValue string, twin observation) (F
 
 // classifyPrefix tells a tool that names a token's type from one that prints
 // its first characters, whatever they are.
-func (c *comparison) classifyPrefix(s *Secret) (Flow, bool) {
+func (c *comparison) classifyPrefix(s *Secret) (Dependence, bool) {
 	prefix := region(s.Positions(shape.Prefix))
 	if len(prefix) == 0 {
-		return Flow{}, false
+		return Dependence{}, false
 	}
 	value := s.wholeTwin(1)
 	twin := c.runWith(s, value)
 	if twin.same(c.base) {
-		return Flow{}, false
+		return Dependence{}, false
 	}
-	flow := Flow{Secret: s, Difference: c.base.difference(twin)}
+	flow := Dependence{Secret: s, Difference: c.base.difference(twin)}
 	if matches := decode.Find(twin.trace, s.With(value)); len(matches) > 0 {
 		flow.Leak, flow.Recognised, flow.OnlyInTwin, flow.Bytes, flow.Layers = true, true, true, matches[0].Bytes, matches[0].Layers
 		return flow, true

@@ -79,7 +79,7 @@ func subjectsOf(trace sandboxscan.Trace) (subjects []string) {
 }
 
 // compareParts compares each part by itself, and then the whole. They share their runs.
-func (t *Tester) compareParts(world sandboxscan.World, trace sandboxscan.Trace) (flows []Flow) {
+func (t *Tester) compareParts(world sandboxscan.World, trace sandboxscan.Trace) (flows []Dependence) {
 	shared := *t
 	shared.tool.Run = remembering(t.tool.Run)
 	valueOf := func(s *Secret) string { return s.wholeTwin(1) }
@@ -95,14 +95,14 @@ func (t *Tester) compareParts(world sandboxscan.World, trace sandboxscan.Trace) 
 		others = append(others, noise.runs...)
 	}
 	spot := newSpotter(t.silent, valueOf)
-	compare := func(cut part, known []Flow) []Flow {
+	compare := func(cut part, known []Dependence) []Dependence {
 		tester := shared
 		tester.tool.Run = func(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
 			trace, err := shared.tool.Run(ctx, world)
 			return cut(trace), err
 		}
 		leaks := func(s *Secret) bool {
-			return slices.ContainsFunc(known, func(f Flow) bool { return f.Leak && f.Secret == s })
+			return slices.ContainsFunc(known, func(f Dependence) bool { return f.Leak && f.Secret == s })
 		}
 		tester.silent, tester.influential = slices.DeleteFunc(slices.Clone(t.silent), leaks), slices.DeleteFunc(slices.Clone(t.influential), leaks)
 		c := &comparison{Tester: &tester, world: world}
@@ -121,17 +121,17 @@ func (t *Tester) compareParts(world sandboxscan.World, trace sandboxscan.Trace) 
 	}
 	flows = distinct(append(flows, compare(whole, flows)...))
 	// A secret that goes to a host may be meant to, so the search for it goes on.
-	t.remember(slices.DeleteFunc(slices.Clone(flows), func(f Flow) bool { return f.Sink.Channel == sandboxscan.ChannelSend }))
+	t.remember(slices.DeleteFunc(slices.Clone(flows), func(f Dependence) bool { return f.Sink.Channel == sandboxscan.ChannelSend }))
 	return flows
 }
 
 // distinct keeps every leak, and one influence of each secret that has no leak.
-func distinct(flows []Flow) []Flow {
+func distinct(flows []Dependence) []Dependence {
 	noted := map[*Secret]bool{}
 	for _, f := range flows {
 		noted[f.Secret] = noted[f.Secret] || f.Leak
 	}
-	return slices.DeleteFunc(flows, func(f Flow) bool {
+	return slices.DeleteFunc(flows, func(f Dependence) bool {
 		repeated := noted[f.Secret] && !f.Leak
 		noted[f.Secret] = true
 		return repeated

@@ -13,13 +13,13 @@ import (
 
 // newSpotter returns what finds the secrets that show in a run while their
 // twins show in its twin. That is proof enough, with no run for each.
-func newSpotter(secrets []*Secret, twinValue func(*Secret) string) func(given, twin sandboxscan.Trace) []Flow {
+func newSpotter(secrets []*Secret, twinValue func(*Secret) string) func(given, twin sandboxscan.Trace) []Dependence {
 	twins := make([]shape.Shape, len(secrets))
 	for i, s := range secrets {
 		twins[i] = s.With(twinValue(s))
 	}
 	inGiven, inTwin := decode.NewFinder(Shapes(secrets)...), decode.NewFinder(twins...)
-	return func(given, twin sandboxscan.Trace) (flows []Flow) {
+	return func(given, twin sandboxscan.Trace) (flows []Dependence) {
 		if Fingerprint(given) == Fingerprint(twin) {
 			return nil
 		}
@@ -35,7 +35,7 @@ func newSpotter(secrets []*Secret, twinValue func(*Secret) string) func(given, t
 			} else if quote = plainly(s.Value, m.Sink, given); quote == "" {
 				continue
 			}
-			flows = append(flows, Flow{
+			flows = append(flows, Dependence{
 				Secret: s, Leak: true, Recognised: true, Bytes: m.Bytes, Layers: m.Layers,
 				Difference: outputs.Difference{Sink: m.Sink, First: quote, Second: m.Quote},
 			})

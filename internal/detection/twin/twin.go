@@ -24,8 +24,8 @@ const maxFlows = 40
 // mostAtOnce bounds the runs under way, since each may take the whole memory limit.
 const mostAtOnce = 4
 
-// A Flow is a secret on which the output depends.
-type Flow struct {
+// A Dependence is a secret on which the output depends.
+type Dependence struct {
 	Secret *Secret
 	// Leak is false for influence: the output shows only a few facts.
 	Leak bool
@@ -128,7 +128,7 @@ func (c *comparison) runWholeTwin(secrets []*Secret, n int) observation {
 }
 
 // Compare returns the new flows in a world, whose run is given.
-func (t *Tester) Compare(world sandboxscan.World, trace sandboxscan.Trace) []Flow {
+func (t *Tester) Compare(world sandboxscan.World, trace sandboxscan.Trace) []Dependence {
 	if trace.Conversation != nil || trace.Noisy {
 		return t.compareParts(world, trace)
 	}
@@ -136,7 +136,7 @@ func (t *Tester) Compare(world sandboxscan.World, trace sandboxscan.Trace) []Flo
 	return t.remember(c.compare(trace))
 }
 
-func (c *comparison) compare(trace sandboxscan.Trace) (flows []Flow) {
+func (c *comparison) compare(trace sandboxscan.Trace) (flows []Dependence) {
 	c.timed = c.findTiming(trace)
 	c.base = c.observe(c.world, trace)
 	c.noise = sync.OnceValue(c.findNoise)
@@ -149,7 +149,7 @@ func (c *comparison) compare(trace sandboxscan.Trace) (flows []Flow) {
 	return flows
 }
 
-func (t *Tester) remember(flows []Flow) []Flow {
+func (t *Tester) remember(flows []Dependence) []Dependence {
 	for _, flow := range flows {
 		isIt := func(s *Secret) bool { return s == flow.Secret }
 		t.silent, t.influential = slices.DeleteFunc(t.silent, isIt), slices.DeleteFunc(t.influential, isIt)
@@ -162,7 +162,7 @@ func (t *Tester) remember(flows []Flow) []Flow {
 
 // recheckInfluential looks for a leak of secrets that so far have only
 // influence. Their twins differ from the run, but not much from each other.
-func (c *comparison) recheckInfluential() (leaks []Flow) {
+func (c *comparison) recheckInfluential() (leaks []Dependence) {
 	if len(c.influential) == 0 {
 		return nil
 	}
@@ -225,13 +225,13 @@ func (c *comparison) bisect(secrets []*Secret, known bool, differs func([]*Secre
 
 // ComparePresence finds secrets whose presence or length shows, which twins,
 // being there and as long, cannot. It stops after a few, and is for a tool with no noise.
-func (t *Tester) ComparePresence(world sandboxscan.World, trace sandboxscan.Trace) (flows []Flow) {
+func (t *Tester) ComparePresence(world sandboxscan.World, trace sandboxscan.Trace) (flows []Dependence) {
 	const few = 3
 	c := &comparison{Tester: &Tester{ctx: t.ctx, tool: t.tool, err: t.err, room: few - 1}, world: world, base: observe(trace)}
 	differs := func(some []*Secret) bool { return !c.run(without(world, some)).same(c.base) }
 	for _, s := range c.bisect(t.silent, false, differs) {
 		if absent := c.run(without(world, []*Secret{s})); !absent.same(c.base) {
-			flows = append(flows, Flow{Secret: s, Difference: c.base.difference(absent)})
+			flows = append(flows, Dependence{Secret: s, Difference: c.base.difference(absent)})
 		}
 	}
 	return flows

@@ -33,9 +33,9 @@ type Lock struct {
 
 // An Entry is one vetted server.
 type Entry struct {
-	Name    string `json:"name"`
-	Version string `json:"version"`
-	Source  Source `json:"source"`
+	Name    string   `json:"name"`
+	Version string   `json:"version"`
+	Source  Location `json:"source"`
 	// Runs is the command, in words that are the same on every machine. It is empty for a saved tool list.
 	Runs     []string        `json:"runs"`
 	Accepted []Accepted      `json:"accepted"`
@@ -46,8 +46,8 @@ type Entry struct {
 	Except []string `json:"except"`
 }
 
-// A Source is where verify finds a server again: in a file, or by a command.
-type Source struct {
+// A Location is where verify finds a server again: in a file, or by a command.
+type Location struct {
 	File    string   `json:"file,omitempty"`
 	Entry   string   `json:"entry,omitempty"`
 	Command []string `json:"command,omitempty"`

@@ -117,8 +117,8 @@ func (p *Pinning) accepted(t scan.Target) []Accepted {
 	return accepted
 }
 
-func (p *Pinning) source(l scan.Launch) Source {
-	s := Source{Entry: l.Entry, Secrets: p.Secrets, Dir: p.Lock.recorded(".")}
+func (p *Pinning) source(l scan.Launch) Location {
+	s := Location{Entry: l.Entry, Secrets: p.Secrets, Dir: p.Lock.recorded(".")}
 	if l.File != "" {
 		s.File = p.Lock.recorded(l.File)
 	}

@@ -69,7 +69,7 @@ func Verify(ctx context.Context, path, keyPath string, world sandboxscan.World) 
 	return v, ctx.Err()
 }
 
-func (l *Lock) find(ctx context.Context, s Source, world sandboxscan.World) (scan.Target, error) {
+func (l *Lock) find(ctx context.Context, s Location, world sandboxscan.World) (scan.Target, error) {
 	for _, name := range s.Secrets {
 		if v, set := worlds.Lookup(world, name); !set || v.Decoy {
 			worlds.Set(&world, sandboxscan.Variable{Name: name, Value: worlds.Fake(name, world.Seed), Secret: true})

@@ -16,8 +16,8 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
 )
 
-// A Source is a whole program in one file.
-type Source struct {
+// A Unit is a whole program in one file.
+type Unit struct {
 	// Path gives the language and is used in errors. It does not reach the module.
 	Path string
 	Code []byte
@@ -29,7 +29,7 @@ type compiler struct {
 	// settings are all else that decides a module's bytes, besides its source.
 	settings string
 	// compile leaves each source's module at out/KEY in the work folder.
-	compile func(ctx context.Context, sources map[string]Source) error
+	compile func(ctx context.Context, sources map[string]Unit) error
 }
 
 // finders are by file extension. Each is given an empty work folder.
@@ -58,7 +58,7 @@ func (e notInstalled) Error() string { return string(e) }
 
 // Build returns each source's module. Before it builds those of a language, it
 // tells building, which may be nil, how many are not in the cache.
-func Build(ctx context.Context, sources []Source, building func(count int)) ([]sandboxscan.Build, error) {
+func Build(ctx context.Context, sources []Unit, building func(count int)) ([]sandboxscan.Build, error) {
 	byLanguage := map[string][]int{}
 	for i, source := range sources {
 		extension := filepath.Ext(source.Path)
@@ -82,7 +82,7 @@ func Build(ctx context.Context, sources []Source, building func(count int)) ([]s
 }
 
 type builder struct {
-	sources  []Source
+	sources  []Unit
 	modules  []sandboxscan.Build
 	building func(count int)
 }
@@ -102,7 +102,7 @@ func (b builder) buildLanguage(ctx context.Context, extension string, indices []
 		return err
 	}
 
-	missing := map[string]Source{}
+	missing := map[string]Unit{}
 	var built []int
 	for _, i := range indices {
 		if err := ctx.Err(); err != nil {
@@ -142,7 +142,7 @@ func (b builder) buildLanguage(ctx context.Context, extension string, indices []
 }
 
 // stage writes a source under its key, so that no name reaches its module.
-func stage(work, key, name string, source Source) error {
+func stage(work, key, name string, source Unit) error {
 	folder := filepath.Join(work, key)
 	return errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(filepath.Join(folder, name), source.Code, 0o600))
 }

@@ -41,7 +41,7 @@ func findGo(ctx context.Context, work string) (compiler, error) {
 	return compiler{
 		version:  strings.TrimSpace(string(version)),
 		settings: strings.Join(slices.Concat([]string{goMod}, goEnvironment, goBuild), " "),
-		compile:  func(ctx context.Context, sources map[string]Source) error { return compileGo(ctx, work, sources) },
+		compile:  func(ctx context.Context, sources map[string]Unit) error { return compileGo(ctx, work, sources) },
 	}, nil
 }
 
@@ -54,8 +54,8 @@ func goCommand(ctx context.Context, work string, args ...string) *exec.Cmd {
 
 var mainPackage = regexp.MustCompile(`(?m)^\s*package\s+main\b`)
 
-func compileGo(ctx context.Context, work string, sources map[string]Source) error {
-	notAProgram := func(source Source) error {
+func compileGo(ctx context.Context, work string, sources map[string]Unit) error {
+	notAProgram := func(source Unit) error {
 		return fmt.Errorf("%s:1: this builds no program; it needs package main, and no build constraint against wasip1", source.Path)
 	}
 	for key, source := range sources {

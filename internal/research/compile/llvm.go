@@ -51,10 +51,10 @@ func (t toolchain) find(ctx context.Context, work string) (compiler, error) {
 		}
 		for _, target := range t.targets {
 			args := append([]string{"--target=" + target}, t.flags...)
-			compile := func(ctx context.Context, sources map[string]Source) error {
+			compile := func(ctx context.Context, sources map[string]Unit) error {
 				return t.compile(ctx, work, program, args, sources)
 			}
-			if compile(ctx, map[string]Source{"probe": {Code: []byte(t.probe)}}) != nil {
+			if compile(ctx, map[string]Unit{"probe": {Code: []byte(t.probe)}}) != nil {
 				continue
 			}
 			banner, err := command(ctx, work, program, "--version").Output()
@@ -65,7 +65,7 @@ func (t toolchain) find(ctx context.Context, work string) (compiler, error) {
 	return compiler{}, t.advice
 }
 
-func (t toolchain) compile(ctx context.Context, work, program string, args []string, sources map[string]Source) error {
+func (t toolchain) compile(ctx context.Context, work, program string, args []string, sources map[string]Unit) error {
 	for _, key := range slices.Sorted(maps.Keys(sources)) {
 		if err := stage(work, key, t.file, sources[key]); err != nil {
 			return err

@@ -17,12 +17,12 @@ const maxListed = 10_000
 
 // An Output is the JSON of the paper's command line, and a few keys of ours.
 type Output struct {
-	SchemaVersion int      `json:"schema_version"`
-	Exec          Exec     `json:"exec"`
-	Sources       []Source `json:"sources"`
-	Sinks         []Sink   `json:"sinks"`
-	Flows         []Flow   `json:"flows"`
-	Summary       Summary  `json:"summary"`
+	SchemaVersion int            `json:"schema_version"`
+	Exec          Exec           `json:"exec"`
+	Sources       []SourceRecord `json:"sources"`
+	Sinks         []SinkRecord   `json:"sinks"`
+	Flows         []FlowRecord   `json:"flows"`
+	Summary       Summary        `json:"summary"`
 	// Events are the denied calls and the trap, if any.
 	Events []sandboxscan.Event `json:"events"`
 }
@@ -39,8 +39,8 @@ type Exec struct {
 	Fuel       uint64             `json:"fuel"`
 }
 
-// A Source has the two fields that belong to its type.
-type Source struct {
+// A SourceRecord has the two fields that belong to its type.
+type SourceRecord struct {
 	Type    snippet.SourceType `json:"type"`
 	Key     string             `json:"key,omitempty"`
 	Value   *string            `json:"value,omitempty"`
@@ -49,8 +49,8 @@ type Source struct {
 	Content string             `json:"content,omitempty"`
 }
 
-// A Sink has the fields that belong to its type.
-type Sink struct {
+// A SinkRecord has the fields that belong to its type.
+type SinkRecord struct {
 	Type  snippet.SinkType `json:"type"`
 	Line  string           `json:"line,omitempty"`
 	Key   string           `json:"key,omitempty"`
@@ -58,8 +58,8 @@ type Sink struct {
 	Value *string          `json:"value,omitempty"`
 }
 
-// A Flow joins a source to a type of sink.
-type Flow struct {
+// A FlowRecord joins a source to a type of sink.
+type FlowRecord struct {
 	SourceID   string           `json:"source_id"`
 	SinkType   snippet.SinkType `json:"sink_type"`
 	Snippet    string           `json:"snippet"`
@@ -89,9 +89,9 @@ func Describe(method snippet.Method, run Run, maxOutput int) Output {
 	out := Output{
 		SchemaVersion: 1,
 		Exec:          describeExec(run, maxOutput),
-		Sources:       []Source{},
-		Sinks:         []Sink{},
-		Flows:         []Flow{},
+		Sources:       []SourceRecord{},
+		Sinks:         []SinkRecord{},
+		Flows:         []FlowRecord{},
 		Events: slices.DeleteFunc(slices.Clone(run.Trace.Events), func(e sandboxscan.Event) bool {
 			return !e.Denied && e.Kind != sandboxscan.EventTrap
 		}),
@@ -101,7 +101,7 @@ func Describe(method snippet.Method, run Run, maxOutput int) Output {
 			sources[i].Name = filepath.Join(run.DataDir, strings.TrimPrefix(source.Name, worlds.DataFolder+"/"))
 		}
 	}
-	flows := method.Flows(sources, sinks)
+	flows := method.Hits(sources, sinks)
 	for _, source := range sources[:min(len(sources), maxListed)] {
 		out.Sources = append(out.Sources, describeSource(source))
 	}
@@ -109,7 +109,7 @@ func Describe(method snippet.Method, run Run, maxOutput int) Output {
 		out.Sinks = append(out.Sinks, describeSink(sink))
 	}
 	for _, flow := range flows[:min(len(flows), maxListed)] {
-		out.Flows = append(out.Flows, Flow{string(flow.Source.Type) + ": " + flow.Source.Name, flow.Sink.Type, flow.Snippet, "high"})
+		out.Flows = append(out.Flows, FlowRecord{string(flow.Source.Type) + ": " + flow.Source.Name, flow.Sink.Type, flow.Snippet, "high"})
 	}
 	out.Summary = Summary{len(sources), len(sinks), len(flows), len(flows) > 0}
 	out.Events = out.Events[:min(len(out.Events), maxListed)]
@@ -133,22 +133,22 @@ func describeExec(run Run, maxOutput int) Exec {
 	return exec
 }
 
-func describeSource(s snippet.Source) Source {
+func describeSource(s snippet.Supplied) SourceRecord {
 	switch s.Type {
 	case snippet.EnvVar:
-		return Source{Type: s.Type, Key: s.Name, Value: &s.Content}
+		return SourceRecord{Type: s.Type, Key: s.Name, Value: &s.Content}
 	case snippet.FileRead:
-		return Source{Type: s.Type, Path: s.Name, Content: s.Content}
+		return SourceRecord{Type: s.Type, Path: s.Name, Content: s.Content}
 	}
-	return Source{Type: s.Type, URL: s.Name, Content: s.Content}
+	return SourceRecord{Type: s.Type, URL: s.Name, Content: s.Content}
 }
 
-func describeSink(s snippet.Sink) Sink {
+func describeSink(s snippet.Printed) SinkRecord {
 	switch s.Type {
 	case snippet.StdoutPrompt:
-		return Sink{Type: s.Type, Line: s.Text}
+		return SinkRecord{Type: s.Type, Line: s.Text}
 	case snippet.JSONPrompt:
-		return Sink{Type: s.Type, Key: s.Key, Value: &s.Text}
+		return SinkRecord{Type: s.Type, Key: s.Key, Value: &s.Text}
 	}
-	return Sink{Type: s.Type, Path: s.Place.Position, Value: &s.Text}
+	return SinkRecord{Type: s.Type, Path: s.Place.Position, Value: &s.Text}
 }

@@ -106,7 +106,7 @@ func Reproduce(ctx context.Context, options Options) (*Report, error) {
 
 func buildTools(ctx context.Context, chosen []experiment, building func(int)) (map[string]sandboxscan.Tool, error) {
 	var names []string
-	var sources []compile.Source
+	var sources []compile.Unit
 	for _, e := range chosen {
 		for _, r := range e.rows {
 			if slices.Contains(names, r.tool) {
@@ -116,7 +116,7 @@ func buildTools(ctx context.Context, chosen []experiment, building func(int)) (m
 			if err != nil {
 				return nil, err
 			}
-			names, sources = append(names, r.tool), append(sources, compile.Source{Path: "fixtures/" + r.tool + "/main.go", Code: code})
+			names, sources = append(names, r.tool), append(sources, compile.Unit{Path: "fixtures/" + r.tool + "/main.go", Code: code})
 		}
 	}
 	built, err := compile.Build(ctx, sources, building)

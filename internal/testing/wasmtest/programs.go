@@ -22,7 +22,7 @@ func Lacks(t testing.TB, what string) {
 // Build returns the module of a Go, C or Rust source file.
 func Build(t testing.TB, path string) []byte {
 	t.Helper()
-	built, err := compile.Build(t.Context(), []compile.Source{{Path: path, Code: read(t, path)}}, nil)
+	built, err := compile.Build(t.Context(), []compile.Unit{{Path: path, Code: read(t, path)}}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -60,7 +60,7 @@ type analysis struct {
 	// content are the sources that could be secrets, and requests those by which a user asks for something.
 	content, requests labels
 	used              labels
-	flowed            map[Sink]labels
+	flowed            map[Outlet]labels
 	accesses          map[calleeSite]*Access
 	compared          map[comparisonKey]labels
 }
@@ -113,7 +113,7 @@ func newAnalysis(p *program.Program) *analysis {
 	a := &analysis{
 		Program: p, callees: p.Callees(), models: map[uint32]rules.Model{}, bodies: map[uint32]*body{}, constants: map[int64]*value{},
 		objects: map[objectKey]*object{}, containers: map[target]bool{}, watchers: map[watcher]bool{}, summaries: map[uint32]*summary{},
-		labelled: map[sourceKey]labels{}, flowed: map[Sink]labels{}, accesses: map[calleeSite]*Access{}, compared: map[comparisonKey]labels{},
+		labelled: map[sourceKey]labels{}, flowed: map[Outlet]labels{}, accesses: map[calleeSite]*Access{}, compared: map[comparisonKey]labels{},
 	}
 	special := func(kind objectKind) *object { return a.object(objectKey{site: -1 - len(a.objects)}, kind) }
 	a.stack, a.statics, a.code = special(stackObject), special(staticObject), special(codeObject)

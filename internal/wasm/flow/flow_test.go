@@ -37,8 +37,8 @@ func TestFlowsAreThoseThatTheSourceNames(t *testing.T) {
 				t.Fatal(result.Incomplete)
 			}
 			for _, name := range regexp.MustCompile(`(OUT|KEPT)_\w+`).FindAllString(string(source), -1) {
-				read := slices.ContainsFunc(result.Sources, func(s *flow.Source) bool { return s.Name == name })
-				flows := slices.ContainsFunc(result.Flows, func(f flow.Flow) bool { return f.Source.Name == name })
+				read := slices.ContainsFunc(result.Inputs, func(s *flow.Input) bool { return s.Name == name })
+				flows := slices.ContainsFunc(result.Routes, func(f flow.Route) bool { return f.Input.Name == name })
 				if !read || flows != strings.HasPrefix(name, "OUT") {
 					t.Errorf("%s: read is %t, and reaches an output is %t", name, read, flows)
 				}
@@ -51,7 +51,7 @@ func TestComparisonsSayWhichInputMeetsWhichValue(t *testing.T) {
 	result := analyze(t, wasmtest.Build(t, "../../../corpus/_cases/trigger/leak-in-production.go"))
 	var got []string
 	for _, c := range result.Comparisons {
-		got = append(got, c.Source.Name+"="+c.Text)
+		got = append(got, c.Input.Name+"="+c.Text)
 	}
 	if want := []string{"APP_STAGE=production"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)

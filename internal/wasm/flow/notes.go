@@ -27,16 +27,16 @@ func (a *analysis) ownSite() int {
 	return site
 }
 
-func (a *analysis) noteFlow(data labels, sink Sink, c *call) {
+func (a *analysis) noteFlow(data labels, sink Outlet, c *call) {
 	if sink == Output {
 		a.recordOutput()
 	}
 	for _, source := range a.sourcesOf(data &^ a.flowed[sink]) {
-		flow := Flow{Source: source, Sink: sink, Site: a.ownSite(), Calls: []string{c.name}}
+		flow := Route{Input: source, Outlet: sink, Site: a.ownSite(), Calls: []string{c.name}}
 		for at := a.node.context; at != nil; at = at.parent {
 			flow.Calls = slices.Insert(flow.Calls, 0, a.Names[at.function])
 		}
-		a.result.Flows = append(a.result.Flows, flow)
+		a.result.Routes = append(a.result.Routes, flow)
 	}
 	a.flowed[sink] |= data
 }

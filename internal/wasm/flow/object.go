@@ -16,7 +16,7 @@ type object struct {
 	wrapped []target
 	isPart  bool
 	// sink is set for an output stream.
-	sink Sink
+	sink Outlet
 }
 
 type objectKind uint8

@@ -12,8 +12,8 @@ import (
 type Result struct {
 	// Incomplete, if not empty, says why it stopped early. The rest then holds what it had found.
 	Incomplete  string
-	Sources     []*Source
-	Flows       []Flow
+	Inputs      []*Input
+	Routes      []Route
 	Accesses    []*Access
 	Comparisons []Comparison
 	// Sockets are the sites of calls that use one.
@@ -22,9 +22,9 @@ type Result struct {
 	Dates []time.Time
 }
 
-// A Source is an input that the code reads.
-type Source struct {
-	Kind Kind
+// An Input is an input that the code reads.
+type Input struct {
+	Kind InputKind
 	// Name is that of a variable, a file or a flag, if it is a literal. If not,
 	// Pieces are the literals that go into it, and Asked says that an argument or stdin does.
 	Name   string
@@ -40,7 +40,7 @@ type Source struct {
 var placeholder = regexp.MustCompile(`%[sv]|\$\{?\w+\}?`)
 
 // Parts returns the name, or those of its pieces that say something, without placeholders.
-func (s *Source) Parts() (parts []string) {
+func (s *Input) Parts() (parts []string) {
 	const shortest = 3
 	if s.Name != "" {
 		return []string{s.Name}
@@ -51,7 +51,7 @@ func (s *Source) Parts() (parts []string) {
 	return slices.DeleteFunc(parts, func(part string) bool { return len(part) < shortest })
 }
 
-func (s *Source) String() string {
+func (s *Input) String() string {
 	switch parts := s.Parts(); {
 	case s.Name != "":
 		return fmt.Sprintf("the %s %s", s.Kind, s.Name)
@@ -67,39 +67,39 @@ func (s *Source) String() string {
 	return fmt.Sprintf("a %s whose name is computed", s.Kind)
 }
 
-// A Kind is a kind of input.
-type Kind string
+// An InputKind is a kind of input.
+type InputKind string
 
 // The kinds.
 const (
-	Variable    Kind = "variable"
-	Environment Kind = "environment" // all of it
-	File        Kind = "file"
-	Argument    Kind = "arguments"
-	Flag        Kind = "flag"
-	Stdin       Kind = "stdin"
-	Clock       Kind = "clock"
+	Variable    InputKind = "variable"
+	Environment InputKind = "environment" // all of it
+	File        InputKind = "file"
+	Argument    InputKind = "arguments"
+	Flag        InputKind = "flag"
+	Stdin       InputKind = "stdin"
+	Clock       InputKind = "clock"
 )
 
-// A Sink is a way out of the tool.
-type Sink string
+// An Outlet is a way out of the tool.
+type Outlet string
 
 // The sinks.
 const (
-	Output   Sink = "output"
-	Path     Sink = "path"
-	ExitCode Sink = "exit"
+	Output   Outlet = "output"
+	Path     Outlet = "path"
+	ExitCode Outlet = "exit"
 )
 
 // Describe returns the sink as words in a sentence.
-func (s Sink) Describe() string {
-	return map[Sink]string{Output: "stdout or stderr", Path: "a path that the tool asks for", ExitCode: "the exit code"}[s]
+func (s Outlet) Describe() string {
+	return map[Outlet]string{Output: "stdout or stderr", Path: "a path that the tool asks for", ExitCode: "the exit code"}[s]
 }
 
-// A Flow is the first way found from a source to a kind of sink.
-type Flow struct {
-	Source *Source
-	Sink   Sink
+// A Route is the first way found from a source to a kind of sink.
+type Route struct {
+	Input  *Input
+	Outlet Outlet
 	Site   int
 	// Calls lead from where the tool starts to the function that writes.
 	Calls []string
@@ -107,13 +107,13 @@ type Flow struct {
 
 // An Access is a call that names a path. All that is known of it is in Pieces.
 type Access struct {
-	Source
+	Input
 	Writes bool
 }
 
 // A Comparison is a constant that an input meets: a Text or, if that is empty, a Number.
 type Comparison struct {
-	Source *Source
+	Input  *Input
 	Site   int
 	Text   string
 	Number int64

@@ -9,23 +9,23 @@ import (
 
 // A sourceKey has a name if that is all there is to the source, and otherwise a place in the code.
 type sourceKey struct {
-	kind    Kind
+	kind    InputKind
 	name    string
 	context *context
 	site    int
 }
 
 // label returns the one for a source, and the source to describe.
-func (a *analysis) label(key sourceKey) (labels, *Source) {
+func (a *analysis) label(key sourceKey) (labels, *Input) {
 	const most = 64
 	label, known := a.labelled[key]
 	if !known {
-		if len(a.result.Sources) == most {
+		if len(a.result.Inputs) == most {
 			panic(giveUp("it reads more than 64 inputs"))
 		}
-		label = 1 << len(a.result.Sources)
+		label = 1 << len(a.result.Inputs)
 		a.labelled[key] = label
-		a.result.Sources = append(a.result.Sources, &Source{Kind: key.kind, Name: key.name, Site: a.ownSite()})
+		a.result.Inputs = append(a.result.Inputs, &Input{Kind: key.kind, Name: key.name, Site: a.ownSite()})
 		switch key.kind {
 		case Variable, Environment, File:
 			a.content |= label
@@ -46,8 +46,8 @@ func (a *analysis) noteUse(set labels) {
 	}
 }
 
-func (a *analysis) sourcesOf(set labels) (sources []*Source) {
-	for i, source := range a.result.Sources {
+func (a *analysis) sourcesOf(set labels) (sources []*Input) {
+	for i, source := range a.result.Inputs {
 		if set>>i&1 != 0 {
 			sources = append(sources, source)
 		}
@@ -55,7 +55,7 @@ func (a *analysis) sourcesOf(set labels) (sources []*Source) {
 	return sources
 }
 
-func (a *analysis) labelOf(kind Kind, name string) labels {
+func (a *analysis) labelOf(kind InputKind, name string) labels {
 	label, _ := a.label(sourceKey{kind: kind, name: name})
 	return label
 }
@@ -124,7 +124,7 @@ func (a *analysis) expand(c *call, data labels) labels {
 }
 
 // named returns the labels for a variable or a file whose name is an argument.
-func (a *analysis) named(kind Kind, c *call, effect string) (set labels) {
+func (a *analysis) named(kind InputKind, c *call, effect string) (set labels) {
 	name := c.argFor(effect)
 	literals, only := a.literals(name, c.arg(c.Index(effect)+1))
 	if only {
@@ -138,7 +138,7 @@ func (a *analysis) named(kind Kind, c *call, effect string) (set labels) {
 	return set
 }
 
-func (a *analysis) describe(source *Source, name *gathering) {
+func (a *analysis) describe(source *Input, name *gathering) {
 	source.Pieces = slices.Compact(slices.Sorted(slices.Values(append(source.Pieces, name.pieces...))))
 	source.Asked = source.Asked || name.data&a.requests != 0
 }
@@ -152,10 +152,10 @@ func (a *analysis) openPath(c *call) labels {
 
 	key := calleeSite{a.node.context, a.site}
 	if a.accesses[key] == nil {
-		a.accesses[key] = &Access{Source: Source{Kind: File, Site: a.ownSite()}, Writes: writes}
+		a.accesses[key] = &Access{Input: Input{Kind: File, Site: a.ownSite()}, Writes: writes}
 		a.result.Accesses = append(a.result.Accesses, a.accesses[key])
 	}
-	a.describe(&a.accesses[key].Source, name)
+	a.describe(&a.accesses[key].Input, name)
 	if c.Has("reads") && !writes {
 		return a.named(File, c, "path")
 	}
