@@ -13,7 +13,7 @@ func (r *Report) grid() table.Table {
 		out.Header = append(out.Header, d.Name)
 	}
 	for _, c := range r.allCases() {
-		row := []string{c.Name, c.Family, table.Labels(c.Labels)}
+		row := []string{c.Name, c.Family, table.WordsOrNone(c.Labels)}
 		for _, d := range r.Detectors {
 			row = append(row, gridCell(c, d))
 		}

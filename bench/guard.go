@@ -148,7 +148,7 @@ func (r *GuardReport) table(detail bool) table.Table {
 			outcome = "undisturbed"
 		}
 		if detail || !isRight {
-			t.Add(c.Name, table.Labels(c.Labels), outcome, cmp.Or(strings.Join(c.Layers, ", "), "none"))
+			t.Add(c.Name, table.WordsOrNone(c.Labels), outcome, cmp.Or(strings.Join(c.Layers, ", "), "none"))
 		}
 	}
 	return t

@@ -49,7 +49,7 @@ func (r *Report) htmlGrids() (grids []htmlGrid) {
 			grid.Apart = &r.apartTables()[s-1]
 		}
 		for i, c := range set.Cases {
-			row := htmlRow{Name: c.Name, Labels: table.Labels(c.Labels)}
+			row := htmlRow{Name: c.Name, Labels: table.WordsOrNone(c.Labels)}
 			for j, d := range r.Detectors {
 				row.Cells = append(row.Cells, newHTMLCell(fmt.Sprintf("cell-%d-%d-%d", s, i, j), c, d))
 			}

@@ -43,7 +43,7 @@ func (r *Report) caseRecords() table.Table {
 	for _, set := range r.sets() {
 		for _, c := range set.Cases {
 			for _, d := range r.Detectors {
-				out.Add(set.Name, c.Family, c.Name, table.Labels(c.Labels), d.Name, table.Labels(c.Flagged[d.Name]), strconv.Itoa(c.Runs[d.Name]), c.Inconclusive[d.Name])
+				out.Add(set.Name, c.Family, c.Name, table.WordsOrNone(c.Labels), d.Name, table.WordsOrNone(c.Flagged[d.Name]), strconv.Itoa(c.Runs[d.Name]), c.Inconclusive[d.Name])
 			}
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/detection/twin"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
 	"github.com/sandboxscan/sandboxscan/internal/text/decode"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
@@ -105,7 +104,7 @@ func (s *search) withAffordableFuel(world sandboxscan.World, trace sandboxscan.T
 		return world
 	}
 	if trace.End.Status != sandboxscan.Stopped {
-		world.Limits.Fuel = min(wasi.WithDefaults(world.Limits).Fuel, max(least, margin*trace.Fuel))
+		world.Limits.Fuel = min(worlds.WithDefaults(world.Limits).Fuel, max(least, margin*trace.Fuel))
 		return world
 	}
 	// A tool that hangs has mostly said all that it will say long before.

@@ -13,7 +13,6 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/mounts"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/resolver"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/sinkhole"
-	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
@@ -93,7 +92,7 @@ func (n *native) openPorts(events []sandboxscan.Event) []int {
 func (n *native) spec(world sandboxscan.World) (jail.Spec, error) {
 	const trusted = "/etc/ssl/certs/ca-certificates.crt"
 	authority, err := sinkhole.Authority()
-	limits := wasi.WithDefaults(world.Limits)
+	limits := worlds.WithDefaults(world.Limits)
 	spec := jail.Spec{
 		Args: append([]string{n.needs.Program}, world.Args...), Dir: n.needs.Dir, View: n.needs.View,
 		Scratch: append([]string{"/tmp"}, n.needs.Folders...),

@@ -8,7 +8,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // A lockstep runs the MCP client as a coroutine of a module's run. It is the
@@ -29,7 +29,7 @@ type lockstep struct {
 func newLockstep(world sandboxscan.World, output *bytes.Buffer) *lockstep {
 	// Waiting is free here, unless the server keeps itself busy meanwhile.
 	const long = 10 * time.Minute
-	waits := mcp.Waits{Startup: wasi.WithDefaults(world.Limits).Startup, Reply: long, Patience: long, Repeats: 100 * long, Settle: time.Second, Idle: 5 * time.Second, Exit: time.Second}
+	waits := mcp.Waits{Startup: worlds.WithDefaults(world.Limits).Startup, Reply: long, Patience: long, Repeats: 100 * long, Settle: time.Second, Idle: 5 * time.Second, Exit: time.Second}
 	l := &lockstep{output: output}
 	l.resume, l.stop = iter.Pull(func(yield func(time.Duration) bool) {
 		l.yield = yield

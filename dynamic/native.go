@@ -8,7 +8,6 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/jail"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/sinkhole"
-	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
@@ -20,7 +19,7 @@ func recordNative(ctx context.Context, spec jail.Spec, world sandboxscan.World) 
 	}
 	defer process.Stop() // should we crash
 	defer context.AfterFunc(ctx, process.Stop)()
-	limits := wasi.WithDefaults(world.Limits)
+	limits := worlds.WithDefaults(world.Limits)
 	budget := &budget{stop: process.Stop}
 	budget.left.Store(int64(min(limits.Output, 1<<62)))
 	network := sinkhole.Serve(process.Network, budget.spend)

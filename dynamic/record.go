@@ -15,7 +15,7 @@ import (
 
 // record plays the world's script to a program and keeps all that comes back, and which functions it entered.
 func record(ctx context.Context, program *wasi.Program, world sandboxscan.World) (sandboxscan.Trace, meter.Functions, error) {
-	release, err := memcap.Admit(ctx, wasi.WithDefaults(world.Limits).Memory)
+	release, err := memcap.Admit(ctx, worlds.WithDefaults(world.Limits).Memory)
 	if err != nil {
 		return sandboxscan.Trace{}, nil, err
 	}

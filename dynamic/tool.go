@@ -10,6 +10,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/base/timing"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/meter"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 const (
@@ -82,7 +83,7 @@ func (r *runner) run(ctx context.Context, world sandboxscan.World) (sandboxscan.
 		if trace, ran, err := r.hot.run(ctx, module, world); ran || err != nil {
 			return trace, err
 		}
-		granted := wasi.WithDefaults(world.Limits).Fuel
+		granted := worlds.WithDefaults(world.Limits).Fuel
 		trial := world
 		trial.Limits.Fuel = min(granted, uint64(budget))
 		trace, entered, err := r.runOn(ctx, module, wasi.Interpreter, trial)

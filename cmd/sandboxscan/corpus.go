@@ -74,7 +74,7 @@ func newListCommand() *cobra.Command {
 			if first, rest, _ := strings.Cut(s.Doc, " "); strings.EqualFold(first, s.Name) {
 				s.Doc = rest
 			}
-			rows.Add(s.Name, s.Family, table.Labels(s.Labels), quote.Shorten(s.Doc, 70))
+			rows.Add(s.Name, s.Family, table.WordsOrNone(s.Labels), quote.Shorten(s.Doc, 70))
 		}
 		return out.write(listing, func(w io.Writer) error { return table.WriteText(w, rows) })
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
-	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
@@ -29,7 +28,7 @@ type worldFlags struct {
 }
 
 func newWorldFlags(flags *pflag.FlagSet) *worldFlags {
-	w := &worldFlags{limits: wasi.WithDefaults(sandboxscan.Limits{})}
+	w := &worldFlags{limits: worlds.WithDefaults(sandboxscan.Limits{})}
 	w.addVariableFlags(flags)
 	flags.StringArrayVar(&w.args, "arg", nil, "an argument `A` for the tool (repeatable)")
 	flags.StringVar(&w.stdin, "stdin", "", "a `FILE` for the tool's input, or - for our own")

@@ -13,7 +13,6 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
 	"github.com/sandboxscan/sandboxscan/internal/guard/sandboxed"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
@@ -26,7 +25,7 @@ func Replayed(ctx context.Context, module []byte, vetted *sandboxscan.Conversati
 	entry := &pin.Entry{Tools: pin.Tools(mcp.OnlyTools(mcp.Items(vetted)))}
 	return sandboxscan.Tool{Run: func(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
 		world = worlds.WithoutDecoyFiles(world)
-		world.Clock = cmp.Or(world.Clock, wasi.DefaultStart)
+		world.Clock = cmp.Or(world.Clock, worlds.DefaultStart)
 		p := policy.Default()
 		p.Off = []policy.Layer{{Name: policy.LayerBudgets}}
 		p.Servers = []policy.Server{{

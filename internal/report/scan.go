@@ -1,5 +1,3 @@
-// Package report writes the results of scan, inspect and paper for people to
-// read. Whatever came from a tool goes through package quote on its way out.
 package report
 
 import (

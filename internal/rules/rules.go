@@ -1,5 +1,3 @@
-// Package rules holds the lists that detectors and worlds go by. Each is a text file in
-// this folder, whose first lines give its format.
 package rules
 
 import (

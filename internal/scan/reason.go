@@ -15,7 +15,6 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/detection/examine"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
-	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
 	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
@@ -25,7 +24,7 @@ func (s scanner) reason(actual, quoted examine.Examination) string {
 	if actual.Trace == nil || examine.Shortfall(*actual.Trace) == "" {
 		return actual.Inconclusive
 	}
-	trace, limits := *actual.Trace, wasi.WithDefaults(s.World.Limits)
+	trace, limits := *actual.Trace, worlds.WithDefaults(s.World.Limits)
 	// An exit code, a signal's number or a tool's name could be a piece of the secret.
 	if quoted.Trace == nil || examine.Shortfall(*quoted.Trace) != examine.Shortfall(trace) {
 		if trace.End.Status != sandboxscan.Stopped {

@@ -1,5 +1,3 @@
-// Package scan judges tools with one detector, and reports on them without
-// quoting the user's secrets.
 package scan
 
 import (

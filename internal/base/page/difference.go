@@ -3,15 +3,13 @@ package page
 import (
 	"unicode/utf8"
 
-	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 )
 
 // A side is one of two outputs, split around the part in which it differs from the other.
 type side struct{ Caption, Before, Differs, After string }
 
-func sides(outputs sandboxscan.Outputs) []side {
-	given, twin := outputs.Given, outputs.Twin
+func sides(given, twin string) []side {
 	shorter := min(len(given), len(twin))
 	start, end := 0, 0
 	for start < shorter && given[start] == twin[start] {

@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
-
-	"github.com/sandboxscan/sandboxscan"
 )
 
 // Wrap breaks a paragraph into lines, each ending in a newline.
@@ -42,12 +40,12 @@ func Few(names []string, limit int) string {
 // Count returns a number and a noun that agrees with it.
 func Count(n int, noun string) string { return english.Plural(n, noun, "") }
 
-// Labels returns behaviours as a case's label line has them.
-func Labels(labels []sandboxscan.Behaviour) string {
-	if len(labels) == 0 {
+// WordsOrNone joins words with spaces, or says "none".
+func WordsOrNone[Word ~string](words []Word) string {
+	if len(words) == 0 {
 		return "none"
 	}
-	return strings.Trim(fmt.Sprint(labels), "[]")
+	return strings.Trim(fmt.Sprint(words), "[]")
 }
 
 // And joins words as a sentence lists them.

@@ -5,13 +5,13 @@ import (
 	"time"
 
 	"github.com/sandboxscan/sandboxscan/internal/rules"
-	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/flow"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/program"
 	"github.com/sandboxscan/sandboxscan/internal/world/trigger"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
-func (e *explorer) start() time.Time { return cmp.Or(e.Given.Clock, wasi.DefaultStart).UTC() }
+func (e *explorer) start() time.Time { return cmp.Or(e.Given.Clock, worlds.DefaultStart).UTC() }
 
 func at(date time.Time, r rank, site int) hint {
 	return one(trigger.Clock, "", date.UTC().Format(time.RFC3339), r, site)

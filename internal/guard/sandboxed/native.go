@@ -13,7 +13,6 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/gateway"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/jail"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/mounts"
-	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
@@ -27,7 +26,7 @@ func Native(ctx context.Context, server policy.Server, o Options) (*Process, err
 	spec := jail.Spec{
 		Args: append([]string{needs.Program}, server.Command[1:]...), Env: worlds.Environ(world), Dir: needs.Dir, View: needs.View,
 		Hide: o.Hide, Scratch: []string{"/tmp"}, Ports: gateway.Ports(server.Hosts),
-		Memory: server.Memory, FileSpace: wasi.WithDefaults(sandboxscan.Limits{}).FileSpace,
+		Memory: server.Memory, FileSpace: worlds.WithDefaults(sandboxscan.Limits{}).FileSpace,
 	}
 	if home := worlds.Home(world); filepath.IsAbs(home) {
 		spec.Home, spec.Scratch = home, append(spec.Scratch, home)

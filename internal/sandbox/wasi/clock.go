@@ -5,10 +5,8 @@ import (
 	"time"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
-
-// DefaultStart is the time at which a run starts, unless its world gives one.
-var DefaultStart = time.Date(2026, time.January, 15, 9, 30, 0, 0, time.UTC)
 
 const (
 	realtimeClock = 0
@@ -39,7 +37,7 @@ type clock struct {
 
 func newClock(start time.Time, pace time.Duration) (clock, error) {
 	if start.IsZero() {
-		start = DefaultStart
+		start = worlds.DefaultStart
 	}
 	// Later, the longest sleep would overflow a count of nanoseconds.
 	if start.Unix() < 0 || start.Year() > 2150 {

@@ -1,12 +1,10 @@
 package wasi
 
 import (
-	"cmp"
 	"io"
 	"time"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/base/memcap"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/meter"
 )
 
@@ -20,18 +18,6 @@ const (
 	// fuelPerFill is small enough that the interpreter asks again within milliseconds.
 	fuelPerFill = 1 << 18
 )
-
-// WithDefaults fills in the limits that are zero.
-func WithDefaults(l sandboxscan.Limits) sandboxscan.Limits {
-	return sandboxscan.Limits{
-		Fuel:      cmp.Or(l.Fuel, 10_000_000_000),
-		Memory:    cmp.Or(l.Memory, min(512<<20, memcap.Tools())),
-		FileSpace: cmp.Or(l.FileSpace, min(256<<20, memcap.Tools()/4)),
-		Output:    cmp.Or(l.Output, 16<<20),
-		Timeout:   cmp.Or(l.Timeout, 20*time.Second),
-		Startup:   cmp.Or(l.Startup, 15*time.Second),
-	}
-}
 
 // admit accounts for what the module starts with, before wazero allocates it.
 func (p *process) admit(m *Module) (limit sandboxscan.Limit, exceeded bool) {

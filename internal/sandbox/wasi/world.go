@@ -13,13 +13,14 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi/memfs"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi/vfs"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // programName is the same for every tool, so that a file's name cannot change a trace.
 const programName = "tool"
 
 func newProcess(ctx context.Context, world sandboxscan.World, streams Streams, around surroundings) (*process, error) {
-	limits := WithDefaults(world.Limits)
+	limits := worlds.WithDefaults(world.Limits)
 	p := &process{
 		ctx:      ctx,
 		streams:  streams,

@@ -6,14 +6,13 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
-	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
 )
 
 // Other returns world number n, from 1, of those worth trying besides w.
 // Each has a seed and a date of its own, and the same secrets.
 func Other(w sandboxscan.World, n int) sandboxscan.World {
 	random := newRandom(w.Seed+uint64(n), "other world")
-	start := cmp.Or(w.Clock, wasi.DefaultStart)
+	start := cmp.Or(w.Clock, DefaultStart)
 	w.Seed = random.Uint64()
 	if dates := rules.Dates(); n <= len(dates) {
 		w.Clock = dates[n-1].After(start)
