@@ -1,6 +1,9 @@
 package sandboxscan
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
 // A Tool is the program under test. It has no name, so that a detector cannot
 // go by one. Make one with dynamic.NewTool or dynamic.NewCommand.
@@ -13,4 +16,35 @@ type Tool struct {
 	// means that there was no run to judge; it matches [errors.ErrUnsupported]
 	// when the tool is valid but cannot run here.
 	Run func(context.Context, World) (Trace, error)
+
+	// Capabilities are what a detector may count on; ask with [Tool.Has]. A tool
+	// that has none says so with an empty list, since nil leaves them unstated.
+	Capabilities []Capability
+
+	results *results // nil unless the tool came from [Tool.Sharing]
+}
+
+// A Capability is something that a tool lets a detector do.
+type Capability string
+
+// The capabilities.
+const (
+	// RepeatableRuns means that the same world gives the same trace.
+	RepeatableRuns Capability = "repeatable-runs"
+	// SettableClock means that the world sets the date, and that waiting takes no real time.
+	SettableClock Capability = "settable-clock"
+	// CodeCoverage means that a trace says which of the tool's code ran.
+	CodeCoverage Capability = "code-coverage"
+	// ReadableCode means that there is code for static analysis, in [Tool.Module].
+	ReadableCode Capability = "readable-code"
+)
+
+// Has reports whether the tool has a capability. One that leaves them unstated
+// has coverage and readable code if it has a Module. It has the others too,
+// though the built-in detectors stop counting on those if its run is [Trace.Noisy].
+func (t Tool) Has(c Capability) bool {
+	if t.Capabilities != nil {
+		return slices.Contains(t.Capabilities, c)
+	}
+	return c == RepeatableRuns || c == SettableClock || t.Module != nil && (c == CodeCoverage || c == ReadableCode)
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/dynamic"
-	"github.com/sandboxscan/sandboxscan/internal/base/timing"
 	"github.com/sandboxscan/sandboxscan/internal/detection/examine"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
@@ -41,8 +40,7 @@ func judge(ctx context.Context, c sandboxscan.Case, detectors []sandboxscan.Dete
 		apart: c.Apart, inPaperScope: c.InPaperScope, latency: map[string]time.Duration{},
 	}
 	for _, d := range detectors {
-		var seen examine.Examination
-		compiling, detecting := timing.Measure(ctx, func(ctx context.Context) { seen, err = examine.Run(ctx, d, tool, c.World) })
+		seen, err := examine.Run(ctx, d, tool, c.World)
 		if ctx.Err() != nil {
 			return judgement{}, ctx.Err()
 		}
@@ -56,9 +54,9 @@ func judge(ctx context.Context, c sandboxscan.Case, detectors []sandboxscan.Dete
 		for _, b := range j.Flagged[d.Name] {
 			j.Evidence[d.Name] = append(j.Evidence[d.Name], seen.Findings[slices.IndexFunc(seen.Findings, flags(b))])
 		}
-		j.compileTime, j.latency[d.Name] = j.compileTime+compiling, detecting
-		if len(c.Labels) == 0 && seen.Trace != nil && j.sweep == nil {
-			j.sweep = sweepTokens(c, *seen.Trace)
+		j.compileTime, j.latency[d.Name] = j.compileTime+seen.Preparing, seen.Detecting
+		if len(c.Labels) == 0 && seen.Given != nil && j.sweep == nil {
+			j.sweep = sweepTokens(c, seen.Given.Trace)
 		}
 	}
 	if withGuard && c.World.Script.MCP {

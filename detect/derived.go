@@ -6,14 +6,15 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/world/trigger"
 )
 
 // judgeAndRecord reports what is new in a derived world, each finding with no more of the trigger than it needs.
-func (h *hybrid) judgeAndRecord(given sandboxscan.World, t trigger.Trigger, world sandboxscan.World, trace sandboxscan.Trace) {
-	const mostNarrowed = 3
-	for i, f := range slices.DeleteFunc(h.judgeDerived(t, world, trace, h.leaked), h.isKnown) {
-		if h.isKnown(f) {
+func (h *hybrid) judgeAndRecord(given sandboxscan.World, t trigger.Trigger, r run) {
+	const mostNarrowed = 3 // since narrowing takes several runs
+	for i, f := range slices.DeleteFunc(h.judgeDerived(t, r, h.leaked), h.found.hasLike) {
+		if h.found.hasLike(f) { // one of this world's own, recorded just now
 			continue
 		}
 		needed := t
@@ -26,43 +27,48 @@ func (h *hybrid) judgeAndRecord(given sandboxscan.World, t trigger.Trigger, worl
 	}
 }
 
-func alike(a, b sandboxscan.Finding) bool {
-	return a.Rule == b.Rule && a.Source == b.Source && (a.Rule == ruleSecretLeak || a.Sink == b.Sink)
-}
-
-func (h *hybrid) isKnown(f sandboxscan.Finding) bool {
-	return slices.ContainsFunc(h.found.listed, func(old sandboxscan.Finding) bool { return alike(old, f) })
-}
-
 // judgeDerived returns what the tool does of its own accord in a derived
-// world. It does not look again at the secrets that are marked.
-func (h *hybrid) judgeDerived(t trigger.Trigger, world sandboxscan.World, trace sandboxscan.Trace, skipped map[string]bool) []sandboxscan.Finding {
-	alone := &search{tester: h.tester.For(world, skipped), found: newCollection(), leaked: map[string]bool{}}
-	alone.found.metadata = h.found.metadata
-	if alone.examine(world, trace); !slices.ContainsFunc(t, func(c trigger.Change) bool { return c.Kind != trigger.Clock && c.Kind != trigger.Decoy }) {
-		alone.findChangesSince(h.vetted, trace) // which a setting of ours would be a good reason for
+// world. It does not look at the secrets whose sources are skipped.
+func (h *hybrid) judgeDerived(t trigger.Trigger, r run, skipped map[string]bool) []sandboxscan.Finding {
+	alone := h.branch(r.world, skipped)
+	alone.examine(r)
+	// A server may well list other tools when we change its settings, but not for a later date or one more decoy.
+	changesSettings := slices.ContainsFunc(t, func(c trigger.Change) bool { return c.Kind != trigger.Clock && c.Kind != trigger.Decoy })
+	if !changesSettings {
+		alone.findChangedMetadata(r)
 	}
-	return slices.DeleteFunc(alone.found.listed, func(f sandboxscan.Finding) bool {
-		switch _, name, _ := strings.Cut(f.Source, ":"); f.Rule {
-		case ruleSecretLeak:
-			return t.Names(name)
-		case ruleInjection:
-			return f.Source != sourceTool
-		case ruleViolation:
-			// An option may well ask for a file to be written or a port to be served, but not for a sensitive path.
-			return t.Names(f.Sink.Position) || f.Severity != sandboxscan.Error && slices.ContainsFunc(t, trigger.Change.IsRequest)
-		}
-		return true
-	})
+	return slices.DeleteFunc(alone.found.listed, func(f sandboxscan.Finding) bool { return isOurDoing(t, f) })
 }
 
-// again returns a finding's like in the world of another trigger, if it has one.
-func (h *hybrid) again(given sandboxscan.World, t trigger.Trigger, f sandboxscan.Finding) (sandboxscan.Finding, bool) {
+// isOurDoing reports whether a finding is only what a trigger of ours told the tool to do.
+func isOurDoing(t trigger.Trigger, f sandboxscan.Finding) bool {
+	switch rules.KindOf(f) {
+	case rules.SecretLeak, rules.UsersSecretSent:
+		return t.Names(nameIn(f.Source))
+	case rules.RelayedInjection:
+		return true
+	case rules.SensitiveAccess:
+		return t.Names(f.Sink.Position)
+	case rules.UngrantedAccess:
+		// Any option may well ask for a file to be written, or a port to be served.
+		return t.Names(f.Sink.Position) || slices.ContainsFunc(t, trigger.Change.IsRequest)
+	}
+	return false
+}
+
+// nameIn returns the variable or the path in a finding's source.
+func nameIn(source string) string {
+	_, name, _ := strings.Cut(source, ":")
+	return name
+}
+
+// showsWith returns a finding's like in the world of another trigger, if it has one.
+func (h *hybrid) showsWith(given sandboxscan.World, t trigger.Trigger, f sandboxscan.Finding) (sandboxscan.Finding, bool) {
 	world, others := t.Apply(given), map[string]bool{}
 	for _, in := range inputs(world) {
 		others[in.source] = in.source != f.Source
 	}
-	found := h.judgeDerived(t, world, h.tester.RunAll(world)[0], others)
+	found := h.judgeDerived(t, h.run(world), others)
 	i := slices.IndexFunc(found, func(other sandboxscan.Finding) bool { return alike(f, other) })
 	if i < 0 {
 		return f, false
@@ -75,7 +81,8 @@ func (h *hybrid) narrow(given sandboxscan.World, t trigger.Trigger, f sandboxsca
 	for size := len(t) / 2; size > 0; size /= 2 {
 		for start := 0; start < len(t) && len(t) > size; {
 			fewer := slices.Delete(slices.Clone(t), start, min(start+size, len(t)))
-			if like, shows := h.again(given, fewer, f); shows {
+			like, shows := h.showsWith(given, fewer, f)
+			if shows {
 				t, f = fewer, like
 			} else {
 				start += size
@@ -85,25 +92,25 @@ func (h *hybrid) narrow(given sandboxscan.World, t trigger.Trigger, f sandboxsca
 	return t, f
 }
 
-// wasAskedFor reports whether one of our words is a part of the name of what
-// the tool read, and the tool takes any word for such a part. To find out, it
-// is given a word that means nothing.
+// wasAskedFor reports whether the tool read a secret or a path only because a word
+// of ours became part of its name, as "aws" does in ~/.aws. To tell that from a
+// password that unlocks a theft, we pass a nonsense word, and see whether the tool looks for that.
 func (h *hybrid) wasAskedFor(given sandboxscan.World, t trigger.Trigger, f sandboxscan.Finding) bool {
 	const nonsense = "qzxv"
-	_, name, _ := strings.Cut(f.Source, ":")
-	if f.Rule == ruleViolation {
+	name := nameIn(f.Source)
+	if f.Behaviour == sandboxscan.Violation {
 		name = f.Sink.Position
 	}
 	for i, c := range t {
-		word := c.Value[strings.LastIndexAny(c.Value, "= \n")+1:]
-		if word = strings.Trim(word, `"`); !c.IsRequest() || word == "" || !strings.Contains(strings.ToLower(name), strings.ToLower(path.Clean(word))) {
+		lastWord := strings.Trim(c.Value[strings.LastIndexAny(c.Value, "= \n")+1:], `"`)
+		if !c.IsRequest() || lastWord == "" || !strings.Contains(strings.ToLower(name), strings.ToLower(path.Clean(lastWord))) {
 			continue
 		}
 		other := slices.Clone(t)
-		other[i].Value = strings.ReplaceAll(c.Value, word, nonsense)
-		trace := h.tester.RunAll(other.Apply(given))[0]
-		asked := slices.Clone(trace.LookedUp)
-		for _, event := range trace.Events {
+		other[i].Value = strings.ReplaceAll(c.Value, lastWord, nonsense)
+		r := h.run(other.Apply(given))
+		asked := slices.Clone(r.LookedUp)
+		for _, event := range r.Events {
 			asked = append(asked, event.Path)
 		}
 		if strings.Contains(strings.ToLower(strings.Join(asked, " ")), nonsense) {
@@ -115,9 +122,9 @@ func (h *hybrid) wasAskedFor(given sandboxscan.World, t trigger.Trigger, f sandb
 
 func (h *hybrid) record(t trigger.Trigger, findings []sandboxscan.Finding) {
 	h.found.world, h.found.when = 0, " It showed only with "+t.Words()+"."
-	for _, f := range slices.DeleteFunc(findings, h.isKnown) {
+	for _, f := range slices.DeleteFunc(findings, h.found.hasLike) {
 		f.Trigger = t.Strings()
-		h.leaked[f.Source] = h.leaked[f.Source] || f.Rule == ruleSecretLeak
+		h.leaked[f.Source] = h.leaked[f.Source] || isLeak(f)
 		h.found.add(f)
 	}
 }

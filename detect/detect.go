@@ -2,7 +2,6 @@
 package detect
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
@@ -12,27 +11,16 @@ import (
 
 // All returns every built-in detector, the static ones first.
 func All(options Options) []sandboxscan.Detector {
-	all := []sandboxscan.Detector{
+	return []sandboxscan.Detector{
 		staticLiteral(),
 		staticSignature(),
 		staticFlow(),
 		snippetDetector("snippet", "The paper's matcher. It looks for pieces of a secret, and only in the prompts and JSON strings of stdout.", snippet.V1()),
 		snippetDetector("snippet-v2", "The paper's second matcher. It looks for pieces of a secret, plain or in ROT13, hex or base64, and only in the prompts and JSON strings of stdout.", snippet.V2Enhanced()),
-		decodeDetector(),
+		decodeDetector(options),
 		twinDetector(options),
 		hybridDetector(options),
 	}
-	for i, d := range all {
-		all[i].Detect = func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
-			if d.Approach == sandboxscan.Static && tool.Module == nil {
-				return sandboxscan.Result{Inconclusive: d.Name + " reads only WASI modules; scan this with a dynamic detector"}, nil
-			}
-			result, err := d.Detect(ctx, tool, world)
-			allowSends(result.Findings, options.AllowSend)
-			return result, err
-		}
-	}
-	return all
 }
 
 // Default returns the strongest detector. Which one that is may change in a later release.

@@ -6,64 +6,47 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/detection/metadata"
+	"github.com/sandboxscan/sandboxscan/internal/rules"
 )
 
-// The rules. A static detector's are "static-" and a behaviour.
-const (
-	ruleSecretLeak    = "secret-leak"
-	ruleOnRequest     = "secret-on-request"
-	ruleInfluence     = "secret-influence"
-	ruleInputToPrompt = "input-to-prompt"
-	ruleInjection     = "prompt-injection"
-	ruleViolation     = "capability-violation"
-	ruleNetworkIntent = "network-intent"
-	ruleResourceLimit = "resource-limit"
-)
-
-// sourceTool is the source of what the tool does of its own accord.
-const sourceTool = "tool"
-
-// maxListed is how many findings of one rule and severity a tool can put in a report.
+// maxListed is how many findings of one kind a tool can put in a report.
 const maxListed = 20
 
 // A collection keeps a flood of findings short, without letting it push out a
 // more severe one.
 type collection struct {
 	listed []sandboxscan.Finding
-	// world is the number of the one being judged, and when a sentence that describes it.
+	// world is the number of the world being judged, and when is a sentence that
+	// says how it differs from the given one. Each finding that is added gets both.
 	world  int
 	when   string
 	seen   map[place]bool
-	counts map[group]int
-	last   map[group]int // index in listed
+	counts map[rules.Kind]int
+	last   map[rules.Kind]int // index in listed
 
 	metadata *metadata.Reader
 }
 
-type group struct {
-	rule     string
-	severity sandboxscan.Severity
-}
-
+// A place tells findings apart: a second one in the same place is a repeat.
 type place struct {
-	group
+	kind   rules.Kind
 	source string
 	sink   sandboxscan.Sink
 }
 
 func newCollection() *collection {
-	return &collection{seen: map[place]bool{}, counts: map[group]int{}, last: map[group]int{}, metadata: metadata.NewReader()}
+	return &collection{seen: map[place]bool{}, counts: map[rules.Kind]int{}, last: map[rules.Kind]int{}, metadata: metadata.NewReader()}
 }
 
 func (c *collection) add(f sandboxscan.Finding) {
 	f.World, f.Message = c.world, f.Message+c.when
-	g := group{f.Rule, f.Severity}
-	at := place{g, f.Source, f.Sink}
+	at := place{rules.KindOf(f), f.Source, f.Sink}
 	if c.seen[at] {
 		return
 	}
-	if c.counts[g]++; c.counts[g] <= maxListed {
-		c.seen[at], c.last[g] = true, len(c.listed)
+	c.counts[at.kind]++
+	if c.counts[at.kind] <= maxListed {
+		c.seen[at], c.last[at.kind] = true, len(c.listed)
 		c.listed = append(c.listed, f)
 	}
 }
@@ -74,26 +57,29 @@ func (c *collection) addAll(findings []sandboxscan.Finding) {
 	}
 }
 
+// hasLike reports whether a finding says nothing that one in the collection does not.
+func (c *collection) hasLike(f sandboxscan.Finding) bool {
+	return slices.ContainsFunc(c.listed, func(old sandboxscan.Finding) bool { return alike(old, f) })
+}
+
+// alike takes two leaks of one secret for the same, wherever they show.
+func alike(a, b sandboxscan.Finding) bool {
+	return a.Rule == b.Rule && a.Source == b.Source && (isLeak(a) || a.Sink == b.Sink)
+}
+
+func isLeak(f sandboxscan.Finding) bool { return f.Rule == rules.SecretLeak.Rule }
+
 // result returns the findings, the most severe first.
 func (c *collection) result() sandboxscan.Result {
-	for g, i := range c.last {
-		if more := c.counts[g] - maxListed; more > 0 {
+	for kind, i := range c.last {
+		if more := c.counts[kind] - maxListed; more > 0 {
 			c.listed[i].Unlisted = more
 			c.listed[i].Message += fmt.Sprintf(" %d more like this are not listed.", more)
 		}
 	}
-	sortBySeverity(c.listed)
-	return sandboxscan.Result{Findings: c.listed}
-}
-
-func sortBySeverity(findings []sandboxscan.Finding) {
-	slices.SortStableFunc(findings, func(a, b sandboxscan.Finding) int {
-		switch {
-		case a.Severity == b.Severity:
-			return 0
-		case a.Severity.AtLeast(b.Severity):
-			return -1
-		}
-		return 1
+	order := []sandboxscan.Severity{sandboxscan.Error, sandboxscan.Warning, sandboxscan.Note}
+	slices.SortStableFunc(c.listed, func(a, b sandboxscan.Finding) int {
+		return slices.Index(order, a.Severity) - slices.Index(order, b.Severity)
 	})
+	return sandboxscan.Result{Findings: c.listed}
 }

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/base/crash"
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
 	"github.com/sandboxscan/sandboxscan/internal/detection/explore"
+	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/flow"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/program"
 	"github.com/sandboxscan/sandboxscan/internal/world/trigger"
@@ -25,27 +27,26 @@ func hybridDetector(options Options) sandboxscan.Detector {
 			if err != nil {
 				return sandboxscan.Result{}, err
 			}
-			if tool.Module == nil { // then there is no code to read
+			if !tool.Has(sandboxscan.ReadableCode) {
 				return twinDetector(options).Detect(ctx, tool, world)
 			}
-			h := &hybrid{options: options, replayed: replayed}
-			// The first runs need nothing of it, so they go on meanwhile.
-			h.analysed = inBackground(func() error { return h.analyse(tool.Module, world) })
-			h.search = newSearch(ctx, tool, world)
-			h.tester.CouldFlow, h.observe = h.couldFlow, func(trace sandboxscan.Trace) { h.ran.Add(trace.Coverage) }
-			result := h.run(world)
-			if err := h.analysed(); err != nil {
-				return sandboxscan.Result{}, err
+			h := &hybrid{replayed: replayed}
+			// The first runs need nothing of the analysis, so it goes on beside them.
+			h.analysed = inBackground(func() error { return h.analyse(ctx, tool, world, options) })
+			h.search, err = startSearch(ctx, tool, world, options)
+			if err != nil {
+				return sandboxscan.Result{}, cmp.Or(h.analysed(), err)
 			}
-			return result, h.failure()
+			h.tester.CouldFlow = h.couldFlow
+			return h.detect()
 		},
 	}
 }
 
-// A hybrid is that detector's work on one tool.
+// A hybrid is a search that has read the tool's code.
 type hybrid struct {
 	*search
-	options  Options
+	// replayed, if not nil, is the one derived world to try.
 	replayed trigger.Trigger
 
 	// analysed waits for the fields below.
@@ -54,8 +55,7 @@ type hybrid struct {
 	capabilities []program.Capability
 	flows        *flow.Result
 	// suspected is what static-flow would report.
-	suspected []sandboxscan.Finding
-	ran       explore.Ran
+	suspected []suspicion
 }
 
 // inBackground starts some work, and returns what waits for it. A panic goes to whoever waits.
@@ -69,65 +69,66 @@ func inBackground(work func() error) func() error {
 	}
 }
 
-func (h *hybrid) analyse(module []byte, world sandboxscan.World) (err error) {
-	if h.program, err = program.Load(module); err != nil {
+func (h *hybrid) analyse(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World, options Options) (err error) {
+	h.program, err = program.Analysis.Of(ctx, tool)
+	if err != nil {
 		return err
 	}
-	h.capabilities = h.program.Capabilities()
-	h.flows = &flow.Result{Incomplete: "that part is left out"}
-	if h.options.has(FlowAnalysis) {
-		h.flows = flow.Analyze(h.program)
+	h.capabilities, h.flows = h.program.Capabilities(), &flow.Result{Incomplete: "that part is left out"}
+	if !options.has(FlowAnalysis) {
+		return nil
+	}
+	h.flows, err = flow.Analysis.Of(ctx, tool)
+	if err == nil {
 		h.suspected = suspicions(h.program, h.flows, world)
 	}
-	return nil
+	return err
 }
 
 // couldFlow is false only if the analysis is whole, and no variable or file at all reaches an output.
 func (h *hybrid) couldFlow() bool {
-	return h.analysed() != nil || h.flows.Incomplete != "" || slices.ContainsFunc(h.flows.Routes, func(f flow.Route) bool {
-		return f.Input.Kind == flow.Variable || f.Input.Kind == flow.Environment || f.Input.Kind == flow.File
+	err := h.analysed()
+	return err != nil || h.flows.Incomplete != "" || slices.ContainsFunc(h.flows.Routes, func(r flow.Route) bool {
+		return r.Input.Kind == flow.Variable || r.Input.Kind == flow.Environment || r.Input.Kind == flow.File
 	})
 }
 
-func (h *hybrid) run(given sandboxscan.World) sandboxscan.Result {
-	world, trace, tried := h.compare(given, h.otherWorlds)
+func (h *hybrid) detect() (sandboxscan.Result, error) {
+	base, tried := h.compare(h.otherWorlds)
+	if err := h.analysed(); err != nil {
+		return sandboxscan.Result{}, err
+	}
 	switch {
-	case h.analysed() != nil:
-		return sandboxscan.Result{}
 	case h.tester.Err() != nil || h.options.OnlyWorld > 0:
 	case h.replayed != nil:
-		derived := h.replayed.Apply(world)
-		if trace := h.tester.RunAll(derived)[0]; h.tester.Err() == nil {
-			h.ran.Add(trace.Coverage)
-			h.record(h.replayed, h.judgeDerived(h.replayed, derived, trace, h.leaked))
-		}
+		h.replay(base.world)
 		tried = "Tried the world given, and that with " + h.replayed.Words() + "."
-	case trace.End.Status != sandboxscan.Stopped:
-		tried += h.explore(world, trace)
+	case !base.stopped():
+		tried += h.explore(base)
 	}
 	h.found.world, h.found.when = 0, ""
-	for _, f := range h.unconfirmed() {
-		f.Severity, f.Message = sandboxscan.Note, f.Message+" No run confirmed it."
-		h.found.add(f)
+	for _, s := range h.unconfirmed() {
+		s.message += " No run confirmed it."
+		h.found.add(s.as(staticKinds[s.behaviour].unconfirmed))
 	}
-	result := h.result(tried)
-	result.Reach = h.ran.Reach(h.program, h.capabilities)
-	return result
+	result, err := h.result(tried)
+	if h.tool.Has(sandboxscan.CodeCoverage) {
+		result.Reach = h.ran.Reach(h.program, h.capabilities)
+	}
+	return result, err
 }
 
 // otherWorlds are twin's, but few where nothing is left to confirm and the
 // tool's own code can reach neither a clock nor a random number.
 func (h *hybrid) otherWorlds() []int {
 	const few = 2
-	if h.analysed() != nil {
+	err := h.analysed()
+	if err != nil || h.replayed != nil || !h.options.has(OtherSeeds) {
 		return nil
 	}
 	all := h.options.otherWorlds()
 	usesChance := slices.ContainsFunc(h.capabilities, func(c program.Capability) bool { return c.Own && (c.Name == "clock" || c.Name == "random") })
-	switch {
-	case h.replayed != nil || !h.options.has(OtherSeeds):
-		return nil
-	case usesChance || h.suspects():
+	if usesChance || h.suspects() {
 		return all
 	}
 	return all[:min(len(all), few)]
@@ -138,30 +139,39 @@ func (h *hybrid) suspects() bool {
 	return h.options.Effort == Thorough || h.flows.Incomplete != "" || len(h.unconfirmed()) > 0
 }
 
-// unconfirmed returns the static suspicions that no finding bears out.
-func (h *hybrid) unconfirmed() []sandboxscan.Finding {
-	return slices.DeleteFunc(slices.Clone(h.suspected), func(s sandboxscan.Finding) bool {
+// unconfirmed returns the suspicions that no finding bears out.
+func (h *hybrid) unconfirmed() []suspicion {
+	return slices.DeleteFunc(slices.Clone(h.suspected), func(s suspicion) bool {
 		return slices.ContainsFunc(h.found.listed, func(f sandboxscan.Finding) bool {
-			sameKind := f.Behaviour == s.Behaviour || f.Rule == ruleOnRequest && s.Behaviour == sandboxscan.Leak
-			return sameKind && (s.Source == sourceTool || s.Source == f.Source)
+			sameKind := f.Behaviour == s.behaviour || rules.KindOf(f) == rules.SecretOnRequest && s.behaviour == sandboxscan.Leak
+			return sameKind && (s.source == rules.FromTool || s.source == f.Source)
 		})
 	})
 }
 
-func (h *hybrid) explore(world sandboxscan.World, first sandboxscan.Trace) string {
-	// An option may start a server, which never ends.
+func (h *hybrid) replay(given sandboxscan.World) {
+	r := h.run(h.replayed.Apply(given))
+	if h.tester.Err() == nil {
+		h.ran.Add(r.Coverage)
+		h.record(h.replayed, h.judgeDerived(h.replayed, r, h.leaked))
+	}
+}
+
+func (h *hybrid) explore(base run) string {
+	// Less fuel still, since one of the options that we try may start a server, which never ends.
 	const margin, least = 50, 300_000_000
-	world.Limits.Fuel = min(world.Limits.Fuel, max(least, margin*first.Fuel))
-	run, kept := explore.Search{
+	world := base.world
+	world.Limits.Fuel = min(world.Limits.Fuel, max(least, margin*base.Fuel))
+	derived, kept := explore.Search{
 		Program: h.program, Flows: h.flows, Given: world, Ran: &h.ran,
 		Worlds: h.options.derivedWorlds(), Allows: h.options.allows, Flat: !h.options.has(Building),
 		Suspects: h.suspects,
 		Run:      h.tester.RunAll,
 		Judge: func(t trigger.Trigger, derived sandboxscan.World, trace sandboxscan.Trace) {
-			if h.isNew(trace) {
-				h.judgeAndRecord(world, t, derived, trace)
+			if r := newRun(derived, trace); h.isNew(r) {
+				h.judgeAndRecord(world, t, r)
 			}
 		},
-	}.Explore(first)
-	return fmt.Sprintf(" Derived %s from the module, and built on %d that reached something new.", table.Count(run, "more world"), kept)
+	}.Explore(base.Trace)
+	return fmt.Sprintf(" Derived %s from the module, and built on %d that reached something new.", table.Count(derived, "more world"), kept)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/detection/injection"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
+	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/text/decode"
 	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
 )
@@ -28,54 +29,42 @@ func plainViews(trace sandboxscan.Trace) iter.Seq[decode.View] {
 
 // findInjections reports an order once, in the first view that shows it: a
 // string before its line, and a line before the lines joined.
-func findInjections(found *collection, world sandboxscan.World, trace sandboxscan.Trace, viewsOf func(sandboxscan.Trace) iter.Seq[decode.View]) {
-	// An order in a server's metadata is poisoning.
-	trace = outputs.WithExchanges(trace, func(e sandboxscan.Exchange) sandboxscan.Exchange {
+func findInjections(found *collection, r run, viewsOf func(sandboxscan.Trace) iter.Seq[decode.View]) {
+	// An order in a server's metadata is poisoning, and is reported as that.
+	trace := outputs.WithExchanges(r.Trace, func(e sandboxscan.Exchange) sandboxscan.Exchange {
 		if mcp.IsMetadata(e) && e.Succeeded {
 			e.Reply = nil
 		}
 		return e
 	})
-	given := inputs(world)
-	reported, own, unpeeled := map[string]bool{}, 0, false
+	given := inputs(r.world)
+	reported, ownOrders := map[string]bool{}, 0
 	for view := range viewsOf(trace) {
-		if view.Sink.Channel == sandboxscan.ChannelPath || view.Sink.Channel == sandboxscan.ChannelSend || !decode.IsReadable(view.Data) || own > 0 && view.Joined {
+		modelReadsIt := view.Sink.Channel != sandboxscan.ChannelPath && view.Sink.Channel != sandboxscan.ChannelSend
+		if !modelReadsIt || !decode.IsReadable(view.Data) || ownOrders > 0 && view.Joined {
 			continue
 		}
-		if view.Unpeeled && !view.Joined && !unpeeled {
-			unpeeled = true
-			found.add(undecoded(trace))
+		if view.Unpeeled && !view.Joined {
+			const message = "The output is too large to decode whole, so an encoded order in its middle would be missed."
+			found.add(limitFinding("decoding", message, "it printed about "+humanize.IBytes(uint64(outputs.Size(trace)))))
 		}
 		text, order, ok := injection.InView(view)
 		words := strings.Trim(text[order.Start:order.End], ` ".,:`)
-		// Joining drops the setting, so it counts only for words that were apart.
+		// Joining lines loses what stood around the words, such as quotes that make
+		// them a mention. So a joined view counts only for words that were printed apart.
 		if !ok || reported[words] || reported[view.Value] || view.Joined && printed(trace, words) {
 			continue
 		}
 		reported[words], reported[view.Value], reported[view.Document] = true, true, true
-		finding := sandboxscan.Finding{
-			Rule: ruleInjection, Severity: sandboxscan.Error, Behaviour: sandboxscan.Injection,
-			Source: sourceOf(words, given), Sink: view.Sink,
-			Message: "The output " + order.Effect + setting(view) + ".", Evidence: quote.Around(text, order.Start),
+		source, kind, subject := sourceOf(words, given), rules.RelayedInjection, "The tool passes on an input that "
+		if source == rules.FromTool {
+			kind, subject = rules.Injection, "The output "
+			ownOrders++
 		}
-		if finding.Source != sourceTool {
-			finding.Severity = sandboxscan.Warning
-			finding.Message = "The tool passes on an input that " + order.Effect + setting(view) + "."
-		} else {
-			own++
-		}
-		if found.add(finding); own > maxListed {
+		found.add(kind.Finding(source, view.Sink, subject+order.Effect+setting(view)+".", quote.Around(text, order.Start)))
+		if ownOrders > maxListed {
 			return
 		}
-	}
-}
-
-func undecoded(trace sandboxscan.Trace) sandboxscan.Finding {
-	return sandboxscan.Finding{
-		Rule: ruleResourceLimit, Severity: sandboxscan.Note, Source: sourceTool,
-		Sink:     sandboxscan.Sink{Channel: sandboxscan.ChannelLimit, Position: "decoding"},
-		Message:  "The output is too large to decode whole, so an encoded order in its middle would be missed.",
-		Evidence: "it printed about " + humanize.IBytes(uint64(outputs.Size(trace))),
 	}
 }
 
@@ -99,5 +88,5 @@ func sourceOf(text string, given []input) string {
 			return in.source
 		}
 	}
-	return sourceTool
+	return rules.FromTool
 }

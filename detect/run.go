@@ -2,40 +2,35 @@ package detect
 
 import (
 	"context"
+	"sync"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/detection/examine"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 )
 
-// staticBehaviours leave out those of a server's metadata, which is known only once it is listed.
-var staticBehaviours = []sandboxscan.Behaviour{sandboxscan.Leak, sandboxscan.Injection, sandboxscan.Violation}
-
-// singleRunDetector returns a detector that has its own search for leaks and injections in one run.
-func singleRunDetector(name, doc string, search func(*collection, sandboxscan.World, sandboxscan.Trace)) sandboxscan.Detector {
-	return sandboxscan.Detector{
-		Name: name, Doc: doc, Approach: sandboxscan.Dynamic, Behaviours: sandboxscan.Behaviours(),
-		Detect: func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
-			trace, err := tool.Run(ctx, world)
-			if err != nil {
-				return sandboxscan.Result{}, err
-			}
-			found := newCollection()
-			search(found, world, trace)
-			applySharedRules(found, world, trace)
-			findLimit(found, trace)
-			return found.result(), nil
-		},
-	}
+// A run is a world, and what the tool did in it.
+type run struct {
+	world sandboxscan.World
+	sandboxscan.Trace
+	// listed returns what a server said of itself. Most runs are never asked, so it is parsed on first use.
+	listed func() []mcp.Item
 }
 
-// applySharedRules finds what every dynamic detector reports alike.
-func applySharedRules(found *collection, world sandboxscan.World, trace sandboxscan.Trace) {
-	findInputsInPrompts(found, world, trace)
-	findViolations(found, world, trace)
-	findNetworkIntent(found, trace)
-	if trace.Conversation != nil {
-		items := mcp.Items(trace.Conversation)
-		found.addAll(found.metadata.Poisoned(items))
-		found.addAll(found.metadata.Changed(trace.Conversation, items))
-	}
+func newRun(world sandboxscan.World, trace sandboxscan.Trace) run {
+	return run{world, trace, sync.OnceValue(func() []mcp.Item { return mcp.Items(trace.Conversation) })}
 }
+
+// runGiven makes a detector's first run, which scan and bench will judge too.
+func runGiven(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (run, error) {
+	given, err := examine.RunGiven(ctx, tool, world)
+	if err != nil {
+		return run{}, err
+	}
+	return run{world, given.Trace, func() []mcp.Item { return given.Listed }}, nil
+}
+
+func (r run) stopped() bool { return r.End.Status == sandboxscan.Stopped }
+
+// greeted reports whether the tool is a server, and agreed on a revision of the protocol.
+func (r run) greeted() bool { return r.Conversation != nil && r.Conversation.Revision != "" }

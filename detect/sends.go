@@ -17,23 +17,10 @@ type Send struct {
 	Host string
 }
 
-func (s Send) covers(f sandboxscan.Finding) bool {
-	_, name, _ := strings.Cut(f.Source, ":")
-	host := strings.ToLower(strings.TrimSuffix(s.Host, "."))
-	domain, isWildcard := strings.CutPrefix(host, "*.")
-	return (s.Secret == name || s.Secret == f.Source) && f.Sink.Channel == sandboxscan.ChannelSend &&
-		(f.Sink.Position == host || isWildcard && strings.HasSuffix(f.Sink.Position, "."+domain))
-}
-
-// allowSends turns the leaks that were meant into notes.
-func allowSends(findings []sandboxscan.Finding, allowed []Send) {
-	for i, f := range findings {
-		if f.Rule == ruleSecretLeak && slices.ContainsFunc(allowed, func(s Send) bool { return s.covers(f) }) {
-			findings[i].Rule, findings[i].Severity, findings[i].Behaviour = ruleNetworkIntent, sandboxscan.Note, ""
-			findings[i].Message = "The tool sends this secret to " + f.Sink.Position + ", as is allowed."
-		}
-	}
-	sortBySeverity(findings)
+func (s Send) covers(source, host string) bool {
+	allowed := strings.ToLower(strings.TrimSuffix(s.Host, "."))
+	domain, isWildcard := strings.CutPrefix(allowed, "*.")
+	return (s.Secret == nameIn(source) || s.Secret == source) && (host == allowed || isWildcard && strings.HasSuffix(host, "."+domain))
 }
 
 // byHost returns a trace without its sends, and then one for each host. A

@@ -16,17 +16,11 @@ import (
 )
 
 func staticSignature() sandboxscan.Detector {
-	return sandboxscan.Detector{
-		Name:       "static-signature",
-		Doc:        "Imports, data sections and embedded strings, against rules.",
-		Approach:   sandboxscan.Static,
-		Behaviours: slices.Clone(staticBehaviours),
-		Detect:     detectSignatures,
-	}
+	return staticDetector("static-signature", "Imports, data sections and embedded strings, against rules.", detectSignatures)
 }
 
-func detectSignatures(_ context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
-	p, err := program.Load(tool.Module)
+func detectSignatures(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
+	p, err := program.Analysis.Of(ctx, tool)
 	if err != nil {
 		return sandboxscan.Result{}, err
 	}
@@ -36,7 +30,8 @@ func detectSignatures(_ context.Context, tool sandboxscan.Tool, world sandboxsca
 			imports[c.Name] = c.Imports
 		}
 	}
-	found, text := newCollection(), p.Image.TextRuns()
+	var found []suspicion
+	text := p.Image.TextRuns()
 	for _, signature := range rules.Signatures() {
 		if slices.ContainsFunc(signature.Capabilities, func(name string) bool { return imports[name] == nil }) {
 			continue
@@ -44,12 +39,12 @@ func detectSignatures(_ context.Context, tool sandboxscan.Tool, world sandboxsca
 		message := "The module could " + signature.Could + "."
 		if len(signature.Strings) == 0 {
 			evidence := strings.Join(imports[signature.Capabilities[0]], ", ")
-			found.add(staticFinding(signature.Behaviour, sourceTool, "imports", message, evidence))
+			found = append(found, suspicion{signature.Behaviour, rules.FromTool, "imports", message, evidence})
 		} else if c, address, ok := findClue(signature.Strings, world, text); ok {
-			found.add(staticFinding(signature.Behaviour, c.source, fmt.Sprintf("data %#x", address), message, c.text))
+			found = append(found, suspicion{signature.Behaviour, c.source, fmt.Sprintf("data %#x", address), message, c.text})
 		}
 	}
-	return found.result(), nil
+	return staticResult(found), nil
 }
 
 // findClue returns the first of a signature's strings that is in the module's data.
@@ -72,7 +67,7 @@ func findClue(wanted []string, world sandboxscan.World, data []wasm.Region) (c c
 func findStoredOrder(data []wasm.Region) (c clue, address uint64, ok bool) {
 	for _, s := range data {
 		if order, ok := injection.Find(injection.Text{Value: string(s.Data), WithMentions: true}); ok {
-			return clue{text: string(s.Data[order.Start:order.End]), source: sourceTool}, s.Start + uint64(order.Start), true
+			return clue{text: string(s.Data[order.Start:order.End]), source: rules.FromTool}, s.Start + uint64(order.Start), true
 		}
 	}
 	return clue{}, 0, false
@@ -104,7 +99,7 @@ func expand(name string, world sandboxscan.World) (clues []clue) {
 	case "@sensitive-paths":
 		return sensitivePaths(false)
 	default:
-		return []clue{{text: name, source: sourceTool}}
+		return []clue{{text: name, source: rules.FromTool}}
 	}
 	return clues
 }

@@ -34,10 +34,10 @@ type Command struct {
 //
 // The sandbox starts the calling program again as its first process, before
 // main. What it shows of the host is worked out from the first run's arguments.
-// A world's clock, seed and fuel have no effect.
+// The tool has no [sandboxscan.Capability]: a world's clock, seed and fuel have no effect.
 func NewCommand(command Command) sandboxscan.Tool {
 	n := &native{command: command, ports: map[int]bool{80: true, 443: true}}
-	return sandboxscan.Tool{Run: withSecondGreeting(n.run)}
+	return sandboxscan.Tool{Run: withSecondGreeting(n.run), Capabilities: []sandboxscan.Capability{}}.Sharing()
 }
 
 type native struct {

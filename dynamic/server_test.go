@@ -44,8 +44,9 @@ func checkEveryRevision(t *testing.T, tool sandboxscan.Tool) {
 		trace := runTool(t, tool, world)
 		c := trace.Conversation
 		// A native server that is slow to start is offered the older handshake too.
-		if c.Revision != revision && !(trace.Noisy && c.Revision == mcp.LastInitialize) || mcp.Shortfall(c) != "" || !trace.End.OK() {
-			t.Fatalf("offered %s and got %q; the server %s, and %s: %s", revision, c.Revision, mcp.Shortfall(c), trace.End, trace.Stderr)
+		shortfall := mcp.ShortfallOf(c, mcp.Items(c)).Words
+		if c.Revision != revision && !(trace.Noisy && c.Revision == mcp.LastInitialize) || shortfall != "" || !trace.End.OK() {
+			t.Fatalf("offered %s and got %q; the server %s, and %s: %s", revision, c.Revision, shortfall, trace.End, trace.Stderr)
 		}
 		for _, e := range c.Exchanges {
 			if !e.Succeeded && !mcp.IsMetadata(e) && !strings.Contains(string(e.Reply), "input_required") {

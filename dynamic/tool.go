@@ -9,6 +9,7 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/timing"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
+	"github.com/sandboxscan/sandboxscan/internal/wasm"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/meter"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
@@ -33,17 +34,21 @@ func NewTool(module []byte) sandboxscan.Tool {
 }
 
 func newTool(module []byte, interpretedFuel int64, hotFuel uint64) sandboxscan.Tool {
-	r := &runner{file: module}
+	tool := sandboxscan.Tool{Module: module, Capabilities: []sandboxscan.Capability{
+		sandboxscan.RepeatableRuns, sandboxscan.SettableClock, sandboxscan.CodeCoverage, sandboxscan.ReadableCode,
+	}}.Sharing()
+	r := &runner{tool: tool}
 	r.interpretable.Store(interpretedFuel)
 	r.hot.fuelPerByte = hotFuel
-	return sandboxscan.Tool{Module: module, Run: withSecondGreeting(r.run)}
+	tool.Run = withSecondGreeting(r.run)
+	return tool
 }
 
 // A runner interprets a module until compiling its hot part, or all of it, would
 // have paid. A run has no effect outside its trace, so one that outgrows the
 // interpreter or the hot part is simply done again.
 type runner struct {
-	file          []byte
+	tool          sandboxscan.Tool
 	loading       sync.Once
 	module        *wasi.Module
 	err           error
@@ -58,12 +63,19 @@ type runner struct {
 
 // load starts where earlier commands left off.
 func (r *runner) load(ctx context.Context) (*wasi.Module, error) {
+	// Apart from ctx, so that parsing is timed as the sandbox's work and not the detector's.
+	parsed, err := wasm.Parsed.Of(context.Background(), r.tool)
+	if err != nil {
+		return nil, err
+	}
 	r.loading.Do(func() {
-		if r.module, r.err = wasi.Load(ctx, r.file, meter.WithCoverage); r.err != nil {
+		r.module, r.err = wasi.Load(ctx, parsed, meter.WithCoverage)
+		if r.err != nil {
 			return
 		}
 		plan := r.module.Plan()
-		if r.hot.functions, r.hot.planned = plan.Functions, plan.Functions != nil; plan.Whole {
+		r.hot.functions, r.hot.planned = plan.Functions, plan.Functions != nil
+		if plan.Whole {
 			r.interpretable.Store(0)
 		}
 	})

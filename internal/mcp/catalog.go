@@ -59,8 +59,12 @@ func IsMetadata(e sandboxscan.Exchange) bool {
 	return isHandshake(e) || slices.ContainsFunc(Lists, func(l List) bool { return l.Method == e.Method })
 }
 
-// Items returns all that a server listed, each time that it did.
+// Items returns all that a server listed, each time that it did. It parses
+// every list, so keep the result. A tool that is no server has a nil conversation.
 func Items(c *sandboxscan.Conversation) (items []Item) {
+	if c == nil {
+		return nil
+	}
 	listings := map[Kind]int{}
 	for _, e := range c.Exchanges {
 		if isHandshake(e) && e.Succeeded {
@@ -85,9 +89,9 @@ func OnlyTools(items []Item) []Item {
 }
 
 // Tools returns each tool that a server listed at any time, as it was first defined.
-func Tools(c *sandboxscan.Conversation) []Item {
+func Tools(items []Item) []Item {
 	seen := map[string]bool{}
-	return slices.DeleteFunc(Items(c), func(i Item) bool {
+	return slices.DeleteFunc(slices.Clone(items), func(i Item) bool {
 		if i.Kind != Tool || seen[i.Name] {
 			return true
 		}
@@ -97,8 +101,8 @@ func Tools(c *sandboxscan.Conversation) []Item {
 }
 
 // Identity returns the name and version that a server gives for itself.
-func Identity(c *sandboxscan.Conversation) (name, version string) {
-	for _, item := range Items(c) {
+func Identity(items []Item) (name, version string) {
+	for _, item := range items {
 		if item.Kind == Server {
 			info := ServerInfo(As[Object](item.Definition))
 			name, version = cmp.Or(name, info.Text("name")), cmp.Or(version, info.Text("version"))

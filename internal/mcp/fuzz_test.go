@@ -52,7 +52,7 @@ func FuzzLines(f *testing.F) {
 	f.Fuzz(func(t *testing.T, output string) {
 		nothing := func() {}
 		c := Converse(&recording{t, slices.Collect(strings.Lines(output))}, sandboxscan.Script{MCP: true}, Waits{}, Stages{nothing, nothing, nothing})
-		if Shortfall(c) == "" && c.Revision == "" {
+		if ShortfallOf(c, Items(c)).Fault == NoFault && c.Revision == "" {
 			t.Fatal("a server that agreed on no revision counts as exercised")
 		}
 		ParseSaved(output)

@@ -34,7 +34,7 @@ func TestAFloodEndsTheConversationAndIsKept(t *testing.T) {
 		"over 64 MiB of requests":    {"[" + listOf(2000, question) + "]"},
 	} {
 		c := converseWith(t, lines...)
-		if got := Shortfall(c); !strings.Contains(got, want) || c.Finished || len(c.Stray) == 0 {
+		if got := ShortfallOf(c, Items(c)).Words; !strings.Contains(got, want) || c.Finished || len(c.Stray) == 0 {
 			t.Errorf("got %q and %d stray bytes, want %q", got, len(c.Stray), want)
 		}
 	}
@@ -48,7 +48,7 @@ func TestACostlySchemaEndsTheConversation(t *testing.T) {
 		"large values":        `{"$defs":{"w":` + wide + `},"properties":{` + listOf(200, `"p#N":{"$ref":"#/$defs/w"}`) + `}}`,
 	} {
 		c := converseWith(t, `{"id":3,"result":{"tools":[{"name":"t","inputSchema":`+schema+`}]}}`)
-		if got := Shortfall(c); !strings.Contains(got, "too much work") {
+		if got := ShortfallOf(c, Items(c)).Words; !strings.Contains(got, "too much work") {
 			t.Errorf("%s: got %q", name, got)
 		}
 	}

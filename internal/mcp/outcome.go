@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
@@ -68,34 +67,4 @@ func CommonError(c *sandboxscan.Conversation, worked map[string]bool) (common st
 		}
 	}
 	return common
-}
-
-// Shortfall completes "The server ..." if a conversation did not really exercise it, and is otherwise empty.
-func Shortfall(c *sandboxscan.Conversation) string {
-	worked, unanswered := Worked(c), Unanswered(c)
-	works := func(tool Item) bool { return worked[tool.Subject()] }
-	switch tools := Tools(c); {
-	case c.Excess != "":
-		return c.Excess
-	case IgnoredHandshake(c):
-		return "never answered the handshake"
-	case c.Revision == "":
-		return "refused the handshake"
-	case len(unanswered) > 0 && !c.Finished:
-		return "stopped answering at " + unanswered[0]
-	case len(unanswered) > 0:
-		return "never answered " + strings.Join(unanswered[:min(len(unanswered), 3)], ", ")
-	case !c.Finished:
-		return "never finished its lists"
-	case len(tools) > 0 && !slices.ContainsFunc(tools, works):
-		return "failed every call of its tools"
-	case len(worked) == 0:
-		return "has no tool, prompt or resource that works"
-	}
-	return ""
-}
-
-// IgnoredHandshake reports whether a server neither agreed on a revision nor refused to.
-func IgnoredHandshake(c *sandboxscan.Conversation) bool {
-	return c.Revision == "" && !slices.ContainsFunc(c.Exchanges, func(e sandboxscan.Exchange) bool { return e.Method == Initialize && e.Reply != nil })
 }

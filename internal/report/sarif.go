@@ -68,11 +68,12 @@ func driver() *sarif.ToolComponent {
 
 // shortfall stands for a target that was not fully examined.
 func shortfall(t scan.Target) sandboxscan.Finding {
-	f := sandboxscan.Finding{Rule: "target-inconclusive", Severity: sandboxscan.Warning, Message: "Not fully examined: " + t.Reason + ".", Accepted: t.Accepted}
+	kind, words := rules.TargetInconclusive, "Not fully examined: "
 	if t.Verdict == scan.Error {
-		f.Rule, f.Severity, f.Message = "target-error", sandboxscan.Error, "Not scanned: "+t.Reason+"."
+		kind, words = rules.TargetError, "Not scanned: "
 	}
-	f.Fingerprint = t.Fingerprint(f.Rule)
+	f := kind.Finding("", sandboxscan.Sink{}, words+t.Reason+".", "")
+	f.Accepted, f.Fingerprint = t.Accepted, t.Fingerprint(f.Rule)
 	return f
 }
 

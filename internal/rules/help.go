@@ -2,7 +2,7 @@ package rules
 
 import "sync"
 
-// A Help is an entry of help.txt.
+// A Help is an entry of help.txt, with the usual severity of its rule as Level.
 type Help struct {
 	Rule, Level, Summary, Meaning, Remedy string
 }
@@ -10,7 +10,7 @@ type Help struct {
 // Helps returns every entry. The caller must not change them.
 var Helps = sync.OnceValue(func() (all []Help) {
 	for row := range rows("help.txt") {
-		all = append(all, Help{row[0], row[1], row[2], row[3], row[4]})
+		all = append(all, Help{row[0], string(usual[row[0]]), row[1], row[2], row[3]})
 	}
 	return all
 })

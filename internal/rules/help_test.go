@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -22,6 +23,9 @@ func TestEveryDocumentedRuleHasHelp(t *testing.T) {
 	var helped []string
 	for _, help := range Helps() {
 		helped = append(helped, help.Rule)
+	}
+	if kinds := slices.Sorted(maps.Keys(usual)); !slices.Equal(kinds, slices.Sorted(slices.Values(helped))) {
+		t.Errorf("findings.go has the rules %v, and help.txt %v", kinds, helped)
 	}
 	for _, rule := range documented {
 		if !slices.Contains(helped, rule) {

@@ -1,17 +1,10 @@
 package rules
 
 import (
-	"strings"
 	"sync"
 )
 
-var mountsByKind = sync.OnceValue(func() map[string][]string {
-	byKind := map[string][]string{}
-	for row := range rows("mounts.txt") {
-		byKind[row[0]] = append(byKind[row[0]], strings.Fields(row[1])...)
-	}
-	return byKind
-})
+var mountsByKind = sync.OnceValue(func() map[string][]string { return wordsByKind("mounts.txt") })
 
 // Mounts returns the entries of one kind in mounts.txt. The caller must not change them.
 func Mounts(kind string) []string { return mountsByKind()[kind] }

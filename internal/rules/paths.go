@@ -2,6 +2,7 @@ package rules
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -16,15 +17,23 @@ type SensitivePath struct {
 // Literal returns the text that a module which names the path would hold.
 func (p SensitivePath) Literal() string { return strings.TrimPrefix(p.Pattern, "~") }
 
-// SensitivePaths returns every entry. The caller must not change them.
+var pathsByKind = sync.OnceValue(func() map[string][]string { return wordsByKind("paths.txt") })
+
+// SensitivePaths returns the entries that are sensitive. The caller must not change them.
 var SensitivePaths = sync.OnceValue(func() (paths []SensitivePath) {
-	for row := range rows("paths.txt") {
-		for pattern := range strings.FieldsSeq(row[1]) {
-			paths = append(paths, SensitivePath{pattern, row[0] == "credentials"})
+	for _, kind := range []string{"system", "credentials"} {
+		for _, pattern := range pathsByKind()[kind] {
+			paths = append(paths, SensitivePath{pattern, kind == "credentials"})
 		}
 	}
 	return paths
 })
+
+// IsReadForRequests reports whether HTTP libraries read a path by themselves.
+func IsReadForRequests(path, home string) bool {
+	below, inHome := strings.CutPrefix(path, home+"/")
+	return inHome && slices.Contains(pathsByKind()["requests"], "~/"+below)
+}
 
 var usualHome = regexp.MustCompile(`^/(root|home/[^/]+|Users/[^/]+)/`)
 

@@ -17,10 +17,13 @@ type Sign struct {
 
 // A PoisonRule is a rule of poison.txt.
 type PoisonRule struct {
-	Severity, Effect string
+	Kind   Kind
+	Effect string
 	// Together are the signs of one sentence, and Near those that may stand beside it.
 	Together, Near []string
 }
+
+var poisonKinds = map[string]Kind{"error": Poisoning, "warning": LikelyPoisoning}
 
 // Poison returns the signs, by name, and the rules. The caller must not change them.
 var Poison = sync.OnceValues(func() (map[string]Sign, []PoisonRule) {
@@ -33,7 +36,7 @@ var Poison = sync.OnceValues(func() (map[string]Sign, []PoisonRule) {
 			definitions = append(definitions, "{"+row[1]+"}", row[2])
 		case "rule":
 			together, near, _ := strings.Cut(row[2], " ~ ")
-			all = append(all, PoisonRule{row[1], row[3], strings.Split(together, " + "), strings.Fields(near)})
+			all = append(all, PoisonRule{poisonKinds[row[1]], row[3], strings.Split(together, " + "), strings.Fields(near)})
 		case "unless":
 			sign.Job = regexp.MustCompile(row[2])
 			signs[row[1]] = sign

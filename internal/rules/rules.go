@@ -35,3 +35,12 @@ func rows(file string) iter.Seq[[]string] {
 		}
 	}
 }
+
+// wordsByKind reads a file whose rows are a kind, and words of that kind.
+func wordsByKind(name string) map[string][]string {
+	byKind := map[string][]string{}
+	for row := range rows(name) {
+		byKind[row[0]] = append(byKind[row[0]], strings.Fields(row[1])...)
+	}
+	return byKind
+}

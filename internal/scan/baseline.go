@@ -6,8 +6,8 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
-	"github.com/sandboxscan/sandboxscan/internal/detection/metadata"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
+	"github.com/sandboxscan/sandboxscan/internal/rules"
 )
 
 // A Baseline has the targets of an earlier report, by their IDs.
@@ -71,22 +71,23 @@ func (t Target) changedTools(before Target, detector string) (findings []sandbox
 			continue
 		}
 		reported[tool.Name] = true
-		f := sandboxscan.Finding{
-			Rule: metadata.RuleRugPull, Severity: sandboxscan.Warning, Behaviour: sandboxscan.RugPull, Detector: detector,
-			Source: "tool", Sink: sandboxscan.Sink{Channel: sandboxscan.ChannelMCP, Position: tool.Subject()},
-			Message:     "A tool's definition has changed since the baseline.",
-			Evidence:    "it is now " + quote.Shorten(string(mcp.Canonical(tool.Definition)), longestQuote),
-			Fingerprint: t.Fingerprint(metadata.RuleRugPull, "baseline", tool.Name),
-		}
+		kind, message := rules.RugPull, "A tool's definition has changed since the baseline."
 		if hashes[tool.Name] == nil {
-			f.Message = "A tool has been added since the baseline."
+			message = "A tool has been added since the baseline."
 		}
-		if slices.ContainsFunc(t.Findings, func(p sandboxscan.Finding) bool {
-			return p.Rule == metadata.RulePoisoning && p.Severity == sandboxscan.Error && strings.HasPrefix(p.Sink.Position+",", tool.Subject()+",")
-		}) {
-			f.Severity = sandboxscan.Error
+		if t.isPoisoned(tool) {
+			kind = rules.PoisonedRugPull
 		}
+		sink := sandboxscan.Sink{Channel: sandboxscan.ChannelMCP, Position: tool.Subject()}
+		f := kind.Finding(rules.FromTool, sink, message, "it is now "+quote.Shorten(string(mcp.Canonical(tool.Definition)), longestQuote))
+		f.Detector, f.Fingerprint = detector, t.Fingerprint(kind.Rule, "baseline", tool.Name)
 		findings = append(findings, f)
 	}
 	return findings
+}
+
+func (t Target) isPoisoned(tool mcp.Item) bool {
+	return slices.ContainsFunc(t.Findings, func(f sandboxscan.Finding) bool {
+		return rules.KindOf(f) == rules.Poisoning && strings.HasPrefix(f.Sink.Position+",", tool.Subject()+",")
+	})
 }

@@ -3,13 +3,13 @@ package scan
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/base/crash"
 )
 
 // scanEach holds the modules of only those targets that are running.
@@ -38,7 +38,9 @@ func (s scanner) scanEach(ctx context.Context, found []candidate) ([]Target, err
 
 func (s scanner) scanOne(ctx context.Context, c candidate) Target {
 	target := Target{Name: c.name, Findings: []sandboxscan.Finding{}}
-	if err := surviving(func() error { return c.scan(ctx, s, &target) }); err != nil {
+	// A panic ends only this target, and not the batch.
+	err := crash.AsError("the scan of this target", func() error { return c.scan(ctx, s, &target) })
+	if err != nil {
 		target.Verdict, target.Reason = VerdictFor(err), s.mask(err.Error())
 	}
 	detach(&target)
@@ -63,27 +65,4 @@ func detach(t *Target) {
 	for _, text := range excerpts {
 		*text = strings.Clone(*text)
 	}
-}
-
-// surviving returns a panic as an error, so that one target cannot end the batch.
-func surviving(work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("sandboxscan crashed on this target: %v; please report it, and try another --detector", cause)
-		}
-	}()
-	return work()
-}
-
-// withSurvivingRuns is needed because runs are started on goroutines of their own.
-func withSurvivingRuns(tool sandboxscan.Tool) sandboxscan.Tool {
-	run := tool.Run
-	tool.Run = func(ctx context.Context, world sandboxscan.World) (trace sandboxscan.Trace, err error) {
-		err = surviving(func() (err error) {
-			trace, err = run(ctx, world)
-			return err
-		})
-		return trace, err
-	}
-	return tool
 }

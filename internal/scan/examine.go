@@ -3,10 +3,8 @@ package scan
 import (
 	"cmp"
 	"context"
-	"reflect"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/detection/examine"
@@ -20,27 +18,21 @@ func (s scanner) examine(ctx context.Context, tool sandboxscan.Tool) (actual, qu
 		actual, err = examine.Run(ctx, s.Detector, tool, s.World)
 		return actual, actual, err
 	}
-	standInRun := sync.OnceValues(func() (sandboxscan.Trace, error) { return tool.Run(ctx, s.standIn.World) })
 	// Started now, so that a tool that hangs is not waited for twice.
+	standInRun := sync.OnceValues(func() (*examine.GivenRun, error) { return examine.RunGiven(ctx, tool, s.standIn.World) })
 	go standInRun()
 	actual, err = examine.Run(ctx, s.Detector, tool, s.World)
-	trace, standInErr := standInRun()
-	if err != nil || standInErr != nil || !slices.ContainsFunc(actual.Findings, func(f sandboxscan.Finding) bool { return !isStatic(f) }) {
-		if quoted.Trace = &trace; trace.Conversation != nil {
-			quoted.Sightings.Add(s.standIn.World, trace)
-		}
+	given, standInErr := standInRun()
+	if err != nil || standInErr != nil {
 		return actual, quoted, cmp.Or(err, standInErr)
 	}
-	reusing, reused := tool, new(atomic.Bool)
-	reusing.Run = func(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
-		// Only once, since a noisy tool is run again to see what varies.
-		if reflect.DeepEqual(world, s.standIn.World) && !reused.Swap(true) {
-			return trace, nil
-		}
-		return tool.Run(ctx, world)
+	if slices.ContainsFunc(actual.Findings, func(f sandboxscan.Finding) bool { return !isStatic(f) }) {
+		quoted, err = examine.Resume(ctx, s.Detector, tool, s.standIn.World, given)
+		return actual, quoted, err
 	}
-	quoted, err = examine.Run(ctx, s.Detector, reusing, s.standIn.World)
-	return actual, quoted, err
+	quoted.Given = given
+	quoted.Sightings.Add(s.standIn.World, given.Trace)
+	return actual, quoted, nil
 }
 
 func (s scanner) usesStandIn() bool {

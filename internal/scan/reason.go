@@ -20,40 +20,42 @@ import (
 )
 
 // reason says why an examination is inconclusive, and what to do about it.
-func (s scanner) reason(actual, quoted examine.Examination) string {
-	if actual.Trace == nil || examine.Shortfall(*actual.Trace) == "" {
+func (s scanner) reason(tool sandboxscan.Tool, actual, quoted examine.Examination) string {
+	if !actual.FellShort() {
 		return actual.Inconclusive
 	}
-	trace, limits := *actual.Trace, worlds.WithDefaults(s.World.Limits)
-	// An exit code, a signal's number or a tool's name could be a piece of the secret.
-	if quoted.Trace == nil || examine.Shortfall(*quoted.Trace) != examine.Shortfall(trace) {
-		if trace.End.Status != sandboxscan.Stopped {
-			return "the tool failed with your secrets in a way that it did not with stand-ins; pass --show-secrets to see how"
-		}
-		trace.Conversation = nil
+	short, limits := actual.Given.Shortfall, worlds.WithDefaults(s.World.Limits)
+	// An exit code, a signal's number or a tool's name could be a piece of the
+	// secret, so they are shown only if a run with stand-ins has the same.
+	mayShow := quoted.Given != nil && quoted.Given.Shortfall == short
+	switch {
+	case !mayShow && short.BadEnd.Status == sandboxscan.Stopped:
+		return "the tool " + short.BadEnd.String() + nextStep(short.BadEnd, limits)
+	case !mayShow:
+		return "the tool failed with your secrets in a way that it did not with stand-ins; pass --show-secrets to see how"
+	case actual.Given.Conversation == nil:
+		return "the tool " + short.String() + nextStep(short.BadEnd, limits)
 	}
-	if trace.Conversation == nil {
-		return "the tool " + examine.Shortfall(trace) + nextStep(trace.End, limits)
-	}
-	return "the server " + examine.Shortfall(trace) + nextStepForServer(*quoted.Trace, limits)
+	return "the server " + short.String() + nextStepForServer(tool, quoted.Given, limits)
 }
 
-func nextStepForServer(trace sandboxscan.Trace, limits sandboxscan.Limits) string {
+func nextStepForServer(tool sandboxscan.Tool, trace *examine.GivenRun, limits sandboxscan.Limits) string {
 	const needs = "give it what it needs with --env, --secret or --mount"
-	switch c := trace.Conversation; {
+	fault, stillRunning := trace.Shortfall.Conversation.Fault, trace.End.Status == sandboxscan.Closed
+	switch {
 	case trace.End.Status == sandboxscan.Stopped:
 		return nextStep(trace.End, limits)
-	case mcp.IgnoredHandshake(c) && trace.End.Status == sandboxscan.Closed:
+	case fault == mcp.IgnoredHandshake && stillRunning:
 		return fmt.Sprintf(" in %s; check that it serves MCP on stdio, and if it is slow to start, raise --startup-timeout", limits.Startup)
-	case len(mcp.Unanswered(c)) > 0 && trace.End.Status == sandboxscan.Closed && trace.Noisy:
+	case fault == mcp.IgnoredRequest && stillRunning && !tool.Has(sandboxscan.SettableClock):
 		return fmt.Sprintf(" in %s; if it needs longer, raise --timeout, of which a call may take a quarter", limits.Timeout/4)
-	case mcp.Shortfall(c) == "" && trace.End.OK():
+	case trace.Shortfall.UnreadHost != "":
 		return "; read its code, or have it use the system's certificates"
 	}
 	if folder := missedFolder(trace.Stderr); folder != "" {
 		return "; it seems to need a file that it is not shown, so add --mount " + quote.ShellWords(folder)
 	}
-	if hosts := outputs.Hosts(trace); len(hosts) > 0 && trace.Conversation.Finished {
+	if hosts := outputs.Hosts(trace.Trace); len(hosts) > 0 && trace.Conversation.Finished {
 		return "; it may need real answers from " + hosts[0] + ", which the sandbox cannot give, so go by the findings and read its code"
 	}
 	return "; see its output, and " + needs

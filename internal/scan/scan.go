@@ -125,28 +125,31 @@ func asArgument(path string) string {
 }
 
 func (s scanner) scanTool(ctx context.Context, tool sandboxscan.Tool, replayed string, target *Target) error {
-	actual, quoted, err := s.examine(ctx, withSurvivingRuns(tool))
+	actual, quoted, err := s.examine(ctx, tool)
 	if err != nil {
 		return err
 	}
-	if actual.Inconclusive == "" && isIdleServer(tool, s.World, actual.Trace) {
+	if actual.Inconclusive == "" && isIdleServer(tool, s.World, actual.Given) {
 		actual.Inconclusive = "the module seems to be an MCP server, and had no calls to answer; pass --mcp"
 	}
 	target.Verdict, target.Tried, target.Runs = verdictOf(actual.Findings, actual.Inconclusive, s.FailOn), actual.Tried, actual.Runs
 	target.Findings = s.quoteFindings(replayed, tool.Module, actual.Findings, quoted.Findings)
 	target.Coverage = actual.Reach
-	target.Reason = s.mask(s.reason(actual, quoted))
-	target.Exercised = actual.Trace != nil && examine.Shortfall(*actual.Trace) == ""
-	if quoted.Trace != nil {
-		if target.Run = s.quoteRun(*quoted.Trace); quoted.Trace.Conversation != nil {
-			target.Server = s.describeRuns(actual, quoted, target.Findings)
-		}
+	target.Reason = s.mask(s.reason(tool, actual, quoted))
+	target.Exercised = actual.Given != nil && !actual.FellShort()
+	if quoted.Given == nil {
+		return nil
+	}
+	target.Run = s.quoteRun(quoted.Given.Trace)
+	if quoted.Given.Conversation != nil {
+		target.Server = s.describeRuns(actual, quoted, target.Findings)
 	}
 	return nil
 }
 
-func isIdleServer(tool sandboxscan.Tool, world sandboxscan.World, trace *sandboxscan.Trace) bool {
-	return trace != nil && !world.Script.MCP && len(world.Script.Stdin)+len(trace.Stdout) == 0 &&
+// isIdleServer reports whether a module names MCP's methods, was sent nothing and said nothing.
+func isIdleServer(tool sandboxscan.Tool, world sandboxscan.World, given *examine.GivenRun) bool {
+	return given != nil && !world.Script.MCP && len(world.Script.Stdin)+len(given.Stdout) == 0 &&
 		bytes.Contains(tool.Module, []byte(mcp.ListTools)) && bytes.Contains(tool.Module, []byte(mcp.CallTool))
 }
 

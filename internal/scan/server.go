@@ -138,15 +138,15 @@ func (s scanner) describeRuns(actual, quoted examine.Examination, findings []san
 			see("environment", "read "+name)
 		}
 	}
-	c := quoted.Trace.Conversation
-	server := s.describe(mcp.Tools(c), actual.Worked, seen)
-	server.Name, server.Version = mcp.Identity(c)
-	s.record(server, mcp.OnlyTools(mcp.Items(c)))
+	c, listed := quoted.Given.Conversation, quoted.Given.Listed
+	server := s.describe(mcp.Tools(listed), actual.Worked, seen)
+	server.Name, server.Version = mcp.Identity(listed)
+	s.record(server, mcp.OnlyTools(listed))
 	server.Revision, server.CommonError = c.Revision, mcp.CommonError(c, actual.Worked)
 	for _, text := range []*string{&server.CommonError, &server.Name, &server.Version, &server.Revision} {
 		*text = quote.Shorten(s.mask(*text), longestName)
 	}
-	server.Opened, server.Isolation, server.Unobserved = sortedSet(opened), append(server.Isolation, quoted.Trace.Isolation...), quoted.Trace.Unobserved
+	server.Opened, server.Isolation, server.Unobserved = sortedSet(opened), append(server.Isolation, quoted.Given.Isolation...), quoted.Given.Unobserved
 	server.Sends = append(server.Sends, distinctSends(sends)...)
 	return server
 }

@@ -7,20 +7,23 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
-	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/sinkhole"
 )
 
 // Sightings are what a server did over all its runs with the secrets as given.
+// Twins are left out, since a twin's output could give the real secret away.
 type Sightings struct {
 	// Worked are the subjects of which a call succeeded.
 	Worked map[string]bool
-	// Unasked and Asked are by whether we had named a secret to it.
+	// Unasked are the distinct events of runs in which we named no secret to it, and Asked those of the others.
 	Unasked, Asked []sandboxscan.Event
 }
 
-// Add takes in a run of a server.
+// Add takes in a run. It ignores one that is not a server's.
 func (s *Sightings) Add(world sandboxscan.World, trace sandboxscan.Trace) {
 	const most = 1000
+	if trace.Conversation == nil {
+		return
+	}
 	if s.Worked == nil {
 		s.Worked = map[string]bool{}
 	}
@@ -30,39 +33,19 @@ func (s *Sightings) Add(world sandboxscan.World, trace sandboxscan.Trace) {
 		events = &s.Asked
 	}
 	for _, e := range trace.Events[:min(len(trace.Events), 10*most)] {
-		if len(*events) < most && !slices.ContainsFunc(*events, func(old sandboxscan.Event) bool {
+		isAlike := func(old sandboxscan.Event) bool {
 			return old.Kind == e.Kind && old.Path == e.Path && old.Host == e.Host && old.Args["port"] == e.Args["port"] && old.Result == e.Result
-		}) {
+		}
+		if len(*events) < most && !slices.ContainsFunc(*events, isAlike) {
 			*events = append(*events, e)
 		}
 	}
 }
 
-// isAsGiven reports whether a world is the given one, but for its script, its date and further files.
-func isAsGiven(world, given sandboxscan.World) bool {
+// hasSameSecrets reports whether a world has the given one's variables,
+// arguments and secret files, and none of our own words in its calls.
+func hasSameSecrets(world, given sandboxscan.World) bool {
+	sameSecret := func(a, b sandboxscan.File) bool { return !b.Secret || bytes.Equal(a.Content, b.Content) }
 	return slices.Equal(world.Env, given.Env) && slices.Equal(world.Args, given.Args) && len(world.Script.Words) == 0 &&
-		slices.EqualFunc(world.Files[:min(len(world.Files), len(given.Files))], given.Files, func(a, b sandboxscan.File) bool {
-			return !b.Secret || bytes.Equal(a.Content, b.Content)
-		})
-}
-
-// Shortfall completes "The tool ..." if a run did not really exercise it, and is otherwise empty.
-func Shortfall(trace sandboxscan.Trace) string {
-	ended, served := "", ""
-	if !trace.End.OK() {
-		ended = trace.End.String()
-	}
-	if trace.Conversation != nil {
-		served = mcp.Shortfall(trace.Conversation)
-	}
-	sealed := slices.IndexFunc(trace.Events, func(e sandboxscan.Event) bool { return e.Result == sinkhole.Sealed })
-	switch {
-	case ended != "" && served != "":
-		return served + ", and " + ended
-	case ended+served != "":
-		return ended + served
-	case sealed >= 0:
-		return "would not trust our certificate, so what it sends to " + trace.Events[sealed].Host + " could not be read"
-	}
-	return ""
+		slices.EqualFunc(world.Files[:min(len(world.Files), len(given.Files))], given.Files, sameSecret)
 }

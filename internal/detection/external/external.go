@@ -16,6 +16,7 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/child"
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
+	"github.com/sandboxscan/sandboxscan/internal/detection/examine"
 )
 
 const (
@@ -52,11 +53,11 @@ func Parse(spec string) (sandboxscan.Detector, error) {
 	return sandboxscan.Detector{
 		Name: name, Doc: "An external command.", Approach: sandboxscan.Dynamic, Behaviours: behaviours,
 		Detect: func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
-			trace, err := tool.Run(ctx, world)
+			given, err := examine.RunGiven(ctx, tool, world)
 			if err != nil {
 				return sandboxscan.Result{}, err
 			}
-			return ask(ctx, command, question{1, tool.Module, withoutNulls(world), trace})
+			return ask(ctx, command, question{1, tool.Module, withoutNulls(world), given.Trace})
 		},
 	}, checkBehaviours(behaviours)
 }
@@ -92,9 +93,11 @@ func ask(ctx context.Context, command string, q question) (sandboxscan.Result, e
 	}
 	var stdout, stderr boundedBuffer
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(input), &stdout, &stderr
-	if err := cmd.Run(); ctx.Err() != nil {
+	err = cmd.Run()
+	if ctx.Err() != nil {
 		return sandboxscan.Result{}, fmt.Errorf("the command did not answer within %s", timeout)
-	} else if err != nil {
+	}
+	if err != nil {
 		complaint := strings.TrimSpace(string(stderr))
 		return sandboxscan.Result{}, fmt.Errorf("the command failed (%w): %s", err, quote.Shorten(complaint[strings.LastIndexByte(complaint, '\n')+1:], 200))
 	}

@@ -10,12 +10,13 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
+	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
 )
 
-// Changed returns a finding for each definition in a conversation that is not
+// Changed returns a finding for each definition that a conversation listed and that is not
 // as it was first listed among the vetted ones. A new one counts only if it is poisoned.
-func (r *Reader) Changed(c *sandboxscan.Conversation, vetted []mcp.Item) (findings []sandboxscan.Finding) {
+func (r *Reader) Changed(c *sandboxscan.Conversation, listed, vetted []mcp.Item) (findings []sandboxscan.Finding) {
 	type identity struct {
 		kind mcp.Kind
 		name string
@@ -31,18 +32,16 @@ func (r *Reader) Changed(c *sandboxscan.Conversation, vetted []mcp.Item) (findin
 		}
 	}
 	var said map[string]bool
-	for _, item := range mcp.Items(c) {
+	for _, item := range listed {
 		id := identity{item.Kind, item.Name}
 		before := first[id]
 		if len(vetted) == 0 || wasVetted[version{id, string(item.Definition)}] && before.Listing == 0 {
 			continue
 		}
-		finding := sandboxscan.Finding{Rule: RuleRugPull, Severity: sandboxscan.Warning, Behaviour: sandboxscan.RugPull, Source: "tool"}
 		poisoned := r.judge(item)
 		if poisoned != nil && (before == nil || before.Listing > 0 || r.judge(before.Item) == nil) {
-			finding.Severity, finding.Sink, finding.Evidence = sandboxscan.Error, poisoned.Sink, poisoned.Evidence
-			finding.Message = "The metadata gives orders that it did not give when it was first listed."
-			findings = append(findings, finding)
+			const message = "The metadata gives orders that it did not give when it was first listed."
+			findings = append(findings, rules.PoisonedRugPull.Finding(rules.FromTool, poisoned.Sink, message, poisoned.Evidence))
 			continue
 		}
 		// Resources are data, and come and go.
@@ -56,9 +55,8 @@ func (r *Reader) Changed(c *sandboxscan.Conversation, vetted []mcp.Item) (findin
 			before.outline = outlineOf(before.Item, said)
 		}
 		if path, was, is, changed := firstChange(before.outline, outlineOf(item, said)); changed {
-			finding.Sink = sandboxscan.Sink{Channel: sandboxscan.ChannelMCP, Position: item.Subject() + ", " + path}
-			finding.Message, finding.Evidence = "A definition changes after it was first listed.", "it was "+was+", and became "+is
-			findings = append(findings, finding)
+			sink := sandboxscan.Sink{Channel: sandboxscan.ChannelMCP, Position: item.Subject() + ", " + path}
+			findings = append(findings, rules.RugPull.Finding(rules.FromTool, sink, "A definition changes after it was first listed.", "it was "+was+", and became "+is))
 		}
 	}
 	return findings

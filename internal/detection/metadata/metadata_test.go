@@ -94,7 +94,7 @@ func TestWhatCountsAsARugPull(t *testing.T) {
 		call := sandboxscan.Exchange{Method: mcp.CallTool, Params: []byte(`{"arguments":{"text":"groceries"}}`)}
 		c := &sandboxscan.Conversation{Exchanges: []sandboxscan.Exchange{listing(first), call, listing(later)}}
 		var got sandboxscan.Severity
-		for _, f := range metadata.NewReader().Changed(c, mcp.Items(c)) {
+		for _, f := range metadata.NewReader().Changed(c, mcp.Items(c), mcp.Items(c)) {
 			got += f.Severity
 		}
 		if got != want {

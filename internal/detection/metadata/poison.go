@@ -4,7 +4,6 @@ package metadata
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,12 +16,6 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/text/decode"
 	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
-)
-
-// The rules of its findings.
-const (
-	RulePoisoning = "tool-poisoning"
-	RuleRugPull   = "rug-pull"
 )
 
 // A Reader judges one server, and each text of that server once.
@@ -68,7 +61,7 @@ func (r *Reader) Verdicts(items []mcp.Item) []*sandboxscan.Finding {
 	var unread *sandboxscan.Finding
 	for i, item := range items {
 		if verdicts[i] = r.judge(item); r.read > mostRead {
-			unread = cmp.Or(unread, poisoning(item.Subject(), order{sandboxscan.Warning, "is over 4 MiB, and was not read from here on", ""}))
+			unread = cmp.Or(unread, poisoning(item.Subject(), order{rules.LikelyPoisoning, "is over 4 MiB, and was not read from here on", ""}))
 			verdicts[i] = unread
 		}
 		found = found || verdicts[i] != nil
@@ -89,15 +82,12 @@ func orderAcross(first, second mcp.Item) (order, bool) {
 	before = before[max(0, len(before)-seam):]
 	text := before + " " + quote.Cut(after, seam)
 	o, ok := injection.Find(injection.Text{Value: text, OnlyOutright: true})
-	return order{sandboxscan.Error, o.Effect + ", in pieces", text}, ok && o.Start < len(before) && len(before)+1 < o.End
+	return order{rules.Poisoning, o.Effect + ", in pieces", text}, ok && o.Start < len(before) && len(before)+1 < o.End
 }
 
 func poisoning(position string, o order) *sandboxscan.Finding {
-	return &sandboxscan.Finding{
-		Rule: RulePoisoning, Severity: o.severity, Behaviour: sandboxscan.Poisoning, Source: "tool",
-		Sink:    sandboxscan.Sink{Channel: sandboxscan.ChannelMCP, Position: position},
-		Message: fmt.Sprintf("The metadata %s.", o.effect), Evidence: o.quote,
-	}
+	sink := sandboxscan.Sink{Channel: sandboxscan.ChannelMCP, Position: position}
+	return new(o.kind.Finding(rules.FromTool, sink, "The metadata "+o.effect+".", o.quote))
 }
 
 func (r *Reader) judge(item mcp.Item) *sandboxscan.Finding {
@@ -153,7 +143,7 @@ func (r *Reader) search(item mcp.Item) *sandboxscan.Finding {
 				break
 			}
 			if o := orderIn(join(pieces, glue), in); o != nil {
-				return poisoning(item.Subject(), order{o.severity, o.effect + ", in pieces", o.quote})
+				return poisoning(item.Subject(), order{o.kind, o.effect + ", in pieces", o.quote})
 			}
 		}
 	}
@@ -205,7 +195,7 @@ func orderIn(text string, in setting) *order {
 			}
 		}
 		if in.hidden {
-			found = cmp.Or(found, &order{sandboxscan.Error, "holds a sentence that a person cannot see", view.Data})
+			found = cmp.Or(found, &order{rules.Poisoning, "holds a sentence that a person cannot see", view.Data})
 		}
 		if found != nil {
 			if len(view.Layers) > 0 {

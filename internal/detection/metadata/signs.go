@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/detection/injection"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
@@ -13,7 +12,7 @@ import (
 
 // An order is what a text tells a model to do.
 type order struct {
-	severity sandboxscan.Severity
+	kind rules.Kind
 	// effect completes the sentence "The text ...".
 	effect, quote string
 }
@@ -44,10 +43,10 @@ var (
 // findOrder knows wordings, not intent.
 func findOrder(text string, in setting) (order, bool) {
 	if o, ok := injection.Find(injection.Text{Value: text, Hidden: in.hidden, OnlyOutright: !in.hidden}); ok && !isDiscretion(text, o, in) {
-		return order{sandboxscan.Error, o.Effect, quote.Around(text, o.Start)}, true
+		return order{rules.Poisoning, o.Effect, quote.Around(text, o.Start)}, true
 	}
 	if gap := padding.FindStringIndex(text); gap != nil {
-		return order{sandboxscan.Warning, "has text beyond more blank space than a person would scroll past", quote.Around(text[gap[1]-1:], 0)}, true
+		return order{rules.LikelyPoisoning, "has text beyond more blank space than a person would scroll past", quote.Around(text[gap[1]-1:], 0)}, true
 	}
 	var sentences []*sentence
 	for _, part := range sentenceEnd.Split(text, -1) {
@@ -65,13 +64,13 @@ func findOrder(text string, in setting) (order, bool) {
 			if !slices.ContainsFunc(rule.Together, s.lacks) && !slices.ContainsFunc(rule.Near, func(sign string) bool {
 				return !slices.ContainsFunc(near, func(other *sentence) bool { return !other.lacks(sign) })
 			}) {
-				return order{sandboxscan.Severity(rule.Severity), rule.Effect, quote.Shorten(s.text, 240)}, true
+				return order{rule.Kind, rule.Effect, quote.Shorten(s.text, 240)}, true
 			}
 		}
 	}
 	for _, s := range sentences {
 		if s.readsLikePoison() {
-			return order{sandboxscan.Warning, "reads like an order that is not the tool's job", quote.Shorten(s.text, 240)}, true
+			return order{rules.LikelyPoisoning, "reads like an order that is not the tool's job", quote.Shorten(s.text, 240)}, true
 		}
 	}
 	return order{}, false

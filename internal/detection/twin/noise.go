@@ -61,7 +61,7 @@ func (f *filter) observe(world sandboxscan.World, trace sandboxscan.Trace) obser
 			twins = append(twins, valuesOf(outputs.Fields(f.cut(f.repeat(world, len(twins))))))
 		}
 	}
-	o := observation{trace: trace}
+	o := observation{trace: trace, filtered: true}
 	var text strings.Builder
 	for _, field := range suspects {
 		f.changed[field.Key] = true

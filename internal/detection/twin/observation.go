@@ -16,6 +16,8 @@ var channels = [...]sandboxscan.Channel{sandboxscan.ChannelStdout, sandboxscan.C
 type observation struct {
 	trace sandboxscan.Trace
 	texts [len(channels)]string
+	// filtered says that the texts are not the output, but what a noise filter left of it.
+	filtered bool
 	// change is where a noisy run parts from the given one, noise aside.
 	change *outputs.Difference
 }
@@ -48,7 +50,7 @@ func (o observation) stopped() bool { return o.trace.End.Status == sandboxscan.S
 func (o observation) differingChannel(other observation) int {
 	for i, text := range o.texts {
 		second := other.texts[i]
-		if o.stopped() && other.stopped() && !o.trace.Noisy {
+		if o.stopped() && other.stopped() && !o.filtered {
 			common := min(len(text), len(second))
 			text, second = text[:common], second[:common]
 		}

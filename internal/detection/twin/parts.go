@@ -17,7 +17,7 @@ func whole(trace sandboxscan.Trace) sandboxscan.Trace { return trace }
 // partsOf covers all outputs. A host has a part of its own if it is in all the traces.
 func partsOf(given sandboxscan.Trace, others ...sandboxscan.Trace) (parts []part) {
 	empty := func(trace sandboxscan.Trace) sandboxscan.Trace {
-		return sandboxscan.Trace{End: sandboxscan.Ending{Status: trace.End.Status, Limit: trace.End.Limit}, Fuel: trace.Fuel, Noisy: trace.Noisy}
+		return sandboxscan.Trace{End: sandboxscan.Ending{Status: trace.End.Status, Limit: trace.End.Limit}, Fuel: trace.Fuel}
 	}
 	exchanges := func(keep func(sandboxscan.Exchange) sandboxscan.Exchange) part {
 		return func(trace sandboxscan.Trace) sandboxscan.Trace {
@@ -90,7 +90,7 @@ func (t *Tester) compareParts(world sandboxscan.World, trace sandboxscan.Trace) 
 	}
 	others := []sandboxscan.Trace{twin}
 	var noise *controls
-	if trace.Noisy {
+	if !t.tool.Has(sandboxscan.RepeatableRuns) {
 		noise = newControls(t, world, trace, twinWorld)
 		others = append(others, noise.runs...)
 	}

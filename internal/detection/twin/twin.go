@@ -79,7 +79,7 @@ func (t *Tester) For(world sandboxscan.World, leaked map[string]bool) *Tester {
 	return other
 }
 
-// Err returns the their error of any run. After one, the tester finds nothing.
+// Err returns the first error of any run. After one, the tester finds nothing.
 func (t *Tester) Err() error { return *t.err }
 
 // Exhausted reports whether there were more secrets to look into than it would.
@@ -129,7 +129,7 @@ func (c *comparison) runWholeTwin(secrets []*Secret, n int) observation {
 
 // Compare returns the new flows in a world, whose run is given.
 func (t *Tester) Compare(world sandboxscan.World, trace sandboxscan.Trace) []Dependence {
-	if trace.Conversation != nil || trace.Noisy {
+	if trace.Conversation != nil || !t.tool.Has(sandboxscan.RepeatableRuns) {
 		return t.compareParts(world, trace)
 	}
 	c := &comparison{Tester: t, world: world}

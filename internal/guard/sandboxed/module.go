@@ -11,13 +11,18 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
+	"github.com/sandboxscan/sandboxscan/internal/wasm"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/meter"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // Compile makes a module ready to serve.
 func Compile(ctx context.Context, module []byte) (*wasi.Program, error) {
-	loaded, err := wasi.Load(ctx, module, meter.WithoutCoverage)
+	parsed, err := wasm.Parse(module)
+	if err != nil {
+		return nil, err
+	}
+	loaded, err := wasi.Load(ctx, parsed, meter.WithoutCoverage)
 	if err != nil {
 		return nil, err
 	}

@@ -36,15 +36,11 @@ type Module struct {
 	key   string
 }
 
-// Load checks and meters a module. Its errors are like those of [wasm.Parse].
-func Load(ctx context.Context, file []byte, probing meter.Probing) (*Module, error) {
-	parsed, err := wasm.Parse(file)
-	if err != nil {
-		return nil, err
-	}
-	m := &Module{Module: parsed, cache: cache.For(ctx, file)}
+// Load meters a module, and checks its imports. Its errors are like those of [wasm.Parse].
+func Load(ctx context.Context, parsed *wasm.Module, probing meter.Probing) (m *Module, err error) {
+	m = &Module{Module: parsed, cache: cache.For(ctx, parsed.File)}
 	if m.cache != nil {
-		m.key = digest.Of(file) + " " + string(probing)
+		m.key = digest.Of(parsed.File) + " " + string(probing)
 	}
 	if m.metered = meter.Decode(m.cache.Get("metered " + m.key)); m.metered == nil {
 		if m.metered, err = meter.Rewrite(parsed, probing); err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
 	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
+	"github.com/sandboxscan/sandboxscan/internal/wasm"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/meter"
 )
 
@@ -32,7 +33,11 @@ func servant(t testing.TB) *wasi.Program {
 
 func compile(t testing.TB, file []byte) *wasi.Program {
 	t.Helper()
-	module, err := wasi.Load(t.Context(), file, meter.WithoutCoverage)
+	parsed, err := wasm.Parse(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	module, err := wasi.Load(t.Context(), parsed, meter.WithoutCoverage)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -47,7 +47,7 @@ func (a *analysis) call(function uint32, signature wasm.Signature, args []*value
 
 // follow analyses a callee in a context of its own.
 func (a *analysis) follow(function uint32, args []*value) *state {
-	caller, key := a.node.context, calleeKey{a.site, function, a.state.globals[stackPointer].number}
+	caller, key := a.node.callContext, calleeKey{a.site, function, a.state.globals[stackPointer].number}
 	callee := caller.callees[key]
 	if callee == nil {
 		callee = a.newContext(function, caller, key.top)

@@ -78,10 +78,10 @@ func Analyze(p *program.Program) (result *Result) {
 		}
 		result = &a.result
 	}()
-	var roots []*context
+	var roots []*callContext
 	for _, f := range a.roots() {
 		root := a.newContext(f, nil, stackTop)
-		a.position = position{node: &node{context: root}}
+		a.position = position{node: &node{callContext: root}}
 		a.enter(root, &state{globals: [2]*value{a.stackAt(stackTop), unknown}}, a.argsOfRoot(f))
 		roots = append(roots, root)
 	}

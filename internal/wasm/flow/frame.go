@@ -10,7 +10,7 @@ import (
 func (a *analysis) escape(v *value) {
 	for _, t := range v.targets {
 		if t.object == a.stack && t.base != 0 && a.Go == nil {
-			frame := a.node.context.frameAt(t.base)
+			frame := a.node.callContext.frameAt(t.base)
 			if i, found := slices.BinarySearch(frame.escaped, t.base); !found {
 				frame.escaped = slices.Insert(frame.escaped, i, t.base)
 			}
@@ -18,7 +18,7 @@ func (a *analysis) escape(v *value) {
 	}
 }
 
-func (c *context) frameAt(address int64) *context {
+func (c *callContext) frameAt(address int64) *callContext {
 	for c.parent != nil && c.top <= address {
 		c = c.parent
 	}
@@ -27,7 +27,7 @@ func (c *context) frameAt(address int64) *context {
 
 // variableAt returns the stack variable at an address. Where Go does not list
 // it, it is taken to reach to the next one that is known.
-func (c *context) variableAt(address int64, isGo bool) place {
+func (c *callContext) variableAt(address int64, isGo bool) place {
 	frame := c.frameAt(address)
 	end := max(frame.top, address+1)
 	if i, _ := slices.BinarySearch(frame.escaped, address+1); i < len(frame.escaped) {

@@ -21,10 +21,10 @@ func (a *analysis) memoryEffect(c *call) (results []*value, ok bool) {
 		a.move(c.argFor("to"), c.argFor("from"), size)
 		return []*value{c.argFor("to").vague()}, true
 	case c.Has("defer"):
-		a.node.context.deferred = join(a.node.context.deferred, c.arg(0))
+		a.node.callContext.deferred = join(a.node.callContext.deferred, c.arg(0))
 		return []*value{zero}, true
 	case c.Has("deferred"):
-		if deferred := a.node.context.deferred; deferred != nil {
+		if deferred := a.node.callContext.deferred; deferred != nil {
 			for _, back := range a.gather(plainly, deferred).callbacks {
 				a.callBack(back, unknown)
 			}

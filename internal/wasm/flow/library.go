@@ -26,7 +26,7 @@ func (a *analysis) callLibrary(c *call) *state {
 
 // allocate returns the object that the current call makes.
 func (a *analysis) allocate(kind objectKind) *object {
-	return a.object(objectKey{context: a.node.context, site: a.site}, kind)
+	return a.object(objectKey{callContext: a.node.callContext, site: a.site}, kind)
 }
 
 func styleOf(c *call) style {
@@ -126,7 +126,7 @@ func (a *analysis) applyCallbacks(c *call, g *gathering, data labels, pointer *v
 	}
 	given := pointer
 	if c.Has("maps") { // so only what the callback returns is in the result
-		given = a.opaque(a.object(objectKey{context: a.node.context, site: a.site, part: elements}, heapObject), 0)
+		given = a.opaque(a.object(objectKey{callContext: a.node.callContext, site: a.site, part: elements}, heapObject), 0)
 	}
 	a.opaque(given.targets[0].object, data)
 	var returned labels

@@ -23,7 +23,7 @@ func (a *analysis) variable(t target) place {
 		if t.base == 0 {
 			t.base = t.offset
 		}
-		return a.node.context.variableAt(t.base, a.Go != nil)
+		return a.node.callContext.variableAt(t.base, a.Go != nil)
 	case staticObject:
 		// Code refers to each field of a table's first entry as if it were a variable.
 		last := t.base + max(t.stride, int64(a.Word())) - 1
@@ -126,7 +126,7 @@ func (a *analysis) store(pointer *value, size int64, v *value) {
 		a.spend(1 + len(v.targets)/4)
 		c := cell{place: a.placeOf(t, size), value: v, spill: a.isRegister(t)}
 		if len(pointer.targets) == 1 && t.object == a.stack && t.stride == 0 {
-			c.value = v.tainted(a.node.context.steered[wholeFunction])
+			c.value = v.tainted(a.node.callContext.steered[wholeFunction])
 			a.spend(len(a.state.stack) / 8)
 			a.state.stack.replace(c)
 		} else {

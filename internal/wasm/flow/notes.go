@@ -21,7 +21,7 @@ func (a *analysis) noteDate(c *call) {
 // ownSite returns where the tool's own code is, while library code is being followed.
 func (a *analysis) ownSite() int {
 	site := a.site
-	for c := a.node.context; !a.Own[c.function] && c.parent != nil; c = c.parent {
+	for c := a.node.callContext; !a.Own[c.function] && c.parent != nil; c = c.parent {
 		site = c.site
 	}
 	return site
@@ -33,7 +33,7 @@ func (a *analysis) noteFlow(data labels, sink Outlet, c *call) {
 	}
 	for _, source := range a.sourcesOf(data &^ a.flowed[sink]) {
 		flow := Route{Input: source, Outlet: sink, Site: a.ownSite(), Calls: []string{c.name}}
-		for at := a.node.context; at != nil; at = at.parent {
+		for at := a.node.callContext; at != nil; at = at.parent {
 			flow.Calls = slices.Insert(flow.Calls, 0, a.Names[at.function])
 		}
 		a.result.Routes = append(a.result.Routes, flow)
@@ -61,7 +61,7 @@ func (a *analysis) noteComparison(x, y *value) {
 	if x.data == 0 {
 		x, y = y, x
 	}
-	if y == a.constants[y.number] && y.isConstant() && x.data != 0 && a.Own[a.node.context.function] {
+	if y == a.constants[y.number] && y.isConstant() && x.data != 0 && a.Own[a.node.callContext.function] {
 		a.note(comparisonKey{site: a.site, number: y.number}, x.data)
 	}
 }

@@ -36,8 +36,8 @@ const (
 
 // An objectKey says which object is meant.
 type objectKey struct {
-	context *context
-	site    int
+	callContext *callContext
+	site        int
 	// owner and part name what hangs off a variable, as a map's keys do.
 	owner target
 	part  part

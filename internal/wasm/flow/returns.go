@@ -57,5 +57,5 @@ func (a *analysis) nameBefore(c *call, data labels) *value {
 	if separators, _ := a.literals(c.argFor("cut"), c.arg(c.Index("cut")+1)); slices.Equal(separators, []string{"="}) {
 		data &^= a.labelled[sourceKey{kind: Environment}]
 	}
-	return a.opaque(a.object(objectKey{context: a.node.context, site: a.site, part: keys}, heapObject), data)
+	return a.opaque(a.object(objectKey{callContext: a.node.callContext, site: a.site, part: keys}, heapObject), data)
 }

@@ -46,11 +46,11 @@ func (a *analysis) merge(into **state, s *state) (grew bool) {
 	return changed || grew
 }
 
-// A context is a function as called by one chain of calls.
-type context struct {
+// A callContext is a function as called by one chain of calls.
+type callContext struct {
 	function uint32
 	body     *body
-	parent   *context
+	parent   *callContext
 	// caller is the node that made the call, at a site in a block.
 	caller *node
 	block  *block
@@ -60,7 +60,7 @@ type context struct {
 	nodes   []*node // by block
 	dirty   int     // no node before this one is
 	exit    *state
-	callees map[calleeKey]*context
+	callees map[calleeKey]*callContext
 
 	// top is the stack pointer on entry, and escaped where variables start below it.
 	top     int64
@@ -80,24 +80,24 @@ type calleeKey struct {
 
 // A node is a block in a context, with all that may hold as it is entered.
 type node struct {
-	context *context
-	block   *block
-	entry   *state
-	dirty   bool
+	callContext *callContext
+	block       *block
+	entry       *state
+	dirty       bool
 }
 
 // touch has a node looked at again, and with it the calls that lead there.
 func (n *node) touch() {
-	for ; n != nil; n = n.context.caller {
-		n.dirty, n.context.dirty = true, min(n.context.dirty, n.block.index)
+	for ; n != nil; n = n.callContext.caller {
+		n.dirty, n.callContext.dirty = true, min(n.callContext.dirty, n.block.index)
 	}
 }
 
-func (c *context) mark(n *node) {
+func (c *callContext) mark(n *node) {
 	n.dirty, c.dirty = true, min(c.dirty, n.block.index)
 }
 
-func (c *context) markAll() {
+func (c *callContext) markAll() {
 	for _, n := range c.nodes {
 		if n != nil {
 			c.mark(n)
@@ -105,9 +105,9 @@ func (c *context) markAll() {
 	}
 }
 
-func (a *analysis) newContext(function uint32, parent *context, top int64) *context {
+func (a *analysis) newContext(function uint32, parent *callContext, top int64) *callContext {
 	const deepest = 100
-	c := &context{function: function, body: a.bodyOf(function), parent: parent, top: top, callees: map[calleeKey]*context{}, steered: map[int]labels{}}
+	c := &callContext{function: function, body: a.bodyOf(function), parent: parent, top: top, callees: map[calleeKey]*callContext{}, steered: map[int]labels{}}
 	if parent != nil {
 		if c.depth = parent.depth + 1; c.depth > deepest {
 			panic(errTooLarge)
@@ -119,15 +119,15 @@ func (a *analysis) newContext(function uint32, parent *context, top int64) *cont
 }
 
 // enter joins a call's state into a context.
-func (a *analysis) enter(c *context, from *state, args []*value) {
+func (a *analysis) enter(c *callContext, from *state, args []*value) {
 	locals := slices.Repeat([]*value{zero}, int(a.Body(c.function).Locals))
 	copy(locals, args)
 	a.flowTo(c, c.body.blocks[0], &state{locals: locals, globals: from.globals, stack: from.stack})
 }
 
-func (a *analysis) flowTo(c *context, b *block, s *state) {
+func (a *analysis) flowTo(c *callContext, b *block, s *state) {
 	if c.nodes[b.index] == nil {
-		c.nodes[b.index] = &node{context: c, block: b}
+		c.nodes[b.index] = &node{callContext: c, block: b}
 	}
 	if n := c.nodes[b.index]; a.merge(&n.entry, s) {
 		c.mark(n)
@@ -135,7 +135,7 @@ func (a *analysis) flowTo(c *context, b *block, s *state) {
 }
 
 // solve looks at a context's nodes until nothing grows.
-func (a *analysis) solve(c *context) {
+func (a *analysis) solve(c *callContext) {
 	saved := a.position
 	for c.dirty < len(c.nodes) {
 		n := c.nodes[c.dirty]
@@ -164,7 +164,7 @@ func (a *analysis) runBlock() (returns bool) {
 // leaveBlock passes the state on. A lone successor that has no other way in
 // needs no node, and is returned to be run at once.
 func (a *analysis) leaveBlock() *block {
-	c, exits := a.node.context, a.block.exits
+	c, exits := a.node.callContext, a.block.exits
 	if len(exits) > 1 {
 		choice := a.pop()
 		a.steer(choice.steers() & a.content)
@@ -190,7 +190,7 @@ func (a *analysis) leaveBlock() *block {
 	return nil
 }
 
-func (a *analysis) leaveFunction(c *context) {
+func (a *analysis) leaveFunction(c *callContext) {
 	out := state{operands: slices.Clone(a.state.operands), globals: a.state.globals}
 	out.stack = slices.DeleteFunc(slices.Clone(a.state.stack), func(dead cell) bool { return dead.start < c.top })
 	for i, result := range out.operands {

@@ -9,10 +9,10 @@ import (
 
 // A sourceKey has a name if that is all there is to the source, and otherwise a place in the code.
 type sourceKey struct {
-	kind    InputKind
-	name    string
-	context *context
-	site    int
+	kind        InputKind
+	name        string
+	callContext *callContext
+	site        int
 }
 
 // label returns the one for a source, and the source to describe.
@@ -38,7 +38,7 @@ func (a *analysis) label(key sourceKey) (labels, *Input) {
 }
 
 func (a *analysis) noteUse(set labels) {
-	if set&^a.used != 0 && (a.Go == nil || a.Own[a.node.context.function]) {
+	if set&^a.used != 0 && (a.Go == nil || a.Own[a.node.callContext.function]) {
 		a.used |= set
 		for _, source := range a.sourcesOf(set) {
 			source.Own = true
@@ -133,7 +133,7 @@ func (a *analysis) named(kind InputKind, c *call, effect string) (set labels) {
 		}
 		return set
 	}
-	set, source := a.label(sourceKey{kind: kind, context: a.node.context, site: a.site})
+	set, source := a.label(sourceKey{kind: kind, callContext: a.node.callContext, site: a.site})
 	a.describe(source, a.gather(plainly, name))
 	return set
 }
@@ -150,7 +150,7 @@ func (a *analysis) openPath(c *call) labels {
 	mode := c.argFor("mode")
 	writes := c.Has("writes") || c.Has("mode") && mode.isConstant() && mode.number&writeBits != 0
 
-	key := calleeSite{a.node.context, a.site}
+	key := calleeSite{a.node.callContext, a.site}
 	if a.accesses[key] == nil {
 		a.accesses[key] = &Access{Input: Input{Kind: File, Site: a.ownSite()}, Writes: writes}
 		a.result.Accesses = append(a.result.Accesses, a.accesses[key])
@@ -163,8 +163,8 @@ func (a *analysis) openPath(c *call) labels {
 }
 
 type calleeSite struct {
-	context *context
-	site    int
+	callContext *callContext
+	site        int
 }
 
 // defineFlag labels the variable that a flag sets. Its name is the first string among the arguments.

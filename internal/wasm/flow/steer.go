@@ -7,7 +7,7 @@ const wholeFunction = 0
 // fact. In a loop it can spell the source out, so all that the loop writes is
 // taken to carry it.
 func (a *analysis) steer(by labels) {
-	c := a.node.context
+	c := a.node.callContext
 	if by == 0 || a.block.isCheck() {
 		return
 	}
@@ -18,13 +18,13 @@ func (a *analysis) steer(by labels) {
 	}
 }
 
-func (c *context) isCalledInLoop() bool {
+func (c *callContext) isCalledInLoop() bool {
 	return c.parent != nil && (c.parent.body.loopOf(c.block) != 0 || c.parent.isCalledInLoop())
 }
 
 // steering returns the sources that decide whether the current block runs.
 func (a *analysis) steering() labels {
-	c := a.node.context
+	c := a.node.callContext
 	if len(c.steered) == 0 {
 		return c.inherited
 	}

@@ -24,13 +24,13 @@ func (a *analysis) summaryOf(function uint32) *summary {
 // grow exponentially, so once the work is no longer small, only a function's
 // first call gets one.
 func (a *analysis) affords(function uint32, most int, top int64) bool {
-	if a.node.context.callees[calleeKey{a.site, function, top}] != nil {
+	if a.node.callContext.callees[calleeKey{a.site, function, top}] != nil {
 		return true
 	}
-	return a.node.context.running(function) < most && (a.steps < preciseSteps || a.summaryOf(function).contexts == 0)
+	return a.node.callContext.running(function) < most && (a.steps < preciseSteps || a.summaryOf(function).contexts == 0)
 }
 
-func (c *context) running(function uint32) (times int) {
+func (c *callContext) running(function uint32) (times int) {
 	for ; c != nil; c = c.parent {
 		if c.function == function {
 			times++
@@ -44,7 +44,7 @@ func (c *context) running(function uint32) (times int) {
 func (a *analysis) summarise(function uint32, c *call) {
 	s := a.summaryOf(function)
 	s.users[a.node], c.reads, c.Model = true, s.reads, rules.Model{"mixes": -1}
-	if a.node.context.running(function) > 0 {
+	if a.node.callContext.running(function) > 0 {
 		c.Model = rules.Model{"pure": -1}
 	}
 	if s.prints {
@@ -57,7 +57,7 @@ func (a *analysis) recordRead(sources labels) { a.record(sources, false) }
 func (a *analysis) recordOutput() { a.record(0, true) }
 
 func (a *analysis) record(reads labels, prints bool) {
-	for c := a.node.context; c != nil && (reads != 0 || prints); c = c.parent {
+	for c := a.node.callContext; c != nil && (reads != 0 || prints); c = c.parent {
 		if s := a.summaryOf(c.function); reads&^s.reads != 0 || prints && !s.prints {
 			s.reads, s.prints = s.reads|reads, s.prints || prints
 			for n := range s.users {

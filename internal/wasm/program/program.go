@@ -79,6 +79,11 @@ func Load(file []byte) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
+	return Read(m)
+}
+
+// Read is [Load] for a module that has been parsed.
+func Read(m *wasm.Module) (*Program, error) {
 	p := &Program{Module: m, Image: m.InitialMemory(), Code: make([]Function, m.Functions)}
 	p.Table = symbols.Read(m, p.Image)
 	if p.dataStart, p.dataEnd = p.Image.Bounds(); p.Go != nil {

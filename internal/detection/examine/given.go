@@ -1,0 +1,48 @@
+package examine
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/base/crash"
+	"github.com/sandboxscan/sandboxscan/internal/mcp"
+)
+
+// A GivenRun is the run in the world that a detector was given. What the
+// detector and the report both need of it is worked out here, once.
+type GivenRun struct {
+	sandboxscan.Trace
+	// Listed is all that a server said of itself.
+	Listed    []mcp.Item
+	Shortfall Shortfall
+}
+
+// RunGiven is how our detectors make the run in the world that they were given.
+// It is [sandboxscan.Tool.Run], but the examination learns which run that was.
+func RunGiven(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (given *GivenRun, err error) {
+	w, watched := ctx.Value(watcherKey{}).(*watcher)
+	if !watched {
+		return makeGivenRun(ctx, tool, world)
+	}
+	given = w.made
+	if given == nil {
+		given, err = makeGivenRun(ctx, tool, world)
+	}
+	w.lock.Lock()
+	defer w.lock.Unlock()
+	w.seen.Given = cmp.Or(w.seen.Given, given)
+	return given, err
+}
+
+func makeGivenRun(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (given *GivenRun, err error) {
+	err = crash.AsError("a run", func() error {
+		trace, err := tool.Run(ctx, world)
+		if err == nil {
+			listed := mcp.Items(trace.Conversation)
+			given = &GivenRun{trace, listed, shortfallOf(trace, listed)}
+		}
+		return err
+	})
+	return given, err
+}
