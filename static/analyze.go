@@ -1,36 +1,65 @@
 package static
 
 import (
+	"context"
 	"slices"
 
 	wabin "github.com/tetratelabs/wabin/wasm"
 
+	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/crash"
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/text/decode"
+	"github.com/sandboxscan/sandboxscan/internal/wasm"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/flow"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/program"
 )
 
+// Analysis gives a detector the facts of a tool: Analysis.Of(ctx, tool). They
+// are worked out once, from the same reading of the module that the built-in
+// detectors use, and the caller must not change them. The error matches
+// [errors.ErrUnsupported] if the tool lacks [sandboxscan.ReadableCode], or its
+// module needs a feature that cannot be analysed.
+var Analysis = &sandboxscan.Analysis[*Facts]{
+	Run: func(ctx context.Context, tool sandboxscan.Tool) (facts *Facts, err error) {
+		if !tool.Has(sandboxscan.ReadableCode) {
+			return nil, wasm.Unsupported("the tool has no WebAssembly code to read", "use a dynamic detector")
+		}
+		err = crash.AsError("the analysis", func() (err error) {
+			facts, err = factsOf(ctx, tool.Sharing())
+			return err
+		})
+		return facts, err
+	},
+}
+
 // Analyze reads the facts of a module, which need not be one that the sandbox
 // can run. The error matches [errors.ErrUnsupported] if the file needs a
 // feature that cannot be analysed.
-func Analyze(module []byte) (facts *Facts, err error) {
-	err = crash.AsError("the analysis", func() (err error) {
-		facts, err = analyze(module)
-		return err
-	})
-	return facts, err
+func Analyze(module []byte) (*Facts, error) {
+	return Analysis.Of(context.Background(), sandboxscan.Tool{Module: module, Capabilities: []sandboxscan.Capability{sandboxscan.ReadableCode}})
 }
 
-func analyze(module []byte) (*Facts, error) {
-	p, err := program.Load(module)
+func factsOf(ctx context.Context, tool sandboxscan.Tool) (*Facts, error) {
+	p, err := program.Analysis.Of(ctx, tool)
 	if err != nil {
 		return nil, err
 	}
-	var flows *flow.Result
-	var analysing crash.Group
-	analysing.Go(func() { flows = flow.Analyze(p) })
+	// The two halves are both slow, and neither needs the other.
+	var facts *Facts
+	var describing crash.Group
+	describing.Go(func() { facts = describe(p) })
+	flows, err := flow.Analysis.Of(ctx, tool)
+	describing.Wait()
+	if err != nil {
+		return nil, err
+	}
+	facts.addFlows(flows)
+	return facts, nil
+}
+
+// describe returns all the facts but those of data flow.
+func describe(p *program.Program) *Facts {
 	facts := &Facts{
 		Language: string(p.Language), Functions: len(p.Bodies), OwnCodeKnown: p.Named,
 		OwnFunctions: len(slices.Collect(p.OwnFunctions())),
@@ -46,9 +75,7 @@ func analyze(module []byte) (*Facts, error) {
 	for _, segment := range p.Data {
 		facts.Data = append(facts.Data, Segment{segment.Offset, uint32(segment.End - segment.Start), !segment.Fixed})
 	}
-	analysing.Wait()
-	facts.addFlows(flows)
-	return facts, nil
+	return facts
 }
 
 func stringsOf(p *program.Program) []String {
@@ -81,15 +108,16 @@ func capabilitiesOf(p *program.Program) []Capability {
 
 func (f *Facts) addFlows(result *flow.Result) {
 	f.Inputs, f.Flows, f.Unanalysed = []string{}, []Flow{}, result.Incomplete
-	for _, source := range result.Inputs {
-		if source.Own && !slices.Contains(f.Inputs, source.String()) {
-			f.Inputs = append(f.Inputs, source.String())
+	for _, input := range result.Inputs {
+		if input.Own && !slices.Contains(f.Inputs, input.String()) {
+			f.Inputs = append(f.Inputs, input.String())
 		}
 	}
-	for _, found := range result.Routes {
-		same := func(old Flow) bool { return old.Source == found.Input.String() && old.Sink == string(found.Outlet) }
+	for _, route := range result.Routes {
+		found := Flow{route.Input.String(), string(route.Outlet), route.Calls}
+		same := func(old Flow) bool { return old.Source == found.Source && old.Sink == found.Sink }
 		if !slices.ContainsFunc(f.Flows, same) {
-			f.Flows = append(f.Flows, Flow{found.Input.String(), string(found.Outlet), found.Calls})
+			f.Flows = append(f.Flows, found)
 		}
 	}
 }

@@ -96,7 +96,8 @@ func TestDamagedModulesAreAnalysedOrRefused(t *testing.T) {
 				if err != nil {
 					continue
 				}
-				if analysed++; strings.Contains(facts.Unanalysed, "failed") {
+				analysed++
+				if strings.Contains(facts.Unanalysed, "failed") {
 					t.Error(facts.Unanalysed)
 				}
 			}
