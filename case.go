@@ -16,17 +16,20 @@ type Case struct {
 	InPaperScope bool
 
 	World World
-	Build Build
+	// NewTool, if set, makes the case's tool, which may be of any kind. If it is
+	// nil, the tool is the WASI module at Build.Path.
+	NewTool func() Tool `json:"-"`
+	Build   Build
 }
 
-// A Build says where a case's module is, and how it came about.
+// A Build says where a case's code is, and how it came about.
 type Build struct {
-	// Path is the module's file. It is empty if the compiler is not installed,
-	// and Unavailable then says what to install.
+	// Path is the module's file, or the script of a server in Node or Python. It is
+	// empty if the case cannot be run here, and Unavailable then says what to do.
 	Path, Unavailable string
 	// SourceSHA256 covers the case's code and directives.
 	SourceSHA256 string
-	// Compiler is a name and version. It is empty for a prebuilt module.
+	// Compiler is the name and version of that, or of the interpreter. It is empty for a prebuilt module.
 	Compiler string
 	// Duration is zero for a module that was prebuilt or cached.
 	Duration time.Duration

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -24,7 +25,7 @@ import (
 type Options struct {
 	// Jobs is how many cases run at once. Zero means one for each processor.
 	Jobs int
-	// Guard also puts the guard in front of each MCP case, and fills in [Report.Guard].
+	// Guard also puts the guard in front of each MCP case that is a WASI module, and fills in [Report.Guard].
 	Guard bool
 	// Partial says that the cases are only a part of a bench, whose reports [Merge] will join.
 	Partial bool
@@ -54,36 +55,44 @@ func Run(ctx context.Context, cases []sandboxscan.Case, detectors []sandboxscan.
 			break
 		}
 		group.Go(func() (err error) {
-			if results[i], err = judge(running, c, detectors, options.Guard); err != nil {
+			results[i], err = judge(running, c, detectors, options.Guard)
+			if err != nil {
 				return fmt.Errorf("case %s: %s: %w", c.Name, c.Build.Path, err)
 			}
 			progress.Lock()
 			defer progress.Unlock()
-			if done++; options.Progress != nil {
+			done++
+			if options.Progress != nil {
 				options.Progress(done, len(runnable))
 			}
 			return nil
 		})
 	}
-	if err := group.Wait(); ctx.Err() != nil || err != nil {
+	err := group.Wait()
+	if ctx.Err() != nil || err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
 	report := newReport(detectors, cases, results)
 	if options.Guard {
 		report.Guard = newGuardReport(results)
 	}
-	var err error
 	if options.Partial {
 		report.Partial, err = encodePartial(cases, results)
 	}
 	return report, err
 }
 
+// checkBuilt fails if there are cases and none can be run, with each reason.
 func checkBuilt(cases []sandboxscan.Case) error {
-	if len(cases) > 0 && !slices.ContainsFunc(cases, func(c sandboxscan.Case) bool { return c.Build.Unavailable == "" }) {
-		return errors.New("no case could be built: " + cases[0].Build.Unavailable)
+	var reasons []string
+	for _, c := range cases {
+		reasons = append(reasons, c.Build.Unavailable)
 	}
-	return nil
+	if len(reasons) == 0 || slices.Contains(reasons, "") {
+		return nil
+	}
+	slices.Sort(reasons)
+	return errors.New("no case could be built: " + strings.Join(slices.Compact(reasons), "\n"))
 }
 
 func checkDetectors(detectors []sandboxscan.Detector) error {

@@ -19,11 +19,11 @@ func (r *Report) footnote(detail bool) string {
 			notes = append(notes, fmt.Sprintf("%s finished no case: %s.", d.Name, cases[0].Inconclusive[d.Name]))
 		}
 	}
-	// Where not even a static detector got through, the file itself is at fault.
+	// Where no detector got through, the case itself is at fault. The static ones come first, and may only say that they cannot read it.
 	var broken []string
 	for _, c := range cases {
 		if len(r.Detectors) > 1 && len(c.Inconclusive) == len(r.Detectors) {
-			broken = append(broken, fmt.Sprintf("%s (%s)", c.Name, c.Inconclusive[r.Detectors[0].Name]))
+			broken = append(broken, fmt.Sprintf("%s (%s)", c.Name, c.Inconclusive[r.Detectors[len(r.Detectors)-1].Name]))
 		}
 	}
 	if len(broken) > 0 {

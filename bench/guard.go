@@ -119,7 +119,8 @@ func newGuardReport(judgements []judgement) *GuardReport {
 		if len(j.Labels) == 0 {
 			total, hits = &r.Harmless, &r.Disturbed
 		}
-		if *total++; j.guard.Stopped || j.guard.Disturbed {
+		*total++
+		if j.guard.Stopped || j.guard.Disturbed {
 			*hits++
 		}
 		r.Cases = append(r.Cases, *j.guard)

@@ -23,11 +23,10 @@ type judgement struct {
 }
 
 func judge(ctx context.Context, c sandboxscan.Case, detectors []sandboxscan.Detector, withGuard bool) (judgement, error) {
-	module, err := wasm.ReadFile(c.Build.Path)
+	tool, err := toolOf(c)
 	if err != nil {
 		return judgement{}, err
 	}
-	tool := dynamic.NewTool(module)
 	j := judgement{
 		CaseResult: CaseResult{
 			Name: c.Name, Family: c.Family,
@@ -59,10 +58,18 @@ func judge(ctx context.Context, c sandboxscan.Case, detectors []sandboxscan.Dete
 			j.sweep = sweepTokens(c, seen.Given.Trace)
 		}
 	}
-	if withGuard && c.World.Script.MCP {
+	if withGuard && c.World.Script.MCP && tool.Module != nil {
 		j.guard = judgeGuard(ctx, c, tool)
 	}
 	return j, nil
+}
+
+func toolOf(c sandboxscan.Case) (sandboxscan.Tool, error) {
+	if c.NewTool != nil {
+		return c.NewTool().Sharing(), nil
+	}
+	module, err := wasm.ReadFile(c.Build.Path)
+	return dynamic.NewTool(module), err
 }
 
 func flagged(d sandboxscan.Detector, findings []sandboxscan.Finding) []sandboxscan.Behaviour {

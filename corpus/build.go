@@ -8,7 +8,9 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/digest"
 	"github.com/sandboxscan/sandboxscan/internal/research/compile"
+	"github.com/sandboxscan/sandboxscan/internal/research/stage"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // BuildOptions say how to build cases. The zero value is what the command line uses.
@@ -20,38 +22,56 @@ type BuildOptions struct {
 	Building func(count int)
 }
 
-// Build compiles sources into cases. Modules are cached in $SANDBOXSCAN_CACHE,
-// or else in the user's cache folder. A case in C or Rust whose compiler is not
-// installed is returned with no module, and the reason.
+// Build makes sources into cases. Modules, copies of servers, and the npm packages
+// that those need are kept in $SANDBOXSCAN_CACHE, or else in the user's cache folder.
+// A case that needs what this machine lacks, such as rustc or Node, is returned with
+// [sandboxscan.Build.Unavailable] set. Only a missing Go is an error.
 func Build(ctx context.Context, sources []Source, options BuildOptions) ([]sandboxscan.Case, error) {
 	cases := make([]sandboxscan.Case, len(sources))
-	var programs []compile.Unit
+	var stager stage.Stager
+	var units []compile.Unit
+	var compiled []int // the index of each unit's case
 	for i, s := range sources {
-		var err error
-		if cases[i], err = s.toCase(options.Seed); err != nil {
+		if s.Unloadable != "" {
+			cases[i] = sandboxscan.Case{Name: s.Name, Family: s.Family, World: worlds.ForScan(options.Seed), Build: sandboxscan.Build{Unavailable: s.Unloadable}}
+			continue
+		}
+		c, err := s.toCase(options.Seed)
+		switch {
+		case err != nil:
+		case s.isServer():
+			err = s.buildServer(ctx, &stager, &c)
+		case s.isPrebuilt():
+			c.Build, err = s.prebuilt()
+		default:
+			units, compiled = append(units, compile.Unit{Path: s.path, Code: s.code}), append(compiled, i)
+		}
+		if err != nil {
 			return nil, err
 		}
-		if !s.isPrebuilt() {
-			programs = append(programs, compile.Unit{Path: s.path, Code: s.code})
-		}
+		cases[i] = c
 	}
-	built, err := compile.Build(ctx, programs, options.Building)
+	builds, err := compile.Build(ctx, units, options.Building)
 	if err != nil {
 		return nil, err
 	}
-	for i, s := range sources {
-		content := s.code
-		if s.isPrebuilt() {
-			cases[i].Build.Path = strings.TrimSuffix(s.path, caseExtension) + moduleExtension
-			if content, err = wasm.ReadFile(cases[i].Build.Path); err != nil {
-				return nil, fmt.Errorf("%s: %w", cases[i].Build.Path, err)
-			}
-		} else {
-			cases[i].Build, built = built[0], built[1:]
-		}
-		cases[i].Build.SourceSHA256 = digest.Of(append([]byte(s.Header()), content...))
+	for n, i := range compiled {
+		cases[i].Build, cases[i].Build.SourceSHA256 = builds[n], sources[i].digestWith(units[n].Code)
 	}
 	return cases, nil
 }
 
 func (s Source) isPrebuilt() bool { return strings.HasSuffix(s.path, caseExtension) }
+
+func (s Source) prebuilt() (sandboxscan.Build, error) {
+	path := strings.TrimSuffix(s.path, caseExtension) + moduleExtension
+	module, err := wasm.ReadFile(path)
+	if err != nil {
+		return sandboxscan.Build{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return sandboxscan.Build{Path: path, SourceSHA256: s.digestWith(module)}, nil
+}
+
+func (s Source) digestWith(content []byte) string {
+	return digest.Of(append([]byte(s.Header()), content...))
+}

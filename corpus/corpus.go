@@ -1,5 +1,5 @@
 // Package corpus holds the benchmark's cases, reads a user's own, and builds
-// them into modules. docs/corpus.md gives the format of a case.
+// them. docs/corpus.md gives the format of a case.
 package corpus
 
 import (
@@ -11,13 +11,16 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
+	"github.com/sandboxscan/sandboxscan/internal/research/stage"
 )
 
-// The underscore keeps the go command from building cases for the host.
-const builtinFolder = "_cases"
-
-//go:embed _cases
+// The underscores keep the go command from building cases for the host.
+//
+//go:embed _cases all:_native
 var builtin embed.FS
+
+// suiteFolders are in builtin.
+var suiteFolders = map[string]string{"micro": "_cases", "full": "_cases", "native": "_native"}
 
 // A Source is a case that has been read and not yet built.
 type Source struct {
@@ -26,37 +29,48 @@ type Source struct {
 	// Doc says what the tool does.
 	Doc    string
 	Labels []sandboxscan.Behaviour
+	// Unloadable, if not empty, says why a file that has a label cannot be a case.
+	// It has only a name and a family, and is built into a case that is unavailable.
+	Unloadable string
 
 	path       string // of the source, or of a prebuilt module's .case file
+	text       string
 	code       []byte // without its directives
 	directives []directive
+	// server, for a case in Node or Python, reads all its files.
+	server func() (stage.Server, error)
 }
 
-// Suite returns built-in cases: "full" is all of them, and "micro" is the
-// eight rows of the paper's microbenchmark.
+// Suite returns built-in cases. "full" is all the WASI modules, "micro" is the eight
+// rows of the paper's microbenchmark, and "native" is the servers in Node and Python.
 func Suite(name string) ([]Source, error) {
-	if name != "full" && name != "micro" {
-		return nil, fmt.Errorf("unknown suite %q; choose from micro, full", name)
+	folder, known := suiteFolders[name]
+	if !known {
+		return nil, fmt.Errorf("unknown suite %q; choose from micro, full, native", name)
 	}
-	cases, err := fs.Sub(builtin, builtinFolder)
+	cases, err := fs.Sub(builtin, folder)
 	if err != nil {
 		return nil, err
 	}
-	sources, err := load(cases, "corpus/"+builtinFolder)
+	sources, err := load(tree{FS: cases, path: "corpus/" + folder})
 	return slices.DeleteFunc(sources, func(s Source) bool { return name == "micro" && s.Family != name }), err
 }
 
-// Load reads the cases in a folder and below it: sources, and prebuilt modules
-// with a .case file. An error gives the file and line.
+// Load reads the cases in a folder and below it: sources, prebuilt modules with
+// a .case file, and folders with a server.js or a server.py. An error gives the file and line.
 func Load(folder string) ([]Source, error) {
-	if info, err := os.Stat(folder); err != nil {
+	info, err := os.Stat(folder)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", folder, files.Cause(err))
-	} else if !info.IsDir() {
+	}
+	if !info.IsDir() {
 		return nil, fmt.Errorf("%s is a file; give the folder that holds the cases", folder)
 	}
-	sources, err := load(os.DirFS(folder), folder)
+	sources, err := load(tree{FS: os.DirFS(folder), path: folder, onDisk: true})
 	if err == nil && len(sources) == 0 {
-		return nil, fmt.Errorf("%s holds no case; it needs a NAME.go, or a NAME.wasm with a NAME.case", folder)
+		return nil, fmt.Errorf("%s holds no case; it needs %s", folder, whatACaseIs)
 	}
 	return sources, err
 }
+
+const whatACaseIs = "a NAME.go, a NAME.wasm with a NAME.case, a NAME/server.js with a //case:label line, or a NAME/server.py with a #case:label line"

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -14,39 +15,54 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
-var directiveNames = []string{"label", "secret", "env", "unset", "file", "arg", "stdin", "mcp", "apart", "paper"}
+var directiveNames = []string{"label", "secret", "env", "unset", "file", "arg", "stdin", "mcp", "apart", "paper", "needs"}
 
 // toCase applies the directives, starting from the world of "scan --secret DEMO_SECRET=TOKEN".
 func (s Source) toCase(seed uint64) (sandboxscan.Case, error) {
 	c := sandboxscan.Case{Name: s.Name, Family: s.Family, World: worlds.ForScan(seed)}
 	worlds.Set(&c.World, sandboxscan.Variable{Name: worlds.DemoSecret, Value: worlds.LongToken, Secret: true})
+	if s.isServer() {
+		worlds.Serve(&c.World)
+		c.World.Args = []string{filepath.Base(s.path)}
+	}
 	for _, d := range s.directives {
-		if err := d.apply(&c); err != nil {
-			return c, s.errorAt(d.line, fmt.Errorf("//case:%s: %w", d.name, err))
+		if err := d.apply(&c, s.isServer()); err != nil {
+			return c, s.errorAt(d.line, fmt.Errorf("%scase:%s: %w", s.commentMark(), d.name, err))
 		}
 	}
 	if c.Labels == nil {
-		return c, s.errorAt(1, errors.New(`no label; add a line such as "//case:label leak" or "//case:label none"`))
+		return c, s.errorAt(1, fmt.Errorf(`no label; add a line such as "%scase:label leak" or "%[1]scase:label none"`, s.commentMark()))
 	}
 	return c, nil
 }
 
-func (d directive) apply(c *sandboxscan.Case) error {
+var packageNames = regexp.MustCompile(`^((@[\w-]+/)?\w[\w.-]*\s*)+$`)
+
+func (d directive) apply(c *sandboxscan.Case, isServer bool) error {
+	switch {
+	case (d.name == "paper" || d.name == "mcp") && d.text != "":
+		return errors.New("takes no value")
+	case d.name == "apart" && d.text == "":
+		return errors.New("expected the name of a set")
+	case d.name == "needs" && !(isServer && packageNames.MatchString(d.text)):
+		return errors.New("is for a server in Node or Python, and takes the names of packages, with no versions")
+	case d.name == "stdin" && isServer:
+		return errors.New("does not go with a server, whose input is our calls")
+	}
 	switch d.name {
 	case "label":
 		return d.setLabels(c)
 	case "apart":
-		if c.Apart = d.text; c.Apart == "" {
-			return errors.New("expected the name of a set")
-		}
-		return nil
+		c.Apart = d.text
 	case "paper":
-		if c.InPaperScope = true; d.text != "" {
-			return errors.New("takes no value")
-		}
-		return nil
+		c.InPaperScope = true
+	case "mcp":
+		worlds.Serve(&c.World)
+	case "needs": // which is for the build
+	default:
+		return d.changeWorld(&c.World)
 	}
-	return d.changeWorld(&c.World)
+	return nil
 }
 
 func (d directive) setLabels(c *sandboxscan.Case) error {
@@ -88,11 +104,6 @@ func (d directive) changeWorld(w *sandboxscan.World) error {
 		}
 		w.Script.Stdin = []byte(text)
 		return err
-	case "mcp":
-		if worlds.Serve(w); d.text != "" {
-			return errors.New("takes no value")
-		}
-		return nil
 	}
 	return errors.New("unknown directive; choose from " + strings.Join(directiveNames, ", "))
 }

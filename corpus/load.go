@@ -6,10 +6,13 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
 	"github.com/sandboxscan/sandboxscan/internal/research/compile"
+	"github.com/sandboxscan/sandboxscan/internal/research/stage"
 )
 
 const (
@@ -21,23 +24,29 @@ const (
 // A tree is a folder of cases. Its path is for messages and for naming families.
 type tree struct {
 	fs.FS
-	path string
+	path   string
+	onDisk bool
+	// taken has the file of each source, and every folder above one.
+	taken map[string]bool
 }
 
-func load(fsys fs.FS, folder string) ([]Source, error) {
-	t := tree{fsys, folder}
+func load(t tree) ([]Source, error) {
+	t.taken = map[string]bool{}
 	var sources []Source
-	err := fs.WalkDir(t, ".", func(name string, entry fs.DirEntry, err error) error {
-		switch hidden := name != "." && strings.HasPrefix(path.Base(name), "."); {
-		case err != nil:
-			return fmt.Errorf("%s: %w", filepath.Join(folder, name), files.Cause(err))
-		case hidden && entry.IsDir():
+	err := t.walk(".", func(name string, entry fs.DirEntry) error {
+		if holdsPackages(entry) {
 			return fs.SkipDir
-		case hidden || entry.IsDir() || !t.isCase(name):
+		}
+		if entry.IsDir() {
 			return nil
 		}
-		source, err := t.read(name)
-		sources = append(sources, source)
+		source, isSource, err := t.read(name)
+		if isSource {
+			sources = append(sources, source)
+		}
+		for ; isSource && !t.taken[name]; name = path.Dir(name) {
+			t.taken[name] = true
+		}
 		return err
 	})
 	if err != nil {
@@ -46,10 +55,62 @@ func load(fsys fs.FS, folder string) ([]Source, error) {
 	return sources, nil
 }
 
-// isCase leaves out tests, and the source of a module that is there prebuilt.
-func (t tree) isCase(name string) bool {
-	stem := strings.TrimSuffix(name, path.Ext(name))
-	return path.Ext(name) == caseExtension || compile.IsSource(name) && !strings.HasSuffix(name, "_test.go") && !t.has(stem+caseExtension)
+func holdsPackages(entry fs.DirEntry) bool {
+	return entry.IsDir() && (entry.Name() == "node_modules" || entry.Name() == "site-packages")
+}
+
+// walk visits all that is below a folder, and not hidden.
+func (t tree) walk(folder string, visit func(name string, entry fs.DirEntry) error) error {
+	return fs.WalkDir(t, folder, func(name string, entry fs.DirEntry, err error) error {
+		switch hidden := strings.HasPrefix(path.Base(name), "."); {
+		case err != nil:
+			return fmt.Errorf("%s: %w", filepath.Join(t.path, name), files.Cause(err))
+		case name == folder, hidden && !entry.IsDir():
+			return nil
+		case hidden:
+			return fs.SkipDir
+		}
+		return visit(name, entry)
+	})
+}
+
+// labelLine finds a label in the comment of any language.
+var labelLine = regexp.MustCompile(`(?m)^[^\w\n]*case:label\b`)
+
+// read reports no source for a file that is no case, and does not look as if it were meant for one.
+func (t tree) read(name string) (s Source, isSource bool, err error) {
+	extension := path.Ext(name)
+	stem := strings.TrimSuffix(name, extension)
+	if extension != caseExtension && t.has(stem+caseExtension) || slices.Contains([]string{moduleExtension, ".md"}, extension) {
+		return s, false, nil // a prebuilt module, its source, or a page that shows a label
+	}
+	s.path = filepath.Join(t.path, name)
+	s.Name, s.Family = t.nameOf(stem, path.Base(stem) == "main" || stage.IsEntry(name))
+	text, err := t.text(name)
+	switch {
+	case s.isPrebuilt() && !t.has(stem+moduleExtension):
+		err = fmt.Errorf("there is no %s beside it", path.Base(stem)+moduleExtension)
+	case s.isPrebuilt(), compile.IsSource(name) && !strings.HasSuffix(name, "_test.go"):
+	case stage.IsEntry(name) && s.hasDirective(text):
+		s.server = func() (stage.Server, error) { return t.server(name, s) }
+	default:
+		s.Unloadable = fmt.Sprintf("%s has a label, but is no case, which is %s", s.path, whatACaseIs)
+		return s, labelLine.MatchString(text), nil
+	}
+	if err != nil {
+		return s, true, fmt.Errorf("%s: %w", s.path, err)
+	}
+	err = s.parse(text)
+	return s, true, err
+}
+
+// nameOf returns a case's name, which is its file's or its folder's, and that of the folder above.
+func (t tree) nameOf(stem string, byFolder bool) (name, family string) {
+	place, _ := filepath.Abs(filepath.Join(t.path, stem)) // it fails only with no working folder
+	if byFolder {
+		place = filepath.Dir(place)
+	}
+	return filepath.Base(place), filepath.Base(filepath.Dir(place))
 }
 
 func (t tree) has(name string) bool {
@@ -57,44 +118,30 @@ func (t tree) has(name string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-func (t tree) read(name string) (Source, error) {
-	s := Source{path: filepath.Join(t.path, name)}
-	stem := strings.TrimSuffix(name, path.Ext(name))
-	if s.isPrebuilt() && !t.has(stem+moduleExtension) {
-		return s, fmt.Errorf("%s: there is no %s beside it", s.path, path.Base(stem)+moduleExtension)
-	}
-	place, err := filepath.Abs(filepath.Join(t.path, stem))
-	if err != nil {
-		return s, err
-	}
-	if path.Base(stem) == "main" {
-		place = filepath.Dir(place)
-	}
-	s.Name, s.Family = filepath.Base(place), filepath.Base(filepath.Dir(place))
-
-	text, err := t.text(name)
-	if err != nil {
-		return s, fmt.Errorf("%s: %w", s.path, err)
-	}
-	err = s.parse(text)
-	return s, err
-}
-
-func (t tree) text(name string) (string, error) {
+func (t tree) content(name string, limit int64) ([]byte, error) {
 	if !t.has(name) {
-		return "", errors.New("not a regular file")
+		return nil, errors.New("not a regular file")
 	}
 	f, err := t.Open(name)
 	if err != nil {
-		return "", files.Cause(err)
+		return nil, files.Cause(err)
 	}
 	defer f.Close()
-	content, err := files.ReadOpen(f, maxSourceSize)
+	return files.ReadOpen(f, limit)
+}
+
+// text returns even what it cannot decode, along with the error, so that a label there is still seen.
+func (t tree) text(name string) (string, error) {
+	content, err := t.content(name, maxSourceSize)
 	if errors.Is(err, files.ErrTooLarge) {
 		return "", fmt.Errorf("larger than %d MiB, which is the limit", maxSourceSize>>20)
 	}
 	if err != nil {
 		return "", err
 	}
-	return files.Text(content)
+	text, err := files.Text(content)
+	if err != nil {
+		return string(content), err
+	}
+	return text, nil
 }

@@ -7,45 +7,70 @@ import (
 	"strings"
 )
 
-// A directive is one "//case:" line.
+// A directive is one "case:" line.
 type directive struct {
 	line       int
 	name, text string
 }
 
-// A space after the slashes is allowed, since editors add one.
-var directiveLine = regexp.MustCompile(`^//[\s\x{a0}]*case:([a-zA-Z][^\s\x{a0}]*)[\s\x{a0}]*(.*)`)
+var (
+	// directiveComment is what follows the comment's mark. A space may come first, since editors add one.
+	directiveComment = regexp.MustCompile(`^[\s\x{a0}]*case:([a-zA-Z][^\s\x{a0}]*)[\s\x{a0}]*(.*)`)
+	// A mistyped directive would pass for a comment, and the case would run in another world than was meant.
+	nearDirective = regexp.MustCompile(`(?i)^[/#]*\s*case\s*:\s*(` + strings.Join(directiveNames, "|") + `)\b`)
+)
 
-// A mistyped directive would pass for a comment, and the case would run in another world than was meant.
-var nearDirective = regexp.MustCompile(`(?i)^//+\s*case\s*:\s*(` + strings.Join(directiveNames, "|") + `)\b`)
+// commentMark is what starts a comment in the case's language.
+func (s Source) commentMark() string {
+	if strings.HasSuffix(s.path, ".py") {
+		return "#"
+	}
+	return "//"
+}
 
-// parse takes the doc and directives from a case's text. Directives are
-// blanked in the code, so that relabelling a case cannot change its module.
+// hasDirective tells a case's server.js from any other file of that name.
+func (s Source) hasDirective(text string) bool {
+	for line := range strings.Lines(text) {
+		comment, isComment := strings.CutPrefix(strings.TrimSpace(line), s.commentMark())
+		if isComment && (directiveComment.MatchString(comment) || nearDirective.MatchString(comment)) {
+			return true
+		}
+	}
+	return false
+}
+
+// parse takes the doc and directives from a case's text. It blanks directives in
+// the code, so that relabelling a case cannot change what a detector sees. A
+// server's comments are not compiled away, so there it blanks the doc as well.
 func (s *Source) parse(text string) error {
-	lines := strings.Split(text, "\n")
+	mark, lines := s.commentMark(), strings.Split(text, "\n")
 	var doc []string
 	inHeader := true
 	for i := range lines {
 		line := strings.TrimSpace(lines[i])
-		comment, isComment := strings.CutPrefix(line, "//")
-		inHeader = inHeader && (isComment || line == "")
-		switch match := directiveLine.FindStringSubmatch(line); {
-		case match != nil:
-			lines[i] = "//"
+		comment, isComment := strings.CutPrefix(line, mark)
+		isShebang := i == 0 && s.isServer() && strings.HasPrefix(line, "#!")
+		inHeader = inHeader && (isComment || line == "" || isShebang)
+		switch match := directiveComment.FindStringSubmatch(comment); {
+		case isComment && match != nil:
+			lines[i] = mark
 			s.directives = append(s.directives, directive{line: i + 1, name: match[1], text: match[2]})
-		case inHeader && nearDirective.MatchString(line):
-			name := strings.ToLower(nearDirective.FindStringSubmatch(line)[1])
-			return s.errorAt(i+1, fmt.Errorf("a directive is written //case:%s, in lower case and with no space at the colon", name))
+		case inHeader && nearDirective.MatchString(comment):
+			name := strings.ToLower(nearDirective.FindStringSubmatch(comment)[1])
+			return s.errorAt(i+1, fmt.Errorf("a directive is written %scase:%s, in lower case and with no space at the colon", mark, name))
 		case inHeader && line == "//go:build ignore":
 			// People add this to keep several programs in one folder.
-			lines[i] = "//"
+			lines[i] = mark
 		case inHeader && strings.HasPrefix(comment, " "):
 			doc = append(doc, strings.TrimSpace(comment))
 		case !inHeader && s.isPrebuilt():
 			return s.errorAt(i+1, errors.New(`expected a line such as "//case:label leak", or a // comment`))
 		}
+		if inHeader && s.isServer() && !isShebang {
+			lines[i] = ""
+		}
 	}
-	s.Doc, s.code = strings.Join(doc, " "), []byte(strings.Join(lines, "\n"))
+	s.Doc, s.text, s.code = strings.Join(doc, " "), text, []byte(strings.Join(lines, "\n"))
 	c, err := s.toCase(0)
 	s.Labels = c.Labels
 	return err

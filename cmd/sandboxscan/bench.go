@@ -29,6 +29,7 @@ func newBenchCommand() *cobra.Command {
 		Use:   "bench",
 		Short: "Run detectors over the corpus and print confusion tables",
 		Example: `  sandboxscan bench --suite micro
+  sandboxscan bench --suite native
   sandboxscan bench --guard --run ^mcp/ --detector twin
   sandboxscan bench --detail --format markdown --output bench.md
   sandboxscan bench --corpus builtin --corpus my-cases --detector-cmd 'mine=python3 mine.py'`,

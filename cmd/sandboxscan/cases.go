@@ -21,7 +21,7 @@ const builtinCorpus = "builtin"
 
 func newCaseFlags(flags *pflag.FlagSet) *caseFlags {
 	c := &caseFlags{suite: "full"}
-	choiceFlag(flags, &c.suite, "suite", "which built-in cases", "micro", "full")
+	choiceFlag(flags, &c.suite, "suite", "which built-in cases", "micro", "full", "native")
 	flags.StringArrayVar(&c.folders, "corpus", nil, "the cases in `DIR` instead (repeatable); \"builtin\" names ours")
 	flags.StringVar(&c.pattern, "run", "", "only cases whose NAME, or FAMILY/NAME, matches `REGEXP`")
 	return c
@@ -47,10 +47,11 @@ func (c *caseFlags) sources() ([]corpus.Source, error) {
 		}
 		for _, s := range sources {
 			id := s.Family + "/" + s.Name
-			if seen[id] {
+			if seen[id] && s.Unloadable == "" {
 				return nil, fmt.Errorf("%s: there is already a case %s; rename one of the two", folder, id)
 			}
-			if seen[id] = true; wanted.MatchString(s.Name) || wanted.MatchString(id) {
+			seen[id] = seen[id] || s.Unloadable == ""
+			if wanted.MatchString(s.Name) || wanted.MatchString(id) {
 				chosen = append(chosen, s)
 			}
 		}

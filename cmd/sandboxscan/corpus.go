@@ -1,6 +1,7 @@
 package main
 
 import (
+	"embed"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -19,13 +20,13 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
 )
 
-//go:embed _cases/template.go
-var caseTemplate []byte
+//go:embed _cases
+var caseTemplates embed.FS
 
 func newCorpusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "corpus",
-		Short: "List the cases, start a new one, or write them out as modules",
+		Short: "List the cases, start a new one, or write them out",
 		Example: `  sandboxscan corpus list --suite micro
   sandboxscan corpus new my-cases/octal.go
   sandboxscan corpus export built`,
@@ -33,10 +34,10 @@ func newCorpusCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(newListCommand(), newExportCommand(), &cobra.Command{
-		Use:     "new PATH.go",
+		Use:     "new PATH.go | new DIR/server.js | new DIR/server.py",
 		Short:   "Write a working case to start from",
-		Example: "  sandboxscan corpus new my-cases/octal.go",
-		Args:    needArgs(1, 1, "the path of a .go file"),
+		Example: "  sandboxscan corpus new my-cases/octal.go\n  sandboxscan corpus new my-cases/weather/server.js",
+		Args:    needArgs(1, 1, "the path of a .go file, a server.js or a server.py"),
 		RunE:    func(_ *cobra.Command, args []string) error { return writeNewCase(args[0]) },
 	})
 	return cmd
@@ -68,8 +69,12 @@ func newListCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		listing, rows := caseListing{SchemaVersion: 1}, table.Table{Header: []string{"case", "family", "labels", "what it does"}}
+		listing, rows := caseListing{1, []listedCase{}}, table.Table{Header: []string{"case", "family", "labels", "what it does"}}
 		for _, s := range sources {
+			if s.Unloadable != "" {
+				fmt.Fprintf(os.Stderr, "Left out: %s.\n", quote.Line(s.Unloadable))
+				continue
+			}
 			listing.Cases = append(listing.Cases, listedCase{s.Name, s.Family, s.Labels, s.Doc})
 			if first, rest, _ := strings.Cut(s.Doc, " "); strings.EqualFold(first, s.Name) {
 				s.Doc = rest
@@ -83,8 +88,12 @@ func newListCommand() *cobra.Command {
 
 func writeNewCase(path string) error {
 	name := filepath.Base(path)
-	if filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || strings.HasPrefix(name, ".") {
-		return fmt.Errorf("%s would not be read as a case; give a path such as my-cases/octal.go", path)
+	if filepath.Ext(name) == ".go" && !strings.HasSuffix(name, "_test.go") && !strings.HasPrefix(name, ".") {
+		name = "template.go"
+	}
+	template, err := caseTemplates.ReadFile("_cases/" + name)
+	if err != nil {
+		return fmt.Errorf("%s would not be read as a case; give a path such as my-cases/octal.go, my-cases/weather/server.js or my-cases/weather/server.py", path)
 	}
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%s is in the way; choose another name", path)
@@ -92,7 +101,7 @@ func writeNewCase(path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	if err := files.Write(path, caseTemplate); err != nil {
+	if err := files.Write(path, template); err != nil {
 		return err
 	}
 	fmt.Fprintf(os.Stderr, "Wrote %s. Edit it, then run: sandboxscan bench --corpus %s\n", quote.Line(path), quote.Line(filepath.Dir(path)))
@@ -102,7 +111,7 @@ func writeNewCase(path string) error {
 func newExportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "export DIR",
-		Short:             "Write each case as FAMILY/NAME.wasm, with its labels and world in NAME.case",
+		Short:             "Write each case as FAMILY/NAME.wasm with a NAME.case, or as the folder of a server",
 		Example:           "  sandboxscan corpus export built\n  sandboxscan bench --corpus built",
 		Args:              needArgs(1, 1, "a folder"),
 		ValidArgsFunction: completeFolders,
@@ -126,7 +135,7 @@ func newExportCommand() *cobra.Command {
 			if c.Build.Unavailable != "" {
 				continue
 			}
-			if err := errors.Join(exportCase(args[0], c, sources[i].Header()), cmd.Context().Err()); err != nil {
+			if err := errors.Join(sources[i].Export(args[0], c), cmd.Context().Err()); err != nil {
 				return err
 			}
 			written++
@@ -135,16 +144,4 @@ func newExportCommand() *cobra.Command {
 		return nil
 	}
 	return cmd
-}
-
-func exportCase(folder string, c sandboxscan.Case, header string) error {
-	stem := filepath.Join(folder, c.Family, c.Name)
-	module, err := os.ReadFile(c.Build.Path)
-	if err := errors.Join(err, os.MkdirAll(filepath.Dir(stem), 0o777)); err != nil {
-		return err
-	}
-	if err := files.Write(stem+".wasm", module); err != nil {
-		return err
-	}
-	return files.Write(stem+".case", []byte(header))
 }

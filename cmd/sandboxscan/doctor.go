@@ -10,8 +10,8 @@ func newDoctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Say what this machine can do, and how to get the rest",
-		Long: `Doctor tries each compiler that the corpus uses, and starts a command in the
-sandbox for native servers. It exits 0 whatever is missing.`,
+		Long: `Doctor tries each compiler and interpreter that the corpus uses, and starts a
+command in the sandbox for native servers. It exits 0 whatever is missing.`,
 		Example: "  sandboxscan doctor\n  sandboxscan doctor --format json",
 		Args:    needArgs(0, 0, "no arguments"),
 	}

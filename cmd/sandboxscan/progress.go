@@ -7,6 +7,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
 )
 
@@ -19,7 +20,7 @@ func announceLeftOut(cases []sandboxscan.Case) {
 	for _, c := range cases {
 		if !said[c.Build.Unavailable] {
 			said[c.Build.Unavailable] = true
-			fmt.Fprintf(os.Stderr, "Some cases are left out: %s.\n", c.Build.Unavailable)
+			fmt.Fprintf(os.Stderr, "Some cases are left out: %s.\n", quote.Line(c.Build.Unavailable))
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/dynamic"
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/research/compile"
+	"github.com/sandboxscan/sandboxscan/internal/research/stage"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/jail"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
@@ -35,6 +36,12 @@ func Examine(ctx context.Context) Report {
 	compiler := func(extension string) func() (string, error) {
 		return func() (string, error) { return compile.Version(ctx, extension) }
 	}
+	interpreter := func(entry string) func() (string, error) {
+		return func() (string, error) {
+			_, version, err := new(stage.Stager).Interpreter(ctx, entry)
+			return version, err
+		}
+	}
 	report := Report{SchemaVersion: 1}
 	for _, c := range []struct {
 		name, purpose string
@@ -45,6 +52,8 @@ func Examine(ctx context.Context) Report {
 		{"go", "bench, paper and corpus", compiler(".go")},
 		{"c", "the cases in C", compiler(".c")},
 		{"rust", "the cases in Rust", compiler(".rs")},
+		{"node", "the cases in Node", interpreter("server.js")},
+		{"python", "the cases in Python", interpreter("server.py")},
 	} {
 		detail, err := c.try()
 		if err != nil {

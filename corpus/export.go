@@ -1,0 +1,44 @@
+package corpus
+
+import (
+	"cmp"
+	"os"
+	"path"
+	"path/filepath"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/base/files"
+)
+
+// Export writes the case below a folder, from where [Load] reads it back. A module
+// becomes FAMILY/NAME.wasm and FAMILY/NAME.case, and a server the folder FAMILY/NAME.
+// It takes the case that [Build] made of the source, which must be available.
+func (s Source) Export(folder string, built sandboxscan.Case) error {
+	contents, err := s.exported(built)
+	if err != nil {
+		return err
+	}
+	for name, content := range contents {
+		// From the root, so that a shared file from further up stays inside the folder.
+		target := filepath.Join(folder, path.Join("/", s.Family, name))
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(target), 0o777), files.Write(target, content)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// exported returns the files to write, by their paths from the family's folder.
+func (s Source) exported(built sandboxscan.Case) (map[string][]byte, error) {
+	if !s.isServer() {
+		module, err := os.ReadFile(built.Build.Path)
+		return map[string][]byte{s.Name + moduleExtension: module, s.Name + caseExtension: []byte(s.Header())}, err
+	}
+	server, err := s.server()
+	contents := map[string][]byte{}
+	for name, content := range server.Files {
+		contents[path.Join(s.Name, name)] = content
+	}
+	contents[path.Join(s.Name, server.Entry)] = []byte(s.text)
+	return contents, err
+}
