@@ -16,6 +16,7 @@ import (
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"sandboxscan": main,
+		"in-turn":     inTurn,
 		"sandboxscan-with-a-broken-rule": func() {
 			methods := paper.Published()
 			methods.V1.MinLeaf = 1
@@ -38,7 +39,10 @@ func TestScripts(t *testing.T) {
 			testscript.Run(t, testscript.Params{
 				Files:               []string{script},
 				RequireExplicitExec: true,
-				Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "json": checkJSON, "replay": replay, "schema": checkSchema, "sarif": checkSARIF},
+				Cmds: map[string]func(*testscript.TestScript, bool, []string){
+					"exits": exits, "json": checkJSON, "replay": replay, "schema": checkSchema, "sarif": checkSARIF,
+					"keeps-values": keepsValues, "keeps-keys": keepsKeys,
+				},
 				Setup: func(env *testscript.Env) error {
 					env.Vars = append(env.Vars, inherited...)
 					return os.CopyFS(env.WorkDir, modules)

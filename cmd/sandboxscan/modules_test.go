@@ -1,6 +1,7 @@
 package main
 
 import (
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -64,6 +65,8 @@ func modulesFor(t *testing.T, script string) fstest.MapFS {
 	for _, line := range usesLine.FindAllSubmatch(text, -1) {
 		for name := range strings.FieldsSeq(string(line[1])) {
 			switch {
+			case name == "released":
+				maps.Copy(modules, releasedFiles(t))
 			case strings.HasSuffix(name, ".py"):
 				modules[name] = &fstest.MapFile{Data: pythonExample(t)}
 			case strings.HasSuffix(name, ".js"):
