@@ -41,11 +41,14 @@ lines \n'
 		"UTF-16 LE": utf16(unicode.LittleEndian, unicode.UseBOM), "UTF-16 BE": utf16(unicode.BigEndian, unicode.UseBOM),
 		"no-break spaces": strings.NewReplacer("export ", "export\u00a0", " = ", "\u00a0=\u00a0", " #", "\u00a0#", `="`, "=\u00a0\"").Replace(clean),
 		"Ctrl-Z":          strings.TrimSpace(clean) + "\x1a",
-		"UTF-16 unmarked": utf16(unicode.LittleEndian, unicode.IgnoreBOM),
 	} {
 		if got, err := worlds.ParseEnvFile([]byte(content)); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%s: got %+v, %v", name, got, err)
 		}
+	}
+	_, err := worlds.ParseEnvFile([]byte(utf16(unicode.LittleEndian, unicode.IgnoreBOM)))
+	if err == nil || !strings.Contains(err.Error(), "save the file as UTF-8") {
+		t.Errorf("UTF-16 without a mark: got %v", err)
 	}
 }
 
