@@ -44,40 +44,38 @@ func FirstDifference(channel sandboxscan.Channel, first, second string) Differen
 	return d
 }
 
-// difference returns the path of a value that differs. Of several members, it
-// prefers the one whose key was written last before the texts parted.
+// difference returns the path of a value that differs. Common is the text
+// before the first byte that differs. Of several members that differ, the one
+// whose key is written last in it is taken, since that byte is likely in there.
 func (j JSON) difference(other JSON, common string) (path string, differ bool) {
 	switch {
-	case j.document.kind(j.at) != other.document.kind(other.at):
+	case !other.startsWith(j.text[j.spans[0].start]), j.Len() != other.Len():
 		return j.Path, true
-	case j.is('{'):
+	case j.startsWith('{'):
 		members, others := j.sortedMembers(), other.sortedMembers()
 		if !slices.EqualFunc(members, others, func(a, b member) bool { return a.key == b.key }) {
 			return j.Path, true
 		}
 		recent, latest := common[max(0, len(common)-4096):], -2
 		for i, m := range members {
-			if p, found := j.member(m).difference(JSON{document: other.document, at: others[i].at}, common); found {
+			if p, found := j.valueOf(m).difference(other.valueOf(others[i]), common); found {
 				if written := strings.LastIndex(recent, `"`+m.key+`"`); written > latest {
 					path, differ, latest = p, true, written
 				}
 			}
 		}
 		return path, differ
-	case j.is('['):
-		if j.Len() != other.Len() {
-			return j.Path, true
-		}
-		other.at++
+	case j.startsWith('['):
+		other.spans = other.spans[1:]
 		for element := range j.Elements() {
-			if path, differ = element.difference(other, common); differ {
+			if path, differ := element.difference(other, common); differ {
 				return path, true
 			}
-			other.at = other.document.nodes[other.at].next
+			other.spans = other.spans[other.spans[0].size:]
 		}
 		return "", false
 	}
-	return j.Path, j.document.scalar(j.at) != other.document.scalar(other.at)
+	return j.Path, j.textAt(0) != other.textAt(0)
 }
 
 // Against compares a field with its value in another run.

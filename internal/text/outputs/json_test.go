@@ -63,3 +63,42 @@ func TestManySmallValuesAreNotAllocatedOneByOne(t *testing.T) {
 		t.Errorf("%v allocations", n)
 	}
 }
+
+func TestLeavesShowEveryValueOfOddJSON(t *testing.T) {
+	document := []byte(`{"a":"first","a":[1e999,null,{"\ud800":"x` + "\xff" + `y"}],"":false}`)
+	want := []outputs.Leaf{
+		{Path: "a", Key: "a", Text: "first", IsString: true},
+		{Path: "a[0]", Key: "a", Text: "1e999"},
+		{Path: "a[2].\ufffd", Key: "\ufffd", Text: "x\ufffdy", IsString: true},
+		{Text: "false"},
+	}
+	before := string(document)
+	if got := slices.Collect(outputs.Leaves(document)); !slices.Equal(got, want) {
+		t.Errorf("got %+v", got)
+	}
+	if string(document) != before {
+		t.Errorf("reading changed it to %q", document)
+	}
+}
+
+func TestNestingAndPathsAreBounded(t *testing.T) {
+	for depth, want := range map[int]int{10_000: 1, 10_001: 0} {
+		text := strings.Repeat("[", depth) + `"x"` + strings.Repeat("]", depth)
+		_, isJSON := outputs.ParseJSON(text)
+		leaves := slices.Collect(outputs.Leaves([]byte(text)))
+		if len(leaves) != want || isJSON != (want > 0) {
+			t.Fatalf("depth %d: %d leaves; taken for JSON: %v", depth, len(leaves), isJSON)
+		}
+		if isJSON && leaves[0].Path != strings.Repeat("[0]", 85)+"[…" {
+			t.Errorf("the path is %q", leaves[0].Path)
+		}
+	}
+}
+
+func TestValuesAreCountedPastWhatIsNoJSON(t *testing.T) {
+	for text, want := range map[string]int{`{"a:\",":[1,true]}`: 5, "// note\n[1,2]": 5, `banner{"a":1}`: 4, `["open`: 2} {
+		if got := outputs.CountValues(text); got != want {
+			t.Errorf("%q has %d, want %d", text, got, want)
+		}
+	}
+}
