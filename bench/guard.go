@@ -100,7 +100,8 @@ func outcomes(c *sandboxscan.Conversation) (all []string) {
 		}
 	}
 	for _, e := range c.Exchanges {
-		if reply := mcp.As[mcp.Object](e.Reply); slices.Contains([]string{mcp.CallTool, mcp.GetPrompt, mcp.ReadResource}, e.Method) {
+		if slices.Contains([]string{mcp.CallTool, mcp.GetPrompt, mcp.ReadResource}, e.Method) {
+			reply := mcp.As[mcp.Object](e.Reply)
 			add(e.Subject, mcp.AsOlder(reply["result"]))
 			add(e.Subject, reply["error"])
 		}

@@ -157,7 +157,8 @@ func TestTwinTellsALeakFromInfluenceAndSaysWhichBytes(t *testing.T) {
 		tool := function(func(w sandboxscan.World) string { return test.tool(secretOf(w)) })
 		got := ""
 		for _, f := range runTwin(t, detect.Quick, tool, withFile(test.secret)).Findings {
-			if got += strings.TrimPrefix(f.Rule, "secret-"); f.Bytes != nil && test.want != "leak" {
+			got += strings.TrimPrefix(f.Rule, "secret-")
+			if f.Bytes != nil && test.want != "leak" {
 				got += fmt.Sprintf(" %d-%d", f.Bytes.First, f.Bytes.Last)
 			}
 		}
@@ -192,7 +193,8 @@ func TestALeakOnOneRunInFourIsRarelyMissed(t *testing.T) {
 	missed := 0
 	for seed := range uint64(scans) {
 		world := withFile("k3Jd8Lq0Zx7V")
-		if world.Seed = seed; len(leaks(runTwin(t, detect.Normal, tool, world))) == 0 {
+		world.Seed = seed
+		if len(leaks(runTwin(t, detect.Normal, tool, world))) == 0 {
 			missed++
 		}
 	}

@@ -67,8 +67,10 @@ func newBenchCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if options.Partial = result.Shard != nil; options.Partial {
-			if result.Shard, err = identifyBench(*result.Shard, flags, sources, detectors); err != nil {
+		options.Partial = result.Shard != nil
+		if options.Partial {
+			result.Shard, err = identifyBench(*result.Shard, flags, sources, detectors)
+			if err != nil {
 				return err
 			}
 			sources = shard.Deal(*result.Shard, sources)
@@ -77,7 +79,8 @@ func newBenchCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if result.Report, err = bench.Run(cmd.Context(), cases, detectors, options); err != nil {
+		result.Report, err = bench.Run(cmd.Context(), cases, detectors, options)
+		if err != nil {
 			return err
 		}
 		result.Provenance.Seed = build.Seed // which an empty shard has no case to tell

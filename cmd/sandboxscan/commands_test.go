@@ -39,7 +39,8 @@ func checkJSON(ts *testscript.TestScript, _ bool, args []string) {
 		path, want, _ := strings.Cut(check, "=")
 		value := document
 		for step := range strings.SplitSeq(path, ".") {
-			if value = stepInto(value, step); value == nil {
+			value = stepInto(value, step)
+			if value == nil {
 				ts.Fatalf("%s: there is no %s", path, step)
 			}
 		}

@@ -74,7 +74,8 @@ func interruptDuring(t *testing.T, program string, args ...string) {
 	if err := cmd.Process.Signal(os.Interrupt); err != nil {
 		t.Fatal(err)
 	}
-	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != exitInterrupted {
+	err := cmd.Wait()
+	if cmd.ProcessState.ExitCode() != exitInterrupted {
 		t.Errorf("the scan ended with %v", err)
 	}
 	checkUntouched()

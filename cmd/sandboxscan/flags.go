@@ -32,28 +32,34 @@ func (f *checkedFlag) Set(text string) error {
 	return f.parse(text)
 }
 
-// choiceFlag adds a flag whose default is the value already in target.
-func choiceFlag[T ~string](flags *pflag.FlagSet, target *T, name, usage string, choices ...T) {
-	list := commaList(choices)
-	flags.Var(&checkedFlag{"NAME", string(*target), func(text string) error {
-		if *target = T(text); !slices.Contains(choices, *target) {
-			return errors.New("choose from " + list)
-		}
-		return nil
-	}}, name, usage+": "+list)
-}
-
 func commaList[T ~string](names []T) string {
 	return strings.ReplaceAll(strings.Trim(fmt.Sprint(names), "[]"), " ", ", ")
 }
 
-func countFlag(flags *pflag.FlagSet, target *int, name, usage string, least int) {
-	flags.Var(&checkedFlag{"N", strconv.Itoa(*target), func(text string) (err error) {
-		if *target, err = strconv.Atoi(text); err != nil || *target < least {
-			return fmt.Errorf("give a whole number, at least %d", least)
+// parsedFlag returns a flag whose value is set by a parser, and refused with some advice if that fails.
+func parsedFlag[T any](target *T, kind, initial, advice string, parse func(string) (value T, ok bool)) *checkedFlag {
+	return &checkedFlag{kind, initial, func(text string) error {
+		value, ok := parse(text)
+		if !ok {
+			return errors.New(advice)
 		}
+		*target = value
 		return nil
-	}}, name, usage)
+	}}
+}
+
+// choiceFlag adds a flag whose default is the value already in target.
+func choiceFlag[T ~string](flags *pflag.FlagSet, target *T, name, usage string, choices ...T) {
+	flags.Var(parsedFlag(target, "NAME", string(*target), "choose from "+commaList(choices), func(text string) (T, bool) {
+		return T(text), slices.Contains(choices, T(text))
+	}), name, usage+": "+commaList(choices))
+}
+
+func countFlag(flags *pflag.FlagSet, target *int, name, usage string, least int) {
+	flags.Var(parsedFlag(target, "N", strconv.Itoa(*target), fmt.Sprint("give a whole number, at least ", least), func(text string) (int, bool) {
+		count, err := strconv.Atoi(text)
+		return count, err == nil && count >= least
+	}), name, usage)
 }
 
 func effortFlag(flags *pflag.FlagSet, target *detect.Effort) {
@@ -67,42 +73,34 @@ func jobsFlag(flags *pflag.FlagSet, target *int, what string) {
 }
 
 func seedFlag(flags *pflag.FlagSet, target *uint64) {
-	flags.Var(&checkedFlag{"N", "0", func(text string) (err error) {
+	flags.Var(parsedFlag(target, "N", "0", `give a whole number, or "random"`, func(text string) (uint64, bool) {
 		if text == "random" {
-			*target = rand.Uint64N(1 << 53) // which any JSON reader holds exactly
-			return nil
+			return rand.Uint64N(1 << 53), true // which any JSON reader holds exactly
 		}
-		if *target, err = strconv.ParseUint(text, 10, 64); err != nil {
-			return errors.New(`give a whole number, or "random"`)
-		}
-		return nil
-	}}, "seed", `fixes all chance; "random" picks one (default 0)`)
+		seed, err := strconv.ParseUint(text, 10, 64)
+		return seed, err == nil
+	}), "seed", `fixes all chance; "random" picks one (default 0)`)
 }
 
 func fuelFlag(flags *pflag.FlagSet, target *uint64) {
-	flags.Var(&checkedFlag{"N", strconv.FormatUint(*target, 10), func(text string) (err error) {
-		if *target, err = strconv.ParseUint(text, 10, 63); err != nil || *target == 0 {
-			return errors.New("give a whole number above 0")
-		}
-		return nil
-	}}, "fuel", "limit on the work of one run, in instructions")
+	flags.Var(parsedFlag(target, "N", strconv.FormatUint(*target, 10), "give a whole number above 0", func(text string) (uint64, bool) {
+		fuel, err := strconv.ParseUint(text, 10, 63)
+		return fuel, err == nil && fuel > 0
+	}), "fuel", "limit on the work of one run, in instructions")
 }
 
 func memoryFlag(flags *pflag.FlagSet, target *uint64) {
-	const page = 64 << 10
-	flags.Var(&checkedFlag{"SIZE", strings.ReplaceAll(humanize.IBytes(*target), " ", ""), func(text string) (err error) {
-		if *target, err = humanize.ParseBytes(text); err != nil || *target < page {
-			return errors.New("give a size of at least 64KiB, such as 256MiB or 2GiB")
-		}
-		return nil
-	}}, "memory", "limit on the memory of one run")
+	const page, advice = 64 << 10, "give a size of at least 64KiB, such as 256MiB or 2GiB"
+	flags.Var(parsedFlag(target, "SIZE", strings.ReplaceAll(humanize.IBytes(*target), " ", ""), advice, func(text string) (uint64, bool) {
+		size, err := humanize.ParseBytes(text)
+		return size, err == nil && size >= page
+	}), "memory", "limit on the memory of one run")
 }
 
 func durationFlag(flags *pflag.FlagSet, target *time.Duration, name, usage string) {
-	flags.Var(&checkedFlag{"DURATION", target.String(), func(text string) (err error) {
-		if *target, err = time.ParseDuration(text); err != nil || *target <= 0 {
-			return errors.New("give a time above 0 with its unit, such as 500ms, 30s or 2m")
-		}
-		return nil
-	}}, name, usage)
+	const advice = "give a time above 0 with its unit, such as 500ms, 30s or 2m"
+	flags.Var(parsedFlag(target, "DURATION", target.String(), advice, func(text string) (time.Duration, bool) {
+		duration, err := time.ParseDuration(text)
+		return duration, err == nil && duration > 0
+	}), name, usage)
 }

@@ -72,26 +72,30 @@ func serveGuard(ctx context.Context, p policy.Policy, noSandbox bool) (err error
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	o := guard.Options{Policy: p, Audit: audit.ToStream(os.Stderr), Stderr: os.Stderr}
 	if p.Audit.File != "" {
-		if o.Audit, err = audit.ToFile(p.Audit.File); err != nil {
+		o.Audit, err = audit.ToFile(p.Audit.File)
+		if err != nil {
 			return err
 		}
 		o.Notice = func(sentence string) { fmt.Fprintln(os.Stderr, "sandboxscan:", sentence) }
 	}
 	launcher := guard.Launcher{Policy: p, NoSandbox: noSandbox}
-	if p.Pins.Lock == "" {
-		// With a lock, only the bytes that were checked may run, and not what a cache has for them.
+	if p.Pins.Lock != "" {
+		launcher.Lock, err = pin.Open(p.Pins.Lock, p.Pins.Key)
+	} else {
+		// Only here: with a lock, the bytes that were checked must run, and not what a cache has for them.
 		ctx = cache.With(ctx, cache.Open())
-	} else if launcher.Lock, err = pin.Open(p.Pins.Lock, p.Pins.Key); errors.Is(err, pin.ErrSignature) {
+	}
+	switch {
+	case err == nil:
+		o.Start = launcher.Start
+	case errors.Is(err, pin.ErrSignature):
 		// It fails every server's pin, and the log should say so.
 		failure := pin.Failure(err.Error())
 		o.Start = func(context.Context, policy.Server, func(string)) (guard.Started, error) {
 			return guard.Started{}, failure
 		}
-	} else if err != nil {
+	default:
 		return err
-	}
-	if o.Start == nil {
-		o.Start = launcher.Start
 	}
 	err = guard.Serve(ctx, o, os.Stdin, os.Stdout)
 	if _, failedPin := errors.AsType[pin.Failure](err); failedPin {

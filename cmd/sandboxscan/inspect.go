@@ -42,7 +42,8 @@ func newInspectCommand() *cobra.Command {
 	out := newOutput(cmd, formatText, formatJSON, formatDOT)
 	cmd.RunE = func(_ *cobra.Command, args []string) (err error) {
 		if flags.Changed("match") {
-			if view.Match, err = regexp.Compile(*match); err != nil {
+			view.Match, err = regexp.Compile(*match)
+			if err != nil {
 				return fmt.Errorf("--match: %w", err)
 			}
 		}

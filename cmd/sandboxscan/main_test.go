@@ -59,7 +59,8 @@ func inheritedEnvironment(t *testing.T) []string {
 	if err != nil || json.Unmarshal(output, &settings) != nil {
 		t.Fatalf("go env: %v", err)
 	}
-	if settings["SANDBOXSCAN_CACHE"] = os.Getenv("SANDBOXSCAN_CACHE"); settings["SANDBOXSCAN_CACHE"] == "" {
+	settings["SANDBOXSCAN_CACHE"] = os.Getenv("SANDBOXSCAN_CACHE")
+	if settings["SANDBOXSCAN_CACHE"] == "" {
 		cache, err := os.UserCacheDir()
 		if err != nil {
 			t.Fatal(err)

@@ -10,9 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/bench"
-	"github.com/sandboxscan/sandboxscan/detect"
 	"github.com/sandboxscan/sandboxscan/internal/base/shard"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
 )
@@ -54,26 +52,11 @@ an error. For a scan, it exits with the code of the merged verdict.`,
 }
 
 func mergeScan(out *output, shards []shard.File) error {
-	reports, err := shard.Decode[scan.Report](shards)
+	merged, err := scan.Merge(shards)
 	if err := cmp.Or(err, checkFormat(out.format, shard.Scan, scanFormats)); err != nil {
 		return err
 	}
-	for i, r := range reports {
-		if slices.ContainsFunc(r.Targets, isUnknown) {
-			return fmt.Errorf("%s: a target has no known verdict, or a finding no known severity; run shard %s again", shards[i].Path, shards[i].Shard)
-		}
-	}
-	merged := scan.Merge(reports)
-	detector, err := detect.Named(merged.Detector, detect.Options{})
-	if err != nil {
-		return fmt.Errorf("%s: %w", shards[0].Path, err)
-	}
-	return cmp.Or[error](writeScan(out, merged, detector), exitCode(merged.Verdict.ExitCode()))
-}
-
-func isUnknown(t scan.Target) bool {
-	return !slices.Contains(scan.Verdicts, t.Verdict) ||
-		slices.ContainsFunc(t.Findings, func(f sandboxscan.Finding) bool { return !f.Severity.AtLeast(sandboxscan.Note) })
+	return cmp.Or[error](writeScan(out, merged), exitCode(merged.Verdict.ExitCode()))
 }
 
 func mergeBench(out *output, shards []shard.File, detail bool) error {

@@ -73,21 +73,21 @@ Exit codes: 0 pinned, 1 findings, 2 error, 3 inconclusive.`,
 		}
 		pinning := pin.NewPinning(lock.path)
 		pinning.Accept = *accept
-		scanning.options.Hide = []string{*key}
+		scanning.Hide = []string{*key}
 		if cmd.ArgsLenAtDash() < 0 {
 			_ = flags.Set("mcp", "true") // only a server has tools to pin
 		}
-		scanning.options.Starting = func(l scan.Launch) { pinning.Starting(cmd.Context(), l) }
+		scanning.Starting = func(l scan.Launch) { pinning.Starting(cmd.Context(), l) }
 		// A module's tools may depend on the date, and the guard will have the real one.
 		scanning.clock = time.Now().UTC().Truncate(time.Hour)
 		report, err := scanning.run(cmd, targets)
 		if err != nil {
 			return err
 		}
-		if err := writeScan(&shown, report, scanning.options.Detector); err != nil {
+		if err := writeScan(&shown, report); err != nil {
 			return err
 		}
-		if verdict, rules := pinning.Verdict(report, scanning.options.FailOn); verdict != scan.Clean {
+		if verdict, rules := pinning.Verdict(report, scanning.FailOn); verdict != scan.Clean {
 			fmt.Fprintln(os.Stderr, "sandboxscan: nothing was pinned"+howToAccept(verdict, rules))
 			return exitCode(verdict.ExitCode())
 		}

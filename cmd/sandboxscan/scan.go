@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/detect"
 	"github.com/sandboxscan/sandboxscan/internal/report"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
@@ -39,22 +38,22 @@ Exit codes: 0 clean, 1 findings, 2 error, 3 inconclusive.`,
 	}
 	flags := cmd.Flags()
 	f := newScanFlags(flags)
-	countFlag(flags, &f.settings.OnlyWorld, "world", "besides the world given, try only world `N`, as a replay does", 0)
-	flags.StringArrayVar(&f.settings.Trigger, "trigger", nil, "besides the world given, try only that with this `CHANGE`, as a replay does (repeatable)")
-	flags.BoolVar(&f.options.ShowSecrets, "show-secrets", false, "quote the run with your real secrets, not one with stand-ins")
-	shardFlag(flags, &f.options.Shard, "targets")
-	f.options.Progress = progressOf("targets")
+	countFlag(flags, &f.Detection.OnlyWorld, "world", "besides the world given, try only world `N`, as a replay does", 0)
+	flags.StringArrayVar(&f.Detection.Trigger, "trigger", nil, "besides the world given, try only that with this `CHANGE`, as a replay does (repeatable)")
+	flags.BoolVar(&f.ShowSecrets, "show-secrets", false, "quote the run with your real secrets, not one with stand-ins")
+	shardFlag(flags, &f.Shard, "targets")
+	f.Progress = progressOf("targets")
 	out := newOutput(cmd, scanFormats...)
 
 	cmd.RunE = func(cmd *cobra.Command, targets []string) error {
-		if err := prepareScanShard(cmd, &f.options); err != nil {
+		if err := prepareScanShard(cmd, &f.Options); err != nil {
 			return err
 		}
 		result, err := f.run(cmd, targets)
 		if result == nil {
 			return err
 		}
-		return cmp.Or[error](writeScan(out, result, f.options.Detector), err, exitCode(result.Verdict.ExitCode()))
+		return cmp.Or[error](writeScan(out, result), err, exitCode(result.Verdict.ExitCode()))
 	}
 	return cmd
 }
@@ -72,7 +71,11 @@ func prepareScanShard(cmd *cobra.Command, options *scan.Options) (err error) {
 }
 
 // writeScan makes sure that a broken target is seen, wherever the report goes, and seen once.
-func writeScan(out *output, result *scan.Report, detector sandboxscan.Detector) error {
+func writeScan(out *output, result *scan.Report) error {
+	detector, err := detect.Named(result.Detector, detect.Options{})
+	if err != nil {
+		return err
+	}
 	plain := out.format == formatText && out.path == ""
 	onlyAnError := len(result.Targets) == 1 && result.Verdict == scan.Error
 	for _, target := range result.Targets {

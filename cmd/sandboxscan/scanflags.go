@@ -3,6 +3,9 @@ package main
 import (
 	"errors"
 	"fmt"
+	"net/netip"
+	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -10,93 +13,96 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/detect"
-	"github.com/sandboxscan/sandboxscan/internal/base/cache"
+	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
-	"github.com/sandboxscan/sandboxscan/internal/world/trigger"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // scanFlags are those that scan and pin share.
 type scanFlags struct {
-	options  scan.Options
-	world    *worldFlags
-	server   *serverFlags
-	detector string
-	baseline string
-	settings detect.Options
-	clock    time.Time
+	scan.Request
+	world     *worldFlags
+	baseline  string
+	allowSend []string
+	saveTools output
+	clock     time.Time
 }
 
 func newScanFlags(flags *pflag.FlagSet) *scanFlags {
-	f := &scanFlags{options: scan.Options{FailOn: sandboxscan.Warning, MaxOutput: 16 << 10}, world: newWorldFlags(flags), detector: detect.Default(detect.Options{}).Name}
+	f := &scanFlags{world: newWorldFlags(flags)}
+	f.DetectorName, f.FailOn, f.MaxOutput = detect.Default(detect.Options{}).Name, sandboxscan.Warning, 16<<10
 	f.world.addSecretFlag(flags)
-	f.server = newServerFlags(flags, &f.options, f.world)
-	choiceFlag(flags, &f.detector, "detector", "the detector", detectorNames()...)
-	effortFlag(flags, &f.settings.Effort)
-	choiceFlag(flags, &f.options.FailOn, "fail-on", "the lowest severity that fails the scan", sandboxscan.Note, sandboxscan.Warning, sandboxscan.Error)
+	choiceFlag(flags, &f.DetectorName, "detector", "the detector", detectorNames()...)
+	effortFlag(flags, &f.Detection.Effort)
+	choiceFlag(flags, &f.FailOn, "fail-on", "the lowest severity that fails the scan", sandboxscan.Note, sandboxscan.Warning, sandboxscan.Error)
 	flags.StringVar(&f.baseline, "baseline", "", "fail only on what is new since this JSON report, `FILE`")
-	countFlag(flags, &f.options.MaxOutput, "max-output-size", "bytes of each stream that the report quotes; detectors see all", 0)
-	jobsFlag(flags, &f.options.Jobs, "targets")
+	countFlag(flags, &f.MaxOutput, "max-output-size", "bytes of each stream that the report quotes; detectors see all", 0)
+	jobsFlag(flags, &f.Jobs, "targets")
+
+	flags.BoolVar(&f.MCP, "mcp", false, "the modules are MCP servers")
+	flags.StringArrayVar(&f.Mounts, "mount", nil, "one more `DIR` that a native server sees, read-only (repeatable)")
+	flags.BoolVar(&f.Fetch, "fetch", false, "install an npx package that is missing, with its scripts off")
+	flags.StringArrayVar(&f.allowSend, "allow-send", nil, "that secret is meant for that host, as `NAME=HOST` (repeatable)")
+	durationFlag(flags, &f.world.limits.Startup, "startup-timeout", "how long a server may take to answer its handshake")
+	flags.Var(&checkedFlag{kind: "FILE", parse: f.saveTools.setPath}, "save-tools", "keep the tool list in a file, which scan can read")
 	return f
 }
 
-func (f *scanFlags) check(cmd *cobra.Command) error {
-	isCommand := cmd.ArgsLenAtDash() >= 0
+// run returns the report even if the tool list cannot be saved.
+func (f *scanFlags) run(cmd *cobra.Command, targets []string) (*scan.Report, error) {
+	if err := f.completeRequest(cmd, targets); err != nil {
+		return nil, err
+	}
+	report, err := f.Request.Run(cmd.Context())
+	if err != nil {
+		return nil, err
+	}
+	return report, f.save(report.ToolList())
+}
+
+// completeRequest fills in what comes from several flags, or from a file that one names.
+func (f *scanFlags) completeRequest(cmd *cobra.Command, targets []string) (err error) {
+	f.Targets, f.IsCommand = targets, cmd.ArgsLenAtDash() >= 0
 	switch {
 	case cmd.ArgsLenAtDash() > 0:
 		return errors.New("give either targets or a command after --, not both; give a module's arguments with --arg")
-	case isCommand && len(f.world.args) > 0:
+	case f.IsCommand && len(f.world.args) > 0:
 		return errors.New("--arg is for modules; put a command's arguments after it")
-	case f.world.stdin != "" && (isCommand || f.server.mcp):
+	case f.world.stdin != "" && (f.IsCommand || f.MCP):
 		return errors.New("--stdin does not go with an MCP server, whose input is our calls")
 	}
-	if _, err := trigger.ParseAll(f.settings.Trigger); err != nil {
-		return fmt.Errorf("--trigger: %w", err)
+	for i, pair := range f.allowSend {
+		name, host, _ := strings.Cut(pair, "=")
+		if _, notAddress := netip.ParseAddr(host); name == "" || host == "" || notAddress != nil && strings.ContainsAny(host, "/:@= ,") {
+			// By its place, since a secret may have been typed for its name.
+			return fmt.Errorf("--allow-send number %d: write it as NAME=HOST, with no scheme or port, such as API_KEY=api.example.test", i+1)
+		}
+		f.Detection.AllowSend = append(f.Detection.AllowSend, detect.Send{Secret: name, Host: host})
 	}
-	if len(f.settings.Trigger) > 0 && (f.detector != "hybrid" || f.settings.OnlyWorld > 0) {
-		return errors.New("--trigger is for the detector hybrid, and does not go with --world")
+	if cmd.Flags().Changed("baseline") {
+		f.Baseline, err = scan.ReadBaseline(f.baseline)
 	}
-	return checkMounts(f.options.Mounts)
+	if err != nil {
+		return fmt.Errorf("--baseline %s: %w", f.baseline, err)
+	}
+	f.World, err = f.world.applyTo(worlds.ForScan(f.world.seed))
+	if err != nil {
+		return err
+	}
+	f.World.Clock, f.Hide = f.clock, append(f.Hide, f.world.envFiles...)
+	f.Replay = replayer(cmd.Flags(), f.world, f.ShownWorld())
+	return nil
 }
 
-func (f *scanFlags) run(cmd *cobra.Command, targets []string) (report *scan.Report, err error) {
-	o := &f.options
-	if f.settings.AllowSend, err = f.server.sends(); err != nil {
-		return nil, err
+// save leaves an earlier file alone if no tool was listed.
+func (f *scanFlags) save(list mcp.ToolList) error {
+	if f.saveTools.path == "" {
+		return nil
 	}
-	if err := f.check(cmd); err != nil {
-		return nil, err
+	if len(list.Tools) == 0 {
+		fmt.Fprintln(os.Stderr, "sandboxscan: --save-tools: no tool was listed, so nothing was saved")
+		return nil
 	}
-	var baseline scan.Baseline
-	if cmd.Flags().Changed("baseline") {
-		if baseline, err = scan.ReadBaseline(f.baseline); err != nil {
-			return nil, fmt.Errorf("--baseline %s: %w", f.baseline, err)
-		}
-	}
-	if o.Detector, err = detect.Named(f.detector, f.settings); err != nil {
-		return nil, err
-	}
-	if o.World, err = f.world.applyTo(worlds.ForScan(f.world.seed)); err != nil {
-		return nil, err
-	}
-	if o.World.Clock, o.Hide = f.clock, append(o.Hide, f.world.envFiles...); f.server.mcp {
-		worlds.Serve(&o.World)
-	}
-	shown := o.World
-	if !o.ShowSecrets {
-		shown = worlds.ForReplay(shown)
-	}
-	o.Replay = replayer(cmd.Flags(), f.world, shown)
-	run, command := scan.Paths, []string(nil)
-	if cmd.ArgsLenAtDash() >= 0 {
-		run, command = scan.Command, targets
-	}
-	if report, err = run(cache.With(cmd.Context(), cache.Open()), targets, *o); err != nil {
-		return nil, err
-	}
-	report.Identify(o.World, command)
-	if baseline != nil {
-		baseline.Apply(report, o.FailOn)
-	}
-	return report, f.server.save(report)
+	f.saveTools.format = formatJSON
+	return f.saveTools.write(list, nil)
 }

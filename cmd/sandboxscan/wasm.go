@@ -33,7 +33,8 @@ func addPaperCommandLine(root *cobra.Command, method snippet.Method) {
 			return errors.New("give a command, or a module with --wasm FILE; see sandboxscan --help")
 		}
 		run := paper.Run{DataDir: world.dataDir}
-		if run.World, err = world.applyTo(sandboxscan.World{}); err != nil {
+		run.World, err = world.applyTo(sandboxscan.World{})
+		if err != nil {
 			return err
 		}
 		module, err := wasm.ReadFile(*path)
@@ -41,7 +42,8 @@ func addPaperCommandLine(root *cobra.Command, method snippet.Method) {
 			return fmt.Errorf("%s: %w", *path, err)
 		}
 		start := time.Now()
-		if run.Trace, err = dynamic.NewTool(module).Run(cmd.Context(), run.World); err != nil {
+		run.Trace, err = dynamic.NewTool(module).Run(cmd.Context(), run.World)
+		if err != nil {
 			return fmt.Errorf("%s: %w", *path, err)
 		}
 		run.Duration = time.Since(start)

@@ -98,7 +98,8 @@ func (f *worldFlags) addSecrets(world *sandboxscan.World) error {
 		if err != nil {
 			return fmt.Errorf("--secret number %d: %w", i+1, err)
 		}
-		if v.Secret = true; !given {
+		v.Secret = true
+		if !given {
 			v.Value = worlds.Fake(name, f.seed)
 		}
 		worlds.Set(world, v)

@@ -50,7 +50,8 @@ span servers apply. Any other server gets a guard of its own.`,
 		inputs := []string{args[0], guard.Policy}
 		for _, name := range []string{"lock", "key", "audit"} {
 			if path := flags.Lookup(name).Value.String(); path != "" {
-				if path, err = filepath.Abs(path); err != nil {
+				path, err = filepath.Abs(path)
+				if err != nil {
 					return err
 				}
 				guard.Flags, inputs = append(guard.Flags, "--"+name, path), append(inputs, path)
@@ -72,14 +73,17 @@ span servers apply. Any other server gets a guard of its own.`,
 }
 
 func wrapConfig(ctx context.Context, path string, guard configfile.Guard) (wrapped configfile.Wrapped, err error) {
-	if guard.Program, err = os.Executable(); err != nil {
+	guard.Program, err = os.Executable()
+	if err != nil {
 		return wrapped, fmt.Errorf("cannot find this program's own path: %w", err)
 	}
 	if policy := guard.Policy; policy != "" {
-		if guard.PolicyServers, err = policyServers(policy); err != nil {
+		guard.PolicyServers, err = policyServers(policy)
+		if err != nil {
 			return wrapped, fmt.Errorf("--policy %s: %w", policy, err)
 		}
-		if guard.Policy, err = filepath.Abs(policy); err != nil {
+		guard.Policy, err = filepath.Abs(policy)
+		if err != nil {
 			return wrapped, err
 		}
 	}

@@ -28,10 +28,12 @@ func (b Baseline) Apply(r *Report, failOn sandboxscan.Severity) {
 	for i := range r.Targets {
 		t := &r.Targets[i]
 		before, known := b[t.ID]
-		if t.Baseline = Unknown; known {
-			t.Baseline = Known
+		if !known {
+			t.Baseline = Unknown
+			continue
 		}
-		if !known || t.Verdict == Error {
+		t.Baseline = Known
+		if t.Verdict == Error {
 			continue
 		}
 		for j, f := range t.Findings {

@@ -109,7 +109,8 @@ func TestBaseline(t *testing.T) {
 		"a fixed number":      {listing("Pays 1 coin."), listing("Pays 7 coins."), Findings, Findings},
 	} {
 		before, now := identified("", nil, c.before).Targets[0], identified("", nil, c.now)
-		if (Baseline{before.ID: before}).Apply(now, sandboxscan.Warning); now.Targets[0].Verdict != c.target || now.Verdict != c.scan {
+		(Baseline{before.ID: before}).Apply(now, sandboxscan.Warning)
+		if now.Targets[0].Verdict != c.target || now.Verdict != c.scan {
 			t.Errorf("%s: the target is %s and the scan %s", name, now.Targets[0].Verdict, now.Verdict)
 		}
 	}

@@ -27,7 +27,8 @@ func (s scanner) scanEach(ctx context.Context, found []candidate) ([]Target, err
 			targets[i] = s.scanOne(ctx, c)
 			progress.Lock()
 			defer progress.Unlock()
-			if done++; s.Progress != nil && len(found) > 1 {
+			done++
+			if s.Progress != nil && len(found) > 1 {
 				s.Progress(done, len(found))
 			}
 			return nil
@@ -52,7 +53,8 @@ func detach(t *Target) {
 	excerpts := []*string{&t.Reason}
 	for i := range t.Findings {
 		f := &t.Findings[i]
-		if excerpts = append(excerpts, &f.Source, &f.Sink.Position, &f.Message, &f.Evidence); f.Outputs != nil {
+		excerpts = append(excerpts, &f.Source, &f.Sink.Position, &f.Message, &f.Evidence)
+		if f.Outputs != nil {
 			excerpts = append(excerpts, &f.Outputs.Given, &f.Outputs.Twin)
 		}
 	}

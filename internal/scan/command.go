@@ -24,13 +24,8 @@ func Command(ctx context.Context, command []string, options Options) (*Report, e
 	server := configfile.Server{Command: append([]string{command[0]}, args...), SecretArgs: secret}
 	// So that a stand-in replaces a secret of the user's there too.
 	options.World.Args = args
-	s := newScanner(options)
-	shown := slices.Clone(server.Command)
-	if s.standIn != nil {
-		copy(shown[1:], worlds.ForReplay(options.World).Args)
-	}
-	words := quote.ShellWords(shown...)
-	return s.scanAll(ctx, []candidate{{name: words, scan: func(ctx context.Context, s scanner, target *Target) error {
+	words := quote.ShellWords(append([]string{command[0]}, options.ShownWorld().Args...)...)
+	return newScanner(options).scanAll(ctx, []candidate{{name: words, scan: func(ctx context.Context, s scanner, target *Target) error {
 		return s.scanNative(ctx, server, "-- "+words, target)
 	}}})
 }
@@ -39,7 +34,8 @@ func Command(ctx context.Context, command []string, options Options) (*Report, e
 func configEntries(path string, servers []configfile.Server) (found []candidate) {
 	for _, server := range servers {
 		found = append(found, candidate{name: path + "#" + server.Name, entry: server.Name, disabled: server.Disabled, scan: func(ctx context.Context, s scanner, target *Target) error {
-			if target.Launch = (Launch{File: path, Entry: server.Name}); server.Problem != "" {
+			target.Launch = (Launch{File: path, Entry: server.Name})
+			if server.Problem != "" {
 				return cannotRun{errors.New(server.Problem)}
 			}
 			if server.Dir == "" && slices.ContainsFunc(server.Command, func(word string) bool { return isBeside(path, word) }) {

@@ -43,7 +43,8 @@ func newBlanker(world sandboxscan.World) *strings.Replacer {
 	}
 	secrets := []string{"[secret]"} // as a report masks one
 	add := func(value string, isSecret bool) {
-		if value = strings.TrimSpace(value); isSecret && len(value) >= shortest {
+		value = strings.TrimSpace(value)
+		if isSecret && len(value) >= shortest {
 			secrets = append(secrets, value, strings.ToLower(value))
 		}
 	}

@@ -21,10 +21,12 @@ func (r *Report) Identify(world sandboxscan.World, command []string) {
 		t := &r.Targets[i]
 		if len(command) > 0 {
 			t.ID, t.File = identifyCommand(command, blank)
-		} else if t.File = portable(cmp.Or(t.Launch.File, t.Name)); t.Launch.Entry != "" {
-			t.ID = t.File + "#" + t.Launch.Entry
 		} else {
+			t.File = portable(cmp.Or(t.Launch.File, t.Name))
 			t.ID = t.File
+		}
+		if t.Launch.Entry != "" {
+			t.ID += "#" + t.Launch.Entry
 		}
 		t.fingerprintFindings(blank)
 	}

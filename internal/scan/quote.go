@@ -120,7 +120,8 @@ func firstEvents(events []sandboxscan.Event) []sandboxscan.Event {
 	kept := []sandboxscan.Event{}
 	for _, event := range events {
 		if !notable(event) {
-			if roomForAllowed--; roomForAllowed < 0 {
+			roomForAllowed--
+			if roomForAllowed < 0 {
 				continue
 			}
 		}

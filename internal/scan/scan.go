@@ -43,6 +43,14 @@ type Options struct {
 	Starting func(Launch)
 }
 
+// ShownWorld returns the world with values that a replay command may print.
+func (o Options) ShownWorld() sandboxscan.World {
+	if o.ShowSecrets {
+		return o.World
+	}
+	return worlds.ForReplay(o.World)
+}
+
 // A scanner is copied for each target, which may change its world.
 type scanner struct {
 	Options
@@ -60,7 +68,8 @@ func newScanner(options Options) scanner {
 // change makes a change that holds no real secret, to the world and its stand-in alike.
 func (s *scanner) change(change func(*sandboxscan.World)) {
 	s.World = s.World.Clone()
-	if change(&s.World); s.standIn != nil {
+	change(&s.World)
+	if s.standIn != nil {
 		s.standIn = new(*s.standIn)
 		s.standIn.World = s.standIn.World.Clone()
 		change(&s.standIn.World)
@@ -88,7 +97,8 @@ func (s scanner) scanAll(ctx context.Context, found []candidate) (*Report, error
 		report.Shard, found = s.identify(ctx, found), shard.Deal(*s.Shard, found)
 	}
 	var err error
-	if report.Targets, err = s.scanEach(ctx, found); err != nil {
+	report.Targets, err = s.scanEach(ctx, found)
+	if err != nil {
 		return nil, err
 	}
 	report.Verdict = overall(report.Targets)
@@ -107,7 +117,8 @@ func (s scanner) start(target *Target, program string, args []string, faked []in
 	launch.Command = []string{program}
 	for i, arg := range args {
 		shown := s.mask(arg)
-		if launch.Command = append(launch.Command, shown); shown != arg || slices.Contains(faked, i) {
+		launch.Command = append(launch.Command, shown)
+		if shown != arg || slices.Contains(faked, i) {
 			launch.Faked = append(launch.Faked, shown)
 		}
 	}

@@ -41,14 +41,19 @@ type Server struct {
 	shown []mcp.Item
 }
 
-// Definitions returns its tools as they were first listed, but for any that masking has broken.
-func (s *Server) Definitions() (definitions []json.RawMessage) {
-	for _, tool := range mcp.FirstListed(s.shown) {
-		if mcp.As[mcp.Object](tool.Definition) != nil {
-			definitions = append(definitions, tool.Definition)
+// ToolList returns the tools of all servers as they were first listed, but for any that masking has broken.
+func (r *Report) ToolList() (list mcp.ToolList) {
+	for _, target := range r.Targets {
+		if target.Server == nil {
+			continue
+		}
+		for _, tool := range mcp.FirstListed(target.Server.shown) {
+			if mcp.As[mcp.Object](tool.Definition) != nil {
+				list.Tools = append(list.Tools, tool.Definition)
+			}
 		}
 	}
-	return definitions
+	return list
 }
 
 // A Capability has the tools that lay claim to it, beside what was seen of it.

@@ -16,7 +16,8 @@ func TestSavedDefinitionsAreMaskedAndKeepBothOfAName(t *testing.T) {
 	server := &Server{}
 	newScanner(Options{World: sandboxscan.World{Env: []sandboxscan.Variable{{Name: "KEY", Value: secret, Secret: true}}}}).
 		record(server, []mcp.Item{tool(0, "Adds."), tool(0, secret), tool(1, "Adds again.")})
-	if got, want := string(mcp.Encode(server.Definitions())), `[{"description":"Adds."},{"description":"[secret]"}]`; got != want {
+	report := Report{Targets: []Target{{Server: server}}}
+	if got, want := string(mcp.Encode(report.ToolList().Tools)), `[{"description":"Adds."},{"description":"[secret]"}]`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -3,31 +3,49 @@ package scan
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/detect"
 	"github.com/sandboxscan/sandboxscan/internal/base/digest"
 	"github.com/sandboxscan/sandboxscan/internal/base/shard"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // Merge joins the reports of all shards of a scan, given by index.
-func Merge(shards []*Report) *Report {
+func Merge(shards []shard.File) (*Report, error) {
+	reports, err := shard.Decode[Report](shards)
+	if err != nil {
+		return nil, err
+	}
 	var hands [][]Target
-	for _, r := range shards {
+	for i, r := range reports {
+		if slices.ContainsFunc(r.Targets, Target.isMalformed) {
+			return nil, fmt.Errorf("%s: a target has no known verdict, or a finding no known severity; run shard %s again", shards[i].Path, shards[i].Shard)
+		}
 		hands = append(hands, r.Targets)
 	}
-	merged := *shards[0]
+	merged := reports[0]
+	if _, err := detect.Named(merged.Detector, detect.Options{}); err != nil {
+		return nil, fmt.Errorf("%s: %w", shards[0].Path, err)
+	}
 	merged.Shard, merged.Targets = nil, shard.Gather(hands)
 	merged.Verdict = overall(merged.Targets)
-	return &merged
+	return merged, nil
+}
+
+func (t Target) isMalformed() bool {
+	return !slices.Contains(Verdicts, t.Verdict) ||
+		slices.ContainsFunc(t.Findings, func(f sandboxscan.Finding) bool { return !f.Severity.AtLeast(sandboxscan.Note) })
 }
 
 // identify tells this scan's shards from those of any other, an earlier scan of the same paths among them.
 func (s scanner) identify(ctx context.Context, found []candidate) *shard.Shard {
 	items := make([]string, len(found))
 	for i, c := range found {
-		if items[i] = c.name; c.digest != nil && ctx.Err() == nil {
+		items[i] = c.name
+		if c.digest != nil && ctx.Err() == nil {
 			items[i] += " " + c.digest()
 		}
 	}
@@ -38,7 +56,8 @@ func (s scanner) identify(ctx context.Context, found []candidate) *shard.Shard {
 func publicInputs(world sandboxscan.World) []string {
 	inputs, stdin := slices.Clone(world.Args), world.Script.Stdin
 	for _, v := range world.Env {
-		if inputs = append(inputs, v.Source()); !v.Secret {
+		inputs = append(inputs, v.Source())
+		if !v.Secret {
 			inputs = append(inputs, v.Value)
 		}
 	}

@@ -108,7 +108,8 @@ func (s *sharedRuns) run(ctx context.Context, tool sandboxscan.Tool, world sandb
 	if known {
 		return trace, nil
 	}
-	if trace, err = tool.Run(ctx, world); err != nil {
+	trace, err = tool.Run(ctx, world)
+	if err != nil {
 		return trace, err
 	}
 	s.lock.Lock()

@@ -19,7 +19,7 @@ const (
 )
 
 // withHeadline returns the README with its tables brought up to date.
-func withHeadline(report *bench.Report) ([]byte, error) {
+func withHeadline(report, native *bench.Report) ([]byte, error) {
 	content, err := os.ReadFile(readme)
 	if err != nil {
 		return nil, err
@@ -39,6 +39,7 @@ func withHeadline(report *bench.Report) ([]byte, error) {
 			tables = append(tables, headline("On the test split, which they were not", report.Detectors, set.Tables, ofAnyTool))
 		}
 	}
+	tables = append(tables, headline("On servers in Node and Python, which they were not tuned on either", native.Detectors, native.Tables, ofAnyTool[:1]))
 	err = table.WriteMarkdown(&markdown, tables...)
 	return slices.Concat(before, []byte(headlineStart), markdown.Bytes(), []byte(headlineEnd), after), err
 }

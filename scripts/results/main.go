@@ -1,6 +1,6 @@
-// Results runs the whole bench, and writes results/ and the README's headline
-// table. With -check it writes nothing, and fails if they are out of date.
-// Run it from the root of the repository.
+// Results runs the whole bench and the native suite, and writes results/ and the
+// README's headline tables. With -check it writes nothing, and fails if they are
+// out of date. Run it from the root of the repository.
 package main
 
 import (
@@ -25,6 +25,7 @@ import (
 
 const (
 	storedReport = "results/bench.json"
+	storedNative = "results/native.json"
 	// testSplit names the cases that no detector was tuned on.
 	testSplit = "test"
 )
@@ -40,11 +41,7 @@ func main() {
 }
 
 func run(ctx context.Context, checkOnly, keepAblation bool) error {
-	cases, err := buildAll(ctx)
-	if err != nil {
-		return err
-	}
-	report, err := bench.Run(ctx, cases, detect.All(detect.Options{}), bench.Options{Guard: true})
+	cases, report, err := measure(ctx, "full", bench.Options{Guard: true})
 	if err != nil {
 		return err
 	}
@@ -58,75 +55,75 @@ func run(ctx context.Context, checkOnly, keepAblation bool) error {
 	if checkOnly {
 		return check(report, ablation)
 	}
-	return write(report, ablation)
+	_, native, err := measure(ctx, "native", bench.Options{})
+	if err != nil {
+		return err
+	}
+	rendered, err := render(report, native, ablation)
+	for path, content := range rendered {
+		err = errors.Join(err, files.Write(path, content))
+	}
+	return err
 }
 
-func buildAll(ctx context.Context) ([]sandboxscan.Case, error) {
-	sources, err := corpus.Suite("full")
+func measure(ctx context.Context, suite string, options bench.Options) ([]sandboxscan.Case, *bench.Report, error) {
+	sources, err := corpus.Suite(suite)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	cases, err := corpus.Build(ctx, sources, corpus.BuildOptions{})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	for _, c := range cases {
 		if c.Build.Unavailable != "" {
-			return nil, errors.New("the results cover every case, and " + c.Build.Unavailable)
+			return nil, nil, errors.New("the results cover every case, and " + c.Build.Unavailable)
 		}
 	}
-	return cases, nil
+	report, err := bench.Run(ctx, cases, detect.All(detect.Options{}), options)
+	return cases, report, err
 }
 
-// render returns the content of each file that comes from a report, by path.
-func render(report *bench.Report, ablation []byte) (map[string][]byte, error) {
-	rendered := map[string][]byte{ablationPage: ablation}
-	for path, options := range map[string]bench.WriteOptions{
-		storedReport:         {Format: "json"},
-		"results/tables.csv": {Format: "csv"},
-		"results/cases.csv":  {Format: "csv", Detail: true},
-		"results/tables.md":  {Format: "markdown", Detail: true},
-		"results/tables.tex": {Format: "latex", Detail: true},
-	} {
-		var content bytes.Buffer
-		if err := report.Write(&content, options); err != nil {
-			return nil, err
+// render returns the content of each file that comes from the reports, by path.
+func render(report, native *bench.Report, ablation []byte) (map[string][]byte, error) {
+	as := func(r *bench.Report, format string, detail bool) func() ([]byte, error) {
+		return func() ([]byte, error) {
+			var content bytes.Buffer
+			err := r.Write(&content, bench.WriteOptions{Format: format, Detail: detail})
+			return content.Bytes(), err
 		}
-		rendered[path] = content.Bytes()
 	}
-	for path, draw := range map[string]func(*bench.Report) ([]byte, error){
-		"results/families.svg": plotFamilies,
-		"results/latency.svg":  plotLatency,
-		readme:                 withHeadline,
+	rendered := map[string][]byte{ablationPage: ablation}
+	for path, draw := range map[string]func() ([]byte, error){
+		storedReport:           as(report, "json", false),
+		"results/tables.csv":   as(report, "csv", false),
+		"results/cases.csv":    as(report, "csv", true),
+		"results/tables.md":    as(report, "markdown", true),
+		"results/tables.tex":   as(report, "latex", true),
+		storedNative:           as(native, "json", false),
+		"results/native.md":    as(native, "markdown", true),
+		"results/families.svg": func() ([]byte, error) { return plotFamilies(report) },
+		"results/latency.svg":  func() ([]byte, error) { return plotLatency(report) },
+		readme:                 func() ([]byte, error) { return withHeadline(report, native) },
 	} {
-		var err error
-		if rendered[path], err = draw(report); err != nil {
+		content, err := draw()
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
+		rendered[path] = content
 	}
 	return rendered, nil
 }
 
-func write(report *bench.Report, ablation []byte) error {
-	rendered, err := render(report, ablation)
-	if err := errors.Join(err, os.MkdirAll("results", 0o777)); err != nil {
-		return err
-	}
-	for path, content := range rendered {
-		if err := files.Write(path, content); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// check renders a fresh run with the stored timings and versions, which are
-// all that may differ.
+// check renders a fresh run with the stored timings and versions, which are all that
+// may differ. It takes the native results as they are stored, since those runs are noisy.
 func check(fresh *bench.Report, ablation []byte) error {
-	var stored bench.Report
-	content, err := os.ReadFile(storedReport)
-	if err := errors.Join(err, json.Unmarshal(content, &stored)); err != nil {
-		return fmt.Errorf("%s: %w", storedReport, err)
+	var stored, native bench.Report
+	for path, report := range map[string]*bench.Report{storedReport: &stored, storedNative: &native} {
+		content, err := os.ReadFile(path)
+		if err := errors.Join(err, json.Unmarshal(content, report)); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
 	}
 	fresh.Timings, fresh.Provenance.Versions, fresh.Provenance.Compilers = stored.Timings, stored.Provenance.Versions, stored.Provenance.Compilers
 	for i, c := range fresh.Cases[:min(len(fresh.Cases), len(stored.Cases))] {
@@ -134,7 +131,7 @@ func check(fresh *bench.Report, ablation []byte) error {
 			log.Printf("%s was %v, and is now %v", c.Name, old.Flagged, c.Flagged)
 		}
 	}
-	rendered, err := render(fresh, ablation)
+	rendered, err := render(fresh, &native, ablation)
 	if err != nil {
 		return err
 	}
