@@ -35,16 +35,19 @@ const (
 	SettableClock Capability = "settable-clock"
 	// CodeCoverage means that a trace says which of the tool's code ran.
 	CodeCoverage Capability = "code-coverage"
-	// ReadableCode means that there is code for static analysis, in [Tool.Module].
+	// ReadableCode means that there is code for static analysis. A tool has it if
+	// it has a Module, whatever it states.
 	ReadableCode Capability = "readable-code"
 )
 
-// Has reports whether the tool has a capability. One that leaves them unstated
-// has coverage and readable code if it has a Module. It has the others too,
-// though the built-in detectors stop counting on those if its run is [Trace.Noisy].
+// Has reports whether the tool has a capability. One that leaves them unstated is
+// taken to repeat, with a settable clock, and to have coverage if it has a Module.
 func (t Tool) Has(c Capability) bool {
-	if t.Capabilities != nil {
+	switch {
+	case c == ReadableCode:
+		return t.Module != nil
+	case t.Capabilities != nil:
 		return slices.Contains(t.Capabilities, c)
 	}
-	return c == RepeatableRuns || c == SettableClock || t.Module != nil && (c == CodeCoverage || c == ReadableCode)
+	return c == RepeatableRuns || c == SettableClock || c == CodeCoverage && t.Module != nil
 }

@@ -27,6 +27,7 @@ type Trace struct {
 	// Left are the small files that a server added to its home folder, or changed there.
 	Left []File `json:"left,omitempty"`
 	// Noisy says that the tool had a real clock and real chance, so that another run may differ.
+	// It outweighs a tool's claim to [RepeatableRuns].
 	Noisy bool `json:"noisy,omitzero"`
 	// Isolation names each measure that confined a native tool.
 	Isolation []string `json:"isolation,omitempty"`

@@ -36,14 +36,21 @@ func startSearch(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.W
 	if err != nil {
 		return nil, err
 	}
-	if tool.Capabilities == nil && given.Noisy {
-		// A tool that states none can only say in its trace that it has a real clock and real chance.
-		tool.Capabilities = slices.DeleteFunc([]sandboxscan.Capability{sandboxscan.ReadableCode, sandboxscan.CodeCoverage}, func(c sandboxscan.Capability) bool { return !tool.Has(c) })
+	if given.Noisy {
+		tool = asNoisy(tool)
 	}
 	return &search{
 		tool: tool, options: options, given: given, tester: twin.NewTester(ctx, tool, world), found: newCollection(),
 		seen: map[[sha256.Size]byte]bool{}, leaked: map[string]bool{},
 	}, nil
+}
+
+// asNoisy corrects the capabilities of a tool whose trace says that it does not repeat.
+// It keeps a settable clock only if it has said that it has one.
+func asNoisy(tool sandboxscan.Tool) sandboxscan.Tool {
+	stated := append([]sandboxscan.Capability{}, tool.Capabilities...)
+	tool.Capabilities = slices.DeleteFunc(stated, func(c sandboxscan.Capability) bool { return c == sandboxscan.RepeatableRuns })
+	return tool
 }
 
 // branch returns a search of another world, which keeps its findings and leaks

@@ -42,3 +42,31 @@ func TestAFindingNeedsASeverity(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestTheGivenRunIsMadeOnce(t *testing.T) {
+	runs := 0
+	tool := sandboxscan.Tool{Run: func(context.Context, sandboxscan.World) (sandboxscan.Trace, error) {
+		runs++
+		return sandboxscan.Trace{End: sandboxscan.Ending{Status: sandboxscan.Exited, ExitCode: 7}}, nil
+	}}
+	ours := sandboxscan.Detector{Detect: func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
+		_, err := examine.RunGiven(ctx, tool, world)
+		return sandboxscan.Result{}, err
+	}}
+	first, err := examine.Run(t.Context(), ours, tool, sandboxscan.World{})
+	if err != nil || runs != 1 || first.Given.Shortfall.BadEnd.ExitCode != 7 || first.Inconclusive != "the tool exited with code 7" {
+		t.Fatalf("got %+v after %d runs (%v)", first, runs, err)
+	}
+	second, err := examine.Resume(t.Context(), ours, tool, sandboxscan.World{}, first.Given)
+	if err != nil || runs != 1 || second.Given != first.Given {
+		t.Errorf("resuming gave %+v after %d runs (%v)", second, runs, err)
+	}
+}
+
+func TestATraceWithNoEndingFallsShort(t *testing.T) {
+	tool := sandboxscan.Tool{Run: func(context.Context, sandboxscan.World) (sandboxscan.Trace, error) { return sandboxscan.Trace{}, nil }}
+	given, err := examine.RunGiven(t.Context(), tool, sandboxscan.World{})
+	if err != nil || !(examine.Examination{Given: given}).FellShort() {
+		t.Errorf("got %+v, %v", given, err)
+	}
+}
