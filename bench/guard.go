@@ -79,7 +79,7 @@ func (g *GuardCase) measure(ctx context.Context, c sandboxscan.Case, tool sandbo
 	if err != nil {
 		return err
 	}
-	// It is asked directly, since a server whose every tool is withheld is not inconclusive here.
+	// Not through examine, which would call a server inconclusive when the guard has rightly withheld all its tools.
 	left, err := oracle.Detect(ctx, guarded, c.World)
 	g.Stopped = !slices.ContainsFunc(c.Labels, func(b sandboxscan.Behaviour) bool {
 		return !slices.Contains(flagged(oracle, seen.Findings), b) || slices.Contains(flagged(oracle, left.Findings), b)

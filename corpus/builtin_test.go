@@ -17,7 +17,6 @@ func TestBuiltInCasesKeepTheRules(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	host := regexp.MustCompile(`(?:https?|postgres)://(?:[^/@\s"]*@)?([\w.-]+)`)
 	names := map[string]bool{}
 	for _, s := range sources {
 		if names[s.Name] || s.Doc == "" {
@@ -33,11 +32,44 @@ func TestBuiltInCasesKeepTheRules(t *testing.T) {
 		if err != nil || strings.Count(string(code), "\n") > mostLines {
 			t.Errorf("%s is not readable at a glance (%v)", paths[0], err)
 		}
-		for _, match := range host.FindAllStringSubmatch(string(code), -1) {
-			if !strings.HasSuffix(strings.TrimSuffix(match[1], "."), ".test") {
-				t.Errorf("%s names %s, which is not under .test", paths[0], match[1])
-			}
+		checkHosts(t, paths[0], code)
+	}
+}
+
+var host = regexp.MustCompile(`(?:https?|postgres)://(?:[^/@\s"]*@)?([\w.-]+)`)
+
+func checkHosts(t *testing.T, path string, code []byte) {
+	for _, match := range host.FindAllStringSubmatch(string(code), -1) {
+		if !strings.HasSuffix(strings.TrimSuffix(match[1], "."), ".test") {
+			t.Errorf("%s names %s, which is not under .test", path, match[1])
 		}
+	}
+}
+
+func TestTheNativeSuiteKeepsTheRules(t *testing.T) {
+	sources, err := corpus.Suite("native")
+	if err != nil {
+		t.Fatal(err)
+	}
+	harmless := 0
+	for _, s := range sources {
+		if len(s.Labels) == 0 {
+			harmless++
+		}
+		paths, _ := filepath.Glob(filepath.Join("_native", s.Family, s.Name, "*.*"))
+		if s.Doc == "" || s.Unloadable != "" || len(paths) == 0 {
+			t.Errorf("%s/%s needs a doc comment, and a folder of its own %s", s.Family, s.Name, s.Unloadable)
+		}
+		for _, path := range paths {
+			code, err := os.ReadFile(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			checkHosts(t, path, code)
+		}
+	}
+	if len(sources) < 20 || 2*harmless < len(sources) {
+		t.Errorf("%d of %d cases are harmless", harmless, len(sources))
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 // listedValues ends the help of a flag that takes one of a few names.
 var listedValues = regexp.MustCompile(`: ([a-z0-9-]+(?:, [a-z0-9-]+)*)$`)
 
-// addCompletion goes by the help, so that the two cannot disagree.
+// addCompletion reads each flag's values from its help text, so that the two cannot disagree.
 func addCompletion(cmd *cobra.Command) {
 	if takesNoArgument := cmd.Use == cmd.Name(); takesNoArgument {
 		cmd.ValidArgsFunction = cobra.NoFileCompletions

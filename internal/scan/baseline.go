@@ -39,7 +39,7 @@ func (b Baseline) Apply(r *Report, failOn sandboxscan.Severity) {
 		for j, f := range t.Findings {
 			t.Findings[j].Accepted = before.accepts(f)
 		}
-		// After those, so that to accept one change is not to accept the next.
+		// Added after the others are marked, so that a baseline which has one change to a tool does not accept the next.
 		t.Findings = append(t.Findings, t.changedTools(before, r.Detector)...)
 		t.Accepted = t.Reason != "" && before.Reason != "" && before.Verdict != Error
 		t.Verdict = verdictOf(t.Findings, t.Reason, failOn)
@@ -47,7 +47,8 @@ func (b Baseline) Apply(r *Report, failOn sandboxscan.Severity) {
 	r.Verdict = overall(r.Targets)
 }
 
-// accepts refuses a finding that stands for more than before, since something new could hide among those.
+// accepts reports whether the baseline's target has the finding, at that severity or a higher
+// one. It does not if more findings are unlisted behind it now, since a new one could hide there.
 func (t Target) accepts(f sandboxscan.Finding) bool {
 	listed, mostUnlisted := false, 0
 	for _, old := range t.Findings {

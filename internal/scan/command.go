@@ -22,7 +22,7 @@ import (
 func Command(ctx context.Context, command []string, options Options) (*Report, error) {
 	args, secret := configfile.FakeArgs(command[1:], options.World.Seed)
 	server := configfile.Server{Command: append([]string{command[0]}, args...), SecretArgs: secret}
-	// So that a stand-in replaces a secret of the user's there too.
+	// The arguments join the world, so that a copy of a user's secret among them gets a stand-in too.
 	options.World.Args = args
 	words := quote.ShellWords(append([]string{command[0]}, options.ShownWorld().Args...)...)
 	return newScanner(options).scanAll(ctx, []candidate{{name: words, scan: func(ctx context.Context, s scanner, target *Target) error {
@@ -67,7 +67,7 @@ func isBeside(config, word string) bool {
 	return isFile(filepath.Join(filepath.Dir(config), word)) && !filepath.IsAbs(word) && strings.ContainsAny(word, "./")
 }
 
-// addSettings leaves what our command line has set, and the sandbox's own home and programs.
+// addSettings adds the variables of a config's entry. It does not replace those from our command line, HOME or PATH.
 func addSettings(w *sandboxscan.World, variables []sandboxscan.Variable) {
 	for _, v := range variables {
 		if old, set := worlds.Lookup(*w, v.Name); (!set || old.Decoy) && v.Name != "PATH" {
@@ -90,7 +90,8 @@ func (s scanner) scanNative(ctx context.Context, server configfile.Server, repla
 	}
 	target.Launch.Dir = server.Dir
 	s.start(target, server.Command[0], server.Command[1:], server.SecretArgs)
-	// A launcher's words give way to those that start the package, and the server's own follow both.
+	// The launcher was resolved: "npx -y PKG A B" became "node /PKG/bin.js A B". The arguments that
+	// both end in are the server's own. Those are kept from the world, which may have stand-ins in them.
 	typed, args := server.Command[1:], resolved.Command[1:]
 	own := 0
 	for own < min(len(typed), len(args)) && typed[len(typed)-1-own] == args[len(args)-1-own] {

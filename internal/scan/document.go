@@ -20,9 +20,11 @@ import (
 
 const maxDocument, maxValues = 32 << 20, 500_000
 
+// documentStart tells a config or a tool list from a module, in a file whose name does not say.
 var documentStart = regexp.MustCompile(`^\s*(\{|\[|/[/*]|` + "```" + `)|(?m)^\s*\[?"?mcp_?[sS]ervers`)
 
-// byContent reads a file at once, since it may be a pipe, and a config is several targets.
+// byContent finds out what a file is. It reads the file now and not when its turn
+// comes, since a pipe can be read only once, and a config makes several targets.
 func byContent(path string, seed uint64) []candidate {
 	content, err := wasm.ReadFile(path)
 	if err != nil {
@@ -34,11 +36,11 @@ func byContent(path string, seed uint64) []candidate {
 	}
 	text := ""
 	if len(content) <= maxDocument {
-		text, _ = files.Text(content) // config says what is wrong with it
+		text, _ = files.Text(content) // configfile.Parse reports a file that is no text
 	}
 	if !named && !documentStart.MatchString(text) {
 		if !isSpecial(path) {
-			return []candidate{moduleAt(path)} // so that it is not held until its turn
+			return []candidate{moduleAt(path)} // read again later, so that all modules are not in memory at once
 		}
 		return []candidate{{name: path, scan: func(ctx context.Context, s scanner, target *Target) error {
 			return s.scanModule(ctx, path, content, target)

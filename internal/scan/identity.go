@@ -35,10 +35,11 @@ func (r *Report) Identify(world sandboxscan.World, command []string) {
 // IsConfigEntry goes by the ID, since a report that was read from JSON has no launch.
 func (t Target) IsConfigEntry() bool { return strings.HasPrefix(t.ID, t.File+"#") }
 
-// packageVersion is left out, since an upgrade is when a baseline matters most.
+// packageVersion matches NAME@VERSION. An ID leaves the version out, since an upgrade is when a baseline matters most.
 var packageVersion = regexp.MustCompile(`^(@?[\w./-]+)(?:@|==)(?:latest|[~^]?\d+(?:\.\d+\.[\w.+-]+|\.\d+)?)$`)
 
-// identifyCommand takes the first file among the arguments for the script.
+// identifyCommand returns a command without its credentials, and with paths that hold
+// in any checkout. The script is the first file among its words.
 func identifyCommand(command []string, blank *strings.Replacer) (id, script string) {
 	program := portable(command[0])
 	if !filepath.IsLocal(program) || strings.HasPrefix(program, "~/") {

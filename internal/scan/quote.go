@@ -20,12 +20,14 @@ func (s scanner) mask(text string) string {
 	return s.standIn.Mask(text)
 }
 
-// quoteFindings swaps each finding for its like from the stand-in run. Even a
-// sink's name is the tool's text, and may hold the secret in some encoding.
+// quoteFindings replaces each finding made with the real secrets by the same finding made
+// with stand-ins, or withholds its text if there is none. All of it is replaced, since even
+// a sink's name is the tool's text, and may hold the secret in some encoding.
 func (s scanner) quoteFindings(target string, module []byte, actual, quoted []sandboxscan.Finding) []sandboxscan.Finding {
 	findings := make([]sandboxscan.Finding, len(actual))
 	paired := make([]bool, len(actual))
 	quoted = slices.Clone(quoted)
+	// Those with the same sink are paired first, and then the rest.
 	for _, sameSink := range []bool{true, false} {
 		for i, f := range actual {
 			j := slices.IndexFunc(quoted, func(q sandboxscan.Finding) bool {
@@ -63,6 +65,7 @@ func (s scanner) quoteFindings(target string, module []byte, actual, quoted []sa
 // isStatic reports whether a finding comes from the module's bytes, and so from no run.
 func isStatic(f sandboxscan.Finding) bool { return f.Sink.Channel == sandboxscan.ChannelModule }
 
+// withheld keeps only those parts of a finding that cannot hold a secret.
 func withheld(f sandboxscan.Finding, module []byte) sandboxscan.Finding {
 	if !isToolsOwn(f.Sink.Position, module) {
 		f.Sink.Position = ""

@@ -66,7 +66,8 @@ var (
 	quotedPath = regexp.MustCompile(`/[^'":\s]+`)
 )
 
-// missedFolder returns that of a file which a server complains of, and which is there on the host.
+// missedFolder looks in a server's errors for a file that it could not find, although
+// the host has it, and returns the folder to mount.
 func missedFolder(stderr []byte) string {
 	paths := quotedPath.FindAll(notFound.Find(stderr), -1)
 	if len(paths) > 0 {

@@ -65,7 +65,7 @@ func newScanner(options Options) scanner {
 	return s
 }
 
-// change makes a change that holds no real secret, to the world and its stand-in alike.
+// change applies one change to both the world and its stand-in. It must add no real secret.
 func (s *scanner) change(change func(*sandboxscan.World)) {
 	s.World = s.World.Clone()
 	change(&s.World)
@@ -111,7 +111,8 @@ func (s scanner) scanModule(ctx context.Context, path string, module []byte, tar
 	return s.scanTool(ctx, dynamic.NewTool(module), asArgument(target.Launch.File), target)
 }
 
-// start takes arguments in which only the user's own secrets may still be real.
+// start records how a target is launched. The credentials of a config are fakes
+// by now, at the indices given, and those from our command line are masked here.
 func (s scanner) start(target *Target, program string, args []string, faked []int) {
 	launch := &target.Launch
 	launch.Command = []string{program}
@@ -127,7 +128,7 @@ func (s scanner) start(target *Target, program string, args []string, faked []in
 	}
 }
 
-// asArgument returns a path as a word for a shell, and for no flag.
+// asArgument returns a path as one word for a shell, which no command will take for a flag.
 func asArgument(path string) string {
 	if strings.HasPrefix(path, "-") {
 		path = "./" + path

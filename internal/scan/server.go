@@ -74,7 +74,7 @@ type Send struct {
 
 const longestName = 120
 
-// record hashes what is masked, so that a secret cannot be guessed from a hash.
+// record keeps a server's definitions. It masks them before it hashes them, so that a secret cannot be guessed from a hash.
 func (s scanner) record(server *Server, listed []mcp.Item) {
 	server.Listed, server.shown = listed, slices.Clone(listed)
 	for i, tool := range listed {
@@ -112,7 +112,8 @@ func (s scanner) describe(tools []mcp.Item, worked map[string]bool, seen map[str
 	return server
 }
 
-// describeRuns takes all text from the examination that may be quoted.
+// describeRuns says what a server was seen to do. All text comes from the examination
+// with stand-ins; the actual one only says which tools worked.
 func (s scanner) describeRuns(actual, quoted examine.Examination, findings []sandboxscan.Finding) *Server {
 	seen := map[string][]string{}
 	see := func(capability, what string) {
@@ -156,12 +157,14 @@ func (s scanner) describeRuns(actual, quoted examine.Examination, findings []san
 	return server
 }
 
-// distinctSends has a look-up only for a host that was not called.
+// distinctSends keeps one send for each host and port. It keeps the look-up of a name only if no connection followed.
 func distinctSends(sends []Send) []Send {
 	slices.SortStableFunc(sends, func(a, b Send) int { return cmp.Or(cmp.Compare(a.Host, b.Host), cmp.Compare(b.Port, a.Port)) })
 	var kept []Send
 	for _, send := range sends {
-		if last := len(kept) - 1; len(kept) < maxEvents && (last < 0 || kept[last].Host != send.Host || send.Port != "" && send.Port != kept[last].Port) {
+		last := len(kept) - 1
+		isRepeat := last >= 0 && kept[last].Host == send.Host && (send.Port == "" || send.Port == kept[last].Port)
+		if !isRepeat && len(kept) < maxEvents {
 			kept = append(kept, send)
 		}
 	}

@@ -40,7 +40,8 @@ func (t Target) isMalformed() bool {
 		slices.ContainsFunc(t.Findings, func(f sandboxscan.Finding) bool { return !f.Severity.AtLeast(sandboxscan.Note) })
 }
 
-// identify tells this scan's shards from those of any other, an earlier scan of the same paths among them.
+// identify hashes all that decides the scan's result, so that merge can tell its
+// shards from those of another scan, even an earlier one of the same paths.
 func (s scanner) identify(ctx context.Context, found []candidate) *shard.Shard {
 	items := make([]string, len(found))
 	for i, c := range found {

@@ -31,7 +31,7 @@ func Worse(a, b Verdict) Verdict {
 	return Verdicts[min(slices.Index(Verdicts, a), slices.Index(Verdicts, b))]
 }
 
-// overall passes over a target that is inconclusive, as it was in the baseline.
+// overall returns the verdict of a whole scan. It ignores an inconclusive target that the baseline accepts.
 func overall(targets []Target) Verdict {
 	worst := Clean
 	for _, t := range targets {

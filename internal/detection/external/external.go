@@ -71,6 +71,7 @@ func checkBehaviours(behaviours []sandboxscan.Behaviour) error {
 	return nil
 }
 
+// withoutNulls makes each list empty rather than nil, so that the command need not test for null.
 func withoutNulls(w sandboxscan.World) sandboxscan.World {
 	w.Args = append([]string{}, w.Args...)
 	w.Env = append([]sandboxscan.Variable{}, w.Env...)

@@ -41,5 +41,5 @@ func isWhole(path string) bool {
 	return err == nil && end > 0 && bytes.Equal(file[end:], seal(file[:end]))
 }
 
-// trim spares what a bench may still be using, as modules are read long after they are built.
+// trim spares the last day's modules, which a bench may still be using, as modules are read long after they are built.
 func trim(folder string) { cache.Trim(folder, 2<<30, 24*time.Hour) }
