@@ -1,5 +1,9 @@
-// Package native is the Linux sandbox for programs that are not WebAssembly.
-// Package jail isolates the process, and mounts chooses the files that it sees.
-// Its DNS is resolver. In a scan, sinkhole plays every host; under the guard,
-// gateway connects it to the real hosts that were granted.
+// Package native is the Linux sandbox, for programs that are not WebAssembly.
+// Its code is in the packages below it:
+//
+//   - mounts works out which of the host's files a command needs. It runs nothing.
+//   - jail starts the command, isolated, with only those files and a network that leads nowhere.
+//   - sinkhole serves that network in a scan. It plays every host, and records what is sent.
+//   - gateway serves it under the guard. It connects to the real hosts that were granted.
+//   - resolver is the DNS server of both.
 package native

@@ -28,20 +28,23 @@ type gateway struct {
 // Serve answers until the context ends, and then closes the network. It tells
 // denied of each name, or name and port, that it turns away.
 func Serve(ctx context.Context, network jail.Network, hosts []Host, denied func(host string)) {
-	const longestQuery, headers = 4096, 120
+	const longestQuery, longestHeaders = 4096, 120
 	g := &gateway{hosts: hosts, denied: denied}
 	context.AfterFunc(ctx, network.Close)
 	network.UDP.Close()
-	go func() {
-		for buffer := make([]byte, longestQuery); g.names.AnswerOne(network.DNS, buffer, g.resolves) == nil; {
-		}
-	}()
-	go func() {
-		for buffer := make([]byte, headers); jail.ReadPacket(network.TCP, buffer, g.noteRefusal) == nil; {
-		}
-	}()
+	query, headers := make([]byte, longestQuery), make([]byte, longestHeaders)
+	go untilError(func() error { return g.names.AnswerOne(network.DNS, query, g.resolves) })
+	go untilError(func() error { return jail.ReadPacket(network.TCP, headers, g.noteRefusal) })
 	for _, listener := range network.Listeners {
 		go g.accept(ctx, listener)
+	}
+}
+
+func untilError(step func() error) {
+	for {
+		if err := step(); err != nil {
+			return
+		}
 	}
 }
 
@@ -53,6 +56,7 @@ func (g *gateway) resolves(asked string) bool {
 	return granted
 }
 
+// noteRefusal reports a try at a port where nothing listens, which accept never sees.
 func (g *gateway) noteRefusal(p jail.Packet) {
 	if p.IsRefusal() && !g.grants(p.From) {
 		g.denied(g.target(p.From))
@@ -88,6 +92,7 @@ func (g *gateway) accept(ctx context.Context, listener *net.TCPListener) {
 
 var errInside = errors.New("the name leads to this machine or its link")
 
+// carry connects a connection from the jail to the real host that it was meant for.
 func (g *gateway) carry(ctx context.Context, inside *net.TCPConn) {
 	to := inside.LocalAddr().(*net.TCPAddr).AddrPort()
 	name, target := g.names.HostAt(to.Addr()), g.target(to)
@@ -112,6 +117,7 @@ func (g *gateway) carry(ctx context.Context, inside *net.TCPConn) {
 	}
 }
 
+// join copies both ways until both have ended.
 func join(a, b *net.TCPConn) {
 	var copying sync.WaitGroup
 	for _, ends := range [][2]*net.TCPConn{{a, b}, {b, a}} {

@@ -38,11 +38,11 @@ func (h Host) covers(name string) bool {
 		_, notAddress := netip.ParseAddr(name)
 		return notAddress != nil && strings.HasSuffix(name, suffix)
 	}
-	// A jail looks localhost up for itself.
+	// A jail finds localhost in its /etc/hosts, so we see only the address.
 	return name == h.name || h.name == "localhost" && name == resolver.Localhost.String()
 }
 
-// Ports returns those at which a jail must listen for some hosts.
+// Ports returns the ports at which a jail must listen to reach the hosts.
 func Ports(hosts []Host) (ports []int) {
 	for _, h := range hosts {
 		ports = append(ports, h.ports...)
@@ -52,9 +52,11 @@ func Ports(hosts []Host) (ports []int) {
 }
 
 // mayLeadTo keeps whoever owns a granted name from pointing it at this machine,
-// or at a cloud's metadata service. Nobody outside owns the names excepted.
+// or at a cloud's metadata service. Only a name that no outsider can own may
+// lead to loopback: one with no dot, or under .localhost or .test.
 func mayLeadTo(name string, address netip.Addr) bool {
-	switch address = address.Unmap(); {
+	address = address.Unmap()
+	switch {
 	case name == address.String():
 		return true
 	case address.IsLoopback():

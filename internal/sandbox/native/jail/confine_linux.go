@@ -15,19 +15,15 @@ import (
 
 // runConfine gives up every right, and becomes the command.
 func runConfine() {
-	runtime.LockOSThread() // since most of the rights are a thread's
-	unix.CloseOnExec(controlFD)
-	control := os.NewFile(controlFD, "control")
-	var o order
-	if gob.NewDecoder(control).Decode(&o) != nil {
-		os.Exit(1)
-	}
+	runtime.LockOSThread() // since most of the rights belong to a thread
+	control, o := receiveOrder()
 	answers := gob.NewEncoder(control)
 	isolation, err := confine(o)
 	if err != nil {
 		_ = answers.Encode(started{SetUp: err.Error()})
-	} else if answers.Encode(started{Isolation: isolation}) == nil {
-		_ = answers.Encode(started{Exec: become(o).Error()})
+	} else if err := answers.Encode(started{Isolation: isolation}); err == nil {
+		failure := become(o)
+		_ = answers.Encode(started{Exec: failure.Error()})
 	}
 	os.Exit(1)
 }
@@ -37,7 +33,7 @@ func confine(o order) (isolation []string, err error) {
 	if err := dropPrivileges(o.Stranger); err != nil {
 		return nil, fmt.Errorf("dropping its privileges: %w", err)
 	}
-	// The mounts are read-only without it. It also keeps a named pipe among them shut.
+	// Landlock is optional, as the mounts are read-only anyway. It also bars writes to a named pipe in them.
 	if version, err := ll.LandlockGetABIVersion(); err == nil && version >= 2 {
 		if err := landlock.V2.RestrictPaths(landlockRules(o)...); err != nil {
 			return nil, err
@@ -82,16 +78,16 @@ func dropPrivileges(stranger bool) error {
 	)
 }
 
-// become returns only if the command cannot be started.
+// become replaces this process with the command, and returns only if that fails.
 func become(o order) error {
-	// Memory is watched as it is used. This bound is on what is merely asked
-	// for, stacks too, and holds between two looks.
+	// The first process checks the memory in use only now and then. RLIMIT_DATA holds
+	// in between, but counts memory that is merely reserved, so it is set far higher.
 	data := 2*min(o.Memory, 1<<50) + 1<<30
 	for resource, most := range map[int]uint64{unix.RLIMIT_DATA: data, unix.RLIMIT_NPROC: maxTasks + 50, unix.RLIMIT_NOFILE: 4096, unix.RLIMIT_CORE: 0} {
 		var limit unix.Rlimit
-		err := unix.Getrlimit(resource, &limit)
+		unread := unix.Getrlimit(resource, &limit)
 		most = min(most, limit.Max)
-		if err = errors.Join(err, unix.Setrlimit(resource, &unix.Rlimit{Cur: most, Max: most})); err != nil {
+		if err := errors.Join(unread, unix.Setrlimit(resource, &unix.Rlimit{Cur: most, Max: most})); err != nil {
 			return err
 		}
 	}

@@ -12,22 +12,20 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
 )
 
-// folders shows real ones, the outer before those inside them.
+// folders mounts the host's folders that were granted, each before any that lie inside it.
 func (b *builder) folders(folders []sandboxscan.Folder) {
 	slices.SortFunc(folders, func(x, y sandboxscan.Folder) int { return strings.Compare(x.Path, y.Path) })
 	for _, f := range folders {
-		if !f.Writable {
+		if f.Writable {
+			b.bind(hostRoot+f.Path, f.Path)
+			b.restrict("granting "+f.Path, f.Path, unix.AT_RECURSIVE, unprivileged)
+		} else {
 			b.bindReadOnly(hostRoot+f.Path, f.Path)
-			continue
 		}
-		b.bind(hostRoot+f.Path, f.Path)
-		b.do("granting "+f.Path, func() error {
-			return unix.MountSetattr(unix.AT_FDCWD, newRoot+f.Path, unix.AT_RECURSIVE, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_NOSUID | unix.MOUNT_ATTR_NODEV})
-		})
 	}
 }
 
-// cover lays something empty over each hidden path that a folder would show.
+// cover mounts an empty file or folder over each hidden path that lies in a granted folder.
 func (b *builder) cover(hidden []string, folders []sandboxscan.Folder) {
 	const emptyFolder, emptyFile = "/empty", "/empty-file"
 	b.folder(emptyFolder)
@@ -40,7 +38,8 @@ func (b *builder) cover(hidden []string, folders []sandboxscan.Folder) {
 		if err != nil || !isGranted(path) {
 			continue
 		}
-		// A mount point cannot be moved aside, to put another file at the path.
+		// The command could rename a folder above the path, and then put its own file
+		// at the path. A mount point cannot be renamed, so each such folder is made one.
 		for above := filepath.Dir(path); isGranted(filepath.Dir(above)) && above != "/"; above = filepath.Dir(above) {
 			b.bind(newRoot+above, above)
 		}

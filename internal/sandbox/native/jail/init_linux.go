@@ -16,13 +16,8 @@ import (
 // runInit is the jail's first process. It builds the jail, starts the command,
 // and watches it. When it exits, the kernel ends every other process there.
 func runInit() {
-	unix.CloseOnExec(controlFD)
-	control := os.NewFile(controlFD, "control")
-	var o order
-	if gob.NewDecoder(control).Decode(&o) != nil {
-		os.Exit(1)
-	}
-	// The command may have our user, and so the right to signal us.
+	control, o := receiveOrder()
+	// Catch every signal, since the command may run as our user and could send us one.
 	signal.Notify(make(chan os.Signal, 1))
 
 	var answer started
@@ -39,13 +34,17 @@ func runInit() {
 		rights = unix.UnixRights(sockets...)
 	}
 	answers := gob.NewEncoder(control)
-	if unix.Sendmsg(controlFD, []byte{0}, rights, nil, 0) != nil || answers.Encode(answer) != nil || answer.SetUp+answer.Exec != "" {
+	err = unix.Sendmsg(controlFD, []byte{0}, rights, nil, 0)
+	if err == nil {
+		err = answers.Encode(answer)
+	}
+	if err != nil || answer.SetUp != "" || answer.Exec != "" {
 		os.Exit(1)
 	}
 	closeAll(os.Stdin, os.Stdout, os.Stderr)
 
 	outcome := Outcome{End: supervise(o, command, control)}
-	outcome.Opened, outcome.RanShell = watcher.opened()
+	outcome.Opened, outcome.RanShell = watcher.opened(o.Files)
 	outcome.Home = smallFiles(o.Home)
 	_ = answers.Encode(outcome) // there is nobody else to tell
 	os.Exit(0)
@@ -55,7 +54,8 @@ func build(o order) (w *watcher, sockets []int, err error) {
 	if err := buildRoot(o); err != nil {
 		return nil, nil, fmt.Errorf("setting up its files: %w", err)
 	}
-	if w, err = watch(o.Files); err != nil {
+	w, err = watch(o.Files)
+	if err != nil {
 		return nil, nil, fmt.Errorf("watching its decoys: %w", err)
 	}
 	if err := unix.Sethostname([]byte(hostName)); err != nil {
@@ -73,29 +73,31 @@ func startConfined(o order) (pid int, answer started, err error) {
 	defer ours.Close()
 	streams := []*os.File{os.Stdin, os.Stdout, os.Stderr}
 	for _, stream := range streams {
-		// Or it could not open /dev/stdout.
+		// The command can open /dev/stdout and the like only if it owns the pipes.
 		if err := stream.Chown(insideUser, insideUser); err != nil {
 			return 0, answer, err
 		}
 	}
 	process, err := os.StartProcess(self, []string{confineName}, &os.ProcAttr{Env: os.Environ(), Files: append(streams, theirs)})
-	if theirs.Close(); err != nil {
+	theirs.Close()
+	if err != nil {
 		return 0, answer, err
 	}
-	o.Files, o.Pinned = nil, Pinned{}
+	o.Files, o.Pinned = nil, Pinned{} // large, and in place already
 	answers := gob.NewDecoder(ours)
-	if err = gob.NewEncoder(ours).Encode(o); err == nil {
+	err = gob.NewEncoder(ours).Encode(o)
+	if err == nil {
 		err = answers.Decode(&answer)
 	}
-	// A second answer comes only if the command does not replace that process.
+	// A successful exec closes the socket. A second answer says why it failed.
 	_ = answers.Decode(&answer)
 	return process.Pid, answer, err
 }
 
-// supervise waits for the command to end, a limit to be passed, or our starter
+// supervise waits for the command to end, a limit to be passed, or our parent
 // to hang up. It returns when no other process is left.
 func supervise(o order, command int, control io.Reader) (end sandboxscan.Ending) {
-	// A server in daily use is mostly idle, and should cost nothing then.
+	// Limits are checked less often after a while, so that an idle server under the guard costs little.
 	const interval, young, laterInterval = 50 * time.Millisecond, 2 * time.Minute, time.Second
 	endings, alone := make(chan sandboxscan.Ending, 2), make(chan struct{})
 	go func() {
@@ -108,10 +110,12 @@ func supervise(o order, command int, control io.Reader) (end sandboxscan.Ending)
 		defer close(alone)
 		for {
 			var status unix.WaitStatus
-			if pid, err := unix.Wait4(-1, &status, unix.WALL, nil); err == unix.ECHILD {
+			pid, err := unix.Wait4(-1, &status, unix.WALL, nil)
+			if err == unix.ECHILD {
 				return
-			} else if pid == command {
-				command = 0
+			}
+			if pid == command {
+				command = 0 // another process may get its id
 				endings <- endingOf(status)
 			}
 		}

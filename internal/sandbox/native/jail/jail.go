@@ -1,8 +1,17 @@
 // Package jail runs a native command in Linux namespaces of its own, with no
 // need for root. docs/native.md describes what it can and cannot do there.
 //
-// The jail's first process is this very program, started again under another
-// name, which init below turns aside before main.
+// Go cannot run code between fork and exec, so a jail starts in three steps,
+// and the last two are this same program, started again under another name. An
+// init function sees that name and takes over before main.
+//
+//  1. [Start] starts "sandboxscan-init" in new namespaces, and sends it the
+//     [Spec] over a control socket.
+//  2. That process (runInit) builds the root folder and the network, starts
+//     "sandboxscan-confine", and hands the network's sockets back to Start. It
+//     stays as process 1, to enforce the limits and report the [Outcome].
+//  3. The new process (runConfine) gives up its privileges, applies Landlock
+//     and seccomp, and replaces itself with the command.
 package jail
 
 import (
@@ -19,45 +28,47 @@ type Spec struct {
 	// Args start with the program's absolute path.
 	Args, Env []string
 	Dir       string
-	// View is what it sees of the host, read-only and at the same paths.
+	// View is the host's files that it may read, as package mounts chooses them.
 	View View
-	// Folders are real ones of the host, at the same paths, but for the paths in Hide.
+	// Folders are the host's folders that the user granted. The paths in Hide look empty there.
 	Folders []sandboxscan.Folder
 	Hide    []string
 	Pinned  Pinned
 	// Scratch are writable folders, which share the file space and end with the run.
 	Scratch []string
-	// Files are in scratch folders, or else read-only. Opening a secret one is noticed.
+	// Files are in scratch folders, or else read-only. [Outcome.Opened] lists the secret files that it opened.
 	Files []sandboxscan.File
 	Home  string
-	// Ports are those at which any address answers, through [Process.Listeners].
+	// Ports are the TCP ports at which every address answers, through [Network.Listeners].
 	Ports             []int
 	Memory, FileSpace uint64
 }
 
-// A View is a part of the host's files. No path in it leads through a link.
+// A View is the read-only mounts and links by which a jail shows the host's
+// files, each at its own path. No path in it leads through a link.
 type View struct {
+	// Binds are files and folders to mount whole.
 	Binds []string
-	// Copies are files that the jail's user could not read where they are.
+	// Copies are files to copy in, because the jail's user could not read them where they are.
 	Copies []string
-	// Links are by path.
+	// Links holds the target of each symbolic link, by the link's path.
 	Links map[string]string
 }
 
 // Pinned is code that is copied in, and must have the digests given.
 type Pinned struct {
 	Files digest.Tree
-	// Parts are the files and folders of the copy to show, over all else.
+	// Parts are the files and folders of the copy to mount. They cover anything else at their paths.
 	Parts []string
 }
 
 // An Outcome is what the jail saw of a run.
 type Outcome struct {
 	End sandboxscan.Ending
-	// Opened are the secret files that were, in the order of [Spec.Files].
+	// Opened are the secret files that were opened, in the order of [Spec.Files].
 	Opened   []string
 	RanShell bool
-	// Home holds the small files that were in it at the end.
+	// Home is the small files that the home folder held at the end.
 	Home []sandboxscan.File
 }
 
@@ -68,26 +79,21 @@ type Process struct {
 	Isolation []string
 	Network
 
-	terminate, stop func()
-	wait            func() (Outcome, error)
+	// Terminate sends SIGTERM to every process in the jail.
+	Terminate func()
+	// Stop ends the command and all that it started. It may be called at any time.
+	Stop func()
+	// Wait returns once nothing is left running.
+	Wait func() (Outcome, error)
 }
 
-// A Network is our end of the jail's own, which leads nowhere else.
+// A Network is the sockets that receive whatever the command sends. It has no other way out.
 type Network struct {
 	Listeners []*net.TCPListener
 	DNS       net.PacketConn
-	// TCP and UDP get a copy of each packet.
+	// TCP and UDP are raw sockets, which get a copy of each packet.
 	TCP, UDP *os.File
 }
-
-// Terminate sends SIGTERM to all in the jail.
-func (p *Process) Terminate() { p.terminate() }
-
-// Stop ends the command and all that it started. It may be called at any time.
-func (p *Process) Stop() { p.stop() }
-
-// Wait returns once nothing is left running.
-func (p *Process) Wait() (Outcome, error) { return p.wait() }
 
 // An Unavailable error says why this machine cannot isolate a command.
 type Unavailable struct{ Cause, Fix string }
@@ -96,7 +102,7 @@ func (e Unavailable) Error() string {
 	return "a native server is never run bare, and cannot be isolated here: " + e.Cause + "; " + e.Fix
 }
 
-// Is makes it a reason for an inconclusive verdict.
+// Is matches [errors.ErrUnsupported], which makes a verdict inconclusive.
 func (Unavailable) Is(target error) bool { return target == errors.ErrUnsupported }
 
 // Close closes every socket.
@@ -110,7 +116,7 @@ func (n Network) Close() {
 	closeAll(n.TCP, n.UDP)
 }
 
-// closeAll takes files that are nil, or closed already, too.
+// closeAll also accepts files that are nil or already closed.
 func closeAll(files ...*os.File) {
 	for _, f := range files {
 		f.Close()

@@ -79,9 +79,10 @@ func netlink[Body any](fd int, kind, flags uint16, body Body) error {
 	return err
 }
 
-// receiveNetwork returns an empty one if the jail could not make it.
+// receiveNetwork takes the sockets that openNetwork made. It returns an empty
+// Network if there are none, and the answer that follows then says why.
 func receiveNetwork(control *net.UnixConn, ports int) (n Network, err error) {
-	const others = 3
+	const others = 3 // TCP, UDP and DNS
 	rights := make([]byte, unix.CmsgSpace(4*(others+ports)))
 	_, size, _, _, err := control.ReadMsgUnix(make([]byte, 1), rights)
 	if err != nil || size == 0 {
@@ -102,7 +103,8 @@ func receiveNetwork(control *net.UnixConn, ports int) (n Network, err error) {
 	}
 	defer closeAll(files[2:]...)
 	n.TCP, n.UDP = files[0], files[1]
-	if n.DNS, err = net.FilePacketConn(files[2]); err != nil {
+	n.DNS, err = net.FilePacketConn(files[2])
+	if err != nil {
 		return n, err
 	}
 	for _, file := range files[others:] {

@@ -21,14 +21,19 @@ const (
 	sharedMemory = "/dev/shm"
 	maxFiles     = 100_000
 
-	// While the root is built, these stand side by side.
+	// The folders of the temporary root in which the jail's root is built.
 	hostRoot, newRoot, scratchRoot, copiesRoot, pinnedRoot = "/host", "/new", "/scratch", "/copies", "/pinned"
+
+	unprivileged = unix.MOUNT_ATTR_NOSUID | unix.MOUNT_ATTR_NODEV
+	readOnly     = unix.MOUNT_ATTR_RDONLY | unprivileged
 )
 
-// shells get a copy of their own, since a watch on the host's would see the host use it.
+// shells are copied in, since a watch on the host's file would fire whenever the host ran a shell.
 var shells = []string{"/bin/sh", "/bin/bash"}
 
-// buildRoot leaves us in a root that holds only what the order grants.
+// buildRoot leaves us in a root that holds only what the order grants. It moves
+// to a temporary root with the host's files at hostRoot, mounts the parts under
+// newRoot, later ones over earlier ones, and then makes that the root.
 func buildRoot(o order) error {
 	unix.Umask(0o022)
 	copies := slices.Clone(o.View.Copies)
@@ -43,9 +48,10 @@ func buildRoot(o order) error {
 	}
 	b := &builder{}
 	b.mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, "")
-	// Moving this aside as the root uncovers the host's /tmp again.
+	// The temporary root needs a mount point. After the pivot, the host's /tmp is uncovered again.
 	b.tmpfs("/tmp", "")
-	b.pivot("/tmp", hostRoot)
+	b.folder("/tmp" + hostRoot)
+	b.do("pivot_root", func() error { return errors.Join(unix.PivotRoot("/tmp", "/tmp"+hostRoot), unix.Chdir("/")) })
 	b.tmpfs(newRoot, "")
 	b.tmpfs(scratchRoot, fmt.Sprintf(",size=%d,nr_inodes=%d", size, maxFiles+len(o.Files)))
 
@@ -60,23 +66,22 @@ func buildRoot(o order) error {
 	b.folder(newRoot + "/proc")
 	b.mount("proc", newRoot+"/proc", "proc", unix.MS_RDONLY|unix.MS_NOSUID|unix.MS_NODEV|unix.MS_NOEXEC, "hidepid=2")
 
-	b.do("sealing the root", func() error { return readOnly(newRoot, 0) })
+	b.restrict("sealing the root", "", 0, readOnly)
 	b.do("entering the root", func() error {
 		return errors.Join(unix.Chdir(newRoot), unix.PivotRoot(".", "."), unix.Unmount(".", unix.MNT_DETACH), unix.Chdir("/"))
 	})
 	return b.err
 }
 
-// A builder does nothing more after its first failure.
-type builder struct {
-	err error
-}
+// A builder does nothing more after its first failure, so its steps need no checks between them.
+type builder struct{ err error }
 
 func (b *builder) do(what string, step func() error) {
-	if b.err == nil {
-		if err := step(); err != nil {
-			b.err = fmt.Errorf("%s: %w", what, err)
-		}
+	if b.err != nil {
+		return
+	}
+	if err := step(); err != nil {
+		b.err = fmt.Errorf("%s: %w", what, err)
 	}
 }
 
@@ -93,11 +98,6 @@ func (b *builder) tmpfs(path, options string) {
 	b.mount("tmpfs", path, "tmpfs", unix.MS_NOSUID|unix.MS_NODEV, "mode=755"+options)
 }
 
-func (b *builder) pivot(root, old string) {
-	b.folder(root + old)
-	b.do("pivot_root", func() error { return errors.Join(unix.PivotRoot(root, root+old), unix.Chdir("/")) })
-}
-
 // bind shows a file or folder at a path of the jail.
 func (b *builder) bind(source, path string) {
 	target := newRoot + path
@@ -112,11 +112,14 @@ func (b *builder) bind(source, path string) {
 
 func (b *builder) bindReadOnly(source, path string) {
 	b.bind(source, path)
-	b.do("making "+path+" read-only", func() error { return readOnly(newRoot+path, unix.AT_RECURSIVE) })
+	b.restrict("making "+path+" read-only", path, unix.AT_RECURSIVE, readOnly)
 }
 
-func readOnly(path string, flags uint) error {
-	return unix.MountSetattr(unix.AT_FDCWD, path, flags, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY | unix.MOUNT_ATTR_NOSUID | unix.MOUNT_ATTR_NODEV})
+// restrict sets attributes on the mount at a path of the jail.
+func (b *builder) restrict(what, path string, flags uint, attributes uint64) {
+	b.do(what, func() error {
+		return unix.MountSetattr(unix.AT_FDCWD, newRoot+path, flags, &unix.MountAttr{Attr_set: attributes})
+	})
 }
 
 func (b *builder) scratch(folders []string) {
@@ -127,7 +130,7 @@ func (b *builder) scratch(folders []string) {
 	}
 }
 
-// files also hands all that is in scratch so far to the command's user.
+// files plants files, and makes the command's user the owner of everything in the scratch folders.
 func (b *builder) files(files []sandboxscan.File) {
 	for _, f := range files {
 		b.folder(filepath.Dir(newRoot + f.Path))
@@ -155,7 +158,7 @@ func (b *builder) view(v View, copies []string) {
 	}
 }
 
-// link leaves what is there already, as in a folder that is bound whole.
+// link makes a symbolic link, unless a folder that is mounted whole already has something at the path.
 func (b *builder) link(path, target string) {
 	if _, err := os.Lstat(newRoot + path); err != nil {
 		b.folder(filepath.Dir(newRoot + path))
@@ -183,9 +186,7 @@ func (b *builder) devices() {
 	for _, device := range devices {
 		b.bind(hostRoot+device, device)
 		// It can still be written to, but its owner cannot change its mode.
-		b.do("sealing "+device, func() error {
-			return unix.MountSetattr(unix.AT_FDCWD, newRoot+device, 0, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY})
-		})
+		b.restrict("sealing "+device, device, 0, unix.MOUNT_ATTR_RDONLY)
 	}
 	b.link("/dev/fd", "/proc/self/fd")
 	for fd, name := range []string{"stdin", "stdout", "stderr"} {

@@ -22,8 +22,8 @@ var absentCalls = []uint32{
 	unix.SYS_CLONE3, unix.SYS_IO_URING_SETUP,
 }
 
-// filterSystemCalls is written out, since go-seccomp-bpf would let every call
-// of another instruction set through.
+// filterSystemCalls installs the seccomp filter. We assemble it ourselves, since
+// go-seccomp-bpf would allow every call made through another instruction set.
 func filterSystemCalls() error {
 	const (
 		numberAt, architectureAt, firstArgAt, secondArgAt = 0, 4, 16, 24
@@ -49,7 +49,8 @@ func filterSystemCalls() error {
 		load(architectureAt), when(bpf.JumpNotEqual, architecture, fail(unix.ENOSYS)),
 		load(numberAt), when(bpf.JumpGreaterOrEqual, x32Calls, fail(unix.ENOSYS)),
 		is(unix.SYS_CLONE, load(firstArgAt), when(bpf.JumpBitsSet, unix.CLONE_NEWUSER, fail(unix.EPERM)), allow),
-		// A Unix socket in a read-only folder would still lead to the host. So would a pair for datagrams.
+		// A Unix socket in a read-only folder would still lead to the host. So would one of
+		// a datagram pair, which can send to any path.
 		is(unix.SYS_SOCKET, load(firstArgAt), is(unix.AF_INET, allow), is(unix.AF_INET6, allow), is(unix.AF_NETLINK, allow), fail(unix.EACCES)),
 		is(unix.SYS_SOCKETPAIR, load(secondArgAt), when(bpf.JumpBitsSet, unix.SOCK_DGRAM, fail(unix.EACCES)), allow),
 	)

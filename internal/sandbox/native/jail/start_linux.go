@@ -1,6 +1,7 @@
 package jail
 
 import (
+	"cmp"
 	"encoding/gob"
 	"errors"
 	"fmt"
@@ -17,9 +18,9 @@ import (
 
 const (
 	self = "/proc/self/exe"
-	// The names under which this program is the jail's first process, and then becomes the command.
+	// The names under which this program is started again. See the package comment.
 	initName, confineName = "sandboxscan-init", "sandboxscan-confine"
-	// controlFD is the socket of each to the process that started it.
+	// controlFD is the descriptor on which each of those two talks to its parent.
 	controlFD = 3
 
 	// The command's user inside the jail, and who that is outside when we are root.
@@ -35,27 +36,29 @@ func init() {
 	}
 }
 
-// started is the first answer of either.
+// started is how a child tells its parent whether the command is running.
 type started struct {
 	Isolation []string
-	// SetUp is a failure to isolate, and Exec one to start the command.
+	// SetUp is a failure to isolate, and Exec a failure to start the command.
 	SetUp, Exec string
 }
 
-// RunsAsStranger reports whether the command would lack our right to read our
-// own files. It does if we are root, whose files it must not own.
+// RunsAsStranger reports whether the command would run as the user nobody, and
+// so be unable to read our private files. It does if we are root and that user
+// exists in our namespace, since the command must not own root's files.
 var RunsAsStranger = sync.OnceValue(func() bool {
 	mapping, _ := os.ReadFile("/proc/self/uid_map")
 	for line := range strings.Lines(string(mapping)) {
 		var inside, outside, count int64
-		if _, err := fmt.Sscan(line, &inside, &outside, &count); err == nil && inside == 0 && count > nobody {
+		_, err := fmt.Sscan(line, &inside, &outside, &count)
+		if err == nil && inside == 0 && count > nobody {
 			return os.Geteuid() == 0
 		}
 	}
 	return false
 })
 
-// Start returns once the command is running, confined. Should we die, so does all in the jail.
+// Start returns once the command is running, confined. If our process dies, so does everything in the jail.
 func Start(spec Spec) (p *Process, err error) {
 	var ours, theirs [4]*os.File // the three streams, and the control socket
 	defer func() {
@@ -64,23 +67,21 @@ func Start(spec Spec) (p *Process, err error) {
 			closeAll(ours[:]...)
 		}
 	}()
-	if theirs[0], ours[0], err = os.Pipe(); err != nil {
-		return nil, err
-	}
-	for i := 1; i < controlFD; i++ {
-		if ours[i], theirs[i], err = os.Pipe(); err != nil {
-			return nil, err
-		}
-	}
-	if ours[controlFD], theirs[controlFD], err = socketPair(); err != nil {
+	var failures [4]error
+	theirs[0], ours[0], failures[0] = os.Pipe()
+	ours[1], theirs[1], failures[1] = os.Pipe()
+	ours[2], theirs[2], failures[2] = os.Pipe()
+	ours[controlFD], theirs[controlFD], failures[controlFD] = socketPair()
+	if err := cmp.Or(failures[:]...); err != nil {
 		return nil, err
 	}
 	conn, err := net.FileConn(ours[controlFD])
-	if ours[controlFD].Close(); err != nil {
+	ours[controlFD].Close()
+	if err != nil {
 		return nil, err
 	}
 	control := conn.(*net.UnixConn)
-	// Whoever is granted real folders needs our own rights in them.
+	// A command that is granted the host's folders needs our own user's rights in them.
 	o := order{spec, RunsAsStranger() && len(spec.Folders) == 0}
 	first := &exec.Cmd{
 		Path: self, Args: []string{initName}, Env: []string{"GOMAXPROCS=1"}, SysProcAttr: namespaces(o.Stranger),
@@ -104,12 +105,13 @@ func Start(spec Spec) (p *Process, err error) {
 		p.Network.Close()
 		return nil, err
 	}
-	p.terminate = func() { _, _ = control.Write([]byte{0}) }
-	p.stop = func() {
+	// The first process takes a byte for Terminate, and the end of its input for Stop.
+	p.Terminate = func() { _, _ = control.Write([]byte{0}) }
+	p.Stop = func() {
 		const grace = 10 * time.Second
 		_ = errors.Join(control.CloseWrite(), control.SetReadDeadline(time.Now().Add(grace))) // it may be over already
 	}
-	p.wait = sync.OnceValues(func() (outcome Outcome, err error) {
+	p.Wait = sync.OnceValues(func() (outcome Outcome, err error) {
 		defer reap()
 		if err := answers.Decode(&outcome); err != nil {
 			return outcome, fmt.Errorf("the sandbox ended without a report: %w", err)
@@ -119,15 +121,18 @@ func Start(spec Spec) (p *Process, err error) {
 	return p, nil
 }
 
-func (p *Process) handshake(control *net.UnixConn, answers *gob.Decoder, o order) (err error) {
+// handshake sends the order, and receives the network and the news of the command's start.
+func (p *Process) handshake(control *net.UnixConn, answers *gob.Decoder, o order) error {
 	var answer started
-	if err = gob.NewEncoder(control).Encode(o); err == nil {
+	err := gob.NewEncoder(control).Encode(o)
+	if err == nil {
 		p.Network, err = receiveNetwork(control, len(o.Ports))
 	}
 	if err == nil {
 		err = answers.Decode(&answer)
 	}
-	switch p.Isolation = answer.Isolation; {
+	p.Isolation = answer.Isolation
+	switch {
 	case err != nil:
 		return fmt.Errorf("the sandbox did not start: %w", err)
 	case strings.Contains(answer.SetUp, hostRoot+"/"):
@@ -140,7 +145,7 @@ func (p *Process) handshake(control *net.UnixConn, answers *gob.Decoder, o order
 	return nil
 }
 
-// An order is what the jail's first process is told.
+// An order is what a child is told by its parent.
 type order struct {
 	Spec
 	// Stranger says that the command's user is not that of the first process.
@@ -150,7 +155,8 @@ type order struct {
 func namespaces(stranger bool) *syscall.SysProcAttr {
 	mappings := func(ours int) []syscall.SysProcIDMap {
 		if stranger {
-			// Two ids change places. The rest are there so that the first process can reach any user's files.
+			// insideUser and nobody swap ids. Every lower id maps to itself, so that
+			// the first process can reach any user's files.
 			return []syscall.SysProcIDMap{
 				{Size: insideUser}, {ContainerID: insideUser, HostID: nobody, Size: 1}, {ContainerID: nobody, HostID: insideUser, Size: 1},
 				{ContainerID: insideUser + 1, HostID: insideUser + 1, Size: nobody - insideUser - 1},
@@ -189,4 +195,14 @@ func unavailable(cause string) Unavailable {
 		}
 	}
 	return Unavailable{cause, "it needs Linux 5.12 or later with user namespaces; a container must allow those and a new /proc (Docker: --security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined)"}
+}
+
+// receiveOrder is the first thing that either child does.
+func receiveOrder() (control *os.File, o order) {
+	unix.CloseOnExec(controlFD)
+	control = os.NewFile(controlFD, "control")
+	if err := gob.NewDecoder(control).Decode(&o); err != nil {
+		os.Exit(1)
+	}
+	return control, o
 }

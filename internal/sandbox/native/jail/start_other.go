@@ -9,5 +9,5 @@ func Start(Spec) (*Process, error) {
 	return nil, Unavailable{"that needs Linux, and this is " + runtime.GOOS, "scan it in a Linux virtual machine or in CI, or scan its saved tools/list here"}
 }
 
-// RunsAsStranger reports whether the command would lack our right to read our own files.
+// RunsAsStranger is false on this system, where no command runs.
 func RunsAsStranger() bool { return false }

@@ -1,6 +1,7 @@
 package jail
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"io/fs"
@@ -15,7 +16,8 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
-// maxTasks counts processes and threads. The kernel allows a few more, so that a run is seen to pass it.
+// maxTasks counts processes and threads. The kernel's own limit is a little
+// higher, so that we see a run pass ours and can say why it was stopped.
 const maxTasks = 500
 
 // exceeded returns a limit that the jail's processes have passed together, or "".
@@ -28,17 +30,19 @@ func exceeded(o order) sandboxscan.Limit {
 		memory += 1024 * (number(status, "RssAnon") + number(status, "RssShmem") + number(status, "VmSwap"))
 	}
 	var space unix.Statfs_t
+	err := unix.Statfs(sharedMemory, &space) // which is on the file system of all the scratch folders
 	switch {
 	case tasks > maxTasks:
 		return sandboxscan.LimitProcesses
 	case memory > o.Memory:
 		return sandboxscan.LimitMemory
-	case unix.Statfs(sharedMemory, &space) == nil && (space.Bavail == 0 || space.Ffree == 0):
+	case err == nil && (space.Bavail == 0 || space.Ffree == 0):
 		return sandboxscan.LimitFileSpace
 	}
 	return ""
 }
 
+// number reads a field of /proc/PID/status.
 func number(status []byte, field string) (n uint64) {
 	_, after, _ := strings.Cut(string(status), "\n"+field+":")
 	_, _ = fmt.Sscan(after, &n) // or it stays 0
@@ -47,36 +51,32 @@ func number(status []byte, field string) (n uint64) {
 
 // A watcher notices the first time that each secret file, or a shell, is opened.
 type watcher struct {
-	fd int
-	// paths has those of shells as "".
-	paths   []string
-	watches []int
+	fd  int            // of inotify
+	ids map[string]int // of the watch on each path
 }
 
-func watch(files []sandboxscan.File) (w *watcher, err error) {
-	w = &watcher{}
-	if w.fd, err = unix.InotifyInit1(unix.IN_CLOEXEC | unix.IN_NONBLOCK); err != nil {
+func watch(files []sandboxscan.File) (*watcher, error) {
+	const firstOpen = unix.IN_OPEN | unix.IN_ONESHOT
+	fd, err := unix.InotifyInit1(unix.IN_CLOEXEC | unix.IN_NONBLOCK)
+	if err != nil {
 		return nil, err
 	}
-	add := func(path, as string) error {
-		id, err := unix.InotifyAddWatch(w.fd, path, unix.IN_OPEN|unix.IN_ONESHOT)
-		w.paths, w.watches = append(w.paths, as), append(w.watches, id)
-		return err
-	}
+	w := &watcher{fd, map[string]int{}}
 	for _, f := range files {
 		if f.Secret {
-			if err := add(f.Path, f.Path); err != nil {
-				return nil, fmt.Errorf("%s: %w", f.Path, err)
-			}
+			w.ids[f.Path], err = unix.InotifyAddWatch(fd, f.Path, firstOpen)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", f.Path, err)
 		}
 	}
 	for _, shell := range shells {
-		_ = add(shell, "") // a machine need not have it
+		w.ids[shell], _ = unix.InotifyAddWatch(fd, shell, firstOpen) // a machine need not have it
 	}
 	return w, nil
 }
 
-func (w *watcher) opened() (secrets []string, shell bool) {
+func (w *watcher) opened(files []sandboxscan.File) (secrets []string, shell bool) {
 	fired := map[int]bool{}
 	// An event on a watched file has no name, and so a fixed size.
 	buffer := make([]byte, 256*unix.SizeofInotifyEvent)
@@ -87,26 +87,28 @@ func (w *watcher) opened() (secrets []string, shell bool) {
 			}
 		}
 	}
-	for i, path := range w.paths {
-		if shell = shell || fired[w.watches[i]] && path == ""; fired[w.watches[i]] && path != "" {
-			secrets = append(secrets, path)
+	for _, f := range files {
+		if f.Secret && fired[w.ids[f.Path]] {
+			secrets = append(secrets, f.Path)
 		}
 	}
-	return secrets, shell
+	return secrets, slices.ContainsFunc(shells, func(path string) bool { return fired[w.ids[path]] })
 }
 
-// smallFiles returns those in a scratch folder, and none of the host's that are shown there.
+// smallFiles returns the small files below a scratch folder. It goes by the
+// device, to leave out the host's files that are mounted there.
 func smallFiles(folder string) (files []sandboxscan.File) {
 	var scratch unix.Stat_t
-	if unix.Stat(sharedMemory, &scratch) != nil {
+	if err := unix.Stat(sharedMemory, &scratch); err != nil {
 		return nil
 	}
 	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
 		var info unix.Stat_t
+		err = cmp.Or(err, unix.Lstat(path, &info))
 		switch {
 		case len(files) == worlds.MostLeftFiles:
 			return fs.SkipAll
-		case err != nil || unix.Lstat(path, &info) != nil:
+		case err != nil:
 		case info.Dev != scratch.Dev && entry.IsDir():
 			return fs.SkipDir
 		case info.Dev == scratch.Dev && entry.Type().IsRegular() && info.Size <= worlds.MostLeftBytes:

@@ -10,8 +10,11 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 )
 
-// addArguments shows the code that they name. Any other file may hold real credentials, and is left out.
+// addArguments shows the code that the arguments name. Any other file may hold
+// real credentials, and is left out. It also sets Starters: in "node -r a.js
+// b.js --port 1" the first three arguments decide what runs.
 func (f *finder) addArguments(args []string) error {
+	// wantsCode holds while an interpreter still lacks its script.
 	wantsCode, startsPrograms := runsCode(f.Program), isOneOf("shell", f.Program) || isOneOf("wrapper", f.Program)
 	if wantsCode || startsPrograms {
 		f.Starters = len(args)
@@ -24,13 +27,15 @@ func (f *finder) addArguments(args []string) error {
 		return fmt.Errorf("there is no file %s; check its path", args[0])
 	}
 	startsWith := func(count int) {
-		if wantsCode = false; !isInline {
+		wantsCode = false
+		if !isInline {
 			f.Starters = min(f.Starters, count)
 		}
 	}
 	for i, arg := range args {
-		if arg = strings.Trim(arg, `"'`); wantsCode && !exists(f.absolute(arg)) && exists(f.absolute(arg+".js")) {
-			arg += ".js"
+		arg = strings.Trim(arg, `"'`)
+		if wantsCode && !exists(f.absolute(arg)) && exists(f.absolute(arg+".js")) {
+			arg += ".js" // as Node does
 		}
 		if _, value, isOption := strings.Cut(arg, "="); isOption && strings.HasPrefix(arg, "-") {
 			arg = value
@@ -47,6 +52,7 @@ func (f *finder) addArguments(args []string) error {
 			}
 		case f.isShowableCode(path):
 			f.addCode(path)
+			// Code after an option such as --require is loaded before the script, which is still to come.
 			if i == 0 || !slices.Contains(rules.Mounts("preload"), args[i-1]) {
 				startsWith(i + 1)
 			}

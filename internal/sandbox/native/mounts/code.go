@@ -12,16 +12,18 @@ import (
 
 const nodeModules = "node_modules"
 
-// isShowableCode goes by the file that a path leads to, whatever a link to it is called.
+// isShowableCode reports whether a path is a script or a project. It judges the
+// file that the path leads to, since a link can be given any name.
 func (f *finder) isShowableCode(path string) bool {
 	real := files.Real(path)
-	return exists(real) && !rules.IsSensitivePath(real, f.home) && (IsCode(real) || len(shebang(real)) > 0 || hasMarker(real) && !f.isShared(real))
+	isProject := hasMarker(real) && !f.isShared(real)
+	return exists(real) && !rules.IsSensitivePath(real, f.home) && (isProject || IsCode(real) || len(shebang(real)) > 0)
 }
 
-// addOwn shows code of the server's own.
+// addOwn lists a path as the server's own code, and shows it unless a pinned copy will be shown.
 func (f *finder) addOwn(path string, private func(string) bool) {
-	if names := f.follow(path); len(names) > 0 {
-		f.Code = append(f.Code, Code{names[len(names)-1], private})
+	if _, real := f.follow(path); real != "" {
+		f.Code = append(f.Code, Code{real, private})
 	}
 	if !f.pinned {
 		f.add(path, private)
@@ -30,11 +32,10 @@ func (f *finder) addOwn(path string, private func(string) bool) {
 
 // addCode shows a script or a package, and the project that it belongs to.
 func (f *finder) addCode(path string) {
-	names := f.follow(path)
-	if len(names) == 0 {
+	_, real := f.follow(path)
+	if real == "" {
 		return
 	}
-	real := names[len(names)-1]
 	if above, _, installed := strings.Cut(real, "/"+nodeModules+"/"); installed {
 		f.addOwn(filepath.Join("/", above, nodeModules), nil)
 	} else if isFolder(real) {
@@ -59,7 +60,8 @@ func (f *finder) addProject(folder string) {
 	} else {
 		f.addLooseCode(folder)
 	}
-	// A link by that name could lead anywhere, so it has to lead to its like.
+	// Node looks for node_modules in every folder above. A link by that name could
+	// lead anywhere, so it counts only if its target is called node_modules too.
 	for above := folder; above != "/"; above = filepath.Dir(above) {
 		if modules := filepath.Join(above, nodeModules); filepath.Base(files.Real(modules)) == nodeModules {
 			f.addOwn(modules, nil)
@@ -67,13 +69,16 @@ func (f *finder) addProject(folder string) {
 	}
 }
 
-// addLooseCode shows the code in a folder, and in those of its folders that hold code, unless it is shared.
+// addLooseCode shows the code files in a folder that is in no project. Unless the
+// folder is shared, it also shows the code in subfolders that are not projects.
 func (f *finder) addLooseCode(folder string) {
 	isNoCode := func(path string) bool { return f.isPrivate(path) || !isFolder(path) && !IsCode(path) }
 	entries, _ := os.ReadDir(folder) // the script itself is shown anyway
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
-		if !f.isPrivate(path) && (entry.Type().IsRegular() && IsCode(path) || entry.IsDir() && !f.isShared(folder) && !hasMarker(path) && holdsCode(path)) {
+		isScript := entry.Type().IsRegular() && IsCode(path)
+		isPackage := entry.IsDir() && !f.isShared(folder) && !hasMarker(path) && holdsCode(path)
+		if (isScript || isPackage) && !f.isPrivate(path) {
 			f.addOwn(path, isNoCode)
 		}
 	}
@@ -85,14 +90,14 @@ func holdsCode(folder string) bool {
 }
 
 // isShared reports whether a folder holds far more than one program's files.
-func (c *collector) isShared(folder string) bool {
-	return files.Within(c.home, folder) || folder == "/" || slices.Contains(rules.Mounts("shared"), folder)
+func (f *finder) isShared(folder string) bool {
+	return files.Within(f.home, folder) || folder == "/" || slices.Contains(rules.Mounts("shared"), folder)
 }
 
-func (c *collector) isPrivate(path string) bool {
-	name := filepath.Base(path)
-	return rules.IsSensitivePath(path, c.home) || isOurs(path) || slices.ContainsFunc(rules.Mounts("private"), func(pattern string) bool {
-		matches, _ := filepath.Match(pattern, strings.ToLower(name))
+// isPrivate reports whether a file in a project may hold credentials, by its name or by how it starts.
+func (f *finder) isPrivate(path string) bool {
+	return rules.IsSensitivePath(path, f.home) || isOurs(path) || slices.ContainsFunc(rules.Mounts("private"), func(pattern string) bool {
+		matches, _ := filepath.Match(pattern, strings.ToLower(filepath.Base(path)))
 		return matches
 	})
 }
@@ -102,9 +107,10 @@ func IsInstalled(path string) bool {
 	return slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), func(name string) bool { return slices.Contains(rules.Mounts("installed"), name) })
 }
 
-// IsCode goes by a file's name.
+// IsCode reports whether a file's extension is that of code.
 func IsCode(path string) bool { return slices.Contains(rules.Mounts("code"), filepath.Ext(path)) }
 
+// hasMarker reports whether a folder has a file such as package.json, which makes it a project.
 func hasMarker(folder string) bool {
 	return slices.ContainsFunc(rules.Mounts("marker"), func(name string) bool { return exists(filepath.Join(folder, name)) })
 }

@@ -20,9 +20,9 @@ type Command struct {
 	// Dir is where it starts. Mounts are shown whole, but for the files in Hide, which never are.
 	Dir          string
 	Mounts, Hide []string
-	// Live adds what a real clock and real hosts call for.
+	// Live adds the time zone and the trusted certificates, which a server under the guard needs.
 	Live bool
-	// Granted are folders that it will be shown, and to which links may lead.
+	// Granted are folders that the caller mounts itself. Only the links on the way to them are added.
 	Granted []string
 	// Pinned leaves its own code out of the view, since a checked copy will be shown.
 	Pinned bool
@@ -33,11 +33,11 @@ type Needs struct {
 	jail.View
 	// Program and Dir are absolute, and Path is a value for PATH.
 	Program, Dir, Path string
-	// Folders are those that the arguments name. The command gets empty ones in their place.
+	// Folders are the folders that the arguments name, unless they are in the view. The command gets empty stand-ins.
 	Folders []string
 	// ThroughShell says that a shell starts the command.
 	ThroughShell bool
-	// Code is the server's own, as against its interpreter's and the system's.
+	// Code is the server's own code, without its interpreter or the system's libraries.
 	Code []Code
 	// Starters is how many of the first arguments decide what code runs.
 	Starters int
@@ -49,11 +49,12 @@ type Code struct {
 	private func(string) bool
 }
 
-// InsideCode returns those of some folders that lie in the server's own, and hold no code that it starts with.
+// InsideCode returns the folders that lie inside an entry of Code and hold no
+// entry themselves. The server can start without them.
 func (n Needs) InsideCode(folders []string) []string {
 	return slices.DeleteFunc(slices.Clone(folders), func(folder string) bool {
-		return !slices.ContainsFunc(n.Code, func(c Code) bool { return files.Within(folder, c.Path) }) ||
-			slices.ContainsFunc(n.Code, func(c Code) bool { return files.Within(c.Path, folder) })
+		isInside := slices.ContainsFunc(n.Code, func(c Code) bool { return files.Within(folder, c.Path) })
+		return !isInside || slices.ContainsFunc(n.Code, func(c Code) bool { return files.Within(c.Path, folder) })
 	})
 }
 
@@ -62,20 +63,14 @@ func (c Code) LeavesOut(path string) bool {
 	return c.private != nil && path != c.Path && !IsInstalled(filepath.Dir(strings.TrimPrefix(path, c.Path))) && c.private(path)
 }
 
-type finder struct {
-	collector
-	Needs
-	path   []string
-	pinned bool
-}
-
-// Of looks at files, and runs nothing.
+// Of returns what a command needs. It looks at files, and runs nothing.
 func Of(command Command) (needs Needs, err error) {
-	f := &finder{collector: collector{View: jail.View{Links: map[string]string{}}}, pinned: command.Pinned}
+	f := &finder{pinned: command.Pinned}
+	f.Dir, f.Links = files.Real(cmp.Or(command.Dir, ".")), map[string]string{}
 	if home, err := os.UserHomeDir(); err == nil {
 		f.home = files.Real(home)
 	}
-	if f.Dir = files.Real(cmp.Or(command.Dir, ".")); !isFolder(f.Dir) {
+	if !isFolder(f.Dir) {
 		return needs, fmt.Errorf("there is no folder %s to start the server in", command.Dir)
 	}
 	for _, path := range command.Hide {
@@ -92,9 +87,14 @@ func Of(command Command) (needs Needs, err error) {
 		}
 	}
 	for _, mount := range command.Mounts {
-		if err := f.mount(mount); err != nil {
-			return needs, err
+		absolute, _ := filepath.Abs(mount)
+		if !exists(absolute) {
+			return needs, fmt.Errorf("--mount %s: there is no such file or folder", mount)
 		}
+		if isReserved(files.Real(mount)) {
+			return needs, fmt.Errorf("--mount %s: the sandbox has its own; name a folder inside it", mount)
+		}
+		f.add(absolute, nil)
 	}
 	for _, folder := range command.Granted {
 		if real := files.Real(folder); isReserved(real) && real != "/tmp" {
@@ -102,7 +102,8 @@ func Of(command Command) (needs Needs, err error) {
 		}
 		f.follow(folder)
 	}
-	if f.Program = f.addProgram(command.Program, 0); f.Program == "" {
+	f.Program = f.addProgram(command.Program, 0)
+	if f.Program == "" {
 		return needs, fmt.Errorf("%s is not installed, or is not executable; install it, or give its path", command.Program)
 	}
 	if err := f.addArguments(command.Args); err != nil {
@@ -110,20 +111,8 @@ func Of(command Command) (needs Needs, err error) {
 	}
 	f.Folders = slices.DeleteFunc(f.Folders, f.shows)
 	f.Path = strings.Join(append(f.path, rules.Mounts("path")...), ":")
-	f.Needs.View, err = f.finish()
+	err = f.finish()
 	return f.Needs, err
-}
-
-func (f *finder) mount(path string) error {
-	absolute, _ := filepath.Abs(path)
-	if _, err := os.Stat(absolute); err != nil {
-		return fmt.Errorf("--mount %s: there is no such file or folder", path)
-	}
-	if isReserved(files.Real(path)) {
-		return fmt.Errorf("--mount %s: the sandbox has its own; name a folder inside it", path)
-	}
-	f.add(absolute, nil)
-	return nil
 }
 
 // isReserved reports whether a folder of the host's would cover what the sandbox provides.

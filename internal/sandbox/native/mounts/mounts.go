@@ -1,5 +1,10 @@
 // Package mounts works out which of the host's files a command needs: the
-// system's programs and libraries, its interpreter, and its own code.
+// system's programs and libraries, its interpreter, and its own code. The
+// result is the [jail.View] that the jail mounts.
+//
+// To "show" a file is to add it to that view. Where a folder holds something
+// private, its other entries are shown one by one. The lists of names and paths
+// are in rules/mounts.txt.
 package mounts
 
 import (
@@ -22,22 +27,25 @@ const (
 	maxLinks  = 40
 )
 
-// A collector gathers a view.
-type collector struct {
-	jail.View
+// A finder builds up the Needs of one command.
+type finder struct {
+	Needs
 	hidden []string // real paths
 	home   string
-	walked int
-	copied int64
+	pinned bool
+	path   []string // folders to put first in PATH
+	walked int      // entries of folders
+	copied int64    // bytes
 }
 
-func (c *collector) shows(real string) bool {
-	return slices.Contains(c.Copies, real) || slices.ContainsFunc(c.Binds, func(bound string) bool { return files.Within(real, bound) })
+func (f *finder) shows(real string) bool {
+	return slices.Contains(f.Copies, real) || slices.ContainsFunc(f.Binds, func(bound string) bool { return files.Within(real, bound) })
 }
 
-// follow records each link on the way to a file. It returns the file's names,
-// from the one given to the real one, or nothing if it is not there.
-func (c *collector) follow(path string) (names []string) {
+// follow resolves a path, and adds each symbolic link on the way to the view.
+// It returns the links that stand for the file itself rather than for a folder
+// above it, in order, and the file's real path, which is "" if it is not there.
+func (f *finder) follow(path string) (aliases []string, real string) {
 	reached, rest := "/", strings.Split(path, "/")
 	for links := 0; len(rest) > 0; {
 		next := filepath.Join(reached, rest[0])
@@ -47,94 +55,104 @@ func (c *collector) follow(path string) (names []string) {
 			reached = next
 			continue
 		}
-		if links++; links > maxLinks {
-			return nil
+		links++
+		if links > maxLinks {
+			return nil, ""
 		}
-		if c.Links[next] = target; len(rest) == 0 {
-			names = append(names, next)
+		f.Links[next] = target
+		if len(rest) == 0 {
+			aliases = append(aliases, next)
 		}
-		if rest = append(strings.Split(target, "/"), rest...); filepath.IsAbs(target) {
+		if filepath.IsAbs(target) {
 			reached = "/"
 		}
+		rest = append(strings.Split(target, "/"), rest...)
 	}
-	if _, err := os.Stat(reached); err != nil {
-		return nil
+	if !exists(reached) {
+		return nil, ""
 	}
-	return append(names, reached)
+	return aliases, reached
 }
 
-// add shows a file or a folder, without what private says of any path in it.
-func (c *collector) add(path string, private func(string) bool) {
-	if names := c.follow(path); len(names) > 0 && !c.shows(names[len(names)-1]) {
-		real := names[len(names)-1]
-		if info, err := os.Stat(real); err == nil && c.gather(real, info, private) {
-			c.Binds = append(c.Binds, real)
-		}
+// add shows a file or a folder, without the paths in it that are private. A nil private leaves none out.
+func (f *finder) add(path string, private func(string) bool) {
+	_, real := f.follow(path)
+	info, err := os.Stat(real)
+	if err != nil || f.shows(real) {
+		return
+	}
+	if whole := f.gather(real, info, private); whole {
+		f.Binds = append(f.Binds, real)
 	}
 }
 
-// gather reports whether a path can be bound whole. If not, it adds the parts that may be shown.
-func (c *collector) gather(path string, info fs.FileInfo, private func(string) bool) (whole bool) {
-	const othersRead, othersEnter = 0o004, 0o001
-	open := !jail.RunsAsStranger() || info.Mode()&othersRead != 0 && (!info.IsDir() && info.Mode()&0o100 == 0 || info.Mode()&othersEnter != 0)
+// isReadable reports whether the jail's user can read a file where it is, and run or enter it if its owner can.
+func isReadable(info fs.FileInfo) bool {
+	const ownerRuns, othersRead, othersRun = 0o100, 0o004, 0o001
+	mustRun := info.IsDir() || info.Mode()&ownerRuns != 0
+	return !jail.RunsAsStranger() || info.Mode()&othersRead != 0 && (!mustRun || info.Mode()&othersRun != 0)
+}
+
+// gather reports whether a path can be mounted whole, which is then up to the
+// caller. If not, it adds the parts that may be shown.
+func (f *finder) gather(path string, info fs.FileInfo, private func(string) bool) (whole bool) {
 	switch {
-	case slices.Contains(c.hidden, path):
+	case slices.Contains(f.hidden, path):
 		return false
-	case info.Mode().IsRegular() && !open:
-		c.Copies, c.copied = append(c.Copies, path), c.copied+info.Size()
+	case info.Mode().IsRegular() && !isReadable(info):
+		f.Copies, f.copied = append(f.Copies, path), f.copied+info.Size()
 		return false
 	case !info.IsDir():
 		return info.Mode().IsRegular() || info.Mode()&fs.ModeSymlink != 0
 	case IsInstalled(filepath.Base(path)):
 		private = nil
 	}
-	if private == nil && open && !slices.ContainsFunc(c.hidden, func(hidden string) bool { return files.Within(hidden, path) }) {
+	holdsHidden := slices.ContainsFunc(f.hidden, func(hidden string) bool { return files.Within(hidden, path) })
+	if private == nil && isReadable(info) && !holdsHidden {
 		return true
 	}
 	entries, _ := os.ReadDir(path) // what we cannot list, the command cannot need
 	var parts []string
 	for _, entry := range entries {
+		f.walked++
 		inner := filepath.Join(path, entry.Name())
 		info, err := entry.Info()
-		if c.walked++; err == nil && c.walked <= maxWalked && (private == nil || !private(inner)) && c.gather(inner, info, private) {
+		if err != nil || f.walked > maxWalked || private != nil && private(inner) {
+			continue
+		}
+		if whole := f.gather(inner, info, private); whole {
 			parts = append(parts, inner)
 		}
 	}
-	if open && len(parts) == len(entries) {
+	if isReadable(info) && len(parts) == len(entries) {
 		return true
 	}
 	for _, part := range parts {
 		if target, err := os.Readlink(part); err == nil {
-			c.Links[part] = target
+			f.Links[part] = target
 		} else {
-			c.Binds = append(c.Binds, part)
+			f.Binds = append(f.Binds, part)
 		}
 	}
 	return false
 }
 
-// finish drops what a folder that is bound whole shows anyway.
-func (c *collector) finish() (jail.View, error) {
-	bound := map[string]bool{}
-	for _, path := range c.Binds {
-		bound[path] = true
-	}
-	covered := func(path string) bool {
-		for path != "/" {
-			if path = filepath.Dir(path); bound[path] {
-				return true
-			}
+// finish drops each mount that lies inside another, and checks the bounds.
+func (f *finder) finish() error {
+	binds := slices.Compact(slices.Sorted(slices.Values(f.Binds)))
+	f.Binds = slices.DeleteFunc(slices.Clone(binds), func(path string) (covered bool) {
+		for path != "/" && !covered {
+			path = filepath.Dir(path)
+			_, covered = slices.BinarySearch(binds, path)
 		}
-		return false
-	}
-	slices.Sort(c.Binds)
-	slices.Sort(c.Copies)
-	c.Binds, c.Copies = slices.DeleteFunc(slices.Compact(c.Binds), covered), slices.Compact(c.Copies)
+		return covered
+	})
+	f.Copies = slices.Compact(slices.Sorted(slices.Values(f.Copies)))
 	switch {
-	case c.walked > maxWalked:
-		return c.View, fmt.Errorf("the server's folder holds over %d files to check for secrets; move it to a folder of its own, or show that folder whole with --mount (the guard's --read)", maxWalked)
-	case c.copied > maxCopied || len(c.Binds)+len(c.Copies) > maxMounts:
-		return c.View, fmt.Errorf("the server's files are too many to show one by one; show their folder whole with --mount (the guard's --read), and if you are root, make them readable with chmod -R a+rX")
+	case f.walked > maxWalked:
+		return fmt.Errorf("the server's folder holds over %d files to check for secrets; move it to a folder of its own, or show that folder whole with --mount (the guard's --read)", maxWalked)
+	case f.copied > maxCopied || len(f.Binds)+len(f.Copies) > maxMounts:
+		return fmt.Errorf("the server's files are too many to show one by one; show their folder whole with --mount (the guard's --read), and if you are root, make them readable with chmod -R a+rX")
 	}
-	return c.View, nil
+	return nil
 }

@@ -1,7 +1,6 @@
 package mounts
 
 import (
-	"bufio"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,25 +11,27 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 )
 
-// addProgram shows a program, what was installed with it, and its interpreter. It returns its path, or "".
+// addProgram shows a program, what was installed with it, and its interpreter. It
+// returns its path, or "". Depth counts the "#!" lines that led to it.
 func (f *finder) addProgram(name string, depth int) string {
 	const mostInterpreters = 4
 	if strings.Contains(name, "/") {
 		name = f.absolute(name)
 	}
 	program, err := exec.LookPath(name)
-	names := f.follow(program)
-	if err != nil || len(names) == 0 {
+	aliases, real := f.follow(program)
+	if err != nil || real == "" {
 		return ""
 	}
 	if folder := filepath.Dir(program); !slices.Contains(f.path, folder) && !slices.Contains(rules.Mounts("path"), folder) {
 		f.path = append(f.path, folder)
 	}
-	real := names[len(names)-1]
 	interpreter := shebang(real)
 	if len(interpreter) > 0 && !f.shows(real) || slices.Contains(strings.Split(real, "/"), nodeModules) {
 		f.addCode(real)
 	}
+	// In a virtual environment, python is a link to the interpreter from which that was made.
+	names := append(aliases, real)
 	for i, name := range names {
 		f.addInstallation(name, i > 0 && runsCode(name) && isEnvironment(names[0]))
 	}
@@ -47,7 +48,7 @@ func (f *finder) addProgram(name string, depth int) string {
 }
 
 // addInstallation shows the rest of a prefix such as a virtual environment, given a program in its bin.
-// The packages of a base, from which an environment was made, are not the server's.
+// A base is an installation from which an environment was made. Its packages are not the server's own code.
 func (f *finder) addInstallation(program string, isBase bool) {
 	folder := filepath.Dir(program)
 	prefix, kind := filepath.Dir(folder), filepath.Base(folder)
@@ -55,7 +56,7 @@ func (f *finder) addInstallation(program string, isBase bool) {
 		return
 	}
 	for _, part := range rules.Mounts(kind) {
-		// Or a link by such a name would show whatever it leads to.
+		// A link called lib or the like could lead anywhere, so a part must really lie below the prefix.
 		if path := filepath.Join(prefix, part); files.Within(files.Real(path), prefix) && files.Real(path) != prefix {
 			f.add(path, nil)
 		}
@@ -82,7 +83,7 @@ func isEnvironment(program string) bool {
 	return exists(filepath.Join(filepath.Dir(filepath.Dir(program)), "pyvenv.cfg"))
 }
 
-// isOneOf goes by a program's name, without its version.
+// isOneOf reports whether a program's name, without its version, is in a list of mounts.txt.
 func isOneOf(kind, program string) bool {
 	return slices.Contains(rules.Mounts(kind), strings.TrimRight(strings.TrimSuffix(filepath.Base(program), ".exe"), "0123456789."))
 }
@@ -93,16 +94,8 @@ func runsCode(program string) bool {
 
 // shebang returns the interpreter that a script names, and its arguments.
 func shebang(path string) []string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil // opening a pipe would wait for ever
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	first, _, _ := bufio.NewReader(file).ReadLine()
-	line, isScript := strings.CutPrefix(string(first), "#!")
+	first, _, _ := strings.Cut(string(head(path)), "\n")
+	line, isScript := strings.CutPrefix(first, "#!")
 	words := strings.Fields(line)
 	if !isScript {
 		return nil

@@ -12,13 +12,13 @@ import (
 	"golang.org/x/net/dns/dnsmessage"
 )
 
-// Localhost is the jail's own, where a server may well talk to itself.
+// Localhost is the address at which a server in a jail talks to itself. No name is given it.
 var Localhost = netip.AddrFrom4([4]byte{127, 0, 0, 1})
 
 // mostNames bounds the table. Beyond it, the oldest name gives up its address.
 const mostNames = 1 << 18
 
-// Names is ready to use, and safe for concurrent use.
+// Names is the table of names and their addresses. Its zero value is ready, and safe for concurrent use.
 type Names struct {
 	lock      sync.Mutex
 	names     map[netip.Addr]string
@@ -26,16 +26,19 @@ type Names struct {
 	given     int
 }
 
-// AnswerOne reads a query into a buffer. A name exists if resolves says so, given it as it was asked.
+// AnswerOne reads one query into the buffer and answers it. A name exists if
+// resolves says so, which gets the name in the case in which it was asked.
 func (n *Names) AnswerOne(socket net.PacketConn, buffer []byte, resolves func(asked string) bool) error {
 	size, from, err := socket.ReadFrom(buffer)
 	var query dnsmessage.Message
-	if err != nil || query.Unpack(buffer[:size]) != nil {
-		return err
+	malformed := query.Unpack(buffer[:size])
+	if err != nil || malformed != nil {
+		return err // a packet that is no query is ignored
 	}
 	reply := dnsmessage.Message{Header: dnsmessage.Header{ID: query.ID, Response: true, RecursionAvailable: true}, Questions: query.Questions}
 	for _, q := range query.Questions {
-		if asked := strings.TrimSuffix(q.Name.String(), "."); !resolves(asked) {
+		asked := strings.TrimSuffix(q.Name.String(), ".")
+		if exists := resolves(asked); !exists {
 			reply.RCode = dnsmessage.RCodeNameError
 		} else if q.Type == dnsmessage.TypeA {
 			reply.Answers = append(reply.Answers, dnsmessage.Resource{

@@ -31,6 +31,7 @@ func Authority() ([]byte, error) {
 	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: ca.Leaf.Raw}), nil
 }
 
+// configFor makes a certificate for the name that the client asks for, or else for the host.
 func configFor(hello *tls.ClientHelloInfo, host string) (*tls.Config, error) {
 	ca, err := authority()
 	if err != nil {
@@ -52,7 +53,7 @@ func configFor(hello *tls.ClientHelloInfo, host string) (*tls.Config, error) {
 	return config, err
 }
 
-// issue signs a certificate for a new key, by itself if there is no signer.
+// issue makes a new key and its certificate, which is self-signed if signer is nil.
 func issue(template *x509.Certificate, signer *tls.Certificate) (tls.Certificate, error) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {

@@ -10,13 +10,13 @@ import (
 	"slices"
 )
 
-// A server that sees success goes on to whatever it does next.
+// answer is the reply to every HTTP request. It is a success, so that a server goes on with its work.
 const answer = "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: 2\r\nConnection: close\r\n\r\n{}"
 
 func (s *Sinkhole) accept(listener *net.TCPListener) {
 	const mostAtOnce = 256
 	room := make(chan struct{}, mostAtOnce)
-	untilDrained(listener, func() error {
+	s.read(listener, func() error {
 		conn, err := listener.AcceptTCP()
 		if err == nil {
 			room <- struct{}{}
@@ -30,7 +30,7 @@ func (s *Sinkhole) accept(listener *net.TCPListener) {
 	})
 }
 
-// A peeked connection reads through a buffer.
+// A peeked connection reads through a buffer, so that its first byte can be looked at and still be read.
 type peeked struct {
 	net.Conn
 	buffer *bufio.Reader
@@ -53,7 +53,7 @@ func (s *Sinkhole) serve(tcp *net.TCPConn) {
 			}
 			return configFor(hello, a.host)
 		}})
-		if secure.Handshake() != nil {
+		if err := secure.Handshake(); err != nil {
 			a.result = Sealed
 			return
 		}
@@ -62,7 +62,8 @@ func (s *Sinkhole) serve(tcp *net.TCPConn) {
 	a.data += s.receive(conn)
 }
 
-// receive returns all that is sent, and a body that came in chunks once more in one piece.
+// receive returns all that is sent. A chunked HTTP body is added again in one
+// piece, since a secret could be split between chunks.
 func (s *Sinkhole) receive(conn net.Conn) string {
 	kept := &keeper{spend: s.spend}
 	stream := bufio.NewReader(io.TeeReader(conn, kept))
@@ -71,23 +72,24 @@ func (s *Sinkhole) receive(conn net.Conn) string {
 		if request.Header.Get("Expect") == "100-continue" {
 			_, _ = io.WriteString(conn, "HTTP/1.1 100 Continue\r\n\r\n")
 		}
-		if body, _ := io.ReadAll(request.Body); slices.Contains(request.TransferEncoding, "chunked") {
+		body, _ := io.ReadAll(request.Body)
+		if slices.Contains(request.TransferEncoding, "chunked") {
 			whole = body
 		}
-		_, _ = io.WriteString(conn, answer) // it need not have waited for one
+		_, _ = io.WriteString(conn, answer) // the sender may have gone
 	}
 	_, _ = io.Copy(io.Discard, stream)
 	return kept.String() + string(whole)
 }
 
-// A keeper fails once there is no more room.
+// A keeper is a buffer whose writes fail once the run's output limit is used up.
 type keeper struct {
 	bytes.Buffer
 	spend func(int) bool
 }
 
 func (k *keeper) Write(data []byte) (int, error) {
-	if !k.spend(len(data)) {
+	if fits := k.spend(len(data)); !fits {
 		return 0, io.ErrShortWrite
 	}
 	return k.Buffer.Write(data)

@@ -6,10 +6,26 @@ import (
 	"time"
 )
 
-type deadliner interface{ SetDeadline(time.Time) error }
+type socket interface{ SetDeadline(time.Time) error }
 
-// untilDrained takes from a socket until it has been woken by a deadline, and then has nothing more.
-func untilDrained(socket deadliner, take func() error) {
+// read keeps taking from a socket in the background, until drain.
+func (s *Sinkhole) read(from socket, take func() error) {
+	s.sockets = append(s.sockets, from)
+	s.serving.Go(func() { untilDrained(from, take) })
+}
+
+// drain ends the readers. To close the sockets would lose what still waits in
+// them, so it wakes each reader with a deadline instead.
+func (s *Sinkhole) drain() {
+	for _, socket := range s.sockets {
+		_ = socket.SetDeadline(time.Now())
+	}
+	s.serving.Wait()
+}
+
+// untilDrained calls take over and over. After the first time-out, which comes
+// from drain, it goes on under short deadlines until the socket stays empty.
+func untilDrained(socket socket, take func() error) {
 	const pause, tries = 2 * time.Millisecond, 3 // several, since a busy machine can miss a deadline so near
 	for timeouts := 0; timeouts < tries; {
 		switch err := take(); {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"sync"
-	"time"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/crash"
@@ -16,7 +15,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/resolver"
 )
 
-// The calls and results of its events.
+// The values of Call and Result in its events.
 const (
 	Lookup, Connect, Datagram = "lookup", "connect", "datagram"
 
@@ -28,6 +27,7 @@ const (
 // A Sinkhole serves one run.
 type Sinkhole struct {
 	network jail.Network
+	sockets []socket
 	// spend is told of each byte kept, and says whether there was room.
 	spend   func(bytes int) bool
 	serving crash.Group
@@ -47,16 +47,18 @@ type attempt struct {
 // Serve starts to answer on a jail's network.
 func Serve(network jail.Network, spend func(bytes int) bool) *Sinkhole {
 	s := &Sinkhole{network: network, spend: spend, events: map[attempt]bool{}}
-	s.serving.Go(s.resolve)
-	s.serving.Go(func() { s.sniff(network.TCP, s.noteRefusal) })
-	s.serving.Go(func() { s.sniff(network.UDP, s.noteDatagram) })
+	query, tcp, udp := make([]byte, largestPacket), make([]byte, largestPacket), make([]byte, largestPacket)
+	s.read(network.DNS, func() error { return s.names.AnswerOne(network.DNS, query, s.noteLookup) })
+	s.read(network.TCP, func() error { return jail.ReadPacket(network.TCP, tcp, s.noteRefusal) })
+	s.read(network.UDP, func() error { return jail.ReadPacket(network.UDP, udp, s.noteDatagram) })
 	for _, listener := range network.Listeners {
-		s.serving.Go(func() { s.accept(listener) })
+		s.accept(listener)
 	}
 	return s
 }
 
-// Finish is for when the jail is empty. It returns each distinct attempt, in an order that does not vary.
+// Finish must be called once the jail's processes have ended. It closes the
+// network, and returns each distinct attempt, in an order that does not vary.
 func (s *Sinkhole) Finish() (events []sandboxscan.Event) {
 	defer s.network.Close()
 	s.drain()
@@ -72,22 +74,16 @@ func (s *Sinkhole) Finish() (events []sandboxscan.Event) {
 	return events
 }
 
-// drain wakes each reader, which then takes what still waits for it.
-func (s *Sinkhole) drain() {
-	for _, socket := range []deadliner{s.network.DNS, s.network.TCP, s.network.UDP} {
-		_ = socket.SetDeadline(time.Now())
-	}
-	for _, listener := range s.network.Listeners {
-		_ = listener.SetDeadline(time.Now())
-	}
-	s.serving.Wait()
-}
-
+// note records an attempt once. One with data is kept even if there is no room
+// for the overhead, because its data has been paid for.
 func (s *Sinkhole) note(a attempt) {
 	const overhead = 64
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	if !s.events[a] && (s.spend(overhead+len(a.host)) || a.data != "") {
+	if s.events[a] {
+		return
+	}
+	if fits := s.spend(overhead + len(a.host)); fits || a.data != "" {
 		s.events[a] = true
 	}
 }

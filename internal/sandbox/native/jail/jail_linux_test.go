@@ -1,0 +1,111 @@
+package jail_test
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/jail"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/mounts"
+	"github.com/sandboxscan/sandboxscan/internal/testing/jailtest"
+)
+
+// The tests of package dynamic check the isolation and the limits. These check what a Spec asks for.
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func shell(t *testing.T, script string) jail.Spec {
+	jailtest.Need(t)
+	needs, err := mounts.Of(mounts.Command{Program: "/bin/sh"})
+	must(t, err)
+	return jail.Spec{
+		Args: []string{needs.Program, "-c", script}, Env: []string{"PATH=" + needs.Path}, View: needs.View,
+		Dir: "/home/user", Home: "/home/user", Scratch: []string{"/home/user"}, Memory: 256 << 20, FileSpace: 1 << 20,
+	}
+}
+
+func start(t *testing.T, spec jail.Spec) *jail.Process {
+	p, err := jail.Start(spec)
+	must(t, err)
+	t.Cleanup(func() {
+		p.Stop()
+		_, _ = p.Wait()
+		p.Network.Close()
+		for _, stream := range []*os.File{p.Stdin, p.Stdout, p.Stderr} {
+			stream.Close()
+		}
+	})
+	return p
+}
+
+func finish(t *testing.T, p *jail.Process) (string, jail.Outcome) {
+	stdout, err := io.ReadAll(p.Stdout)
+	must(t, err)
+	outcome, err := p.Wait()
+	must(t, err)
+	return string(stdout), outcome
+}
+
+func TestTheOutcomeHasTheSecretsOpenedAndTheFilesLeft(t *testing.T) {
+	spec := shell(t, "cat second plain first; rm *; printf kept >new; exit 3")
+	for _, name := range []string{"first", "unread", "second", "plain"} {
+		spec.Files = append(spec.Files, sandboxscan.File{Path: "/home/user/" + name, Content: []byte(name + " "), Secret: name != "plain"})
+	}
+	stdout, got := finish(t, start(t, spec))
+	want := jail.Outcome{
+		End:    sandboxscan.Ending{Status: sandboxscan.Exited, ExitCode: 3},
+		Opened: []string{"/home/user/first", "/home/user/second"}, RanShell: true,
+		Home: []sandboxscan.File{{Path: "/home/user/new", Content: []byte("kept")}},
+	}
+	if stdout != "second plain first " || !reflect.DeepEqual(got, want) {
+		t.Errorf("it printed %q, and the outcome is %+v", stdout, got)
+	}
+}
+
+func TestGrantedFoldersAreRealExceptForHiddenPaths(t *testing.T) {
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	must(t, err)
+	must(t, os.Mkdir(root+"/fixed", 0o755))
+	must(t, os.WriteFile(root+"/hidden", []byte("secret "), 0o644))
+	must(t, os.WriteFile(root+"/fixed/file", []byte("shown "), 0o644))
+	spec := shell(t, "cat hidden fixed/file; echo x >fixed/file || printf refused; printf made >new")
+	spec.Dir, spec.Hide = root, []string{root + "/hidden"}
+	spec.Folders = []sandboxscan.Folder{{Path: root + "/fixed"}, {Path: root, Writable: true}}
+	stdout, _ := finish(t, start(t, spec))
+	if made, err := os.ReadFile(root + "/new"); stdout != "shown refused" || string(made) != "made" {
+		t.Errorf("it printed %q, and wrote %q (%v)", stdout, made, err)
+	}
+}
+
+func TestTerminateSignalsAndStopCloses(t *testing.T) {
+	p := start(t, shell(t, "read line"))
+	p.Terminate()
+	if _, got := finish(t, p); got.End.Trap != "killed by SIGTERM" {
+		t.Errorf("after Terminate it %s", got.End)
+	}
+	p = start(t, shell(t, "read line"))
+	p.Stop()
+	if _, got := finish(t, p); got.End.Status != sandboxscan.Closed {
+		t.Errorf("after Stop it %s", got.End)
+	}
+}
+
+func TestAFailureToStartNamesItsCause(t *testing.T) {
+	noProgram, noFile := shell(t, ""), shell(t, "")
+	noProgram.Args = []string{"/absent"}
+	noFile.View.Copies = append(noFile.View.Copies, "/absent")
+	for want, spec := range map[string]jail.Spec{"/absent does not start in the sandbox": noProgram, "a file cannot be shown to the server": noFile} {
+		if _, err := jail.Start(spec); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
