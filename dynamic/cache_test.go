@@ -40,7 +40,8 @@ func TestATraceDoesNotDependOnTheCache(t *testing.T) {
 	}
 	for _, path := range entries {
 		content, err := os.ReadFile(path)
-		if content[len(content)/2]++; err != nil || os.WriteFile(path, content, 0o600) != nil {
+		content[len(content)/2]++
+		if err != nil || os.WriteFile(path, content, 0o600) != nil {
 			t.Fatal("cannot damage ", path)
 		}
 	}

@@ -70,19 +70,24 @@ func (n *native) run(ctx context.Context, world sandboxscan.World) (sandboxscan.
 			trace.Events = slices.DeleteFunc(trace.Events, func(e sandboxscan.Event) bool { return e.Kind == sandboxscan.EventShell })
 			trace.Unobserved = append(trace.Unobserved, "shells")
 		}
-		if err != nil || len(n.openPorts(trace.Events)) == len(spec.Ports) {
+		if err != nil {
 			return trace, err
+		}
+		if ports := n.openPorts(trace.Events); len(ports) == len(spec.Ports) {
+			return trace, nil
 		}
 	}
 }
 
-// openPorts adds those at which another host refused the tool, and returns all.
+// openPorts adds the ports at which the tool was refused by a host other than
+// itself, and returns all the ports at which to listen.
 func (n *native) openPorts(events []sandboxscan.Event) []int {
 	const most = 16
 	n.lock.Lock()
 	defer n.lock.Unlock()
 	for _, e := range events {
-		if port, _ := strconv.Atoi(e.Args["port"]); e.Result == sinkhole.Refused && e.Host != resolver.Localhost.String() && port > 0 && len(n.ports) < most {
+		port, _ := strconv.Atoi(e.Args["port"])
+		if e.Result == sinkhole.Refused && e.Host != resolver.Localhost.String() && port > 0 && len(n.ports) < most {
 			n.ports[port] = true
 		}
 	}

@@ -11,8 +11,14 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
-// A lockstep runs the MCP client as a coroutine of a module's run. It is the
-// module's input, and the client's transport.
+// A lockstep connects the MCP client to a module so that only one of them runs at
+// a time, which makes a conversation repeat exactly. The client is a coroutine.
+// When the module waits, the sandbox calls Turn, which resumes the client. When
+// the client waits for a line that is not there yet, Receive yields its deadline,
+// and the module goes on until it waits again. Both go by the virtual clock.
+//
+// Read, Ready and Turn are the module's side, a wasi.Lockstep. Send, Now and
+// Receive are the client's.
 type lockstep struct {
 	input         bytes.Buffer
 	output        *bytes.Buffer
@@ -27,7 +33,7 @@ type lockstep struct {
 }
 
 func newLockstep(world sandboxscan.World, output *bytes.Buffer) *lockstep {
-	// Waiting is free here, unless the server keeps itself busy meanwhile.
+	// Virtual time is free, so the client can afford long waits.
 	const long = 10 * time.Minute
 	waits := mcp.Waits{Startup: worlds.WithDefaults(world.Limits).Startup, Reply: long, Patience: long, Repeats: 100 * long, Settle: time.Second, Idle: 5 * time.Second, Exit: time.Second}
 	l := &lockstep{output: output}
@@ -64,13 +70,17 @@ func (l *lockstep) Now() time.Duration { return l.now }
 
 func (l *lockstep) Receive(deadline time.Duration) ([]byte, error) {
 	for {
-		if line := l.lines.Next(l.output.Bytes(), l.ended || l.hungUp && l.now >= deadline); line != nil {
+		noMoreOutput := l.ended || l.hungUp && l.now >= deadline
+		if line := l.lines.Next(l.output.Bytes(), noMoreOutput); line != nil {
 			return line, nil
 		}
-		if l.now >= deadline && !l.ended {
+		if l.ended {
+			return nil, io.EOF
+		}
+		if l.now >= deadline {
 			return nil, mcp.ErrSilent
 		}
-		if l.ended || !l.yield(deadline) {
+		if resumed := l.yield(deadline); !resumed {
 			return nil, io.EOF
 		}
 	}

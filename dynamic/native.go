@@ -2,6 +2,7 @@ package dynamic
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/sandboxscan/sandboxscan"
@@ -17,7 +18,7 @@ func recordNative(ctx context.Context, spec jail.Spec, world sandboxscan.World) 
 	if err != nil {
 		return sandboxscan.Trace{}, err
 	}
-	defer process.Stop() // should we crash
+	defer process.Stop() // in case we panic
 	defer context.AfterFunc(ctx, process.Stop)()
 	limits := worlds.WithDefaults(world.Limits)
 	budget := &budget{stop: process.Stop}
@@ -94,4 +95,25 @@ func fileEvents(outcome jail.Outcome, left []sandboxscan.File) []sandboxscan.Eve
 		events = append(events, sandboxscan.Event{Kind: sandboxscan.EventShell, Call: "exec", Result: "ok"})
 	}
 	return events
+}
+
+// A budget stops a native run at the first limit that it passes.
+type budget struct {
+	left     atomic.Int64 // bytes of output
+	exceeded atomic.Pointer[sandboxscan.Limit]
+	stop     func()
+}
+
+func (b *budget) spend(bytes int) bool {
+	fits := b.left.Add(-int64(bytes)) >= 0
+	if !fits {
+		b.exceed(sandboxscan.LimitOutput)
+	}
+	return fits
+}
+
+func (b *budget) exceed(limit sandboxscan.Limit) {
+	if b.exceeded.CompareAndSwap(nil, &limit) {
+		b.stop()
+	}
 }

@@ -140,7 +140,8 @@ func TestConfinement(t *testing.T) {
 
 	t.Run("lifetime", func(t *testing.T) {
 		e, mark := e.in(t), rand.Text()
-		if e.prints("ok", "leave", mark); running(mark) > 0 {
+		e.prints("ok", "leave", mark)
+		if running(mark) > 0 {
 			t.Error("a process outlived its run")
 		}
 		ctx, cancel := context.WithCancel(t.Context())
@@ -159,7 +160,8 @@ func TestConfinement(t *testing.T) {
 			sandboxscan.LimitFileSpace: {"fill", "/home/user/big"}, sandboxscan.LimitTimeout: {"wait", ""},
 		} {
 			e := e.in(t)
-			if e.limits.Timeout = time.Minute; want == sandboxscan.LimitTimeout {
+			e.limits.Timeout = time.Minute
+			if want == sandboxscan.LimitTimeout {
 				e.limits.Timeout = 100 * time.Millisecond
 			}
 			if trace := e.run(args...); trace.End.Limit != want {

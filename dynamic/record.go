@@ -8,12 +8,11 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/memcap"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi"
-	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi/memfs"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/meter"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
-// record plays the world's script to a program and keeps all that comes back, and which functions it entered.
+// record runs a module in a world, and returns the trace and the functions that ran.
 func record(ctx context.Context, program *wasi.Program, world sandboxscan.World) (sandboxscan.Trace, meter.Functions, error) {
 	release, err := memcap.Admit(ctx, worlds.WithDefaults(world.Limits).Memory)
 	if err != nil {
@@ -53,24 +52,7 @@ func record(ctx context.Context, program *wasi.Program, world sandboxscan.World)
 	}
 	if conversation != nil {
 		trace.Conversation, trace.End = conversation, endOfServer(trace.End, conversation)
-		if home, err := outcome.Files.Lookup(worlds.Home(world)); err == nil && home != outcome.Files.Root() {
-			trace.Left = worlds.Changed(world, smallFiles(home, nil))
-		}
+		trace.Left = worlds.Changed(world, outcome.Files.SmallFiles(worlds.Home(world)))
 	}
 	return trace, outcome.Entered, nil
-}
-
-func smallFiles(n *memfs.Node, found []sandboxscan.File) []sandboxscan.File {
-	switch {
-	case len(found) == worlds.MostLeftFiles:
-	case n.IsDir():
-		for _, entry := range n.List()[2:] {
-			found = smallFiles(entry.Node, found)
-		}
-	case n.Device == nil && n.Size() <= worlds.MostLeftBytes:
-		content := make([]byte, n.Size())
-		n.ReadAt(content, 0)
-		found = append(found, sandboxscan.File{Path: n.Path(), Content: content})
-	}
-	return found
 }

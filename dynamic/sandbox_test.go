@@ -156,7 +156,8 @@ func TestTheSameWorldGivesTheSameTrace(t *testing.T) {
 	}
 	group.Wait()
 
-	if world.Seed++; traceOf(tool) == interpreted {
+	world.Seed++
+	if traceOf(tool) == interpreted {
 		t.Error("another seed gave the same trace")
 	}
 }

@@ -10,8 +10,9 @@ import (
 
 type runFunc = func(context.Context, sandboxscan.World) (sandboxscan.Trace, error)
 
-// withSecondGreeting starts a server again if the newest handshake ends it, as
-// it does some that expect initialize first. What it printed the first time is kept.
+// withSecondGreeting starts a server again, with an older handshake, if it died during
+// the newest one. Some servers exit unless their first message is initialize. What it
+// printed and did the first time is kept in the trace.
 func withSecondGreeting(run runFunc) runFunc {
 	return func(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
 		first, err := run(ctx, world)
@@ -31,7 +32,7 @@ func withSecondGreeting(run runFunc) runFunc {
 	}
 }
 
-// endOfServer does not hold a server's exit code against it, once we have hung up.
+// endOfServer returns how a server's run ended. An exit after we had finished counts as closed, whatever its code.
 func endOfServer(end sandboxscan.Ending, c *sandboxscan.Conversation) sandboxscan.Ending {
 	if c.Excess != "" {
 		return sandboxscan.Ending{Status: sandboxscan.Stopped, Limit: sandboxscan.LimitConversation}

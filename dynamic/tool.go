@@ -28,7 +28,8 @@ const (
 //
 // The module is checked and prepared by the first run, which returns an error
 // if it is malformed. Later runs reuse that work and share nothing else. To
-// compile it, the calling program is started again, and turned aside before main.
+// compile it, the calling program is started again as a child process, in which
+// an init function takes over before main.
 func NewTool(module []byte) sandboxscan.Tool {
 	return newTool(module, minInterpretedFuel+interpretedFuelPerByte*int64(len(module)), hotFuelPerByte)
 }
@@ -44,9 +45,19 @@ func newTool(module []byte, interpretedFuel int64, hotFuel uint64) sandboxscan.T
 	return tool
 }
 
-// A runner interprets a module until compiling its hot part, or all of it, would
-// have paid. A run has no effect outside its trace, so one that outgrows the
-// interpreter or the hot part is simply done again.
+// A runner chooses how to execute each run of a module. Every way gives the same
+// trace, so the choice is only about time. Compiling can take seconds, and most
+// runs are short, so it tries the cheapest way first:
+//
+//  1. The hot part, if there is one yet: only the functions that earlier runs
+//     entered, compiled. A run that calls any other function traps.
+//  2. The interpreter, which starts at once and runs slowly. All runs share one
+//     allowance of fuel for it, worth about the time that compiling would take.
+//  3. The whole module, compiled. It is used from then on once the allowance is
+//     spent, or the interpreter's small stack overflows.
+//
+// A run has no effect outside its trace, so when one way fails, the run is
+// simply done again in the next.
 type runner struct {
 	tool          sandboxscan.Tool
 	loading       sync.Once
@@ -61,7 +72,7 @@ type runner struct {
 	hot      hotPart
 }
 
-// load starts where earlier commands left off.
+// load meters the module once, and takes up the plan that an earlier scan left in the cache.
 func (r *runner) load(ctx context.Context) (*wasi.Module, error) {
 	// Apart from ctx, so that parsing is timed as the sandbox's work and not the detector's.
 	parsed, err := wasm.Parsed.Of(context.Background(), r.tool)
@@ -89,7 +100,7 @@ func (r *runner) run(ctx context.Context, world sandboxscan.World) (sandboxscan.
 	if err != nil {
 		return sandboxscan.Trace{}, err
 	}
-	// A tool that keeps leaving its hot part is better compiled whole.
+	// Compiling hot parts counts against the allowance, since a tool that keeps needing more is better compiled whole.
 	budget := r.interpretable.Load() - interpretedFuelPerByte*r.hot.compiled.Load()
 	if budget > 0 && module.MostLocals <= maxInterpretedLocals {
 		if trace, ran, err := r.hot.run(ctx, module, world); ran || err != nil {
@@ -127,10 +138,11 @@ func (r *runner) program(ctx context.Context, module *wasi.Module, engine wasi.E
 		return r.programs[engine], r.failures[engine]
 	}
 	defer timing.StartPreparing(ctx)()
-	if program, err = module.Prepare(ctx, engine); ctx.Err() == nil {
+	program, err = module.Prepare(ctx, engine)
+	if ctx.Err() == nil { // a cancelled attempt says nothing about the module
 		r.programs[engine], r.failures[engine] = program, err
 	}
-	if err == nil && engine == wasi.Compiler && !module.Plan().Whole {
+	if err == nil && engine == wasi.Compiler {
 		module.Remember(wasi.Plan{Whole: true})
 	}
 	return program, err

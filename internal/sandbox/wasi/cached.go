@@ -14,36 +14,38 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/wasm/meter"
 )
 
-// compile gives wazero a folder for the moment, which is the only way to hand it
-// machine code. It checks only a part of what it reads there, so the code comes
-// from the compiler's process, or from an entry of our cache that has been checked.
+// compile makes machine code of a binary, or takes it from our cache, where part tells it
+// from the module's other binaries. wazero loads machine code only from a folder, and
+// checks only some of it. So we use a new temporary folder, filled by the compiler's
+// process or from a cache entry whose checksum is right. An entry is the file's name,
+// a NUL byte and its content.
 func (m *Module) compile(ctx context.Context, binary []byte, part string) (*Program, error) {
+	compileHere := func() (*Program, error) { return m.prepare(ctx, wazero.NewRuntimeConfig(), binary) }
 	if len(binary) < smallestApart {
-		return m.prepare(ctx, wazero.NewRuntimeConfig(), binary)
+		return compileHere()
 	}
-	key := "compiled " + m.key + " " + part
 	folder, err := os.MkdirTemp("", "sandboxscan-")
 	if err != nil {
-		return m.prepare(ctx, wazero.NewRuntimeConfig(), binary)
+		return compileHere()
 	}
 	defer os.RemoveAll(folder)
 	store, err := wazero.NewCompilationCacheWithDir(folder)
 	if err != nil {
-		return m.prepare(ctx, wazero.NewRuntimeConfig(), binary)
+		return compileHere()
 	}
+	key := "compiled " + m.key + " " + part
 	name, code, wasKept := bytes.Cut(m.cache.Get(key), []byte{0})
 	restored := filepath.Join(folder, string(name))
 	if !wasKept {
 		if err := compileApart(ctx, binary, folder); err != nil {
 			return nil, err
 		}
-	} else if os.WriteFile(restored, code, 0o600) != nil {
+	} else if err := os.WriteFile(restored, code, 0o600); err != nil {
 		os.Remove(restored)
 	}
 	program, err := m.prepare(ctx, wazero.NewRuntimeConfig().WithCompilationCache(store), binary)
 	if err != nil {
-		// The fault may be the folder's, as on a full disk.
-		return m.prepare(ctx, wazero.NewRuntimeConfig(), binary)
+		return compileHere() // the fault may be the folder's, as on a full disk
 	}
 	// There is a new file if the entry was missing, or was for another processor.
 	written, _ := fs.Glob(os.DirFS(folder), "*/*")
@@ -58,24 +60,28 @@ func (m *Module) compile(ctx context.Context, binary []byte, part string) (*Prog
 	return program, nil
 }
 
-// A Plan is what earlier commands found worth compiling: all of a module, or some of its functions.
+// A Plan is what earlier scans of a module found worth compiling: all of a module, or some of its functions.
 type Plan struct {
 	Whole     bool
 	Functions meter.Functions
 }
 
-// Plan returns the last one that was remembered, or the zero Plan.
+// Plan returns the plan that was last remembered, or the zero Plan.
 func (m *Module) Plan() (plan Plan) {
-	if gob.NewDecoder(bytes.NewReader(m.cache.Get("plan "+m.key))).Decode(&plan) != nil {
+	if err := gob.NewDecoder(bytes.NewReader(m.cache.Get("plan " + m.key))).Decode(&plan); err != nil {
 		return Plan{}
 	}
 	return plan
 }
 
-// Remember is for a module that has been validated whole.
+// Remember stores a plan in the cache, unless the plan there is to compile the whole module.
+// The module must have been validated whole, since a later scan may check only the plan's functions.
 func (m *Module) Remember(plan Plan) {
+	if m.cache == nil || m.Plan().Whole {
+		return
+	}
 	var encoded bytes.Buffer
-	if m.cache != nil && gob.NewEncoder(&encoded).Encode(plan) == nil {
+	if err := gob.NewEncoder(&encoded).Encode(plan); err == nil {
 		m.cache.Put("plan "+m.key, encoded.Bytes())
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 const (
 	realtimeClock = 0
-	lastClock     = 3 // after the monotonic one and two of CPU time
+	lastClock     = 3 // 1 is the monotonic clock, and 2 and 3 count CPU time
 
 	// uptime is where the other clocks start. Go's runtime refuses zero.
 	uptime = time.Hour
@@ -24,12 +24,19 @@ const (
 	slowestPace = time.Minute
 )
 
-// A clock with no pace moves only while the tool waits. One that moves with the
-// work done lets that change the times that a tool prints.
+// A clock is the virtual clock of a scan. It never looks at the real time, so a
+// run repeats exactly. It moves in three ways:
+//
+//   - A sleep adds its length at once.
+//   - A tool that waits by reading the clock in a tight loop would never end, so
+//     after spinReads such reads each further one adds waitStep.
+//   - With a pace, it also moves by that much for each million fuel used. That is
+//     not the default, because the work done on a secret would then change
+//     every time that the tool prints.
 type clock struct {
 	start time.Time
 	pace  time.Duration
-	// elapsed is the time spent waiting, and worked that spent otherwise, as of the last read.
+	// elapsed is the time spent waiting. worked is what the pace had added at the last read.
 	elapsed, worked time.Duration
 
 	reads spinCounter
@@ -39,7 +46,7 @@ func newClock(start time.Time, pace time.Duration) (clock, error) {
 	if start.IsZero() {
 		start = worlds.DefaultStart
 	}
-	// Later, the longest sleep would overflow a count of nanoseconds.
+	// From a later start, the longest sleep would overflow a count of nanoseconds.
 	if start.Unix() < 0 || start.Year() > 2150 {
 		return clock{}, fmt.Errorf("invalid world: the clock is at %s, and must be in the years 1970 to 2150", start.Format(time.DateOnly))
 	}
@@ -66,9 +73,7 @@ func (c *clock) sleep(nanoseconds uint64) {
 func (c *clock) move(fuelUsed uint64) {
 	const year = 365 * 24 * time.Hour
 	c.worked = time.Duration(min(float64(year), float64(fuelUsed)*float64(c.pace)/1e6))
-	if c.stalls(fuelUsed) {
+	if reads := c.reads.count(fuelUsed, spinGap); reads > spinReads {
 		c.sleep(uint64(waitStep))
 	}
 }
-
-func (c *clock) stalls(fuelUsed uint64) bool { return c.reads.count(fuelUsed, spinGap) > spinReads }

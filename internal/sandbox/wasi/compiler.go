@@ -27,7 +27,7 @@ import (
 // in a process of its own: this very program, started again under another name.
 const (
 	compilerName = "sandboxscan-compile"
-	// smallestApart is the size of a binary from which that is worth its cost.
+	// smallestApart is the size from which a binary gets that process. A smaller one cannot cost much.
 	smallestApart = 4 << 10
 	// exitTooCostly is that process's code for passing its limit on memory.
 	exitTooCostly = 9
@@ -44,7 +44,8 @@ func compileLimits(size int) (memory uint64, cpu time.Duration) {
 	return 512<<20 + 64*uint64(size), 5*time.Second + time.Duration(size)*20*time.Microsecond
 }
 
-// runCompiler leaves the machine code of its input in a folder. What is invalid is for our starter to find again.
+// runCompiler is that process. It compiles its input, and leaves the machine code in a
+// folder. If the module is invalid it just exits with 1, and its parent finds out why.
 func runCompiler(folder string) int {
 	binary, err := io.ReadAll(os.Stdin)
 	store, unusable := wazero.NewCompilationCacheWithDir(folder)
@@ -56,7 +57,7 @@ func runCompiler(folder string) int {
 	debug.SetGCPercent(400)
 	debug.SetMemoryLimit(int64(memory) * 3 / 4)
 	go exitAbove(memory)
-	// Only this process has workers, since nothing can recover a panic in one.
+	// Only this process compiles in parallel, since a panic in one of wazero's workers cannot be recovered.
 	ctx := experimental.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0))
 	if _, err := compile(ctx, newRuntime(ctx, wazero.NewRuntimeConfig().WithCompilationCache(store)), binary); err != nil {
 		return 1
@@ -67,13 +68,15 @@ func runCompiler(folder string) int {
 func exitAbove(memory uint64) {
 	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 	for range time.Tick(20 * time.Millisecond) {
-		if metrics.Read(heap); heap[0].Value.Uint64() > memory {
+		metrics.Read(heap)
+		if heap[0].Value.Uint64() > memory {
 			os.Exit(exitTooCostly)
 		}
 	}
 }
 
-// compileApart returns an error only if the module is too costly. After any other failure, we compile it ourselves.
+// compileApart runs that process, and returns an error only if the module is too
+// costly. After any other failure the folder is empty, and the caller compiles the module itself.
 func compileApart(ctx context.Context, binary []byte, folder string) error {
 	const slowestMachine = 10
 	self, err := os.Executable()
@@ -85,8 +88,10 @@ func compileApart(ctx context.Context, binary []byte, folder string) error {
 	defer cancel()
 	cmd := child.Command(limited, self, folder)
 	cmd.Args[0], cmd.Stdin = compilerName, bytes.NewReader(binary)
-	// Code 2 is that of Go's runtime, out of memory or of stack. A signal is the kernel's limit, or ours.
-	if exit, ended := errors.AsType[*exec.ExitError](cmd.Run()); ctx.Err() == nil && ended && exit.ExitCode() != 1 || limited.Err() != nil {
+	exit, failed := errors.AsType[*exec.ExitError](cmd.Run())
+	// Any code but 1 is a limit: exitTooCostly, 2 from Go's runtime when it is out of memory or stack, or a signal.
+	passedLimit := failed && exit.ExitCode() != 1
+	if passedLimit || limited.Err() != nil {
 		return cmp.Or(ctx.Err(), wasm.Unsupported(
 			fmt.Sprintf("compiling the module takes over %s or %s, which are the limits for its size", cpu.Round(time.Second), humanize.IBytes(memory)),
 			"build it with optimisation, or scan it with a static detector"))

@@ -61,6 +61,16 @@ func onFD(run func(*process, *descriptor, *call) errno) func(*process, *call) er
 	}
 }
 
+// onSeekable is onFD for a call that uses a position in the file, which a stream lacks.
+func onSeekable(run func(*process, *descriptor, *call) errno) func(*process, *call) errno {
+	return onFD(func(p *process, d *descriptor, c *call) errno {
+		if d.stream != nil {
+			return eSPipe
+		}
+		return run(p, d, c)
+	})
+}
+
 func nothingToDo(*process, *descriptor, *call) errno { return success }
 
 func (d *descriptor) kind() vfs.Kind {

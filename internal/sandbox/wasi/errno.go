@@ -9,7 +9,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi/vfs"
 )
 
-// An errno is a result of a WASI call. Those that we use are below.
+// An errno is a result of a WASI call. Only the values that we return are named.
 type errno uint16
 
 const (
@@ -52,19 +52,7 @@ var errnoNames = map[errno]string{
 
 func (e errno) Error() string { return errnoNames[e] }
 
-var fileErrnos = map[error]errno{
-	vfs.ErrNotGranted: eNoEnt,
-	vfs.ErrReadOnly:   eAcces,
-	vfs.ErrNotExist:   eNoEnt,
-	vfs.ErrExist:      eExist,
-	vfs.ErrNotDir:     eNotDir,
-	vfs.ErrIsDir:      eIsDir,
-	vfs.ErrNotEmpty:   eNotEmpty,
-	vfs.ErrInvalid:    eInval,
-	errNoNetwork:      eAcces,
-}
-
-var hostErrnos = map[syscall.Errno]errno{
+var systemErrnos = map[syscall.Errno]errno{
 	syscall.EACCES: eAcces, syscall.EBUSY: eBusy, syscall.EDQUOT: eDQuot, syscall.EEXIST: eExist, syscall.EFBIG: eFBig,
 	syscall.EILSEQ: eIlSeq, syscall.EINVAL: eInval, syscall.EISDIR: eIsDir, syscall.ELOOP: eLoop, syscall.EMFILE: eMFile,
 	syscall.ENAMETOOLONG: eNameLong, syscall.ENFILE: eNFile, syscall.ENOENT: eNoEnt, syscall.ENOSPC: eNoSpc,
@@ -87,15 +75,14 @@ func (p *process) errno(err error) errno {
 		panic(stoppedBy(sandboxscan.LimitFileSpace))
 	case isDenial(err) && !p.ordinary:
 		return eNotCapable
+	case err == vfs.ErrNotGranted:
+		return eNoEnt
+	case isDenial(err):
+		return eAcces
 	}
 	if code, ok := errors.AsType[errno](err); ok {
 		return code
 	}
-	if cause, ok := errors.AsType[syscall.Errno](err); ok {
-		return cmp.Or(hostErrnos[cause], eIO)
-	}
-	if code, ok := fileErrnos[err]; ok {
-		return code
-	}
-	return eIO
+	cause, _ := errors.AsType[syscall.Errno](err)
+	return cmp.Or(systemErrnos[cause], eIO)
 }

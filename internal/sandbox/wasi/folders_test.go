@@ -237,7 +237,8 @@ func TestUnusableGrantIsAnError(t *testing.T) {
 	host.must(syscall.Mkfifo(host.at("fifo"), 0o600))
 	for _, rule := range []string{"ro @/missing", "ro @/fifo", "ro relative", "hide relative"} {
 		s := serve(t, ordinary, host.live("ro @", rule))
-		if <-s.done; s.err == nil || !strings.Contains(s.err.Error(), host.expand(strings.Fields(rule)[1])) {
+		<-s.done
+		if s.err == nil || !strings.Contains(s.err.Error(), host.expand(strings.Fields(rule)[1])) {
 			t.Errorf("%s gave the error %v", rule, s.err)
 		}
 	}

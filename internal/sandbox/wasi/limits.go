@@ -36,7 +36,8 @@ func (p *process) growTable(added, size, declaredMax uint32) {
 	if uint64(size)+uint64(added) > uint64(declaredMax) {
 		return // the instruction fails, as the module asked
 	}
-	if p.entries += uint64(added); p.entries > maxTableEntries {
+	p.entries += uint64(added)
+	if p.entries > maxTableEntries {
 		panic(stoppedBy(sandboxscan.LimitTable))
 	}
 	p.spend(uint64(added))
@@ -46,7 +47,7 @@ func (p *process) fuelUsed() uint64 {
 	if p.tank == nil {
 		return 0
 	}
-	return p.issued - p.tank.Get() // which adds, when the tank is below zero
+	return p.issued - p.tank.Get() // a tank below zero wraps around, which makes this an addition
 }
 
 // spend charges for the host's work, before it is done.
@@ -60,6 +61,8 @@ func (p *process) spend(fuel uint64) {
 
 func (p *process) spendOnBytes(n uint64) { p.spend(n / meter.BytesPerUnit) }
 
+// refuel is called when the tank runs out. The fuel is handed out in small
+// fills, so that even a tool that makes no host call comes here and can be stopped.
 func (p *process) refuel() {
 	used := p.fuelUsed()
 	if used > p.limits.Fuel {
@@ -91,7 +94,8 @@ func (s outputStream) Write(data []byte) (int, error) {
 }
 
 func (p *process) countOutput(bytes int) {
-	if p.output += uint64(bytes); p.output > p.limits.Output {
+	p.output += uint64(bytes)
+	if p.output > p.limits.Output {
 		panic(stoppedBy(sandboxscan.LimitOutput))
 	}
 }

@@ -21,7 +21,8 @@ func readAhead(ctx context.Context, from io.Reader) *liveInput {
 	return in
 }
 
-// pump needs only two buffers, as a chunk is taken only once the last is used up.
+// pump reads into two buffers in turn. That is enough, because the tool takes a
+// new chunk only when it has used up the one before.
 func (in *liveInput) pump(ctx context.Context, from io.Reader) {
 	defer close(in.chunks)
 	buffer, lent := make([]byte, chunkSize), make([]byte, chunkSize)

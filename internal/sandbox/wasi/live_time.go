@@ -1,16 +1,15 @@
 package wasi
 
 import (
-	"context"
 	"math"
 	"time"
 
 	"github.com/sandboxscan/sandboxscan"
 )
 
-// A tool that spins does not say when its next timer is due. So after
-// freeSpins, each pause is a step longer than the last, up to a lateness that
-// a timer can bear. Input ends a pause at once.
+// A tool that waits by trying again and again does not say how long it wants to
+// wait. After freeSpins tries, we pause it on each, for one pauseStep longer every
+// time, up to a delay that its timers can bear. Input ends a pause at once.
 const (
 	freeSpins    = 100
 	pauseStep    = 20 * time.Microsecond
@@ -22,19 +21,30 @@ const retryGap = 20_000
 
 // liveTime is the timeline of a server, whose waits are real.
 type liveTime struct {
-	liveClock
+	started time.Time
+	// virtual, if set, is the clock that the tool reads in place of the real one.
+	virtual   *clock
 	cancelled <-chan struct{}
 	input     *liveInput
 	timer     *time.Timer
 	retries   spinCounter
 }
 
-func newLiveTime(ctx context.Context, clock liveClock, input *liveInput) *liveTime {
-	return &liveTime{liveClock: clock, cancelled: ctx.Done(), input: input, timer: time.NewTimer(math.MaxInt64)}
+func (t *liveTime) read(id uint32) uint64 {
+	switch {
+	case t.virtual != nil:
+		return t.virtual.read(id)
+	case id == realtimeClock:
+		return uint64(time.Now().UnixNano())
+	}
+	return uint64(uptime + time.Since(t.started))
 }
 
 func (t *liveTime) move(fuelUsed uint64) {
-	if t.stalls(fuelUsed) {
+	if t.virtual == nil {
+		return
+	}
+	if reads := t.virtual.reads.count(fuelUsed, spinGap); reads > spinReads {
 		t.idle(uint64(waitStep), false)
 	}
 }
@@ -58,7 +68,9 @@ func (t *liveTime) idle(nanoseconds uint64, forInput bool) (waited uint64) {
 		t.input.accept(chunk, more)
 		return 0
 	case <-timeout:
-		t.timedOut(time.Duration(nanoseconds))
+		if t.virtual != nil {
+			t.virtual.elapsed += time.Duration(nanoseconds)
+		}
 		return nanoseconds
 	case <-t.cancelled:
 		panic(halt{sandboxscan.Ending{Status: sandboxscan.Closed}})
@@ -73,7 +85,7 @@ func (t *liveTime) yield(fuelUsed uint64) {
 	}
 	pause := min(time.Duration(steps)*pauseStep, longestPause)
 	// Input that the tool leaves unread is not what it waits for.
-	if t.idle(uint64(pause), !t.input.ready()) == 0 {
+	if waited := t.idle(uint64(pause), !t.input.ready()); waited == 0 {
 		t.retries.spins = 0
 	}
 }

@@ -7,13 +7,14 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 )
 
-// A Lockstep is an input whose writer acts only while the tool is idle, on the
-// tool's clock. So a conversation repeats exactly.
+// A Lockstep is a standard input whose writer takes turns with the tool: it acts
+// only while the tool waits, and goes by the tool's virtual clock. Nothing then
+// depends on how threads are scheduled, so a conversation repeats exactly.
 type Lockstep interface {
 	io.Reader
 	// Ready reports whether there is something to read, or the end of the input.
 	Ready() bool
-	// Turn lets the writer act, and returns the time of its next turn.
+	// Turn lets the writer act, and returns when it next wants a turn, or false if it is done.
 	Turn(now time.Duration) (next time.Duration, more bool)
 }
 
@@ -25,6 +26,8 @@ type virtualTime struct {
 	refusedAt uint64
 }
 
+// idle gives the peer a turn, and moves the clock on to the peer's next turn or
+// the end of the wait, whichever is first. It repeats that until the wait is over.
 func (t *virtualTime) idle(nanoseconds uint64, forInput bool) (waited uint64) {
 	if t.peer == nil {
 		t.sleep(nanoseconds)
@@ -49,7 +52,8 @@ func (t *virtualTime) yield(uint64) { t.idle(uint64(waitStep), false) }
 
 func (t *virtualTime) inputReady() bool { return t.peer.Ready() }
 
-// awaitRead takes a tool that blocks in the read for idle, and so one that does little but try again.
+// awaitRead counts a blocking read as waiting. A non-blocking read counts as a
+// short wait only if the tool has done little since its last read found nothing.
 func (t *virtualTime) awaitRead(nonblocking bool, fuelUsed uint64) bool {
 	switch {
 	case t.peer.Ready():

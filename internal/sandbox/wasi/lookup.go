@@ -12,6 +12,7 @@ const (
 
 // lookUp notes the name of a variable that the tool asks its library for. It
 // never traps and costs no fuel, so the run is the same as without it.
+// The address is that of a C string or, in Go, of the stack frame that holds the argument.
 func (p *process) lookUp(address uint32, inGo bool) {
 	at := func(address, size uint64) []byte {
 		rest := p.memory.data[min(address, uint64(len(p.memory.data))):]
@@ -26,7 +27,7 @@ func (p *process) lookUp(address uint32, inGo bool) {
 		}
 		name = at(le.Uint64(header), min(longestName, le.Uint64(header[8:])))
 	}
-	if len(name) > 0 && len(p.lookedUp) < mostLookUps && !slices.Contains(p.lookedUp, string(name)) {
-		p.lookedUp = append(p.lookedUp, string(name))
+	if len(name) > 0 && len(p.outcome.LookedUp) < mostLookUps && !slices.Contains(p.outcome.LookedUp, string(name)) {
+		p.outcome.LookedUp = append(p.outcome.LookedUp, string(name))
 	}
 }

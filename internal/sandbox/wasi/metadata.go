@@ -105,7 +105,8 @@ func (p *process) fdReaddir(d *descriptor, c *call) errno {
 	buffer, cookie := p.memory.slice(c.u32(1), uint64(c.u32(2))), c.args[3]
 	if cookie == 0 || d.listing == nil {
 		var err error
-		if d.listing, err = d.file.List(); err != nil {
+		d.listing, err = d.file.List()
+		if err != nil {
 			return p.errno(err)
 		}
 		p.spend(uint64(len(d.listing)) * fuelPerEntry)

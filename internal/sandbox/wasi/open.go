@@ -21,13 +21,15 @@ func (p *process) pathOpen(c *call) errno {
 	}
 	var fd uint32
 	code := p.onPath(c, kind, 2, func(name string) (err error) {
-		if fd, err = p.freeDescriptor(); err != nil {
+		fd, err = p.freeDescriptor()
+		if err != nil {
 			return err
 		}
 		if mode.Create && mode.Folder {
 			return eInval
 		}
-		if d.file, err = p.files.Open(name, mode); err == nil {
+		d.file, err = p.files.Open(name, mode)
+		if err == nil {
 			d.stream, p.descriptors[fd] = d.file.Stream(), d
 		}
 		return err

@@ -121,7 +121,7 @@ func (p *process) pathRename(c *call) errno {
 	return p.errno(err)
 }
 
-// recordRenameEnd lays a denial only on the path that caused it.
+// recordRenameEnd records one of a rename's two paths. Only the path that caused a denial is marked as denied.
 func (p *process) recordRenameEnd(c *call, name string, err error) {
 	if isDenial(err) && !isDenial(p.files.CheckChange(name)) {
 		err = p.errno(err)
@@ -140,7 +140,7 @@ func (p *process) pathSymlink(c *call) errno {
 	return p.refuseLink(c, link, join(path.Dir(link), p.text(c, 0)), err)
 }
 
-// refuseLink also records a read of the target, which is what a link is for.
+// refuseLink records a write of the link, and also a read of its target, since a link is a way to read that.
 func (p *process) refuseLink(c *call, link, target string, err error) errno {
 	_, targetErr := p.files.Stat(target)
 	p.record(c, sandboxscan.EventRead, target, cmp.Or[error](targetErr, eNotSup))

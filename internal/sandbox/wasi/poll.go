@@ -1,8 +1,6 @@
 package wasi
 
-import (
-	"slices"
-)
+import "slices"
 
 const (
 	subscriptionSize = 48
@@ -15,7 +13,7 @@ const (
 )
 
 // pollOneoff idles until the first time-out or input. A descriptor is always
-// ready, but for an awaited input.
+// ready, unless it is an awaitedInput.
 func (p *process) pollOneoff(c *call) errno {
 	count := uint64(c.u32(2))
 	if count == 0 {

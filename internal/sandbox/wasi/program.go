@@ -7,6 +7,12 @@
 // The host functions are our own rather than wazero's. The sandbox has to see
 // each call's arguments, price it, bound it, and choose its answer, which
 // leaves nothing of wazero's to wrap.
+//
+// Files are in the packages below this one:
+//
+//   - vfs is the interface through which the WASI calls reach any file.
+//   - memfs holds a world's files in memory. A scan has no others.
+//   - hostfs lays the host's real folders over those, for a server under the guard.
 package wasi
 
 import (
@@ -31,7 +37,7 @@ type Module struct {
 	*wasm.Module
 	metered *meter.Module
 	imports map[string]hostFunction
-	// cache may be nil. Key names the metered module in it.
+	// cache may be nil. key is the part of its entries' names that stands for this module.
 	cache *cache.Cache
 	key   string
 }
@@ -42,18 +48,18 @@ func Load(ctx context.Context, parsed *wasm.Module, probing meter.Probing) (m *M
 	if m.cache != nil {
 		m.key = digest.Of(parsed.File) + " " + string(probing)
 	}
-	if m.metered = meter.Decode(m.cache.Get("metered " + m.key)); m.metered == nil {
-		if m.metered, err = meter.Rewrite(parsed, probing); err != nil {
+	m.metered = meter.Decode(m.cache.Get("metered " + m.key))
+	if m.metered == nil {
+		m.metered, err = meter.Rewrite(parsed, probing)
+		if err != nil {
 			return nil, err
 		}
 		if m.cache != nil {
 			m.cache.Put("metered "+m.key, m.metered.Encode())
 		}
 	}
-	if m.imports, err = link(parsed); err != nil {
-		return nil, err
-	}
-	return m, nil
+	m.imports, err = link(parsed)
+	return m, err
 }
 
 // An Engine is a way of executing code.
@@ -84,7 +90,7 @@ func (m *Module) Prepare(ctx context.Context, engine Engine) (*Program, error) {
 	return m.compile(ctx, m.metered.Whole(), "whole")
 }
 
-// CompileOnly compiles some functions, and makes the others trap. It validates only those.
+// CompileOnly compiles some functions, and makes the others trap. It validates only the ones that it compiles.
 func (m *Module) CompileOnly(ctx context.Context, functions meter.Functions) (*Program, error) {
 	return m.compile(ctx, m.metered.Only(functions), fmt.Sprint(functions))
 }

@@ -35,7 +35,7 @@ type Outcome struct {
 	Fuel     uint64
 	Coverage *sandboxscan.Coverage
 	LookedUp []string
-	// Entered is for choosing what to compile.
+	// Entered is the functions that ran, from which a caller can choose what to compile.
 	Entered meter.Functions
 	// Files are as the tool left them.
 	Files *memfs.FS
@@ -47,7 +47,7 @@ type process struct {
 	streams  Streams
 	limits   sandboxscan.Limits
 	deadline time.Time
-	ordinary bool
+	ordinary bool // see [sandboxscan.World.Ordinary]
 
 	args, environ []string
 	time          timeline
@@ -56,26 +56,28 @@ type process struct {
 	files         vfs.Tree  // all that the tool sees
 	descriptors   []*descriptor
 
-	memory   linearMemory
-	tank     api.MutableGlobal
-	issued   uint64 // all the fuel put in the tank so far
-	entries  uint64 // in all tables
-	output   uint64
-	current  call
-	coverage *sandboxscan.Coverage
-	lookedUp []string
-	entered  meter.Functions
+	memory  linearMemory
+	tank    api.MutableGlobal // the fuel that the metered code counts down
+	issued  uint64            // all the fuel put in the tank so far
+	entries uint64            // in all tables
+	output  uint64            // bytes so far
+	current call
+	outcome Outcome // filled in as the run goes
 }
 
 // Run runs the program to its end with what the world grants. The world's
 // script is the caller's to play, through the streams.
 func (prog *Program) Run(ctx context.Context, world sandboxscan.World, streams Streams) (Outcome, error) {
-	around, err := simulate(world, streams.Stdin)
+	clock, err := newClock(world.Clock, world.Pace)
 	if err != nil {
 		return Outcome{}, err
 	}
-	p, err := newProcess(ctx, world, streams, around)
-	if err != nil {
+	peer, inLockstep := streams.Stdin.(Lockstep)
+	if inLockstep {
+		streams.Stdin = awaitedInput{peer}
+	}
+	p := &process{ctx: ctx, streams: streams, time: &virtualTime{clock: clock, peer: peer}, random: seeded(world.Seed)}
+	if err := p.enter(world); err != nil {
 		return Outcome{}, err
 	}
 	if err := p.mount(p.scratch); err != nil {
@@ -85,17 +87,19 @@ func (prog *Program) Run(ctx context.Context, world sandboxscan.World, streams S
 	if err := ctx.Err(); err != nil {
 		return Outcome{}, err
 	}
-	end, err := p.ending(prog.module, failure)
-	return Outcome{End: end, Fuel: min(p.fuelUsed(), p.limits.Fuel), Coverage: p.coverage, LookedUp: p.lookedUp, Entered: p.entered, Files: p.scratch}, err
+	p.outcome.Fuel, p.outcome.Files = min(p.fuelUsed(), p.limits.Fuel), p.scratch
+	p.outcome.End, err = p.ending(prog.module, failure)
+	return p.outcome, err
 }
 
+// execute returns whatever ended the run, for ending to interpret.
 func (p *process) execute(prog *Program) error {
 	if limit, exceeded := p.admit(prog.module); exceeded {
 		return stoppedBy(limit)
 	}
 	ctx := experimental.WithMemoryAllocator(context.WithValue(p.ctx, processKey{}, p), &p.memory)
 	defer p.memory.Free() // which wazero does not do if instantiating fails
-	// wazero's own random source is never read, and is slow to seed.
+	// wazero never reads the random source, but would spend time seeding its own.
 	config := wazero.NewModuleConfig().WithName("").WithStartFunctions().WithRandSource(p.random)
 	instance, err := prog.runtime.InstantiateModule(ctx, prog.compiled, config)
 	if err != nil {
@@ -122,18 +126,21 @@ func (p *process) execute(prog *Program) error {
 	return nil
 }
 
+// readCoverage reads the meter's probes, through a function that the meter added to the module.
 func (p *process) readCoverage(ctx context.Context, metered *meter.Module, instance api.Module) {
 	read, stack := instance.ExportedFunction(metered.ReadProbes), []uint64{0}
 	var err error
 	set := func(first int) uint64 {
 		stack[0] = uint64(first)
-		if err = cmp.Or(err, read.CallWithStack(ctx, stack)); err != nil {
+		err = cmp.Or(err, read.CallWithStack(ctx, stack))
+		if err != nil {
 			return 0
 		}
 		return stack[0]
 	}
-	if coverage, entered := metered.Coverage(set), metered.Entered(set); err == nil {
-		p.coverage, p.entered = coverage, entered
+	coverage, entered := metered.Coverage(set), metered.Entered(set)
+	if err == nil {
+		p.outcome.Coverage, p.outcome.Entered = coverage, entered
 	}
 }
 
@@ -152,7 +159,7 @@ func (p *process) ending(m *Module, failure error) (sandboxscan.Ending, error) {
 	h, halted := errors.AsType[halt](failure)
 	switch {
 	case p.fuelUsed() > p.limits.Fuel:
-		// The tool ran dry after its last check, so the rest does not count.
+		// The fuel ran out after the tool's last check of it, so how the run ended after that does not count.
 		end = stoppedBy(sandboxscan.LimitFuel).end
 	case failure == nil:
 	case halted:

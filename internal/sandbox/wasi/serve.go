@@ -18,8 +18,9 @@ type Live struct {
 	Folders []sandboxscan.Folder
 	// Hide are paths of the host that are never shown, even inside those folders.
 	Hide []string
-	// Repeatable takes randomness from the world's seed, and starts the clock at
-	// the world's. It then moves only by the time-outs that ran out.
+	// Repeatable takes randomness from the world's seed, and starts the clock at the
+	// world's time. The clock then moves only by waits that ran their full length,
+	// so it does not show how long input took to come.
 	Repeatable bool
 }
 
@@ -32,13 +33,19 @@ type Live struct {
 func (prog *Program) Serve(ctx context.Context, world sandboxscan.World, live Live) (sandboxscan.Ending, error) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	around, err := live.surroundings(ctx, world)
-	if err != nil {
-		return sandboxscan.Ending{}, err
+	waits := &liveTime{started: time.Now(), cancelled: ctx.Done(), timer: time.NewTimer(math.MaxInt64)}
+	p := &process{ctx: ctx, streams: live.Streams, time: waits, random: rand.Reader}
+	if live.Repeatable {
+		virtual, err := newClock(world.Clock, 0)
+		if err != nil {
+			return sandboxscan.Ending{}, err
+		}
+		waits.virtual, p.random = &virtual, seeded(world.Seed)
 	}
+	waits.input = readAhead(ctx, live.Stdin)
+	p.streams.Stdin = awaitedInput{waits.input}
 	world.Limits.Fuel, world.Limits.Output, world.Limits.Timeout = math.MaxUint64, math.MaxUint64, math.MaxInt64
-	p, err := newProcess(ctx, world, live.Streams, around)
-	if err != nil {
+	if err := p.enter(world); err != nil {
 		return sandboxscan.Ending{}, err
 	}
 	files, err := hostfs.Mount(p.scratch, live.Folders, live.Hide)
@@ -55,17 +62,4 @@ func (prog *Program) Serve(ctx context.Context, world sandboxscan.World, live Li
 		return sandboxscan.Ending{Status: sandboxscan.Closed}, nil
 	}
 	return p.ending(prog.module, failure)
-}
-
-func (live Live) surroundings(ctx context.Context, world sandboxscan.World) (surroundings, error) {
-	clock, random := liveClock(realClock{time.Now()}), rand.Reader
-	if live.Repeatable {
-		start, err := newClock(world.Clock, 0)
-		if err != nil {
-			return surroundings{}, err
-		}
-		clock, random = &repeatableClock{start}, seeded(world.Seed)
-	}
-	input := readAhead(ctx, live.Stdin)
-	return surroundings{time: newLiveTime(ctx, clock, input), random: random, stdin: awaitedInput{input}}, nil
 }

@@ -121,7 +121,8 @@ func (s *server) expect(script string) {
 
 func (s *server) expectEnd(want sandboxscan.Ending) {
 	s.t.Helper()
-	if <-s.done; s.err != nil || s.ending != want {
+	<-s.done
+	if s.err != nil || s.ending != want {
 		s.t.Errorf("the server %s with the error %v, want: %s", s.ending, s.err, want)
 	}
 }

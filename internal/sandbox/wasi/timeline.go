@@ -7,20 +7,22 @@ import (
 
 const forever = math.MaxUint64
 
-// A timeline tells a tool the time, and does its waiting. It is given the fuel
-// used so far, to tell a tool that works from one that only tries again.
+// A timeline tells a tool the time, and does its waiting. There are two: virtualTime
+// for a scan, and liveTime for a server. Some methods take the fuel used so far, to
+// tell a tool that is working from a tool that only keeps trying again.
 type timeline interface {
 	// read returns the nanoseconds on one of the clocks.
 	read(id uint32) uint64
 	// move comes before each read of a clock by the tool itself.
 	move(fuelUsed uint64)
-	// idle lets time pass, or less of it if input comes and is waited for.
-	// Time-outs no longer than waited have run out.
+	// idle lets time pass, and with forInput returns early when input comes.
+	// The caller treats each time-out of at most waited as run out.
 	idle(nanoseconds uint64, forInput bool) (waited uint64)
+	// yield is the tool's sched_yield.
 	yield(fuelUsed uint64)
 	// inputReady reports whether an awaitedInput has something to read, or has ended.
 	inputReady() bool
-	// awaitRead is inputReady for a tool that is reading.
+	// awaitRead does the waiting for a read of that input, and then reports whether it is ready.
 	awaitRead(nonblocking bool, fuelUsed uint64) bool
 }
 
@@ -43,7 +45,8 @@ type spinCounter struct {
 }
 
 func (s *spinCounter) count(fuelUsed, gap uint64) int {
-	if s.spins++; fuelUsed-s.lastAt >= gap {
+	s.spins++
+	if fuelUsed-s.lastAt >= gap {
 		s.spins = 0
 	}
 	s.lastAt = fuelUsed

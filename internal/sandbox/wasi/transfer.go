@@ -32,17 +32,11 @@ func (p *process) fdWrite(d *descriptor, c *call) errno {
 }
 
 func (p *process) fdPread(d *descriptor, c *call) errno {
-	if d.stream != nil {
-		return eSPipe
-	}
 	offset := c.args[3]
 	return p.transfer(c, c.u32(4), func(buffer []byte) (int, error) { return d.read(buffer, &offset) })
 }
 
 func (p *process) fdPwrite(d *descriptor, c *call) errno {
-	if d.stream != nil {
-		return eSPipe
-	}
 	offset := c.args[3]
 	return p.transfer(c, c.u32(4), func(data []byte) (int, error) { return p.write(d, data, &offset) })
 }
@@ -60,8 +54,9 @@ func (p *process) transfer(c *call, totalAt uint32, move func([]byte) (int, erro
 		n, err := move(buffer)
 		total += uint32(n)
 		if err != nil && err != io.EOF {
-			// The tool must hear of the bytes that did move, as when a disk fills.
-			if code := p.errno(err); total == 0 {
+			code := p.errno(err) // which may end the run
+			// If some bytes did move, as before a disk filled, the tool is told of those instead.
+			if total == 0 {
 				return code
 			}
 		}
@@ -103,16 +98,13 @@ func (p *process) write(d *descriptor, data []byte, offset *uint64) (int, error)
 	}
 	n, err := d.file.WriteAt(data, *offset)
 	if n > 0 {
-		p.spendOnBytes(*offset - min(*offset, before.Size)) // on the gap
+		p.spendOnBytes(*offset - min(*offset, before.Size)) // for the zeros between the old end and the data
 	}
 	*offset += uint64(n)
 	return n, err
 }
 
 func (p *process) fdSeek(d *descriptor, c *call) errno {
-	if d.stream != nil {
-		return eSPipe
-	}
 	target := int64(c.args[1])
 	switch c.u32(2) {
 	case io.SeekStart:
@@ -136,9 +128,6 @@ func (p *process) fdSeek(d *descriptor, c *call) errno {
 }
 
 func (p *process) fdTell(d *descriptor, c *call) errno {
-	if d.stream != nil {
-		return eSPipe
-	}
 	p.memory.putU64(c.u32(1), d.offset)
 	return success
 }

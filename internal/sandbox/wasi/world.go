@@ -1,10 +1,11 @@
 package wasi
 
 import (
-	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"path"
 	"slices"
 	"strings"
@@ -19,34 +20,31 @@ import (
 // programName is the same for every tool, so that a file's name cannot change a trace.
 const programName = "tool"
 
-func newProcess(ctx context.Context, world sandboxscan.World, streams Streams, around surroundings) (*process, error) {
-	limits := worlds.WithDefaults(world.Limits)
-	p := &process{
-		ctx:      ctx,
-		streams:  streams,
-		limits:   limits,
-		deadline: time.Now().Add(limits.Timeout),
-		ordinary: world.Ordinary,
-		args:     append([]string{programName}, world.Args...),
-		time:     around.time,
-		random:   around.random,
-		memory:   linearMemory{limit: limits.Memory},
-	}
+func seeded(seed uint64) io.Reader {
+	var key [32]byte
+	binary.LittleEndian.PutUint64(key[:], seed)
+	return rand.NewChaCha8(key)
+}
+
+// enter gives a process a world's limits, arguments, variables and files. It must have its streams, time and randomness already.
+func (p *process) enter(world sandboxscan.World) error {
+	p.limits, p.ordinary = worlds.WithDefaults(world.Limits), world.Ordinary
+	p.deadline, p.memory.limit = time.Now().Add(p.limits.Timeout), p.limits.Memory
+	p.args, p.environ = append([]string{programName}, world.Args...), worlds.Environ(world)
 	for _, v := range world.Env {
 		if v.Name == "" || strings.Contains(v.Name, "=") {
-			return nil, fmt.Errorf("invalid world: %q cannot be a variable's name", v.Name)
+			return fmt.Errorf("invalid world: %q cannot be a variable's name", v.Name)
 		}
-		p.environ = append(p.environ, v.Name+"="+v.Value)
 	}
 	if slices.ContainsFunc(slices.Concat(p.args, p.environ), func(s string) bool { return strings.ContainsRune(s, 0) }) {
-		return nil, errors.New("invalid world: an argument or a variable holds a NUL byte")
+		return errors.New("invalid world: an argument or a variable holds a NUL byte")
 	}
-	stdin := device{around.stdin, io.Discard}
-	stdout := device{nothing{}, outputStream{p, streams.Stdout}}
-	stderr := device{nothing{}, outputStream{p, streams.Stderr}}
-	p.scratch = memfs.New(limits.FileSpace, p.now)
+	stdin := device{p.streams.Stdin, io.Discard}
+	stdout := device{nothing{}, outputStream{p, p.streams.Stdout}}
+	stderr := device{nothing{}, outputStream{p, p.streams.Stderr}}
+	p.scratch = memfs.New(p.limits.FileSpace, p.now)
 	if err := p.grantFiles(world); err != nil {
-		return nil, fmt.Errorf("invalid world: %w", err)
+		return fmt.Errorf("invalid world: %w", err)
 	}
 	if world.Ordinary {
 		p.grantDevices(stdin, stdout, stderr)
@@ -56,11 +54,11 @@ func newProcess(ctx context.Context, world sandboxscan.World, streams Streams, a
 		{stream: stdout, writable: true},
 		{stream: stderr, writable: true},
 	}
-	return p, nil
+	return nil
 }
 
-// mount gives the tool its files. C and Rust look paths up among the preopened
-// folders themselves. With the root preopened, every attempt reaches us.
+// mount gives the tool its files. The C and Rust libraries refuse a path outside the
+// preopened folders without calling us. So we preopen the root, and see every attempt.
 func (p *process) mount(files vfs.Tree) error {
 	root, err := files.Open(preopenedName, vfs.Mode{Folder: true})
 	if err != nil {
@@ -102,22 +100,18 @@ func scratchFolders(world sandboxscan.World) []sandboxscan.Folder {
 }
 
 func (p *process) grantDevices(stdin, stdout, stderr device) {
-	for _, dev := range []struct {
-		path   string
-		device device
-	}{
-		{"/dev/null", device{nothing{}, io.Discard}},
-		{"/dev/random", device{p.random, io.Discard}},
-		{"/dev/urandom", device{p.random, io.Discard}},
-		{"/dev/stdin", stdin},
-		{"/dev/stdout", stdout},
-		{"/dev/stderr", stderr},
-	} {
-		if _, err := p.scratch.Lookup(dev.path); err != nil {
-			// This fails only where the world has put a file in the way, which then stands.
-			_ = p.scratch.GrantDevice(dev.path, dev.device)
+	grant := func(path string, d device) {
+		if _, err := p.scratch.Stat(path); err != nil {
+			// This fails only where the world has put a file in the way, which is then kept.
+			_ = p.scratch.GrantDevice(path, d)
 		}
 	}
+	grant("/dev/null", device{nothing{}, io.Discard})
+	grant("/dev/random", device{p.random, io.Discard})
+	grant("/dev/urandom", device{p.random, io.Discard})
+	grant("/dev/stdin", stdin)
+	grant("/dev/stdout", stdout)
+	grant("/dev/stderr", stderr)
 }
 
 type device struct {

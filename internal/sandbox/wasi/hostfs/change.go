@@ -1,86 +1,127 @@
 package hostfs
 
 import (
+	"cmp"
+	"syscall"
+
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi/vfs"
 )
 
-// locateToWrite is locate, but makes a denied write of a path that is out of reach.
-func (h *host) locateToWrite(name string, last lastLink) (place, error) {
-	p, err := h.locate(name, last)
-	if err == vfs.ErrNotGranted || err != nil && !h.writable(h.unalias(name)) {
+// locateToWrite is locate for a write. Where the tool may not write, it reports
+// any failure as a denied write, and so says nothing of what is there.
+func (t *Tree) locateToWrite(name string, last lastLink) (place, error) {
+	p, err := t.locate(name, last)
+	if err == vfs.ErrNotGranted || err != nil && !t.writable(t.unalias(name)) {
 		err = vfs.ErrReadOnly
 	}
 	return p, err
 }
 
-func (h *host) locateToMove(name string) (place, error) {
-	p, err := h.locateToWrite(name, keepLink)
-	if err == nil && !h.movable(p.real) {
+func (t *Tree) locateToMove(name string) (place, error) {
+	p, err := t.locateToWrite(name, keepLink)
+	if err == nil && !t.movable(p.real) {
 		p.close()
 		return place{}, vfs.ErrReadOnly
 	}
 	return p, err
 }
 
-func (h *host) checkChange(name string) error {
-	p, err := h.locateToMove(name)
+// CheckChange returns the reason, if any, why name cannot be moved or replaced.
+func (t *Tree) CheckChange(name string) error {
+	switch {
+	case !t.onHost(name) && t.showsBelow(name):
+		return vfs.ErrReadOnly
+	case !t.onHost(name):
+		return t.memory.CheckChange(name)
+	}
+	p, err := t.locateToMove(name)
 	if err == nil {
 		p.close()
 	}
 	return err
 }
 
-func (h *host) mkdir(name string) error {
-	p, err := h.locateToWrite(name, keepLink)
+// Mkdir makes an empty folder.
+func (t *Tree) Mkdir(name string) error {
+	if !t.onHost(name) {
+		return t.memory.Mkdir(name)
+	}
+	p, err := t.locateToWrite(name, keepLink)
 	if err != nil {
 		return err
 	}
 	defer p.close()
 	switch {
 	case p.info != nil:
-		return vfs.ErrExist
-	case !h.writable(p.real):
+		return syscall.EEXIST
+	case !t.writable(p.real):
 		return vfs.ErrReadOnly
 	}
 	return p.folder.Mkdir(p.name, 0o777)
 }
 
-func (h *host) setTimes(name string, times vfs.Times) error {
-	p, err := h.locateToWrite(name, followLink)
+// SetTimes sets the times of a file or folder.
+func (t *Tree) SetTimes(name string, times vfs.Times) error {
+	if !t.onHost(name) {
+		return t.memory.SetTimes(name, times)
+	}
+	p, err := t.locateToWrite(name, followLink)
 	if err != nil {
 		return err
 	}
 	defer p.close()
-	if !h.writable(p.real) {
+	if !t.writable(p.real) {
 		return vfs.ErrReadOnly
 	}
 	return p.folder.Chtimes(p.name, times.Accessed, times.Modified)
 }
 
-func (h *host) remove(name string, dir bool) error {
-	p, err := h.locateToMove(name)
+// Remove removes a file, a link or an empty folder.
+func (t *Tree) Remove(name string, dir bool) error {
+	switch {
+	case !t.onHost(name) && t.showsBelow(name):
+		return vfs.ErrReadOnly
+	case !t.onHost(name):
+		return t.memory.Remove(name, dir)
+	}
+	p, err := t.locateToMove(name)
 	if err != nil {
 		return err
 	}
 	defer p.close()
 	switch {
 	case p.info == nil:
-		return vfs.ErrNotExist
+		return syscall.ENOENT
 	case p.info.IsDir() && !dir:
-		return vfs.ErrIsDir
+		return syscall.EISDIR
 	case !p.info.IsDir() && dir:
-		return vfs.ErrNotDir
+		return syscall.ENOTDIR
 	}
 	return p.folder.Remove(p.name)
 }
 
-func (h *host) rename(from, to string) error {
-	target, err := h.locateToMove(to)
+// Rename treats memory and the host as two devices, between which nothing can be moved.
+func (t *Tree) Rename(from, to string) error {
+	fromHost, toHost := t.onHost(from), t.onHost(to)
+	if fromHost && toHost {
+		return t.renameOnHost(from, to)
+	}
+	if err := cmp.Or(t.CheckChange(to), t.CheckChange(from)); err != nil {
+		return err
+	}
+	if fromHost || toHost {
+		return syscall.EXDEV
+	}
+	return t.memory.Rename(from, to)
+}
+
+func (t *Tree) renameOnHost(from, to string) error {
+	target, err := t.locateToMove(to)
 	if err != nil {
 		return err
 	}
 	defer target.close()
-	source, err := h.locateToMove(from)
+	source, err := t.locateToMove(from)
 	if err != nil {
 		return err
 	}
@@ -92,8 +133,8 @@ func (h *host) rename(from, to string) error {
 	return nil
 }
 
-// keepPrivate leaves a file that was replaced open to no more users than it was.
-// WASI has no modes, so the tool cannot see to that itself.
+// keepPrivate makes sure that a file that replaced another is open to no more
+// users than the old file was. WASI has no modes, so the tool cannot do that itself.
 func keepPrivate(source, target place) {
 	if source.info == nil || target.info == nil || !source.info.Mode().IsRegular() || !target.info.Mode().IsRegular() {
 		return

@@ -36,7 +36,7 @@ func (f *file) List() ([]vfs.Entry, error) { return f.tree.list(f.name) }
 
 func (f *file) ReadAt(buffer []byte, offset uint64) (int, error) {
 	if offset > math.MaxInt64 {
-		return 0, vfs.ErrInvalid
+		return 0, syscall.EINVAL
 	}
 	n, err := f.handle.ReadAt(buffer, int64(offset))
 	if err == io.EOF {
@@ -45,7 +45,7 @@ func (f *file) ReadAt(buffer []byte, offset uint64) (int, error) {
 	return n, err
 }
 
-// WriteAt lets the host find the end of a file that appends, which other processes may be moving.
+// WriteAt ignores the offset in append mode, since other processes may be adding to the file too.
 func (f *file) WriteAt(data []byte, offset uint64) (int, error) {
 	switch {
 	case f.appends:
@@ -64,10 +64,10 @@ func (f *file) SetTimes(times vfs.Times) error {
 	if err != nil {
 		return err
 	}
-	if named, err := f.tree.host.stat(f.name); err != nil || named.Volume != own.Volume || named.Inode != own.Inode {
-		return vfs.ErrNotExist
+	if named, err := f.tree.statOnHost(f.name); err != nil || named.Volume != own.Volume || named.Inode != own.Inode {
+		return syscall.ENOENT
 	}
-	return f.tree.host.setTimes(f.name, times)
+	return f.tree.SetTimes(f.name, times)
 }
 
 func (f *file) Sync() error { return f.handle.Sync() }

@@ -4,10 +4,11 @@ import (
 	"errors"
 	"os"
 	"path"
+	"slices"
 	"strings"
 	"syscall"
 
-	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi/memfs"
+	"github.com/sandboxscan/sandboxscan"
 )
 
 // maxLinks is as many as Linux follows in one path.
@@ -19,36 +20,47 @@ type grant struct {
 	shown, real string
 	writable    bool
 
-	// root is the folder itself, or the one that holds the file, so that the host may replace that.
+	// root is the granted folder. For a single file it is the folder that holds
+	// it, so that the grant outlasts an editor that replaces the file.
 	root     *os.Root
 	rootPath string
 }
 
-func (g *grant) open() error {
-	info, err := os.Stat(g.real)
+// grant opens a folder or file of the host, unless it is hidden.
+func (t *Tree) grant(folder sandboxscan.Folder) error {
+	names, err := aliases(folder.Path)
+	if err != nil || slices.ContainsFunc(names, t.hides) {
+		return err
+	}
+	links, real := names[:len(names)-1], names[len(names)-1]
+	g := &grant{shown: path.Clean(folder.Path), real: real, writable: folder.Writable, rootPath: real}
+	// A placeholder in memory makes the folders above the grant exist, and list it.
+	info, err := os.Stat(real)
 	switch {
 	case err != nil:
-		return err
 	case info.IsDir():
-		g.rootPath = g.real
+		err = t.memory.GrantFolder(g.shown, false)
 	case info.Mode().IsRegular():
-		g.rootPath = path.Dir(g.real)
+		g.rootPath = path.Dir(real)
+		err = t.memory.GrantFile(g.shown, nil)
 	default:
-		return errors.New("it is neither a folder nor a regular file")
+		err = errors.New("it is neither a folder nor a regular file")
 	}
-	g.root, err = os.OpenRoot(g.rootPath)
-	return err
+	if err == nil {
+		g.root, err = os.OpenRoot(g.rootPath)
+	}
+	if err != nil {
+		return err
+	}
+	t.grants, t.fixed = append(t.grants, g), append(t.fixed, links...)
+	if !g.writable {
+		t.fixed = append(t.fixed, real)
+	}
+	return nil
 }
 
-// addMountPoint has the folders above the grant list it.
-func (g *grant) addMountPoint(memory *memfs.FS) error {
-	if g.rootPath == g.real {
-		return memory.GrantFolder(g.shown, false)
-	}
-	return memory.GrantFile(g.shown, nil)
-}
-
-// aliases returns a path as it reads at each link on its way, and last its real one. It need not exist.
+// aliases returns every name of a path that need not exist: how it reads before each
+// link is replaced, and last its real path. If /a links to /b, /a/c gives /a/c and /b/c.
 func aliases(name string) ([]string, error) {
 	if !path.IsAbs(name) {
 		return nil, errors.New("the path is not absolute")
@@ -63,7 +75,8 @@ func aliases(name string) ([]string, error) {
 			real = next
 			continue
 		}
-		if found = append(found, path.Join(next, path.Join(rest...))); len(found) > maxLinks {
+		found = append(found, path.Join(next, path.Join(rest...)))
+		if len(found) > maxLinks {
 			return found, syscall.ELOOP
 		}
 		if path.IsAbs(target) {

@@ -5,13 +5,14 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"syscall"
 
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi/vfs"
 )
 
 // list returns what the tool can see in a folder of the host.
 func (t *Tree) list(folder string) ([]vfs.Entry, error) {
-	known, err := t.host.contents(folder)
+	known, err := t.contents(folder)
 	if err != nil {
 		return nil, err
 	}
@@ -21,25 +22,29 @@ func (t *Tree) list(folder string) ([]vfs.Entry, error) {
 	var entries []vfs.Entry
 	for _, name := range append([]string{".", ".."}, slices.Sorted(maps.Keys(known))...) {
 		var info vfs.Info
+		var unseen error
 		if known[name] != nil {
 			info = describe(known[name])
-		} else if info, err = t.Stat(path.Join(folder, name)); err != nil {
-			continue
+		} else {
+			info, unseen = t.Stat(path.Join(folder, name))
 		}
-		entries = append(entries, vfs.Entry{Name: name, Kind: info.Kind, Inode: info.Inode})
+		if unseen == nil {
+			entries = append(entries, vfs.Entry{Name: name, Kind: info.Kind, Inode: info.Inode})
+		}
 	}
 	return entries, nil
 }
 
-// contents returns the names in a folder. Those that need a closer look, such as links, have no info.
-func (h *host) contents(folder string) (map[string]fs.FileInfo, error) {
-	p, err := h.locate(folder, followLink)
+// contents returns the names in a folder. A name has no info if it must be looked
+// up like any path: a link, a special file, or a name that may be hidden.
+func (t *Tree) contents(folder string) (map[string]fs.FileInfo, error) {
+	p, err := t.locate(folder, followLink)
 	if err != nil {
 		return nil, err
 	}
 	defer p.close()
 	if p.info == nil {
-		return nil, vfs.ErrNotExist
+		return nil, syscall.ENOENT
 	}
 	handle, err := p.open(vfs.Mode{Read: true})
 	if err != nil {
@@ -50,7 +55,7 @@ func (h *host) contents(folder string) (map[string]fs.FileInfo, error) {
 	if err != nil {
 		return nil, err
 	}
-	ruled := stepsToward(p.real, h.hidden)
+	ruled := stepsToward(p.real, t.hidden)
 	known := make(map[string]fs.FileInfo, len(infos))
 	for _, info := range infos {
 		known[info.Name()] = info

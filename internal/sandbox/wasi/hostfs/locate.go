@@ -37,9 +37,9 @@ const (
 )
 
 // locate finds the place of a path. The caller closes it.
-func (h *host) locate(name string, last lastLink) (place, error) {
+func (t *Tree) locate(name string, last lastLink) (place, error) {
 	for range maxLinks {
-		p, rest, err := h.walk(h.unalias(name))
+		p, rest, err := t.walk(t.unalias(name))
 		if err != nil || !p.isLink() || len(rest) == 0 && last == keepLink {
 			return p, err
 		}
@@ -57,18 +57,20 @@ func (h *host) locate(name string, last lastLink) (place, error) {
 }
 
 // walk goes down a path to its end or its first link, and returns the names that are left.
-func (h *host) walk(name string) (p place, rest []string, err error) {
-	g := h.outermost(name)
+func (t *Tree) walk(name string) (p place, rest []string, err error) {
+	g := t.outermost(name)
 	if g == nil {
 		return place{}, nil, vfs.ErrNotGranted
 	}
-	if rest = split(strings.TrimPrefix(name, g.rootPath)); len(rest) == 0 {
+	rest = split(strings.TrimPrefix(name, g.rootPath))
+	if len(rest) == 0 {
 		rest = []string{"."}
 	}
 	folder, err := g.root.OpenRoot(".")
 	for real := g.rootPath; err == nil; real = p.real {
-		p, err = h.examine(folder, real, rest[0])
-		if rest = rest[1:]; err == nil && (len(rest) == 0 || p.isLink()) {
+		p, err = t.examine(folder, real, rest[0])
+		rest = rest[1:]
+		if err == nil && (len(rest) == 0 || p.isLink()) {
 			return p, rest, nil
 		}
 		above := folder
@@ -81,12 +83,12 @@ func (h *host) walk(name string) (p place, rest []string, err error) {
 }
 
 // examine looks at one name in a folder, and refuses what is not to be shown.
-func (h *host) examine(folder *os.Root, folderPath, name string) (place, error) {
+func (t *Tree) examine(folder *os.Root, folderPath, name string) (place, error) {
 	info, err := folder.Lstat(name)
 	p := place{folder: folder, name: name, info: info}
-	p.real = path.Join(folderPath, h.spelling(p, folderPath))
+	p.real = path.Join(folderPath, t.spelling(p, folderPath))
 	switch {
-	case h.hides(p.real):
+	case t.hides(p.real):
 		return place{}, vfs.ErrNotGranted
 	case errors.Is(err, fs.ErrNotExist):
 		return p, nil
@@ -96,14 +98,15 @@ func (h *host) examine(folder *os.Root, folderPath, name string) (place, error) 
 	return p, err
 }
 
-// spelling returns a place's name as our rules have it. Some file systems, such
-// as that of macOS, take a name in another case or composition for the same.
-func (h *host) spelling(p place, folderPath string) string {
-	for _, ruled := range stepsToward(folderPath, h.pinned) {
+// spelling returns a place's name as our rules spell it. Some file systems, such
+// as that of macOS, ignore case and how accents are encoded, so "SECRET" could
+// otherwise get past a rule for "secret".
+func (t *Tree) spelling(p place, folderPath string) string {
+	for _, ruled := range stepsToward(folderPath, t.fixed) {
 		if ruled == p.name || !alike(ruled, p.name) {
 			continue
 		}
-		// With neither there, we cannot tell whether making one would make the other.
+		// If neither name exists, creating one might create the other, so the rule applies.
 		if info, err := p.folder.Lstat(ruled); err != nil && p.info == nil || os.SameFile(info, p.info) {
 			return ruled
 		}
@@ -113,12 +116,13 @@ func (h *host) spelling(p place, folderPath string) string {
 
 func alike(a, b string) bool { return strings.EqualFold(norm.NFD.String(a), norm.NFD.String(b)) }
 
+// enter opens the folder at a place, and checks that it is still the folder that was examined.
 func (p place) enter() (*os.Root, error) {
 	switch {
 	case p.info == nil:
-		return nil, vfs.ErrNotExist
+		return nil, syscall.ENOENT
 	case !p.info.IsDir():
-		return nil, vfs.ErrNotDir
+		return nil, syscall.ENOTDIR
 	}
 	// With the dot, it is opened as a folder, which cannot block as a FIFO can.
 	folder, err := p.folder.OpenRoot(p.name + "/.")
@@ -134,14 +138,14 @@ func (p place) enter() (*os.Root, error) {
 
 func isPlain(info fs.FileInfo) bool { return info.IsDir() || info.Mode().IsRegular() }
 
-func (h *host) stat(name string) (vfs.Info, error) {
-	p, err := h.locate(name, followLink)
+func (t *Tree) statOnHost(name string) (vfs.Info, error) {
+	p, err := t.locate(name, followLink)
 	if err != nil {
 		return vfs.Info{}, err
 	}
 	defer p.close()
 	if p.info == nil {
-		return vfs.Info{}, vfs.ErrNotExist
+		return vfs.Info{}, syscall.ENOENT
 	}
 	return describe(p.info), nil
 }

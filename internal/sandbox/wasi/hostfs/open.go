@@ -12,19 +12,20 @@ import (
 // openAttempts allows for a file that another process keeps replacing, as editors do.
 const openAttempts = 10
 
-func (h *host) open(name string, mode vfs.Mode) (f *file, err error) {
+func (t *Tree) openOnHost(name string, mode vfs.Mode) (f *file, err error) {
 	for range openAttempts {
-		if f, err = h.openOnce(name, mode); err != errChanged {
+		f, err = t.openOnce(name, mode)
+		if err != errChanged {
 			break
 		}
 	}
 	return f, err
 }
 
-func (h *host) openOnce(name string, mode vfs.Mode) (*file, error) {
-	locate, last := h.locate, followLink
+func (t *Tree) openOnce(name string, mode vfs.Mode) (*file, error) {
+	locate, last := t.locate, followLink
 	if mode.Create || mode.Changes() {
-		locate = h.locateToWrite
+		locate = t.locateToWrite
 	}
 	if mode.Create && mode.Exclusive {
 		last = keepLink
@@ -34,11 +35,12 @@ func (h *host) openOnce(name string, mode vfs.Mode) (*file, error) {
 		return nil, err
 	}
 	defer p.close()
-	f := &file{name: name, kind: vfs.Regular, appends: mode.Append}
-	switch writable := h.writable(p.real); {
+	f := &file{tree: t, name: name, kind: vfs.Regular, appends: mode.Append}
+	switch writable := t.writable(p.real); {
 	case p.info != nil:
 		f.kind = describe(p.info).Kind
-		if err = mode.Check(f.kind, writable); err == nil {
+		err = mode.Check(f.kind, writable)
+		if err == nil {
 			f.handle, err = p.open(mode)
 		}
 	case !writable && (mode.Create || mode.Changes()):
@@ -46,7 +48,7 @@ func (h *host) openOnce(name string, mode vfs.Mode) (*file, error) {
 	case mode.Create:
 		f.handle, err = p.create(mode)
 	default:
-		err = vfs.ErrNotExist
+		err = syscall.ENOENT
 	}
 	return f, err
 }
@@ -72,7 +74,7 @@ func (p place) open(mode vfs.Mode) (*os.File, error) {
 	return handle, nil
 }
 
-// create is always exclusive, which follows no link.
+// create always uses O_EXCL, so that it follows no link that has just been put there.
 func (p place) create(mode vfs.Mode) (*os.File, error) {
 	handle, err := p.folder.OpenFile(p.name, openFlags(mode)|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrExist) {

@@ -1,12 +1,20 @@
 // Package hostfs lays folders and files of the host over a tree in memory.
 //
-// It follows links itself, a name at a time and through [os.Root], so that what
-// may be seen or changed is always judged by a file's real path. A link is
-// shown as what it leads to, if that is granted too.
+// What a tool may see or change is judged by a file's real path, so the kernel
+// must never follow a link for us. To find a path, locate does this:
+//
+//  1. It starts at the outermost granted folder above the path, which has been
+//     held open as an [os.Root] since the start.
+//  2. It looks at one name at a time, without following it, and checks that
+//     name against the hidden paths. It opens each folder and checks that this
+//     is the folder that it looked at, in case another process swapped it.
+//  3. At a link, it puts the target in the link's place and starts again at
+//     step 1. So a target outside the grants is refused like any other path.
+//
+// The tool never sees a link, only the file that it leads to.
 package hostfs
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"syscall"
@@ -21,37 +29,59 @@ import (
 // grant above it. The host wins a tie.
 type Tree struct {
 	memory *memfs.FS
-	host   *host
-	// islands are what was granted in memory, below a folder of the host.
+	grants []*grant
+	hidden []string
+	// fixed are paths that must not be moved, nor may any folder above them: the
+	// hidden paths, the read-only grants, and the links that lead to a grant.
+	// Rules go by path, so a file that moved would escape its rule.
+	fixed []string
+	// islands are the paths that were granted in memory but lie below a folder of
+	// the host, such as a decoy in a real home folder.
 	islands []string
 }
 
-// Mount shows each folder or file at its own path, but for the hidden paths.
+// Mount shows each folder or file at its own path, except for the hidden paths.
 func Mount(memory *memfs.FS, folders []sandboxscan.Folder, hide []string) (*Tree, error) {
-	h, err := newHost(folders, hide)
-	if err != nil {
-		return nil, err
+	t := &Tree{memory: memory}
+	if len(folders) == 0 {
+		return t, nil
 	}
-	t := &Tree{memory: memory, host: h}
-	for _, name := range memory.Grants() {
-		if g := h.shownAt(name); g != nil && g.shown != name {
-			t.islands = append(t.islands, name)
+	if errUnsupported != nil {
+		return nil, errUnsupported
+	}
+	for _, name := range hide {
+		names, err := aliases(name)
+		// A loop of links leads to nothing more to hide.
+		if err != nil && err != syscall.ELOOP {
+			return nil, fmt.Errorf("cannot hide %s: %w", name, err)
+		}
+		t.hidden = append(t.hidden, names...)
+	}
+	t.fixed = slices.Clone(t.hidden)
+	inMemory := memory.Grants() // before the placeholders for our own are added
+	for _, folder := range folders {
+		if err := t.grant(folder); err != nil {
+			t.Close()
+			return nil, fmt.Errorf("cannot show %s: %w", folder.Path, files.Cause(err))
 		}
 	}
-	for _, g := range h.grants {
-		if err := g.addMountPoint(memory); err != nil {
-			t.Close()
-			return nil, fmt.Errorf("cannot show %s: %w", g.shown, err)
+	for _, name := range inMemory {
+		if g := t.shownAt(name); g != nil && g.shown != name {
+			t.islands = append(t.islands, name)
 		}
 	}
 	return t, nil
 }
 
-// Close lets go of the host's folders. Open files are closed apart.
-func (t *Tree) Close() { t.host.close() }
+// Close lets go of the host's folders. Each open file must be closed as well.
+func (t *Tree) Close() {
+	for _, g := range t.grants {
+		g.root.Close()
+	}
+}
 
 func (t *Tree) onHost(name string) bool {
-	g := t.host.shownAt(name)
+	g := t.shownAt(name)
 	return g != nil && !slices.ContainsFunc(t.islands, func(island string) bool {
 		return len(island) > len(g.shown) && files.Within(name, island)
 	})
@@ -60,7 +90,7 @@ func (t *Tree) onHost(name string) bool {
 // Stat describes a file or folder.
 func (t *Tree) Stat(name string) (vfs.Info, error) {
 	if t.onHost(name) {
-		if info, err := t.host.stat(name); err == nil || !holdsAny(name, t.islands) {
+		if info, err := t.statOnHost(name); err == nil || !holdsAny(name, t.islands) {
 			return info, err
 		}
 	}
@@ -70,9 +100,8 @@ func (t *Tree) Stat(name string) (vfs.Info, error) {
 // Open opens a file or folder.
 func (t *Tree) Open(name string, mode vfs.Mode) (vfs.File, error) {
 	if t.onHost(name) {
-		f, err := t.host.open(name, mode)
+		f, err := t.openOnHost(name, mode)
 		if err == nil {
-			f.tree = t
 			return f, nil
 		}
 		// The host need not have the folders on the way to an island.
@@ -81,57 +110,4 @@ func (t *Tree) Open(name string, mode vfs.Mode) (vfs.File, error) {
 		}
 	}
 	return t.memory.Open(name, mode)
-}
-
-// Mkdir makes an empty folder.
-func (t *Tree) Mkdir(name string) error {
-	if t.onHost(name) {
-		return t.host.mkdir(name)
-	}
-	return t.memory.Mkdir(name)
-}
-
-// SetTimes sets the times of a file or folder.
-func (t *Tree) SetTimes(name string, times vfs.Times) error {
-	if t.onHost(name) {
-		return t.host.setTimes(name, times)
-	}
-	return t.memory.SetTimes(name, times)
-}
-
-// Remove removes a file, a link or an empty folder.
-func (t *Tree) Remove(name string, dir bool) error {
-	switch {
-	case t.onHost(name):
-		return t.host.remove(name, dir)
-	case t.host.showsBelow(name):
-		return vfs.ErrReadOnly
-	}
-	return t.memory.Remove(name, dir)
-}
-
-// Rename takes memory and the host for two devices.
-func (t *Tree) Rename(from, to string) error {
-	fromHost, toHost := t.onHost(from), t.onHost(to)
-	if fromHost && toHost {
-		return t.host.rename(from, to)
-	}
-	if err := cmp.Or(t.CheckChange(to), t.CheckChange(from)); err != nil {
-		return err
-	}
-	if fromHost || toHost {
-		return syscall.EXDEV
-	}
-	return t.memory.Rename(from, to)
-}
-
-// CheckChange returns the reason, if any, why name cannot be moved or replaced.
-func (t *Tree) CheckChange(name string) error {
-	switch {
-	case t.onHost(name):
-		return t.host.checkChange(name)
-	case t.host.showsBelow(name):
-		return vfs.ErrReadOnly
-	}
-	return t.memory.CheckChange(name)
 }

@@ -7,24 +7,30 @@ package memfs
 import (
 	"fmt"
 	"io"
+	"maps"
 	"path"
+	"slices"
 	"strings"
+	"syscall"
 
+	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi/vfs"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
+// An access is what a tool may do with a node.
 type access int
 
 const (
-	// A passage lies above a grant. It can be listed, and holds nothing else.
+	// A passage is a folder on the way to a grant. It can be listed, and holds only that way.
 	passage access = iota
 	readOnly
 	writable
 )
 
-// An FS is not safe for concurrent use.
+// An FS is a tree of files in memory. It is not safe for concurrent use.
 type FS struct {
-	root   *Node
+	root   *node
 	free   uint64
 	inodes uint64
 	grants []string
@@ -39,74 +45,59 @@ func New(space uint64, now func() uint64) *FS {
 	return fs
 }
 
-func (fs *FS) newNode(access access, dir bool) *Node {
+func (fs *FS) newNode(access access, dir bool) *node {
 	fs.inodes++
-	n := &Node{Inode: fs.inodes, Modified: fs.now(), fs: fs, access: access}
+	n := &node{inode: fs.inodes, modified: fs.now(), fs: fs, access: access}
 	if dir {
-		n.children = map[string]*Node{}
+		n.children = map[string]*node{}
 	}
 	return n
 }
 
-// Root returns the folder "/".
-func (fs *FS) Root() *Node { return fs.root }
-
 // GrantFolder makes a folder and grants all below it. Grant a folder before
 // what it holds, which inherits from it.
 func (fs *FS) GrantFolder(name string, write bool) error {
-	n, err := fs.grant(name, true)
-	if err != nil {
-		return err
-	}
-	n.access = readOnly
+	granted := readOnly
 	if write {
-		n.access = writable
+		granted = writable
 	}
-	return nil
+	return fs.grant(name, true, func(n *node) { n.access = granted })
 }
 
 // GrantFile makes a readable file. Its content is copied before any change.
 func (fs *FS) GrantFile(name string, content []byte) error {
-	n, err := fs.grant(name, false)
-	if err != nil {
-		return err
-	}
-	n.access, n.content, n.shared = max(n.access, readOnly), content, true
-	return nil
+	return fs.grant(name, false, func(n *node) { n.access, n.content, n.shared = max(n.access, readOnly), content, true })
 }
 
 // GrantDevice makes a file whose reads and writes go to a device.
 func (fs *FS) GrantDevice(name string, device io.ReadWriter) error {
-	n, err := fs.grant(name, false)
-	if err != nil {
-		return err
-	}
-	n.access, n.Device = writable, device
-	return nil
+	return fs.grant(name, false, func(n *node) { n.access, n.device = writable, device })
 }
 
 // Grants returns the paths of the folders, files and devices granted so far.
 func (fs *FS) Grants() []string { return fs.grants }
 
-func (fs *FS) grant(name string, dir bool) (*Node, error) {
+// grant finds or makes a node and the folders above it, and then has it set up.
+func (fs *FS) grant(name string, dir bool, setUp func(*node)) error {
 	if !path.IsAbs(name) || path.Clean(name) != name {
-		return nil, fmt.Errorf("%q is not a clean absolute path", name)
+		return fmt.Errorf("%q is not a clean absolute path", name)
 	}
 	n, missing := fs.walk(name)
-	for ; len(missing) > 0 && n.IsDir(); missing = missing[1:] {
+	for ; len(missing) > 0 && n.isDir(); missing = missing[1:] {
 		child := fs.newNode(n.access, dir || len(missing) > 1)
 		n.attach(missing[0], child)
 		n = child
 	}
-	if len(missing) > 0 || n.IsDir() != dir {
-		return nil, fmt.Errorf("%q is both a file and a folder", n.Path())
+	if len(missing) > 0 || n.isDir() != dir {
+		return fmt.Errorf("%q is both a file and a folder", n.Path())
 	}
+	setUp(n)
 	fs.grants = append(fs.grants, name)
-	return n, nil
+	return nil
 }
 
 // walk returns the deepest node on a path and the names that are left.
-func (fs *FS) walk(name string) (n *Node, missing []string) {
+func (fs *FS) walk(name string) (n *node, missing []string) {
 	n = fs.root
 	missing = strings.FieldsFunc(name, func(r rune) bool { return r == '/' })
 	for len(missing) > 0 && n.children[missing[0]] != nil {
@@ -115,37 +106,64 @@ func (fs *FS) walk(name string) (n *Node, missing []string) {
 	return n, missing
 }
 
-// Lookup finds a file or folder.
-func (fs *FS) Lookup(name string) (*Node, error) {
+// lookup tells a path that is missing inside a grant from one outside all grants.
+func (fs *FS) lookup(name string) (*node, error) {
 	switch n, missing := fs.walk(name); {
 	case len(missing) == 0:
 		return n, nil
 	case n.access == passage:
 		return nil, vfs.ErrNotGranted
-	case !n.IsDir():
-		return nil, vfs.ErrNotDir
+	case !n.isDir():
+		return nil, syscall.ENOTDIR
 	}
-	return nil, vfs.ErrNotExist
+	return nil, syscall.ENOENT
+}
+
+// Stat describes a file or folder.
+func (fs *FS) Stat(name string) (vfs.Info, error) {
+	n, err := fs.lookup(name)
+	if err != nil {
+		return vfs.Info{}, err
+	}
+	return n.Stat()
+}
+
+// SmallFiles returns what is kept of the files that a server leaves below a
+// folder, in the order of their names. For the root, it returns nothing.
+func (fs *FS) SmallFiles(folder string) (found []sandboxscan.File) {
+	var visit func(*node)
+	visit = func(n *node) {
+		if n.Kind() == vfs.Regular && n.size() <= worlds.MostLeftBytes && len(found) < worlds.MostLeftFiles {
+			found = append(found, sandboxscan.File{Path: n.Path(), Content: append([]byte{}, n.content...)})
+		}
+		for _, name := range slices.Sorted(maps.Keys(n.children)) {
+			visit(n.children[name])
+		}
+	}
+	if n, err := fs.lookup(folder); err == nil && n != fs.root {
+		visit(n)
+	}
+	return found
 }
 
 // lookupWritable finds a file or folder that the tool may change.
-func (fs *FS) lookupWritable(name string) (*Node, error) {
+func (fs *FS) lookupWritable(name string) (*node, error) {
 	if n, _ := fs.walk(name); n.access != writable {
 		return nil, vfs.ErrReadOnly
 	}
-	return fs.Lookup(name)
+	return fs.lookup(name)
 }
 
 // writableParent finds the folder in which the tool wants to add or remove name.
-func (fs *FS) writableParent(name string) (*Node, error) {
+func (fs *FS) writableParent(name string) (*node, error) {
 	parent, err := fs.lookupWritable(path.Dir(name))
 	switch {
 	case err != nil:
 		return nil, err
-	case !parent.IsDir():
-		return nil, vfs.ErrNotDir
+	case !parent.isDir():
+		return nil, syscall.ENOTDIR
 	case name == "/":
-		return nil, vfs.ErrInvalid
+		return nil, syscall.EINVAL
 	}
 	return parent, nil
 }

@@ -1,6 +1,7 @@
 package memfs
 
 import (
+	"cmp"
 	"io"
 	"maps"
 	"slices"
@@ -9,54 +10,48 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi/vfs"
 )
 
-// A Node is a file or a folder.
-type Node struct {
-	// Inode numbers follow the order in which nodes were made.
-	Inode uint64
-	// Modified is in nanoseconds since 1970.
-	Modified uint64
-	// Device, if set, stands in for the content.
-	Device io.ReadWriter
+// A node is a file, a folder or a device. It is also the [vfs.File] for itself.
+type node struct {
+	inode    uint64        // in the order in which nodes were made
+	modified uint64        // in nanoseconds since 1970
+	device   io.ReadWriter // if set, it stands in for the content
 
 	fs       *FS
-	parent   *Node
+	parent   *node
 	name     string
 	access   access
-	children map[string]*Node // nil for a file
+	children map[string]*node // nil for a file
 
 	content []byte
-	shared  bool   // content is still the world's
+	shared  bool   // content is the caller's, and must be copied before any change
 	charged uint64 // space to give back when the node is gone
 	opens   int
 	removed bool
 }
 
-// IsDir reports whether n is a folder.
-func (n *Node) IsDir() bool { return n.children != nil }
+func (n *node) isDir() bool { return n.children != nil }
 
-// Kind says whether n is a folder, a device or a regular file.
-func (n *Node) Kind() vfs.Kind {
+func (n *node) Kind() vfs.Kind {
 	switch {
-	case n.Device != nil:
+	case n.device != nil:
 		return vfs.Device
-	case n.IsDir():
+	case n.isDir():
 		return vfs.Folder
 	}
 	return vfs.Regular
 }
 
-func (n *Node) writable() bool { return n.access == writable }
+func (n *node) Stream() io.ReadWriter { return n.device }
 
-func (n *Node) info() vfs.Info {
+func (n *node) Stat() (vfs.Info, error) {
 	const volume = 1
-	return vfs.Info{Kind: n.Kind(), Volume: volume, Inode: n.Inode, Size: n.Size(), Modified: n.Modified}
+	return vfs.Info{Kind: n.Kind(), Volume: volume, Inode: n.inode, Size: n.size(), Modified: n.modified}, nil
 }
 
-// Size is the length of a file.
-func (n *Node) Size() uint64 { return uint64(len(n.content)) }
+func (n *node) size() uint64 { return uint64(len(n.content)) }
 
 // Path returns where n is, or was when it was removed.
-func (n *Node) Path() string {
+func (n *node) Path() string {
 	var names []string
 	for ; n.parent != nil; n = n.parent {
 		names = append(names, n.name)
@@ -65,78 +60,96 @@ func (n *Node) Path() string {
 	return "/" + strings.Join(names, "/")
 }
 
-// An Entry is a line of a folder's listing.
-type Entry struct {
-	Name string
-	Node *Node
+func (n *node) entry(name string) vfs.Entry {
+	return vfs.Entry{Name: name, Kind: n.Kind(), Inode: n.inode}
 }
 
-// List returns ".", ".." and then the folder's contents by name.
-func (n *Node) List() []Entry {
-	entries := []Entry{{".", n}, {"..", n}}
-	if n.parent != nil {
-		entries[1].Node = n.parent
-	}
+func (n *node) List() ([]vfs.Entry, error) {
+	entries := []vfs.Entry{n.entry("."), cmp.Or(n.parent, n).entry("..")}
 	for _, name := range slices.Sorted(maps.Keys(n.children)) {
-		entries = append(entries, Entry{name, n.children[name]})
+		entries = append(entries, n.children[name].entry(name))
 	}
-	return entries
+	return entries, nil
 }
 
-// ReadAt returns the number of bytes read, which is short at the end of the file.
-func (n *Node) ReadAt(buffer []byte, offset uint64) int {
-	return copy(buffer, n.content[min(offset, n.Size()):])
+func (n *node) ReadAt(buffer []byte, offset uint64) (int, error) {
+	return copy(buffer, n.content[min(offset, n.size()):]), nil
+}
+
+func (n *node) WriteAt(data []byte, offset uint64) (int, error) {
+	end := offset + uint64(len(data))
+	if end < offset {
+		return 0, vfs.ErrNoSpace
+	}
+	if err := n.Resize(max(end, n.size())); err != nil {
+		return 0, err
+	}
+	return copy(n.content[offset:], data), nil
 }
 
 // Resize cuts a file short or extends it with zeros.
-func (n *Node) Resize(size uint64) error {
-	if !n.writable() {
+func (n *node) Resize(size uint64) error {
+	if n.access != writable {
 		return vfs.ErrReadOnly
 	}
-	if size > n.Size() {
-		if err := n.fs.take(size - n.Size()); err != nil {
+	if size > n.size() {
+		if err := n.fs.take(size - n.size()); err != nil {
 			return err
 		}
-		n.charged += size - n.Size()
+		n.charged += size - n.size()
 	} else {
-		n.refund(n.Size() - size)
+		n.refund(n.size() - size)
 	}
-	kept := n.content[:min(size, n.Size())]
+	kept := n.content[:min(size, n.size())]
 	// Refunded space must not stay behind as spare capacity.
 	if n.shared || size < uint64(cap(kept))/4 {
 		kept, n.shared = append([]byte(nil), kept...), false
 	}
 	n.content = append(kept, make([]byte, size-uint64(len(kept)))...)
-	n.Modified = n.fs.now()
+	n.modified = n.fs.now()
 	return nil
 }
 
-func (n *Node) attach(name string, child *Node) {
+// SetTimes keeps only the time of modification.
+func (n *node) SetTimes(times vfs.Times) error {
+	if n.access != writable {
+		return vfs.ErrReadOnly
+	}
+	if !times.Modified.IsZero() {
+		n.modified = uint64(times.Modified.UnixNano())
+	}
+	return nil
+}
+
+func (*node) Sync() error { return nil }
+
+func (n *node) Close() error {
+	n.opens--
+	n.releaseIfGone()
+	return nil
+}
+
+func (n *node) attach(name string, child *node) {
 	// The name may be a slice of a much longer path.
 	child.parent, child.name = n, strings.Clone(name)
 	n.children[child.name] = child
-	n.Modified = n.fs.now()
+	n.modified = n.fs.now()
 }
 
-func (n *Node) detach() {
+func (n *node) detach() {
 	delete(n.parent.children, n.name)
-	n.parent.Modified = n.fs.now()
+	n.parent.modified = n.fs.now()
 }
 
-func (n *Node) remove() {
-	n.detach()
-	n.removed = true
-	n.releaseIfGone()
-}
-
-func (n *Node) releaseIfGone() {
+// releaseIfGone gives back the space of a node that is removed and no longer open.
+func (n *node) releaseIfGone() {
 	if n.removed && n.opens == 0 {
 		n.refund(n.charged)
 		n.content = nil
 	}
 }
 
-func (n *Node) refund(bytes uint64) {
+func (n *node) refund(bytes uint64) {
 	bytes = min(bytes, n.charged)
 	n.charged -= bytes
 	n.fs.free += bytes

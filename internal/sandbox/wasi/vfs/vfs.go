@@ -1,11 +1,24 @@
-// Package vfs is what the sandbox asks of a file system, in memory or on the host.
+// Package vfs is the interface between the WASI calls and a file system, which
+// memfs and hostfs implement.
 //
-// Every path given to one must be absolute and clean.
+// Every path given to a Tree must be absolute and clean.
 package vfs
 
 import (
+	"errors"
 	"io"
+	"syscall"
 	"time"
+)
+
+// The sandbox's own errors. Any other error of a file operation is or wraps a [syscall.Errno].
+var (
+	// ErrNotGranted is for a read outside the grants.
+	ErrNotGranted = errors.New("not granted")
+	// ErrReadOnly is for a write where none is granted.
+	ErrReadOnly = errors.New("writing not granted")
+	// ErrNoSpace is for the limit on files in memory.
+	ErrNoSpace = errors.New("out of file space")
 )
 
 // A Tree holds files and folders, and knows what was granted. It is not safe for concurrent use.
@@ -26,7 +39,7 @@ type Tree interface {
 type File interface {
 	Path() string
 	Kind() Kind
-	// Stream is nil, but for a device.
+	// Stream returns the reader and writer of a device, and nil for any other kind.
 	Stream() io.ReadWriter
 	Stat() (Info, error)
 	// List returns ".", ".." and then a folder's contents by name.
@@ -46,22 +59,22 @@ type Mode struct {
 	Read, Write, Append bool
 	Create, Exclusive   bool
 	Truncate            bool
-	// Folder refuses anything else.
+	// Folder makes it an error to open anything but a folder.
 	Folder bool
 }
 
 // Changes reports whether a file that exists is opened in order to change it.
 func (m Mode) Changes() bool { return m.Write || m.Truncate }
 
-// Check returns the reason, if any, why something that exists cannot be opened so.
+// Check returns the reason, if any, why something that exists cannot be opened in this mode.
 func (m Mode) Check(kind Kind, writable bool) error {
 	switch {
 	case m.Create && m.Exclusive:
-		return ErrExist
+		return syscall.EEXIST
 	case m.Folder && kind != Folder:
-		return ErrNotDir
+		return syscall.ENOTDIR
 	case m.Changes() && kind == Folder:
-		return ErrIsDir
+		return syscall.EISDIR
 	case m.Changes() && !writable:
 		return ErrReadOnly
 	}
@@ -93,5 +106,5 @@ type Entry struct {
 	Inode uint64
 }
 
-// Times are to be set on a file. One that is zero is left as it is.
+// Times are to be set on a file. A zero time is left as it is.
 type Times struct{ Accessed, Modified time.Time }

@@ -5,9 +5,11 @@ package wasi
 import (
 	"runtime"
 	"syscall"
+	"time"
 )
 
-// spare holds spaces that are mapped and zero. To clear a few megabytes is far quicker than to fault them in anew.
+// spare holds mappings of earlier runs, zeroed for reuse. Clearing a few megabytes is
+// far quicker than having the kernel supply each page again.
 var spare = make(chan []byte, 2*runtime.GOMAXPROCS(0))
 
 // reserve maps address space that takes memory only as it is touched. So the
@@ -28,7 +30,7 @@ func reserve(size uint64) []byte {
 	return space
 }
 
-// release takes a space of which only the start was used. If that is large, it is given back at once.
+// release keeps a mapping for reuse if few of its bytes were used, and otherwise unmaps it.
 func release(space []byte, used int) {
 	const mostKept = 16 << 20
 	if used <= mostKept {
@@ -41,3 +43,14 @@ func release(space []byte, used int) {
 	}
 	_ = syscall.Munmap(space)
 }
+
+// limitCPU has the kernel end this process. Unlike wall time, that does not depend on how busy the machine is.
+func limitCPU(limit time.Duration) {
+	var rlimit syscall.Rlimit
+	setSeconds(&rlimit.Cur, limit)
+	setSeconds(&rlimit.Max, limit)
+	_ = syscall.Setrlimit(syscall.RLIMIT_CPU, &rlimit) // it fails only if the limit is lower already
+}
+
+// setSeconds is for a field whose type differs among systems.
+func setSeconds[T int64 | uint64](field *T, d time.Duration) { *field = T(d / time.Second) }

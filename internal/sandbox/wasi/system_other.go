@@ -4,4 +4,8 @@ package wasi
 
 import "time"
 
+func reserve(uint64) []byte { return nil }
+
+func release([]byte, int) {}
+
 func limitCPU(time.Duration) {}

@@ -1,7 +1,0 @@
-//go:build !unix
-
-package wasi
-
-func reserve(uint64) []byte { return nil }
-
-func release([]byte, int) {}
