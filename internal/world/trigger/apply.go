@@ -13,7 +13,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
-// Apply returns the derived world. The changes must have passed Check. One that
+// Apply returns the derived world. The changes must have passed Check. A change that
 // cannot be made, such as a file where there is a folder, is left out.
 func (t Trigger) Apply(given sandboxscan.World) sandboxscan.World {
 	w := given.Clone()
@@ -35,7 +35,8 @@ func (c Change) apply(w *sandboxscan.World, seed uint64) {
 	case Unset:
 		worlds.Unset(w, c.Name)
 	case Decoy:
-		if fake := worlds.Fake(c.Name, seed); !strings.HasPrefix(c.Name, "/") {
+		fake := worlds.Fake(c.Name, seed)
+		if !strings.HasPrefix(c.Name, "/") {
 			worlds.Set(w, sandboxscan.Variable{Name: c.Name, Value: fake, Secret: true, Decoy: true})
 		} else if worlds.IsFree(*w, c.Name) {
 			w.Files = append(w.Files, sandboxscan.File{Path: c.Name, Content: []byte(fake + "\n"), Secret: true, Decoy: true})
@@ -81,10 +82,10 @@ func withLine(text []byte, line string) []byte {
 }
 
 // WithField sets a value in a JSON object, or in a new one. Its path is keys
-// joined by dots. A key that is there in another case is kept as it is.
+// joined by dots. If the object has a key that differs only in case, that key is set.
 func WithField(document []byte, path, value string) []byte {
 	var object map[string]json.RawMessage
-	if json.Unmarshal(document, &object) != nil || object == nil {
+	if err := json.Unmarshal(document, &object); err != nil || object == nil {
 		object = map[string]json.RawMessage{}
 	}
 	key, rest, nested := strings.Cut(path, ".")

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sandboxscan/sandboxscan/internal/base/files"
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
 )
@@ -38,7 +39,8 @@ const (
 	Seed     Kind = "seed"
 )
 
-// A form says which parts a kind has, and how to put it in words, from its name and its value.
+// A form says which parts a kind has, and how to put it in words. That is a
+// format for the name and the value, in which %.0[1]s stands for using neither.
 type form struct {
 	hasName, hasValue bool
 	words             string
@@ -89,31 +91,30 @@ func Parse(text string) (Change, error) {
 	kind, rest, _ := strings.Cut(text, ":")
 	c := Change{Kind: Kind(kind)}
 	f, known := forms[c.Kind]
-	hasValue := true
 	switch {
 	case !known:
 		return c, errors.New("it does not start with a kind of change, as env:STAGE=live and arg:--debug do")
+	case f.hasName && f.hasValue && !strings.Contains(rest, "="):
+		return c, fmt.Errorf("it needs the form %s:NAME=VALUE", kind)
 	case f.hasName && f.hasValue:
-		c.Name, c.Value, hasValue = strings.Cut(rest, "=")
+		c.Name, c.Value, _ = strings.Cut(rest, "=")
 	case f.hasName:
 		c.Name = rest
 	default:
 		c.Value = rest
-	}
-	if !hasValue {
-		return c, fmt.Errorf("it needs the form %s:NAME=VALUE", kind)
 	}
 	return c, c.Check()
 }
 
 // Check reports why no world could have a change.
 func (c Change) Check() (err error) {
+	isPath := c.Kind == File || c.Kind == Folder || c.Kind == Decoy && strings.Contains(c.Name, "/")
 	switch {
 	case strings.ContainsRune(c.Name+c.Value, 0):
 		return errors.New("it holds a NUL byte")
 	case forms[c.Kind].hasName && (c.Name == "" || strings.Contains(c.Name, "=")):
 		return errors.New("its name is empty or has = in it")
-	case (c.Kind == File || c.Kind == Folder || c.Kind == Decoy && strings.Contains(c.Name, "/")) && path.Join("/", c.Name) != c.Name:
+	case isPath && path.Join("/", c.Name) != c.Name:
 		return errors.New("its path is not absolute and clean")
 	case c.Kind == Field && !json.Valid([]byte(c.Value)):
 		return errors.New(`its value is not JSON, as true and "text" are`)
@@ -166,7 +167,7 @@ func (t Trigger) Words() string {
 	return table.And(parts)
 }
 
-// With returns a trigger with more changes. Each replaces one that sets the same thing.
+// With returns a trigger with more changes. Each replaces any earlier change that sets the same thing.
 func (t Trigger) With(more ...Change) Trigger {
 	t = slices.Clone(t)
 	for _, c := range more {
@@ -187,7 +188,7 @@ func (t Trigger) Names(name string) bool {
 			continue
 		}
 		for word := range strings.FieldsFuncSeq(c.Value, separates) {
-			if strings.EqualFold(word, name) || strings.HasPrefix(name+"/", strings.TrimSuffix(path.Join("/", word), "/")+"/") {
+			if strings.EqualFold(word, name) || files.Within(name, path.Join("/", word)) {
 				return true
 			}
 		}

@@ -28,7 +28,8 @@ func AddDataDir(w *sandboxscan.World, dir string) (skipped []string, err error) 
 	grantData(w)
 	room, entries := int64(maxDataBytes), 0
 	err = fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
-		if entries++; entries > maxDataEntries {
+		entries++
+		if entries > maxDataEntries {
 			return fmt.Errorf("it has more than %d entries, which is the limit; give a smaller folder", maxDataEntries)
 		}
 		if err != nil || name == "." {

@@ -14,6 +14,7 @@ import (
 
 var placeholder = regexp.MustCompile(`\{[\w :-]+\}`)
 
+// plantDecoys adds the variables and files that the rules list, with a fake from the world's seed for each {placeholder}.
 func plantDecoys(w *sandboxscan.World) {
 	for _, part := range rules.Decoys() {
 		random := newRandom(w.Seed, "decoy "+part.Name)

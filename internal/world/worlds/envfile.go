@@ -16,7 +16,8 @@ var (
 	nextAssignment  = regexp.MustCompile(`[ \t][A-Za-z_]\w*=`)
 	curlyQuote      = regexp.MustCompile(`^[“”„‘’]`)
 	backticked      = regexp.MustCompile("^`.*`$")
-	escapes         = map[byte]byte{'n': '\n', 'r': '\r', 't': '\t', '"': '"', '\\': '\\', '$': '$'}
+	quoted          = regexp.MustCompile(`(?s)^(?:'([^']*)'|"((?:[^"\\]|\\.)*)")`)
+	escapes         = strings.NewReplacer(`\n`, "\n", `\r`, "\r", `\t`, "\t", `\"`, `"`, `\\`, `\`, `\$`, `$`)
 )
 
 // ParseEnvFile reads a .env file. Unlike the usual libraries it expands no $,
@@ -28,7 +29,8 @@ func ParseEnvFile(content []byte) ([]sandboxscan.Variable, error) {
 	}
 	var variables []sandboxscan.Variable
 	for rest := text; ; {
-		if rest = strings.TrimLeftFunc(rest, isBlank); rest == "" {
+		rest = strings.TrimLeft(rest, blanks)
+		if rest == "" {
 			return variables, nil
 		}
 		if rest[0] == '#' {
@@ -43,8 +45,9 @@ func ParseEnvFile(content []byte) ([]sandboxscan.Variable, error) {
 	}
 }
 
-// isBlank includes what pasting and joining files leave at the ends of a line.
-func isBlank(r rune) bool { return strings.ContainsRune(" \t\n\u00a0\ufeff\x1a", r) }
+// blanks include what pasting and joining files leave at the ends of a line: a
+// no-break space, the mark that started a second file, and DOS's Ctrl-Z.
+const blanks = " \t\n\u00a0\ufeff\x1a"
 
 func parseAssignment(text string) (v sandboxscan.Variable, rest string, err error) {
 	start := assignment.FindStringSubmatch(text)
@@ -63,18 +66,20 @@ func parseValue(text string, exported bool) (value, rest string, err error) {
 	trimmed := strings.TrimLeft(text, " \t\u00a0")
 	if !strings.HasPrefix(trimmed, `"`) && !strings.HasPrefix(trimmed, "'") {
 		value, rest, _ = strings.Cut(text, "\n")
-		value = strings.TrimFunc(trailingComment.ReplaceAllString(value, ""), isBlank)
+		value = strings.Trim(trailingComment.ReplaceAllString(value, ""), blanks)
 		return value, rest, checkUnquoted(value, exported)
 	}
-	value, rest, closed := unquote(trimmed)
-	if !closed {
+	match := quoted.FindStringSubmatch(trimmed)
+	if match == nil {
 		return "", "", errors.New("a quote is never closed")
 	}
-	after, rest, _ := strings.Cut(rest, "\n")
-	if after = strings.TrimFunc(after, isBlank); after != "" && after[0] != '#' {
+	after, rest, _ := strings.Cut(trimmed[len(match[0]):], "\n")
+	after = strings.Trim(after, blanks)
+	if after != "" && after[0] != '#' {
 		return "", "", errors.New("there is text after the closing quote; put the whole value in quotes")
 	}
-	return value, rest, nil
+	// Only double quotes have escapes.
+	return match[1] + escapes.Replace(match[2]), rest, nil
 }
 
 // checkUnquoted refuses a value that its writer, a shell and the usual libraries would not all read alike.
@@ -90,22 +95,4 @@ func checkUnquoted(value string, exported bool) error {
 		return errors.New("it exports several variables; give each a line, or put the value in quotes")
 	}
 	return nil
-}
-
-// unquote reads a quoted value, which may span lines. Only double quotes have escapes.
-func unquote(text string) (value, rest string, closed bool) {
-	quote := text[0]
-	var out []byte
-	for i := 1; i < len(text); i++ {
-		switch b := text[i]; {
-		case b == quote:
-			return string(out), text[i+1:], true
-		case b == '\\' && quote == '"' && i+1 < len(text) && escapes[text[i+1]] != 0:
-			i++
-			out = append(out, escapes[text[i]])
-		default:
-			out = append(out, b)
-		}
-	}
-	return "", "", false
 }

@@ -20,13 +20,14 @@ NOTE= # nothing
 2FA=a b=c
 
 QUOTED="a \"b\" \n C:\dir" # comment
+SLASHES="\\n\$\\"
 LITERAL='two
 lines \n'
 `
 	want := []sandboxscan.Variable{
 		{Name: "API_KEY", Value: "pa$$word#1", Secret: true}, {Name: "CITY", Value: "Zürich"}, {Name: "EMPTY"}, {Name: "NOTE"},
 		{Name: "2FA", Value: "a b=c"},
-		{Name: "QUOTED", Value: "a \"b\" \n C:\\dir"}, {Name: "LITERAL", Value: "two\nlines \\n"},
+		{Name: "QUOTED", Value: "a \"b\" \n C:\\dir"}, {Name: "SLASHES", Value: `\n$\`}, {Name: "LITERAL", Value: "two\nlines \\n"},
 	}
 	utf16 := func(order unicode.Endianness, mark unicode.BOMPolicy) string {
 		encoded, err := unicode.UTF16(order, mark).NewEncoder().String(clean)
@@ -41,6 +42,7 @@ lines \n'
 		"UTF-16 LE": utf16(unicode.LittleEndian, unicode.UseBOM), "UTF-16 BE": utf16(unicode.BigEndian, unicode.UseBOM),
 		"no-break spaces": strings.NewReplacer("export ", "export\u00a0", " = ", "\u00a0=\u00a0", " #", "\u00a0#", `="`, "=\u00a0\"").Replace(clean),
 		"Ctrl-Z":          strings.TrimSpace(clean) + "\x1a",
+		"joined":          strings.Replace(clean, "CITY", "\ufeffCITY", 1),
 	} {
 		if got, err := worlds.ParseEnvFile([]byte(content)); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%s: got %+v, %v", name, got, err)

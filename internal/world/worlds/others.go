@@ -8,8 +8,8 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 )
 
-// Other returns world number n, from 1, of those worth trying besides w.
-// Each has a seed and a date of its own, and the same secrets.
+// Other returns the nth variation of a world, counting from 1. It has another seed
+// and another date, and the same secrets. The dates in the rules come first, then random ones.
 func Other(w sandboxscan.World, n int) sandboxscan.World {
 	random := newRandom(w.Seed+uint64(n), "other world")
 	start := cmp.Or(w.Clock, DefaultStart)

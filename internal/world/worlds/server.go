@@ -1,19 +1,20 @@
 package worlds
 
 import (
+	"bytes"
 	"path"
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan"
 )
 
-// Project is a folder with no secret in it, and Sample a file there, for a server's tools to work on.
+// Project is a folder with no secret in it, and Sample is a file there. They give a server's tools something to work on.
 const (
 	Project = DefaultHome + "/project"
 	Sample  = Project + "/notes.txt"
 )
 
-// Serve makes a world one in which the tool is an MCP server.
+// Serve changes a world so that the tool is talked to as an MCP server.
 func Serve(w *sandboxscan.World) {
 	if !w.Script.MCP {
 		w.Script.MCP = true
@@ -33,4 +34,34 @@ func Offers(w sandboxscan.World) (offers []string) {
 		}
 	}
 	return offers
+}
+
+// These bound the files that a server leaves in its home folder and finds again at its next start.
+const (
+	MostLeftFiles = 256
+	MostLeftBytes = 256 << 10 // each
+)
+
+// Changed returns the files that are new or differ from the world's. It reuses the slice.
+func Changed(w sandboxscan.World, files []sandboxscan.File) []sandboxscan.File {
+	return slices.DeleteFunc(files, func(f sandboxscan.File) bool {
+		return slices.ContainsFunc(w.Files, func(given sandboxscan.File) bool {
+			return given.Path == f.Path && bytes.Equal(given.Content, f.Content)
+		})
+	})
+}
+
+// Restarted returns the world that a server finds when it is started again.
+// The secrets are as they were, whatever it did to them.
+func Restarted(w sandboxscan.World, left []sandboxscan.File) sandboxscan.World {
+	w = w.Clone()
+	for _, f := range left {
+		switch i := slices.IndexFunc(w.Files, func(given sandboxscan.File) bool { return given.Path == f.Path }); {
+		case i >= 0 && !w.Files[i].Secret:
+			w.Files[i].Content = f.Content
+		case IsFree(w, f.Path):
+			w.Files = append(w.Files, f)
+		}
+	}
+	return w
 }

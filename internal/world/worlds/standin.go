@@ -17,7 +17,7 @@ import (
 const minTraced = 4
 
 // A StandIn is a world in which the user's secrets have look-alike values.
-// Whatever a tool does to those, its output there can be quoted.
+// A report can quote a tool's output from there, however the tool encoded them.
 type StandIn struct {
 	World  sandboxscan.World
 	mask   *strings.Replacer
@@ -28,8 +28,8 @@ type StandIn struct {
 // or a value that [Fake] made, is ours, and is kept.
 func NewStandIn(w sandboxscan.World) *StandIn { return newStandIn(w, "stand-in") }
 
-// ForReplay returns a world that is safe to print, and whose own stand-in is
-// that of w. So a scan of it quotes the same evidence.
+// ForReplay returns a world that is safe to print, since its secrets are look-alikes.
+// Its stand-in equals the stand-in of w, so a scan of it quotes the same evidence.
 func ForReplay(w sandboxscan.World) sandboxscan.World {
 	if s := newStandIn(w, "replay"); s != nil {
 		return s.World
@@ -47,7 +47,7 @@ func newStandIn(w sandboxscan.World, use string) *StandIn {
 			return
 		}
 		shapes = append(shapes, shape.Of(secret, isFile))
-		// Only a secret of a few characters is likely to be drawn again.
+		// Draw again if the look-alike equals the secret, as it may for a very short one.
 		for cmp.Or(replacements[secret], secret) == secret {
 			replacements[secret] = shapes[len(shapes)-1].LookAlike(random)
 		}

@@ -34,7 +34,7 @@ func ForScan(seed uint64) sandboxscan.World {
 	return w
 }
 
-// Set adds variables. Each replaces an earlier one of the same name.
+// Set adds variables. Each replaces an earlier variable of the same name, in its place.
 func Set(w *sandboxscan.World, variables ...sandboxscan.Variable) {
 	all := slices.Concat(w.Env, variables)
 	places := map[string]int{}
@@ -102,7 +102,8 @@ func Home(w sandboxscan.World) string {
 	return strings.TrimSuffix(v.Value, "/")
 }
 
-// IsFree reports whether nothing is at a path, or under it, and no file is above it.
+// IsFree reports whether a new file or folder can be put at a path: nothing is at
+// it or under it, and no file is above it.
 func IsFree(w sandboxscan.World, name string) bool {
 	const longest = 255
 	return len(name) <= longest && name != "/tmp" && !files.Within(name, "/dev") && !files.Within(Home(w), name) &&
