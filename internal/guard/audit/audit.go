@@ -1,5 +1,5 @@
-// Package audit keeps a log in JSON Lines, in which each line holds the hash
-// of the one before, and of itself.
+// Package audit writes and verifies the guard's log. The log is JSON Lines, and each
+// line holds its own hash and that of the line before, so that an edit shows.
 package audit
 
 import (
@@ -19,16 +19,16 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
 )
 
-// start stands for the line before the first.
-var start = strings.Repeat("0", 2*sha256.Size)
+// noHash stands for the hash of the line before the first.
+var noHash = strings.Repeat("0", 2*sha256.Size)
 
 const (
 	hashKey = `,"hash":"`
-	// endSize is that of a line's hash, with all that follows it.
+	// endSize is the length of a line from hashKey to its newline.
 	endSize = len(hashKey) + 2*sha256.Size + len("\"}\n")
 )
 
-// A chain takes whole lines from a slog handler, which calls it one at a time.
+// A chain adds the hashes to each line that a slog handler writes to it. The handler writes one whole line at a time.
 type chain struct {
 	// path is empty if the lines go to the stream.
 	path   string
@@ -38,20 +38,21 @@ type chain struct {
 
 // ToStream returns a handler whose chain begins anew.
 func ToStream(stream io.Writer) slog.Handler {
-	return newHandler(&chain{stream: stream, last: start})
+	return newHandler(&chain{stream: stream, last: noHash})
 }
 
-// ToFile returns a handler that goes on with the chain in a file, which other processes may add to too.
+// ToFile returns a handler that continues the chain in a file, which other guards may add to as well.
+// A pipe or a device cannot be read back, so there the chain begins anew.
 func ToFile(path string) (slog.Handler, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		stream, err := os.OpenFile(path, os.O_WRONLY, 0)
-		return ToStream(stream), describe(path, err)
+		return ToStream(stream), cannotWrite(path, err)
 	}
 	c := &chain{path: path}
 	return newHandler(c), c.appendTo(nil)
 }
 
-// newHandler has a record's message as "event".
+// newHandler writes a record's message under the key "event".
 func newHandler(c *chain) slog.Handler {
 	return slog.NewJSONHandler(c, &slog.HandlerOptions{ReplaceAttr: func(_ []string, a slog.Attr) slog.Attr {
 		if a.Key == slog.MessageKey {
@@ -61,7 +62,7 @@ func newHandler(c *chain) slog.Handler {
 	}})
 }
 
-func describe(path string, err error) error {
+func cannotWrite(path string, err error) error {
 	if err != nil {
 		return fmt.Errorf("cannot write the audit log %s: %w", path, files.Cause(err))
 	}
@@ -76,35 +77,38 @@ func (c *chain) Write(line []byte) (n int, err error) {
 	return c.stream.Write(line)
 }
 
-// appendTo opens the file each time, to take turns with other guards and to follow a rotation.
+// appendTo opens the file each time, to take turns with other guards and to follow a log that is
+// rotated. With a nil line it only checks that the file could be added to.
 func (c *chain) appendTo(line []byte) error {
 	file, err := lockedfile.OpenFile(c.path, os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
-		return describe(c.path, err)
+		return cannotWrite(c.path, err)
 	}
 	defer file.Close()
 	size, last, err := lastHash(file.File)
 	if err == nil && line != nil {
 		line, _ = seal(line, last)
-		if _, err = file.WriteAt(line, size); err != nil {
+		_, err = file.WriteAt(line, size)
+		if err != nil {
 			_ = file.Truncate(size) // half a line would break the chain for good
 		}
 	}
-	return describe(c.path, err)
+	return cannotWrite(c.path, err)
 }
 
 func lastHash(file *os.File) (size int64, hash string, err error) {
-	if size, err = file.Seek(0, io.SeekEnd); size == 0 {
-		return 0, start, err
+	size, err = file.Seek(0, io.SeekEnd)
+	if size == 0 {
+		return 0, noHash, err
 	}
 	end := make([]byte, endSize)
 	if _, err := file.ReadAt(end, max(0, size-int64(endSize))); err != nil || !bytes.HasPrefix(end, []byte(hashKey)) {
 		return 0, "", errors.New("it does not end with a line of such a log; move it aside, or name another file")
 	}
-	return size, string(end[len(hashKey):][:len(start)]), nil
+	return size, string(end[len(hashKey):][:len(noHash)]), nil
 }
 
-// seal adds the last line's hash to an object, and then the hash of all that stands before its own.
+// seal adds two keys to a JSON object: "prev", and then "hash", which is the hash of the line up to that key.
 func seal(object []byte, previous string) (line []byte, hash string) {
 	line = slices.Concat(bytes.TrimSuffix(object, []byte("}\n")), []byte(`,"prev":"`+previous+`"`))
 	hash = digest.Of(line)

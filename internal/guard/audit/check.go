@@ -14,7 +14,7 @@ import (
 // A Result says how much of a log is as it was written.
 type Result struct {
 	SchemaVersion int `json:"schema_version"`
-	// Lines are those before the problem, if there is one, and Hash is that of the last of them.
+	// Lines counts the intact lines before any problem, and Hash is the hash of the last of them.
 	Lines   int    `json:"lines"`
 	Hash    string `json:"hash"`
 	Problem string `json:"problem,omitempty"`
@@ -22,9 +22,10 @@ type Result struct {
 
 // Check follows the chain through a log.
 func Check(log io.Reader) (Result, error) {
-	r := Result{SchemaVersion: 1, Hash: start}
+	r := Result{SchemaVersion: 1, Hash: noHash}
 	lines := bufio.NewScanner(log)
-	for lines.Buffer(nil, 1<<20); lines.Scan(); r.Lines++ {
+	lines.Buffer(nil, 1<<20)
+	for ; lines.Scan(); r.Lines++ {
 		line := lines.Text()
 		body := line[:max(0, len(line)+1-endSize)]
 		hash := digest.Of([]byte(body))

@@ -19,11 +19,12 @@ func isEmbedding(r rune) bool {
 	return '\u202a' <= r && r <= '\u202e' || '\u2066' <= r && r <= popIsolate
 }
 
-// bidi remembers what it found out about a text, which keeps the work linear.
+// A bidi judges the direction controls in a text. They are honest only in text that has a
+// right-to-left letter. It remembers its answers, which keeps the work linear.
 type bidi struct {
-	text                     string
-	searched, found, lineFit bool
-	lineEnd                  int
+	text                        string
+	searched, found, lineAllows bool
+	lineEnd                     int
 }
 
 func (b *bidi) hasRightToLeft() bool {
@@ -34,13 +35,14 @@ func (b *bidi) hasRightToLeft() bool {
 	return b.found
 }
 
-// allowsEmbedding gives one answer for a whole line, so that no half of a pair is left.
+// allowsEmbedding reports whether the embedding control at an offset may stay. All those on
+// a line stay or go together, so that no half of a pair is left.
 func (b *bidi) allowsEmbedding(offset int) bool {
 	if offset >= b.lineEnd {
 		line, _, _ := strings.Cut(b.text[offset:], "\n")
-		b.lineEnd, b.lineFit = offset+len(line), b.hasRightToLeft() && isBalanced(line)
+		b.lineEnd, b.lineAllows = offset+len(line), b.hasRightToLeft() && isBalanced(line)
 	}
-	return b.lineFit
+	return b.lineAllows
 }
 
 // isBalanced reports whether a line closes all that it opens, and overrides nothing.
@@ -48,14 +50,13 @@ func isBalanced(line string) bool {
 	closers := make([]rune, 0, deepestEmbedding)
 	run := 0
 	for _, r := range line {
-		if !isEmbedding(r) {
-			if !isInvisible(r) {
-				run = 0
-			}
-			continue
+		if isEmbedding(r) {
+			run++
 		}
-		run++
 		switch last := len(closers) - 1; {
+		case !isInvisible(r):
+			run = 0
+		case !isEmbedding(r):
 		case run > deepestEmbedding:
 			return false
 		case last >= 0 && r == closers[last]:

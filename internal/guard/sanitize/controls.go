@@ -27,7 +27,7 @@ func withoutControls(text string) string {
 			size += sequenceLength(r, text[i+size:])
 			edit.replace(i, i+size, "")
 		case r == utf8.RuneError && size == 1:
-			// Stray bytes could join into a character once what parts them is gone.
+			// Invalid bytes could join into a character once a control between them is removed.
 			edit.replace(i, i+size, "\ufffd")
 		}
 		i += size
@@ -70,6 +70,7 @@ func sequenceLength(control rune, rest string) int {
 	return 0
 }
 
+// throughFinalByte returns the length of a sequence of printable ASCII that ends with a byte of at least lowestFinal.
 func throughFinalByte(text string, lowestFinal byte) int {
 	for i := 0; i < len(text) && ' ' <= text[i] && text[i] <= '~'; i++ {
 		if text[i] >= lowestFinal {
@@ -79,8 +80,8 @@ func throughFinalByte(text string, lowestFinal byte) int {
 	return 0
 }
 
-// throughTerminator gives up at any other control, so a string swallows neither
-// the next line nor the next sequence.
+// throughTerminator returns the length of a control string, such as a window title. It gives up
+// at any other control, so that the string swallows neither the next line nor the next sequence.
 func throughTerminator(text string) int {
 	for i := 0; i < len(text); {
 		r, size := decode(text[i:])

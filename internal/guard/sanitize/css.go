@@ -9,7 +9,8 @@ func styleLoads(css string) bool {
 		strings.Contains(css, "(") && strings.ContainsAny(css, `&\`)
 }
 
-// sheetLoads judges the style sheet that text starts with. One with markup inside has no sure end.
+// sheetLoads reports whether the style sheet that text starts with may fetch something.
+// A sheet with markup inside counts, since there is no telling where it ends.
 func sheetLoads(text string) bool {
 	sheet := before(text, "<")
 	rest := text[len(sheet):]

@@ -6,6 +6,8 @@ import "strings"
 var loaders = []string{"audio", "base", "embed", "feimage", "frame", "iframe", "image", "img", "input",
 	"link", "meta", "object", "script", "source", "style", "track", "use", "video"}
 
+// defuseTags parses no HTML, since Markdown renderers and browsers disagree on where a tag
+// starts and ends. It judges each "<" by itself, and defuses the tag when in doubt.
 func defuseTags(text string) string {
 	if !strings.Contains(text, "<") {
 		return text
@@ -20,7 +22,8 @@ func defuseTags(text string) string {
 	return edit.result()
 }
 
-// tagLoads judges the tag that text starts with. If its end is in doubt, all that follows may be part of it.
+// tagLoads reports whether the tag that text starts with may fetch something. If its end is in doubt, all
+// that follows may be part of it, so styledLater says whether a style that fetches stands anywhere after it.
 func tagLoads(text string, styledLater bool) bool {
 	tag := before(text, "<>")
 	name, loader := before(tag, whitespace+"/"), ""
@@ -77,6 +80,7 @@ func attributeName(text string) string {
 	return text[start:]
 }
 
+// attributeLoads takes the tag's name if it is among the loaders, and otherwise "". whole is false if the value's end is in doubt.
 func attributeLoads(loader, name, value string, whole bool) bool {
 	switch {
 	case isOneOf(name, "style"):

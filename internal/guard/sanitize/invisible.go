@@ -1,6 +1,7 @@
 package sanitize
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -20,14 +21,15 @@ const (
 	longestRun = 2
 )
 
-// The tags that make a black flag that of England, Scotland or Wales.
-var flagTags = [...]string{
+// The tags that make a black flag that of England, Scotland or Wales. All have the same length.
+var flagTags = []string{
 	"\U000e0067\U000e0062\U000e0065\U000e006e\U000e0067\U000e007f",
 	"\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f",
 	"\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f",
 }
 
-// withoutInvisibles judges a character only by neighbours that stay, so a second pass agrees with the first.
+// withoutInvisibles removes each invisible character, unless the script or emoji around it needs it.
+// It looks only at neighbours that stay, so a second pass changes nothing.
 func withoutInvisibles(text string) string {
 	edit, direction := editor{text: text}, bidi{text: text}
 	var base rune // the last visible character
@@ -40,9 +42,9 @@ func withoutInvisibles(text string) string {
 		}
 		r, size := utf8.DecodeRuneInString(text[i:])
 		switch {
-		case r == blackFlag:
+		case r == blackFlag && startsWithFlagTags(text[i+size:]):
 			base, run = r, 0
-			size += flagLength(text[i+size:])
+			size += len(flagTags[0])
 		case !isInvisible(r):
 			base, run = r, 0
 		case isEmbedding(r) && direction.allowsEmbedding(i):
@@ -70,13 +72,8 @@ func firstVisible(text string) rune {
 	return 0
 }
 
-func flagLength(text string) int {
-	for _, tags := range flagTags {
-		if strings.HasPrefix(text, tags) {
-			return len(tags)
-		}
-	}
-	return 0
+func startsWithFlagTags(text string) bool {
+	return slices.ContainsFunc(flagTags, func(tags string) bool { return strings.HasPrefix(text, tags) })
 }
 
 // isNeeded reports whether r shapes the text between base and next. It is attached if it directly follows base.
@@ -100,7 +97,7 @@ func isNeeded(r, base, next rune, attached bool) bool {
 		return unicode.Is(unicode.Mongolian, base)
 	case '\ufe00' <= r && r <= '\ufe02':
 		return ideographs.has(base) || base >= utf8.RuneSelf && unicode.In(base, unicode.Sm, unicode.Myanmar)
-	case '\U000e0100' <= r && r <= '\U000e011f': // all 240 would spell a byte for each ideograph
+	case '\U000e0100' <= r && r <= '\U000e011f': // only the first 32 selectors, since all 240 could hide a byte after each ideograph
 		return ideographs.has(base)
 	}
 	return unicode.Is(unicode.Egyptian_Hieroglyphs, r) && unicode.Is(unicode.Egyptian_Hieroglyphs, base)

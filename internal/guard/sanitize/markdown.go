@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// With this limit no byte is read for more than a few images.
+	// Deeper brackets are taken to be in doubt, which keeps the work linear.
 	deepestBrackets = 6
 	labelHashes     = 4093
 )
@@ -27,6 +27,7 @@ func defuseMarkdown(text string) string {
 	return edit.result()
 }
 
+// mayBeRemoteImage judges the "![" at start. It may begin ![alt](address), ![alt][label] or ![label].
 func mayBeRemoteImage(text string, start int, remote *remoteTargets) bool {
 	end, certain := closingBracket(text, start+2)
 	if !certain && (remote.lastInline > start || remote.hasDefinition) {
@@ -39,6 +40,7 @@ func mayBeRemoteImage(text string, start int, remote *remoteTargets) bool {
 	case remote.defines(text[:end]):
 		return true
 	case strings.HasPrefix(rest, "["):
+		// "(?![a][b])" is a regular expression.
 		return remote.hasDefinition || !strings.HasSuffix(text[:start], "(?")
 	case strings.HasPrefix(rest, "("):
 		return startsRemote(rest[1:])
@@ -60,12 +62,14 @@ func closingBracket(text string, start int) (end int, certain bool) {
 			certain = certain && text[i-1] != ']'
 		case '[':
 			certain = certain && text[i-1] != '\\'
-			if depth++; depth > deepestBrackets {
+			depth++
+			if depth > deepestBrackets {
 				return -1, false
 			}
 		case ']':
 			certain = certain && text[i-1] != '\\'
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i, certain
 			}
 		}
@@ -73,7 +77,8 @@ func closingBracket(text string, start int) (end int, certain bool) {
 	return -1, certain
 }
 
-// looksLikeCode knows vec![…], #![…], <![CDATA[…]]>, (?![…]), (![…]), ![…]::Method and ![…].method by what is around them.
+// looksLikeCode takes the text on each side of a ![…], and reports whether it is source code:
+// vec![…], #![…], <![CDATA[…]]>, (?![…]), (![…]), ![…]::Method or ![…].method.
 func looksLikeCode(left, right string) bool {
 	if last := len(left) - 1; last >= 0 && (isAlphanumeric(left[last]) || strings.IndexByte("#<?(", left[last]) >= 0) {
 		return true
@@ -90,9 +95,10 @@ func startsRemote(text string) bool {
 
 // remoteTargets are the destinations in a text that may name a host.
 type remoteTargets struct {
+	// lastInline is the offset of the last "](address)". A definition is "[label]: address".
 	lastInline                   int
 	hasDefinition, hasWideLabels bool
-	// Hashes need no allocation, and a collision only costs a needless space.
+	// labels marks the hash of each definition's label. Hashes need no allocation, and a collision only costs a needless space.
 	labels [labelHashes]bool
 }
 

@@ -1,6 +1,7 @@
-// Package sanitize takes out of a server's text what a reader would not see, and
-// what would make a chat window call a host. Its functions take linear time,
-// and return clean text as it is, without allocating.
+// Package sanitize rewrites one string so that it is safe to show: it removes hidden
+// characters, and defuses images that would make a chat window call a host. It knows
+// nothing of MCP; package screen applies it to each string of a message. Its functions
+// take linear time, and return clean text as it is, without allocating.
 package sanitize
 
 import "strings"
@@ -11,7 +12,7 @@ func Hidden(text string) string {
 	if plainLength(text) == len(text) {
 		return text
 	}
-	// In this order, a letter inside an escape sequence vouches for no invisible character.
+	// Controls go first, or a letter inside an escape sequence could make an invisible character look needed.
 	return withoutInvisibles(withoutControls(text))
 }
 

@@ -1,5 +1,7 @@
 package sanitize
 
+import "slices"
+
 // blocks are ascending ranges of code points. Whole blocks also take in characters newer than Go's tables.
 type blocks [][2]rune
 
@@ -17,10 +19,6 @@ var (
 )
 
 func (b blocks) has(r rune) bool {
-	for _, block := range b {
-		if r <= block[1] {
-			return r >= block[0]
-		}
-	}
-	return false
+	i := slices.IndexFunc(b, func(block [2]rune) bool { return r <= block[1] })
+	return i >= 0 && r >= b[i][0]
 }
