@@ -1,12 +1,12 @@
 package policy
 
 import (
+	"encoding"
 	"errors"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -14,82 +14,68 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 )
 
-// explain puts the decoder's error in a user's words.
-func explain(err error, text string) error {
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		first := unknown.Errors[0]
-		line, _ := first.Position()
-		path := first.Key()
-		table, keys := reflect.TypeFor[file](), ""
-		for i, key := range path {
-			if table.Kind() == reflect.Map {
-				table = table.Elem()
-				continue
-			}
-			var inner reflect.Type
-			if inner, keys = fieldsOf(table, key); inner == nil {
-				path = path[:i+1]
-				break
-			}
-			table = inner
+// explain rewords an error from decoding valid TOML into a [file]. The decoder's message
+// names Go types and may quote a value, so only its line and key are used: the key is
+// followed through the type, to the first part that is unknown or else to what it must hold.
+func explain(err error) error {
+	failed, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return err
+	}
+	line, _ := failed.Position()
+	wanted := reflect.TypeFor[file]()
+	for i, part := range failed.Key() {
+		switch fields := fieldsOf(wanted); {
+		case wanted.Kind() == reflect.Map:
+			wanted = wanted.Elem()
+		case fields[part] != nil:
+			wanted = fields[part]
+		case len(fields) > 0:
+			key, known := strings.Join(failed.Key()[:i+1], "."), slices.Sorted(maps.Keys(fields))
+			return fmt.Errorf("line %d: unknown key %s; the keys there are %s", line, quote.Shorten(key, 80), strings.Join(known, ", "))
 		}
-		return fmt.Errorf("line %d: unknown key %s; the keys there are %s", line, quote.Shorten(strings.Join(path, "."), 80), keys)
 	}
-	message := strings.TrimPrefix(err.Error(), "toml: ")
-	if failed, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := failed.Position()
-		return fmt.Errorf("line %d: %s", line, plainly(message))
-	}
-	return fmt.Errorf("line %d: %s", firstBadLine(text), plainly(message))
+	return fmt.Errorf("line %d: %s", line, howToWrite(wanted))
 }
 
-// fieldsOf returns the type under a key of a table, or nil, and all its keys.
-func fieldsOf(table reflect.Type, key string) (inner reflect.Type, all string) {
-	var keys []string
-	for _, field := range reflect.VisibleFields(table) {
-		if name := field.Tag.Get("toml"); name != "" && name != "-" {
-			if keys = append(keys, name); name == key {
-				inner = field.Type
+// fieldsOf returns the type under each key of a table. It is empty for any other type.
+func fieldsOf(table reflect.Type) map[string]reflect.Type {
+	fields := map[string]reflect.Type{}
+	if table.Kind() == reflect.Struct {
+		for _, field := range reflect.VisibleFields(table) {
+			if key := field.Tag.Get("toml"); key != "" && key != "-" {
+				fields[key] = field.Type
 			}
 		}
 	}
-	return inner, strings.Join(keys, ", ")
+	return fields
 }
 
-// firstBadLine is for the errors to which the decoder gives no place.
-func firstBadLine(text string) int {
-	lines := strings.SplitAfter(text, "\n")
-	return 1 + sort.Search(len(lines), func(n int) bool {
-		err := toml.Unmarshal([]byte(strings.Join(lines[:n+1], "")), new(file))
-		_, isPlaced := errors.AsType[*toml.DecodeError](err)
-		return err != nil && !isPlaced
-	})
+var plainValues = map[reflect.Type]string{
+	reflect.TypeFor[string]():            "a string, in quotes",
+	reflect.TypeFor[bool]():              "true or false, with no quotes",
+	reflect.TypeFor[uint32]():            "a whole number, from 0 to 4294967295",
+	reflect.TypeFor[[]string]():          `a list of strings, as in ["one", "two"]`,
+	reflect.TypeFor[map[string]string](): `a table of strings, as in {NAME = "value"}`,
 }
 
-func plainly(message string) string {
-	if strings.Contains(message, "array table") {
-		return "a table's name goes in single brackets, as in [servers.NAME]"
+func howToWrite(t reflect.Type) string {
+	switch value, isText := reflect.New(t).Interface().(encoding.TextUnmarshaler); {
+	case isText:
+		return value.UnmarshalText(nil).Error() // each type in values.go refuses an empty text, and says what it wants
+	case plainValues[t] != "":
+		return "the value must be " + plainValues[t]
+	case t.Kind() == reflect.Slice:
+		return howToWrite(t.Elem()) + "; " + howToWrite(reflect.TypeFor[[]string]())
 	}
-	if !strings.Contains(message, "cannot ") && !strings.Contains(message, "negative") {
-		return message
-	}
-	for _, wanted := range []struct{ goType, words string }{
-		{"map[string]string", `a table of strings, as in {NAME = "value"}`}, {"[]", `a list of strings, as in ["one", "two"]`},
-		{"uint32", "a whole number, from 0 to 4294967295"}, {"bool", "true or false, with no quotes"}, {"string", "a string, in quotes"},
-	} {
-		if strings.Contains(message, "type "+wanted.goType) || strings.Contains(message, "in "+wanted.goType) || strings.Contains(message, "an "+wanted.goType) {
-			return "the value must be " + wanted.words
-		}
-	}
-	return "the value is of the wrong kind for its key"
+	// Of a table in braces, the decoder gives only the outer key.
+	return "this is not a table, or has a wrong value in it; a table's name goes in single brackets, as in [servers.NAME]"
 }
 
-// checkCase refuses a key with capitals, which this decoder would take and the reader of configs would not.
-func checkCase(text string) error {
-	var top map[string]any
-	_ = toml.Unmarshal([]byte(text), &top) // it has been decoded once already
-	keys := slices.Sorted(maps.Keys(top))
-	servers, _ := top["servers"].(map[string]any)
+// checkCase refuses a key with capitals. The decoder ignores case and configfile does not, so they would read different policies.
+func checkCase(document map[string]any, text string) error {
+	keys := slices.Sorted(maps.Keys(document))
+	servers, _ := document["servers"].(map[string]any)
 	for _, name := range slices.Sorted(maps.Keys(servers)) {
 		entry, _ := servers[name].(map[string]any)
 		keys = append(keys, slices.Sorted(maps.Keys(entry))...)
@@ -100,4 +86,16 @@ func checkCase(text string) error {
 		}
 	}
 	return nil
+}
+
+// lineOf places an error that is found after decoding, when the decoder has no positions to
+// give. It returns the first line that has a word outside a comment, trying the words in order.
+func lineOf(text string, words ...string) int {
+	lines := strings.Split(text, "\n")
+	for _, word := range words {
+		if i := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(strings.Split(line, "#")[0], word) }); i >= 0 {
+			return i + 1
+		}
+	}
+	return 1
 }

@@ -17,13 +17,14 @@ import (
 
 const maxFile = 1 << 20
 
+// A file is a policy as it is written.
 type file struct {
 	Policy
 	Entries map[string]entry `toml:"servers"`
 }
 
-// An entry's first fields are those of a client's config, and are read as
-// such. So scan and pin take a policy too.
+// An entry is a server's table. Its first fields are those of a client's config, and their
+// values are taken from package configfile, so that scan and pin see the same servers in it.
 type entry struct {
 	Command string            `toml:"command"`
 	Args    []string          `toml:"args"`
@@ -58,7 +59,6 @@ func load(path string, lookup func(string) (string, bool)) (Policy, error) {
 		return Policy{}, errors.New("a policy is TOML, and this is JSON; to guard the servers of a client's config, see sandboxscan wrap --help")
 	}
 	var unset []string
-	// The reader of configs finds the servers as scan and pin do, and names the cause of a syntax error best.
 	servers, unusable := configfile.ParseReal(path+".toml", []byte(text), func(name string) (string, bool) {
 		value, set := lookup(name)
 		if !set {
@@ -66,14 +66,21 @@ func load(path string, lookup func(string) (string, bool)) (Policy, error) {
 		}
 		return value, set
 	})
-	f := file{Policy: Default()}
-	switch err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&f); {
-	case err != nil && servers == nil && unusable != nil && !errors.Is(unusable, configfile.ErrNotConfig):
-		return Policy{}, unusable
-	case err != nil:
-		return Policy{}, explain(err, text)
+	var document map[string]any
+	err = toml.Unmarshal([]byte(text), &document)
+	if failed, isInvalid := errors.AsType[*toml.DecodeError](err); isInvalid {
+		// configfile explains an error of syntax. It overlooks the other ways in which TOML can be invalid.
+		if servers == nil && unusable != nil && !errors.Is(unusable, configfile.ErrNotConfig) {
+			return Policy{}, unusable
+		}
+		line, _ := failed.Position()
+		return Policy{}, fmt.Errorf("line %d is not valid TOML: it repeats a key or a table, or has a malformed number or date", line)
 	}
-	switch err := checkCase(text); {
+	f := file{Policy: Default()}
+	if err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&f); err != nil {
+		return Policy{}, explain(err)
+	}
+	switch err := checkCase(document, text); {
 	case err != nil:
 		return Policy{}, err
 	case len(f.Entries) == 0:
@@ -86,7 +93,7 @@ func load(path string, lookup func(string) (string, bool)) (Policy, error) {
 	return f.complete(servers, path, text)
 }
 
-// complete joins what the two readers made of a file's text, and checks it.
+// complete joins the decoded file with the servers that configfile read from it, and checks the whole.
 func (f file) complete(servers []configfile.Server, path, text string) (Policy, error) {
 	p, folder := f.Policy, filepath.Dir(path)
 	p.Private, p.Pins, p.Audit.File = []string{path}, Pins{absolute(folder, p.Pins.Lock), absolute(folder, p.Pins.Key)}, absolute(folder, p.Audit.File)
@@ -133,17 +140,6 @@ func (e entry) complete(listed configfile.Server, folder string) (Server, error)
 	}
 	err := cmp.Or(s.Grant(folder, false, e.Read...), s.Grant(folder, true, e.Write...))
 	return s, err
-}
-
-// lineOf returns the line of the first of some words that stands outside a comment.
-func lineOf(text string, words ...string) int {
-	lines := strings.Split(text, "\n")
-	for _, word := range words {
-		if i := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(strings.Split(line, "#")[0], word) }); i >= 0 {
-			return i + 1
-		}
-	}
-	return 1
 }
 
 var serverName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,63}$`)
