@@ -51,12 +51,14 @@ func TestALoopIsStoppedAfterTwelveCalls(t *testing.T) {
 				g := start(t, setup{policy: c.policy + neverPauses + server("a"), user: c.user})
 				var ids []string
 				for i := range 26 {
-					if ids = append(ids, g.send(mcp.CallTool, calling("do", "{}"))); !atOnce {
+					ids = append(ids, g.send(mcp.CallTool, calling("do", "{}")))
+					if !atOnce {
 						g.reply(ids[i])
 					}
 				}
 				for i, id := range ids {
-					if got := textOf(g.reply(id)); i < c.done {
+					got := textOf(g.reply(id))
+					if i < c.done {
 						equal(t, got, "done")
 					} else {
 						has(t, got, "the budget of calls is used up")

@@ -22,7 +22,8 @@ func TestNeitherARefusedCallNorASlowOneIsAPause(t *testing.T) {
 			}
 			time.Sleep(9 * time.Second)
 		}
-		if time.Sleep(time.Second); b.arrive(budgets) > 0 {
+		time.Sleep(time.Second)
+		if number := b.arrive(budgets); number > 0 {
 			t.Error("10 s are no pause")
 		}
 	})

@@ -11,15 +11,16 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
 )
 
+// enqueue never waits. name is the server's name for a tool or a prompt, or a resource's URI.
 func (s *server) enqueue(r *request, kind mcp.Kind, name string) {
 	if failure := s.failure(); failure != "" {
 		r.refuse(failure)
 		return
 	}
 	context.AfterFunc(r.ctx, func() { s.underWay.Add(-1) })
-	if s.underWay.Add(1) <= mostForOne {
+	if underWay := s.underWay.Add(1); underWay <= mostPerServer {
 		select {
-		case s.lane <- func() { s.admit(r, kind, name) }:
+		case s.queue <- func() { s.admit(r, kind, name) }:
 			return
 		default:
 		}
@@ -27,67 +28,43 @@ func (s *server) enqueue(r *request, kind mcp.Kind, name string) {
 	r.refuse("too many requests are waiting for the server " + s.Name)
 }
 
-// admit takes a request through each check, in the server's lane.
+// admit logs a request, checks it, and forwards it if it passes.
 func (s *server) admit(r *request, kind mcp.Kind, name string) {
 	if kind != mcp.Resource {
 		s.refreshIfStale(r.ctx, kind)
 	}
 	it := s.catalog(kind).byName[name]
-	if r.subject, r.action = r.method, r.method; it != nil && kind != mcp.Resource {
-		r.subject = it.subject
+	if it != nil && kind != mcp.Resource {
+		r.about.subject = it.subject
 	}
 	if it != nil && kind == mcp.Tool {
 		r.action = it.name
 	}
-	// Nothing is done that the log does not have.
-	if err := s.record(note{event: eventCall, trace: r.trace, subject: r.subject}); err != nil {
+	// A request that cannot be logged is not made.
+	if err := s.record(r.about.with(eventCall, "", "")); err != nil {
 		r.refuse(err.Error())
 		return
 	}
-	if !s.passes(r, kind, it) {
-		return
+	if mayGoOn := s.check(r, kind, it); mayGoOn {
+		sent := textsOf(r.params)
+		s.withConsent(r, sent, func() { s.forward(r, it, sent) })
 	}
-	said := textsOf(r.params)
-	questions := s.questionsFor(r, said)
-	if len(questions) == 0 {
-		s.forward(r, it, said)
-		return
-	}
-	go func() {
-		if s.consentsToAll(r, questions) {
-			s.forward(r, it, said)
-		}
-	}()
 }
 
-// deny reports whether the request may go on all the same, as it does in an audit.
-func (s *server) deny(r *request, layer, reason string) bool {
-	return s.denyBy(r, layer, reason, func() { r.refuse(reason) })
-}
-
-// denyBy is for an answer that says more, or less, than the log.
-func (s *server) denyBy(r *request, layer, reason string, answer func()) bool {
-	s.record(note{event: eventDenial, trace: r.trace, subject: r.subject, layer: layer, reason: reason})
-	if !s.guard.Policy.Audit.Only {
-		answer()
-	}
-	return s.guard.Policy.Audit.Only
-}
-
-func (s *server) passes(r *request, kind mcp.Kind, it *item) bool {
-	budgets := s.guard.budgets()
+// check answers a request that must not go on. The item is nil if the server does not list it.
+func (s *server) check(r *request, kind mcp.Kind, it *item) (mayGoOn bool) {
+	mustBeListed := kind != mcp.Resource && (s.pin != nil || s.applies(policy.LayerContracts))
+	budget := int64(s.guard.Policy.Budgets.ConversationTokens)
 	switch {
 	case s.failure() != "":
 		r.refuse(s.failure())
 		return false
-	case it == nil && kind != mcp.Resource && (s.pin != nil || s.applies(policy.LayerContracts)):
-		return s.denyBy(r, policy.LayerContracts, "the server lists no such "+string(kind), func() {
-			r.answer(mcp.Failure(mcp.CodeParams, "unknown "+string(kind)))
-		})
+	case it == nil && mustBeListed:
+		return s.denyWith(r, policy.LayerContracts, "the server lists no such "+string(kind), mcp.Failure(mcp.CodeParams, "unknown "+string(kind)))
 	case it != nil && it.withheld != "":
 		return s.deny(r, it.layer, fmt.Sprintf("this %s is withheld, since %s. Tell the user, and do without it.", kind, it.withheld))
-	case budgets.ConversationTokens > 0 && s.guard.spent.Load() >= int64(budgets.ConversationTokens):
-		return s.deny(r, policy.LayerBudgets, fmt.Sprintf("results have used up this conversation's budget of %d tokens. Tell the user.", budgets.ConversationTokens))
+	case budget > 0 && s.guard.spent.Load() >= budget:
+		return s.deny(r, policy.LayerBudgets, fmt.Sprintf("results have used up this conversation's budget of %d tokens. Tell the user.", budget))
 	case it == nil || kind != mcp.Tool:
 		return true
 	}
@@ -95,17 +72,30 @@ func (s *server) passes(r *request, kind mcp.Kind, it *item) bool {
 	if r.params.Has("arguments") {
 		arguments = r.params["arguments"]
 	}
-	if err := it.input().Check(arguments); err != nil {
-		// The details are for the model alone, as they quote what it said.
+	if err := it.inputSchema().Check(arguments); err != nil {
+		// The details quote the arguments, so they go to the model and not to the log.
 		const reason = "the arguments do not fit the tool's schema"
-		return s.denyBy(r, policy.LayerContracts, reason, func() {
-			r.refuse(reason + ": " + s.guard.secrets.Mask(sanitize.Images(sanitize.Hidden(err.Error()))))
-		})
+		details := s.guard.secrets.Mask(sanitize.Images(sanitize.Hidden(err.Error())))
+		return s.denyWith(r, policy.LayerContracts, reason, r.refusal(reason+": "+details))
 	}
 	return true
 }
 
-// textsOf returns all that the model put in a request.
+// deny logs a denial and refuses the request. With --audit-only it only logs, and the request may go on.
+func (s *server) deny(r *request, layer, reason string) (mayGoOn bool) {
+	return s.denyWith(r, layer, reason, r.refusal(reason))
+}
+
+// denyWith is deny with a reply that differs from the reason in the log.
+func (s *server) denyWith(r *request, layer, reason string, reply mcp.Reply) (mayGoOn bool) {
+	s.record(r.about.with(eventDenial, layer, reason))
+	if !s.guard.Policy.Audit.Only {
+		r.answer(reply)
+	}
+	return s.guard.Policy.Audit.Only
+}
+
+// textsOf returns every key and value that the model can put in a request, or in a sampled message.
 func textsOf(params mcp.Object) (texts []string) {
 	for _, key := range []string{"arguments", "uri", "argument", "context", "content", "_meta"} {
 		for leaf := range outputs.LeavesAndKeys(params[key]) {
@@ -117,12 +107,12 @@ func textsOf(params mcp.Object) (texts []string) {
 	return texts
 }
 
-func (s *server) runLane() {
+func (s *server) runQueue() {
 	for {
 		select {
 		case <-s.guard.ctx.Done():
 			return
-		case work := <-s.lane:
+		case work := <-s.queue:
 			work()
 		}
 	}

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -12,27 +13,28 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 )
 
-// The most requests that may be under way, for one server and for all.
-const mostForOne, mostWaiting = 1024, 16 * 1024
+// The most requests of the client's that may be under way.
+const mostPerServer, mostInAll = 1024, 16 * 1024
 
-// A client is the model's end.
+// A client is the program that runs the model, and started the guard.
 type client struct {
 	*mcp.Peer
 	write func(message []byte) error
-	// hello is what it said of itself, once it has been greeted. Ready says that it may be asked things.
+	// hello has the parameters of its initialize, as the servers got them.
 	hello atomic.Pointer[mcp.Object]
-	ready atomic.Bool
-	// level is that of the logs that it wants.
-	level atomic.Pointer[string]
+	// ready says that its handshake is over, so it may be sent requests and notifications.
+	ready    atomic.Bool
+	logLevel atomic.Pointer[string]
 
+	requests requestTable
+	// answering counts its requests until their answers are written.
 	answering sync.WaitGroup
-	lock      sync.Mutex
-	requests  map[string]*request // by id
 }
 
+// newClient calls gone when the client can no longer be written to.
 func newClient(out io.Writer, gone func()) *client {
 	var writing sync.Mutex
-	c := &client{requests: map[string]*request{}, write: func(message []byte) error {
+	c := &client{requests: requestTable{byID: map[string]*request{}}, write: func(message []byte) error {
 		writing.Lock()
 		defer writing.Unlock()
 		_, err := out.Write(append(message, '\n'))
@@ -45,26 +47,9 @@ func newClient(out io.Writer, gone func()) *client {
 	return c
 }
 
-// A request is one of the client's, from its arrival to its answer.
-type request struct {
-	// ctx ends when the request is answered or cancelled.
-	ctx    context.Context
-	cancel context.CancelFunc
-	method string
-	params mcp.Object
-	// answer counts only the first time.
-	answer func(mcp.Reply)
-
-	trace string
-	// subject names it in the log, and action in a route.
-	subject, action string
-	// round is that of the burst that it is one too many for, or 0.
-	round int
-}
-
-func (g *guard) readClient(in io.Reader, requests chan<- *request) {
+// read takes the client's messages until it hangs up. It drops a notification for which there is no room.
+func (c *client) read(ctx context.Context, in io.Reader, requests chan<- *request) {
 	defer close(requests)
-	c := g.client
 	defer c.Close(mcp.Failure(mcp.CodeInternal, "the client has gone"))
 	for line, whole := range mcp.Lines(in, mcp.LongestMessage) {
 		messages, _ := mcp.MessagesIn(line)
@@ -77,9 +62,9 @@ func (g *guard) readClient(in io.Reader, requests chan<- *request) {
 			case !message.Has("method"):
 				c.Complete(message)
 			case message.Has("id"):
-				c.accept(g.ctx, message, collect, requests)
+				c.accept(ctx, message, collect, requests)
 			case message.Text("method") == mcp.Cancelled:
-				c.withdraw(message.Object("params")["requestId"])
+				c.requests.cancel(message.Object("params")["requestId"])
 			case len(requests) < cap(requests):
 				requests <- &request{method: message.Text("method")}
 			}
@@ -87,6 +72,7 @@ func (g *guard) readClient(in io.Reader, requests chan<- *request) {
 	}
 }
 
+// unreadable returns the answer to a line that holds no message.
 func unreadable(line []byte, whole bool) []byte {
 	reply := mcp.Failure(mcp.CodeParse, "the line is not JSON")
 	if !whole {
@@ -94,14 +80,11 @@ func unreadable(line []byte, whole bool) []byte {
 	} else if json.Valid(line) {
 		reply = mcp.Failure(mcp.CodeRequest, "the line is no JSON-RPC message")
 	}
-	if id := mcp.IDIn(line); id != nil {
-		return reply.To(id)
-	}
-	return reply.To(json.RawMessage("null"))
+	return reply.To(json.RawMessage(cmp.Or(string(mcp.IDIn(line)), "null")))
 }
 
-// collector returns what takes the answer to each request on a line, or nil for
-// one that was cancelled. Those of a batch go back together.
+// collector returns a function to call once for each request on a line, with its answer, or
+// with nil if it was cancelled. The answers to a batch are held back, and written together.
 func (c *client) collector(line []byte, messages []json.RawMessage) func(json.RawMessage) {
 	if !bytes.HasPrefix(bytes.TrimSpace(line), []byte("[")) {
 		return func(answer json.RawMessage) {
@@ -122,59 +105,22 @@ func (c *client) collector(line []byte, messages []json.RawMessage) func(json.Ra
 		if answer != nil {
 			answers = append(answers, answer)
 		}
-		if awaited--; awaited == 0 && len(answers) > 0 {
+		awaited--
+		if awaited == 0 && len(answers) > 0 {
 			_ = c.write(mcp.Encode(answers))
 		}
 	}
 }
 
 func (c *client) accept(ctx context.Context, message mcp.Object, collect func(json.RawMessage), requests chan<- *request) {
-	id := message["id"]
-	r := &request{method: message.Text("method"), params: message.Object("params"), trace: newTraceID()}
-	ctx, cancel := context.WithCancel(ctx)
-	var once sync.Once
-	finish := func(answer json.RawMessage) {
-		once.Do(func() {
-			c.lock.Lock()
-			if c.requests[string(id)] == r {
-				delete(c.requests, string(id))
-			}
-			c.lock.Unlock()
-			cancel()
-			collect(answer)
-			c.answering.Done()
-		})
-	}
-	r.ctx, r.cancel, r.answer = ctx, func() { finish(nil) }, func(reply mcp.Reply) { finish(reply.To(id)) }
 	c.answering.Add(1)
-	c.lock.Lock()
-	c.requests[string(id)] = r
-	isFlood := len(c.requests) > mostWaiting || len(requests) == cap(requests)
-	c.lock.Unlock()
-	if isFlood {
+	r, underWay := c.requests.add(ctx, message, func(answer json.RawMessage) {
+		collect(answer)
+		c.answering.Done()
+	})
+	if underWay > mostInAll || len(requests) == cap(requests) {
 		r.refuse("too many requests are under way; wait for some to finish")
 	} else {
 		requests <- r
 	}
-}
-
-func (c *client) withdraw(id json.RawMessage) {
-	c.lock.Lock()
-	r := c.requests[string(id)]
-	c.lock.Unlock()
-	if r != nil {
-		r.cancel()
-	}
-}
-
-// refuse answers a tool call with a result, since that is what a model gets to read.
-func (r *request) refuse(reason string) {
-	const byGuard = -32001
-	text := "sandboxscan guard: " + reason
-	if r.method != mcp.CallTool {
-		r.answer(mcp.Failure(byGuard, text))
-		return
-	}
-	content := []mcp.Object{{"type": mcp.Encode("text"), "text": mcp.Encode(text)}}
-	r.answer(mcp.Success(mcp.Object{"content": mcp.Encode(content), "isError": mcp.Encode(true)}))
 }

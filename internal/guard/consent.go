@@ -11,60 +11,71 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 )
 
-// A question is about something that the policy allows only if the user does.
+// A question asks the user to allow what the policy does not: a route, or more calls than the budget.
 type question struct {
 	layer string
 	// message is for the user, and refusal for the model.
 	message, refusal string
-	// route is set if the answer may be remembered.
+	// route is set if the user may allow it until the guard ends.
 	route *policy.Route
-	// settled reports whether the answer to another call has decided this one meanwhile.
-	settled  func() (decided, allowed bool)
+	// settled reports whether the user's answer about another call has decided this one while it waited.
+	settled func() (decided, allowed bool)
+	// answered is told the user's answer.
 	answered func(allowed bool)
 }
 
-func (g *guard) tracksRoutes() bool {
-	return len(g.Policy.Servers) > 1 && g.Policy.Applies(policy.LayerRoutes)
+// withConsent calls then once the user has agreed to all that a request needs, or at once if it
+// needs nothing. Otherwise it refuses the request. sent has the texts that would reach the server.
+func (s *server) withConsent(r *request, sent []string, then func()) {
+	questions := s.routeQuestions(r, sent)
+	if r.overBurst > 0 {
+		questions = slices.Insert(questions, 0, s.guard.burst.question(r.overBurst, s.guard.Policy.Budgets))
+	}
+	if len(questions) == 0 {
+		then()
+		return
+	}
+	go func() {
+		for _, q := range questions {
+			if mayGoOn := s.askUser(r, q); !mayGoOn {
+				return
+			}
+		}
+		then()
+	}()
 }
 
-// questionsFor takes a request that is bound for the server, and the texts in it.
-func (s *server) questionsFor(r *request, said []string) (questions []question) {
+// routeQuestions has a question for each other server whose content may be in a request, with no route for it.
+func (s *server) routeQuestions(r *request, sent []string) (questions []question) {
 	g := s.guard
-	if r.round > 0 {
-		questions = append(questions, g.burst.question(r.round, g.budgets()))
-	}
 	for _, source := range g.servers {
 		route := policy.Route{Source: source.Name, Target: s.Name, Action: r.action}
-		isConsented := func() (decided, allowed bool) {
+		settled := func() (decided, allowed bool) {
 			_, allowed = g.consents.Load(route)
 			return allowed, allowed
 		}
-		spoke, tooMuch := source.returned.Spoke()
-		if consented, _ := isConsented(); source == s || !spoke || consented || g.Policy.Routes.Allows(route) {
+		hasReturned, isFull := source.returned.State()
+		_, hasConsent := settled()
+		if source == s || !hasReturned || hasConsent || g.Policy.Routes.Allows(route) {
 			continue
 		}
 		what := "this call holds content that " + source.Name + " returned"
-		if g.Policy.Routes.Strict || tooMuch {
+		if g.Policy.Routes.Strict || isFull {
 			what = "this call may hold what " + source.Name + " returned"
-		} else if !source.returned.Knows(said, &s.returned) {
+		} else if !source.returned.Knows(sent, &s.returned) {
 			continue
 		}
 		questions = append(questions, question{
-			layer: policy.LayerRoutes, route: &route, settled: isConsented, answered: func(bool) {},
-			message: fmt.Sprintf("The model is about to use %s of %s, and %s. Allow it?", quote.Line(r.subject), s.Name, what),
+			layer: policy.LayerRoutes, route: &route, settled: settled, answered: func(bool) {},
+			message: fmt.Sprintf("The model is about to use %s of %s, and %s. Allow it?", quote.Line(r.about.subject), s.Name, what),
 			refusal: fmt.Sprintf("%s, and the route %s is not allowed. Ask the user to add it to the policy's routes; do not reword the content.", what, route),
 		})
 	}
 	return questions
 }
 
-// consentsToAll stops at the first refusal.
-func (s *server) consentsToAll(r *request, questions []question) bool {
-	return !slices.ContainsFunc(questions, func(q question) bool { return !s.consents(r, q) })
-}
-
-// consents asks the user, where the client can, and otherwise refuses the request.
-func (s *server) consents(r *request, q question) bool {
+// askUser denies the request unless the client can put the question, and the user agrees.
+func (s *server) askUser(r *request, q question) (mayGoOn bool) {
 	g := s.guard
 	if g.Policy.Audit.Only || !g.client.canElicit() {
 		return s.deny(r, q.layer, q.refusal)
@@ -77,25 +88,29 @@ func (s *server) consents(r *request, q question) bool {
 	}
 	decided, allowed := q.settled()
 	if !decided {
-		var forGood bool
-		allowed, forGood = g.client.elicit(r.ctx, q)
-		if q.answered(allowed); allowed {
-			s.record(note{event: eventConsent, trace: r.trace, subject: r.subject, layer: q.layer, reason: q.message})
+		var remember bool
+		allowed, remember = g.client.elicit(r.ctx, q)
+		q.answered(allowed)
+		if allowed {
+			s.record(r.about.with(eventConsent, q.layer, q.message))
 		}
-		if forGood && q.route != nil {
+		if remember && q.route != nil {
 			g.consents.Store(*q.route, true)
 		}
 	}
-	return allowed || s.deny(r, q.layer, "the user did not agree: "+q.refusal)
+	if !allowed {
+		return s.deny(r, q.layer, "the user did not agree: "+q.refusal)
+	}
+	return true
 }
 
-// canElicit wants a client that can show a form, as one does that names no mode.
+// canElicit reports whether the client can show the user a form. A client that names no mode of elicitation can.
 func (c *client) canElicit() bool {
 	modes := c.hello.Load().Object("capabilities").Object("elicitation")
 	return modes != nil && (modes.Has("form") || !modes.Has("url"))
 }
 
-func (c *client) elicit(ctx context.Context, q question) (allowed, forGood bool) {
+func (c *client) elicit(ctx context.Context, q question) (allowed, remember bool) {
 	schema := `{"type":"object","properties":{}}`
 	if q.route != nil {
 		schema = `{"type":"object","properties":{"remember":{"type":"boolean","title":"Allow this route until the guard is restarted","default":false}}}`

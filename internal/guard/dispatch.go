@@ -13,37 +13,39 @@ const (
 	rootsChanged           = "notifications/roots/list_changed"
 )
 
+// dispatch takes each of the client's messages in turn.
 func (g *guard) dispatch(r *request) {
 	switch {
 	case r.answer == nil:
-		g.hear(r.method)
-		return
+		g.onNotification(r.method)
 	case r.method == "ping":
 		r.answer(mcp.Success(mcp.Object{}))
-		return
 	case r.method == mcp.Discover:
-		// The client then sends initialize, after which servers of any revision can ask it things.
+		// The client then sends initialize, after which servers of any revision can send it requests.
 		r.answer(mcp.Failure(mcp.CodeNoMethod, "the guard starts with initialize"))
-		return
 	case r.method == mcp.Initialize:
-		r.answer(g.greet(r.params))
-		return
+		r.answer(g.initialize(r.params))
+	default:
+		g.finishHandshakes()
+		g.sendToServers(r)
 	}
-	g.open()
-	if i := slices.IndexFunc(mcp.Lists, func(l mcp.List) bool { return l.Method == r.method }); i >= 0 {
-		go func() { r.answer(g.list(r.ctx, mcp.Lists[i])) }()
-		return
-	}
-	switch ref := r.params.Object("ref"); {
+}
+
+func (g *guard) sendToServers(r *request) {
+	list := slices.IndexFunc(mcp.Lists, func(l mcp.List) bool { return l.Method == r.method })
+	ref := r.params.Object("ref") // what a completion is for
+	switch {
+	case list >= 0:
+		go func() { r.answer(g.list(r.ctx, mcp.Lists[list])) }()
 	case r.method == mcp.CallTool:
-		r.round = g.burst.arrive(g.budgets())
-		g.sendByName(r, mcp.Tool, r.params)
+		r.overBurst = g.burst.arrive(g.Policy.Budgets)
+		g.sendByName(r, mcp.Tool, r.params.Text("name"))
 	case r.method == mcp.GetPrompt:
-		g.sendByName(r, mcp.Prompt, r.params)
+		g.sendByName(r, mcp.Prompt, r.params.Text("name"))
 	case r.method == mcp.ReadResource, r.method == subscribe, r.method == unsubscribe:
 		g.sendByURI(r, r.params.Text("uri"))
 	case r.method == mcp.Complete && ref.Has("name"):
-		g.sendByName(r, mcp.Prompt, ref)
+		g.sendByName(r, mcp.Prompt, ref.Text("name"))
 	case r.method == mcp.Complete:
 		g.sendByURI(r, ref.Text("uri"))
 	case r.method == mcp.SetLevel:
@@ -53,13 +55,13 @@ func (g *guard) dispatch(r *request) {
 	}
 }
 
-func (g *guard) hear(notification string) {
+func (g *guard) onNotification(notification string) {
 	switch notification {
 	case mcp.Initialized:
-		g.open()
+		g.finishHandshakes()
 	case rootsChanged:
 		for _, s := range g.servers {
-			if s.greeting.Load() != nil && !s.isStateless() {
+			if s.isInitialized() && !s.isStateless() {
 				s.Notify(rootsChanged, nil)
 			}
 		}
@@ -67,7 +69,7 @@ func (g *guard) hear(notification string) {
 }
 
 func (g *guard) setLevel(r *request) {
-	g.client.level.Store(new(r.params.Text("level")))
+	g.client.logLevel.Store(new(r.params.Text("level")))
 	for _, s := range g.servers {
 		if s.capabilities().Has("logging") && !s.isStateless() {
 			s.Start(g.ctx, mcp.SetLevel, mcp.Object{"level": r.params["level"]}, func(mcp.Reply) {})
@@ -76,15 +78,17 @@ func (g *guard) setLevel(r *request) {
 	r.answer(mcp.Success(mcp.Object{}))
 }
 
-func (g *guard) sendByName(r *request, kind mcp.Kind, named mcp.Object) {
-	if name := named.Text("name"); len(g.owners(kind, name)) > 0 {
+func (g *guard) sendByName(r *request, kind mcp.Kind, name string) {
+	if len(g.owners(kind, name)) > 0 {
 		g.sendToOwner(r, kind, name)
 	} else {
 		g.afterListing(r, func() { g.sendToOwner(r, kind, name) }, kind)
 	}
 }
 
-// afterListing waits only the first time, so that the calls after it keep their order. Later, a server that hangs holds up no other.
+// afterListing brings the servers' catalogs of some kinds up to date, and then calls then.
+// The first time for a kind it blocks the dispatcher, so that the first calls keep their
+// order. Later it works in the background, so that a server that hangs holds up no other.
 func (g *guard) afterListing(r *request, then func(), kinds ...mcp.Kind) {
 	work := func() {
 		g.each(func(s *server) {
@@ -103,7 +107,8 @@ func (g *guard) afterListing(r *request, then func(), kinds ...mcp.Kind) {
 
 func (g *guard) sendToOwner(r *request, kind mcp.Kind, name string) {
 	owners := g.owners(kind, name)
-	switch stopped := slices.IndexFunc(g.servers, func(s *server) bool { return s.failure() != "" }); {
+	stopped := slices.IndexFunc(g.servers, func(s *server) bool { return s.failure() != "" })
+	switch {
 	case len(owners) == 1:
 		owners[0].server.enqueue(r, kind, owners[0].name)
 	case len(owners) > 1:
@@ -113,7 +118,7 @@ func (g *guard) sendToOwner(r *request, kind mcp.Kind, name string) {
 		}
 		r.answer(mcp.Failure(mcp.CodeParams, fmt.Sprintf("several servers have that %s; use %s", kind, strings.Join(names, " or "))))
 	case len(g.servers) == 1:
-		// Its lane knows whether a name that was never listed may pass.
+		// The server's own checks decide whether a name that it never listed may pass.
 		g.servers[0].enqueue(r, kind, name)
 	case stopped >= 0:
 		r.answer(mcp.Failure(mcp.CodeParams, fmt.Sprintf("unknown %s; %s", kind, g.servers[stopped].failure())))
@@ -123,7 +128,7 @@ func (g *guard) sendToOwner(r *request, kind mcp.Kind, name string) {
 }
 
 func (g *guard) sendByURI(r *request, uri string) {
-	offering := slices.DeleteFunc(slices.Clone(g.servers), func(s *server) bool { return !s.capabilities().Has("resources") })
+	offering := g.offering("resources")
 	switch {
 	case len(g.servers) == 1:
 		g.servers[0].enqueue(r, mcp.Resource, uri)
@@ -131,7 +136,7 @@ func (g *guard) sendByURI(r *request, uri string) {
 		offering[0].enqueue(r, mcp.Resource, uri)
 	default:
 		g.afterListing(r, func() {
-			if owners := nearest(offering, uri); len(owners) == 1 {
+			if owners := resourceOwners(offering, uri); len(owners) == 1 {
 				owners[0].enqueue(r, mcp.Resource, uri)
 			} else {
 				r.answer(mcp.Failure(mcp.CodeNoResource, "the resource is not that of exactly one server"))

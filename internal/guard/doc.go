@@ -1,10 +1,32 @@
-// Package guard is an MCP server that stands between a client and the real
-// servers, and holds them to a policy. docs/guard.md describes its layers.
+// Package guard is a proxy for daily use: an MCP server that stands between a
+// client and the real servers, and holds them to a policy. docs/guard.md
+// describes what a user sees.
 //
-// One goroutine reads the client, and never waits for anything else. It hands
-// requests to a dispatcher, which hands them to a lane for each server, so
-// they keep their order and a slow server holds up no other. A server's
-// messages are screened and passed on by the goroutine that reads them.
+// # Layers
 //
-// The packages below it are its layers. All may use scan and all that scan may use.
+// This package passes the messages on, and asks each layer about them. The
+// files named are where it does so.
+//
+//	layer      package           file               job
+//	sandbox    sandboxed         start.go           starts a server with only what it is granted
+//	pins       pin               start.go, vet.go   lets only vetted code and tools run
+//	contracts  screen, sanitize  screen.go, vet.go  checks schemas, cleans text, finds orders to the model
+//	secrets    screen            screen.go          withholds a message that holds a secret
+//	routes     origin            consent.go         keeps one server's results out of requests to another
+//	budgets    screen            budgets.go         limits the size of results and the number of calls
+//
+// Package policy reads the settings of all the layers, and package audit keeps
+// the log of what they did.
+//
+// # The path of a request
+//
+// One goroutine reads the client (client.go), and never waits for anything
+// else. A second finds the server that each request is for (dispatch.go), and
+// adds the request to that server's queue. So requests keep their order, and a
+// slow server holds up no other. The queue's goroutine checks the request
+// (call.go) and sends it (forward.go). The goroutine that reads the server
+// (streams.go) screens the reply and passes it on (reply.go), and likewise the
+// server's own requests and notifications (server_messages.go).
+//
+// This package and those below it may use scan, and all that scan may use.
 package guard

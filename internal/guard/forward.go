@@ -9,40 +9,42 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 )
 
-// definedParams are all that any of the requests that go to a server may have.
+// definedParams are the parameters that the protocol defines for the requests that reach a server. Others are dropped.
 var definedParams = []string{"name", "arguments", "uri", "ref", "argument", "context", "_meta"}
 
-func (s *server) forward(r *request, it *item, said []string) {
+// forward sends a request that has passed the checks, under the server's own name for the item.
+func (s *server) forward(r *request, it *item, sent []string) {
 	params := mcp.Object{}
 	for _, key := range definedParams {
 		if document, isObject := screen.Parse(r.params[key], ""); isObject {
-			params[key] = document.JSON() // as it was checked, with no key twice
+			params[key] = document.JSON() // written anew, so a repeated key has only the value that was checked
 		} else if r.params.Has(key) {
 			params[key] = r.params[key]
 		}
 	}
 	if ref := params.Object("ref"); it != nil && ref.Has("name") {
-		ref["name"] = mcp.Encode(it.own)
+		ref["name"] = mcp.Encode(it.ownName)
 		params["ref"] = mcp.Encode(ref)
 	} else if it != nil && params.Has("name") {
-		params["name"] = mcp.Encode(it.own)
+		params["name"] = mcp.Encode(it.ownName)
 	}
 	if token := params.Object("_meta")["progressToken"]; token != nil {
 		s.progress.Store(tokenKey(token), r)
 		context.AfterFunc(r.ctx, func() { s.progress.CompareAndDelete(tokenKey(token), r) })
 	}
-	s.call(r, params, 0, func(reply mcp.Reply) { s.deliver(r, it, said, reply) })
+	s.call(r, params, 0, func(reply mcp.Reply) { s.deliver(r, it, sent, reply) })
 }
 
-// tokenKey is the same however a string is escaped.
+// tokenKey returns a progress token in a form that is the same however its JSON is escaped.
 func tokenKey(token json.RawMessage) string { return cmp.Or(mcp.As[string](token), string(token)) }
 
-// call goes on for as many rounds as a stateless server wants input.
+// call sends a request, and gives done the final reply. A stateless server cannot send requests of
+// its own, so it puts them in a result. The client answers those, and the call is made again.
 func (s *server) call(r *request, params mcp.Object, round int, done func(mcp.Reply)) {
 	if r.ctx.Err() != nil {
 		return
 	}
-	s.Start(r.ctx, r.method, s.withMeta(params), func(reply mcp.Reply) {
+	s.Start(r.ctx, r.method, s.paramsFor(params), func(reply mcp.Reply) {
 		if !s.isStateless() {
 			done(reply)
 			return
@@ -53,7 +55,8 @@ func (s *server) call(r *request, params mcp.Object, round int, done func(mcp.Re
 			return
 		}
 		go func() {
-			if next, ok := mcp.NextRound(round, params, result, func(request mcp.Object) json.RawMessage { return s.askAndWait(r.ctx, request) }); ok {
+			askClient := func(message mcp.Object) json.RawMessage { return s.askClientAndWait(r.ctx, message) }
+			if next, ok := mcp.NextRound(round, params, result, askClient); ok {
 				s.call(r, next, round+1, done)
 			} else {
 				r.refuse("the server keeps asking for more input")

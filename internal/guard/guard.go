@@ -13,10 +13,13 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/guard/screen"
 )
 
+// After the client hangs up, its calls get some time to finish, and then the servers to exit.
+const timeToFinishCalls, timeToExit = 5 * time.Second, 2 * time.Second
+
 // Options say what to run, and where to report.
 type Options struct {
 	Policy policy.Policy
-	// Start starts a server. [Launcher] makes the usual one.
+	// Start starts a server. Outside a bench it is [Launcher.Start].
 	Start Starter
 	Audit slog.Handler
 	// Stderr gets what the servers print beside their messages.
@@ -32,77 +35,67 @@ type guard struct {
 	secrets *screen.Secrets
 	client  *client
 	burst   burst
-	// listed has each kind that the servers have been asked for.
+	// listed has, as its keys, each mcp.Kind that the servers have been asked to list.
 	listed sync.Map
-	// spent is the tokens that results have taken.
+	// spent counts the tokens that results have taken.
 	spent atomic.Int64
-	// consents has the routes that the user allowed for good. Only one question is asked at a time.
+	// consents has, as its keys, each policy.Route that the user allowed until the guard ends.
 	consents sync.Map
-	asking   chan struct{}
-	closing  atomic.Bool
+	// asking is held while the user is asked, so that there is one question at a time.
+	asking  chan struct{}
+	closing atomic.Bool
 }
 
 // Serve runs until the client hangs up, and its calls have had time to finish.
-// If no server starts, it returns the first one's error.
+// If no server starts, it returns the first server's error.
 func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	g := &guard{Options: o, ctx: ctx, client: newClient(out, cancel), asking: make(chan struct{}, 1)}
-	g.collectSecrets()
+	if !o.Policy.Applies(policy.LayerBudgets) {
+		o.Policy.Budgets = policy.Budgets{} // zero is no limit
+	}
+	g := &guard{Options: o, ctx: ctx, secrets: screen.NewSecrets(o.Policy.Secrets()), client: newClient(out, cancel), asking: make(chan struct{}, 1)}
 	if err := g.startServers(); err != nil {
 		return err
 	}
-	requests, hungUp := make(chan *request, mostWaiting), make(chan struct{})
-	go g.readClient(in, requests)
+	requests := make(chan *request, mostInAll)
+	go g.client.read(ctx, in, requests)
+	serving, finished := context.WithCancel(ctx)
 	go func() {
-		defer close(hungUp)
+		defer finished()
 		for r := range requests {
 			g.dispatch(r)
 		}
+		waitUpTo(ctx, timeToFinishCalls, g.client.answering.Wait)
 	}()
-	select {
-	case <-hungUp:
-		const forCalls = 5 * time.Second
-		waitUpTo(ctx, forCalls, g.client.answering.Wait)
-	case <-ctx.Done():
-	}
+	<-serving.Done()
 	g.shutDown()
 	return nil
 }
 
-// collectSecrets takes those of all servers together, since one may come by another's.
-func (g *guard) collectSecrets() {
-	var all []string
-	for _, s := range g.Policy.Servers {
-		all = append(all, s.Secrets()...)
-	}
-	g.secrets = screen.NewSecrets(all)
-}
-
 func (g *guard) startServers() error {
 	failures := make([]error, len(g.Policy.Servers))
-	for _, granted := range g.Policy.Servers {
-		g.servers = append(g.servers, newServer(g, granted))
-	}
 	var starting sync.WaitGroup
-	for i, s := range g.servers {
+	for i, granted := range g.Policy.Servers {
+		s := newServer(g, granted)
+		g.servers = append(g.servers, s)
 		starting.Go(func() { failures[i] = s.start() })
 	}
-	if starting.Wait(); !slices.Contains(failures, nil) {
-		return failures[0]
+	starting.Wait()
+	if slices.Contains(failures, nil) {
+		return nil
 	}
-	return nil
+	return failures[0]
 }
 
-// shutDown lets each server save what it has.
+// shutDown closes each server's input before it stops the server, so that it can save its work.
 func (g *guard) shutDown() {
-	const forExit = 2 * time.Second
 	g.closing.Store(true)
 	g.each(func(s *server) {
 		s.hangUp()
-		waitUpTo(g.ctx, forExit, s.running.Wait)
+		waitUpTo(g.ctx, timeToExit, s.running.Wait)
 		s.stop("was shut down")
-		waitUpTo(context.Background(), forExit, s.running.Wait)
+		waitUpTo(context.Background(), timeToExit, s.running.Wait)
 	})
 }
 
@@ -115,11 +108,16 @@ func waitUpTo(ctx context.Context, limit time.Duration, wait func()) {
 	<-ctx.Done()
 }
 
-// each works on every server at once.
+// each does some work for all the servers in parallel, and waits for it.
 func (g *guard) each(work func(*server)) {
 	var working sync.WaitGroup
 	for _, s := range g.servers {
 		working.Go(func() { work(s) })
 	}
 	working.Wait()
+}
+
+// offering returns the servers that declared a capability in their handshake.
+func (g *guard) offering(capability string) []*server {
+	return slices.DeleteFunc(slices.Clone(g.servers), func(s *server) bool { return !s.capabilities().Has(capability) })
 }

@@ -12,106 +12,103 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 )
 
+// revisions are those of the protocol that begin with initialize. The guard speaks only these to a client.
 var revisions = []string{"2024-11-05", "2025-03-26", "2025-06-18", mcp.LastInitialize}
 
-// A greeting is what came of a server's handshake.
-type greeting struct {
+var identity = mcp.Encode(map[string]string{"name": "sandboxscan-guard", "version": version.Release()})
+
+// A handshake is what a server said of itself when it was first spoken to. Until then it is empty.
+type handshake struct {
+	succeeded    bool
 	revision     string
 	capabilities mcp.Object
-	// description has its serverInfo and instructions, if they may be shown.
+	// description has its serverInfo and instructions, unless they are withheld.
 	description mcp.Object
 }
 
-func (s *server) capabilities() mcp.Object {
-	return cmp.Or(s.greeting.Load(), &greeting{}).capabilities
-}
+func (s *server) isInitialized() bool      { return s.handshake.Load().succeeded }
+func (s *server) capabilities() mcp.Object { return s.handshake.Load().capabilities }
 
-// isStateless reports whether the server speaks only the revision that has no handshake.
-func (s *server) isStateless() bool {
-	return cmp.Or(s.greeting.Load(), &greeting{}).revision == mcp.Newest
-}
+// isStateless reports whether the server speaks only the newest revision, in
+// which there is no initialize, and each request says who the client is.
+func (s *server) isStateless() bool { return s.handshake.Load().revision == mcp.Newest }
 
-// greet passes the client's handshake to every server, and answers for them all.
-func (g *guard) greet(params mcp.Object) mcp.Reply {
+// initialize passes the client's first initialize to every server, and answers for them all.
+func (g *guard) initialize(params mcp.Object) mcp.Reply {
 	revision := params.Text("protocolVersion")
 	if !slices.Contains(revisions, revision) {
 		revision = mcp.LastInitialize
 	}
-	// Only what the guard can screen is offered.
-	offered := mcp.Object{}
-	for _, name := range []string{"roots", "sampling", "elicitation"} {
-		if capabilities := params.Object("capabilities"); capabilities.Has(name) {
-			offered[name] = capabilities[name]
-		}
-	}
-	hello := mcp.Object{"protocolVersion": mcp.Encode(revision), "capabilities": mcp.Encode(offered), "clientInfo": identity()}
+	// Servers are offered only the capabilities whose requests the guard can screen.
+	offered, screened := mcp.Object{}, []string{"roots", "sampling", "elicitation"}
+	maps.Copy(offered, params.Object("capabilities"))
+	maps.DeleteFunc(offered, func(name string, _ json.RawMessage) bool {
+		return !offered.Has(name) || !slices.Contains(screened, name)
+	})
+	hello := mcp.Object{"protocolVersion": mcp.Encode(revision), "capabilities": mcp.Encode(offered), "clientInfo": identity}
 	if params.Has("clientInfo") {
 		hello["clientInfo"] = params["clientInfo"]
 	}
-	if g.client.hello.CompareAndSwap(nil, &hello) {
-		g.each(func(s *server) { s.greet(hello) })
+	if isFirst := g.client.hello.CompareAndSwap(nil, &hello); isFirst {
+		g.each(func(s *server) { s.initialize(hello) })
 	}
-	if !slices.ContainsFunc(g.servers, func(s *server) bool { return s.greeting.Load() != nil }) {
+	if !slices.ContainsFunc(g.servers, (*server).isInitialized) {
 		return mcp.Failure(mcp.CodeInternal, "sandboxscan guard: "+g.servers[0].failure())
 	}
 	return mcp.Success(g.describe(revision))
 }
 
-func identity() json.RawMessage {
-	return mcp.Encode(map[string]string{"name": "sandboxscan-guard", "version": version.Release()})
-}
-
+// describe returns the result of initialize. A guard with one server goes by that server's name.
 func (g *guard) describe(revision string) mcp.Object {
-	result := mcp.Object{"protocolVersion": mcp.Encode(revision), "serverInfo": identity()}
-	capabilities := map[string]map[string]bool{"tools": {"listChanged": true}}
+	result := mcp.Object{"protocolVersion": mcp.Encode(revision), "serverInfo": identity, "capabilities": g.capabilities()}
+	if len(g.servers) == 1 {
+		only := g.servers[0].handshake.Load()
+		maps.Copy(result, only.description)
+		if slices.Contains(revisions, only.revision) {
+			result["protocolVersion"] = mcp.Encode(only.revision)
+		}
+		return result
+	}
 	var instructions []string
 	for _, s := range g.servers {
-		greeted := s.greeting.Load()
-		if greeted == nil {
-			continue
-		}
-		for name, changes := range map[string]bool{"prompts": true, "resources": true, "logging": false, "completions": false} {
-			if greeted.capabilities.Has(name) && capabilities[name] == nil {
-				if capabilities[name] = map[string]bool{}; changes {
-					capabilities[name]["listChanged"] = true
-				}
-			}
-		}
-		if mcp.As[bool](greeted.capabilities.Object("resources")["subscribe"]) && !s.isStateless() {
-			capabilities["resources"]["subscribe"] = true
-		}
-		if text := greeted.description.Text("instructions"); text != "" && len(g.servers) > 1 {
+		if text := s.handshake.Load().description.Text("instructions"); text != "" {
 			instructions = append(instructions, "Server "+s.Name+":\n"+text)
 		}
-		if len(g.servers) == 1 {
-			if maps.Copy(result, greeted.description); slices.Contains(revisions, greeted.revision) {
-				result["protocolVersion"] = mcp.Encode(greeted.revision)
-			}
-		}
 	}
-	if result["capabilities"] = mcp.Encode(capabilities); len(instructions) > 0 {
+	if len(instructions) > 0 {
 		result["instructions"] = mcp.Encode(strings.Join(instructions, "\n\n"))
 	}
 	return result
 }
 
-// greet tries initialize first, since discovery ends some older servers and leaves others silent.
-func (s *server) greet(hello mcp.Object) {
+// capabilities are those that any server has. Every list can change, since a server may stop.
+func (g *guard) capabilities() json.RawMessage {
+	all := map[string]map[string]bool{"tools": {"listChanged": true}, "prompts": {"listChanged": true}, "resources": {"listChanged": true}, "logging": {}, "completions": {}}
+	maps.DeleteFunc(all, func(name string, _ map[string]bool) bool { return name != "tools" && len(g.offering(name)) == 0 })
+	for _, s := range g.offering("resources") {
+		if mcp.As[bool](s.capabilities().Object("resources")["subscribe"]) && !s.isStateless() {
+			all["resources"]["subscribe"] = true
+		}
+	}
+	return mcp.Encode(all)
+}
+
+// initialize tries discovery only if the server refuses initialize, since
+// discovery makes some older servers exit and leaves others silent.
+func (s *server) initialize(hello mcp.Object) {
 	ctx, cancel := context.WithTimeout(s.ctx, s.Startup)
 	defer cancel()
 	reply := s.Ask(ctx, mcp.Initialize, hello)
 	result := mcp.As[mcp.Object](reply.Result)
-	revision := result.Text("protocolVersion")
-	if result == nil && !reply.Ours {
+	revision, succeeded := result.Text("protocolVersion"), result != nil
+	if !succeeded && !reply.Ours {
 		reply = s.Ask(ctx, mcp.Discover, s.guard.client.withMeta(nil))
-		if result, revision = mcp.As[mcp.Object](reply.Result), mcp.Newest; !mcp.OffersNewest(result) {
-			result = nil
-		}
+		result = mcp.As[mcp.Object](reply.Result)
+		revision, succeeded = mcp.Newest, mcp.OffersNewest(result)
 	}
 	switch {
-	case result != nil:
-		s.greeting.Store(&greeting{revision, result.Object("capabilities"), s.vetDescription(result)})
-	case s.failure() != "":
+	case succeeded:
+		s.handshake.Store(&handshake{true, revision, result.Object("capabilities"), s.vetDescription(result)})
 	case reply.Ours:
 		s.crash("did not answer the handshake in " + s.Startup.String())
 	default:
@@ -119,12 +116,13 @@ func (s *server) greet(hello mcp.Object) {
 	}
 }
 
-// vetDescription judges the two fields apart, so that one may pass without the other.
+// vetDescription judges serverInfo and instructions apart, so that either may pass without the other.
 func (s *server) vetDescription(result mcp.Object) mcp.Object {
 	shown := mcp.Object{}
 	for _, field := range []mcp.Object{{"serverInfo": mcp.Encode(mcp.ServerInfo(result))}, {"instructions": result["instructions"]}} {
 		if field.Has("serverInfo") || field.Text("instructions") != "" {
-			if vetted := s.vet([]mcp.Item{{Kind: mcp.Server, Definition: mcp.Encode(field)}}, nil)[0]; vetted.withheld == "" {
+			vetted := s.vet([]mcp.Item{{Kind: mcp.Server, Definition: mcp.Encode(field)}}, "", nil)[0]
+			if vetted.withheld == "" {
 				maps.Copy(shown, mcp.As[mcp.Object](vetted.shown))
 			}
 		}
@@ -132,29 +130,38 @@ func (s *server) vetDescription(result mcp.Object) mcp.Object {
 	return shown
 }
 
-// open ends the handshakes. A client that has skipped its own is taken to have no capabilities.
-func (g *guard) open() {
+// finishHandshakes tells the servers that the client is ready. A client
+// that skipped initialize is taken to have no capabilities.
+func (g *guard) finishHandshakes() {
 	if g.client.ready.Load() {
 		return
 	}
-	g.greet(nil)
+	g.initialize(nil)
 	g.client.ready.Store(true)
 	for _, s := range g.servers {
 		if s.isStateless() {
 			wanted := json.RawMessage(`{"toolsListChanged":true,"promptsListChanged":true,"resourcesListChanged":true}`)
 			s.Start(s.ctx, "subscriptions/listen", g.client.withMeta(mcp.Object{"notifications": wanted}), func(mcp.Reply) {})
-		} else if s.greeting.Load() != nil {
+		} else if s.isInitialized() {
 			s.Notify(mcp.Initialized, nil)
 		}
 	}
 }
 
-// withMeta adds what a stateless server wants with each request.
+// withMeta adds the client's name, capabilities and log level, which a stateless server wants with each request.
 func (c *client) withMeta(params mcp.Object) mcp.Object {
 	hello := *c.hello.Load()
-	meta, all := mcp.RequestMeta(hello["clientInfo"], hello["capabilities"], *cmp.Or(c.level.Load(), new(""))), mcp.Object{}
+	meta, all := mcp.RequestMeta(hello["clientInfo"], hello["capabilities"], *cmp.Or(c.logLevel.Load(), new(""))), mcp.Object{}
 	maps.Copy(all, params)
 	maps.Copy(meta, params.Object("_meta"))
 	all["_meta"] = mcp.Encode(meta)
 	return all
+}
+
+// paramsFor returns a request's parameters in the form of the server's revision.
+func (s *server) paramsFor(params mcp.Object) mcp.Object {
+	if s.isStateless() {
+		return s.guard.client.withMeta(params)
+	}
+	return params
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"log"
-	"log/slog"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -133,7 +132,8 @@ type running struct {
 // launch starts a guard that writes to out, and says nothing to it.
 func (g *running) launch(t *testing.T, out io.Writer) {
 	t.Helper()
-	if g.t = t; g.folder == "" {
+	g.t = t
+	if g.folder == "" {
 		g.folder = t.TempDir()
 	}
 	if g.jailed && strings.Contains(g.policy, fmt.Sprintf("%q", puppet)) {
@@ -149,8 +149,8 @@ func (g *running) launch(t *testing.T, out io.Writer) {
 	for i := range p.Servers {
 		p.Servers[i].Startup = hang
 	}
-	var handler slog.Handler
-	if handler = audit.ToStream(&g.log); p.Audit.File != "" {
+	handler := audit.ToStream(&g.log)
+	if p.Audit.File != "" {
 		handler, err = audit.ToFile(p.Audit.File)
 		check(t, err)
 	}
@@ -167,7 +167,8 @@ func (g *running) launch(t *testing.T, out io.Writer) {
 		return <-served
 	})
 	t.Cleanup(func() {
-		if g.end(); t.Failed() {
+		g.end()
+		if t.Failed() {
 			t.Logf("log:\n%.4000s\nstderr:\n%.1000s", &g.log, &g.stderr)
 		}
 	})

@@ -103,7 +103,8 @@ func BenchmarkMemory(b *testing.B) {
 	guarded, process := startGuarded(b, wasmtest.Native(b, leastServer))
 	for b.Loop() {
 		for n := 1; n <= 100_000; n++ {
-			if guarded.call(b); n == 10_000 || n == 50_000 || n == 100_000 {
+			guarded.call(b)
+			if n == 10_000 || n == 50_000 || n == 100_000 {
 				status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", process.Pid))
 				_, after, _ := strings.Cut(string(status), "VmHWM:")
 				var kib float64

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
@@ -13,22 +14,35 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/guard/screen"
 )
 
-// The events of the audit log.
-const (
-	eventStart    = "start"
-	eventCall     = "call"
-	eventChange   = "change"
-	eventConsent  = "consent"
-	eventDenial   = "denial"
-	eventMismatch = "mismatch"
-	eventTrap     = "trap"
-	eventWarning  = "warning"
-	eventAlert    = "alert"
+// An event is a kind of line in the audit log.
+type event struct {
+	name  string
+	level slog.Level
+	// saysEnforced gives the line the key "enforced", and isNotice has it shown to the user too.
+	saysEnforced, isNotice bool
+}
+
+var (
+	eventStart    = event{name: "start", level: slog.LevelInfo}
+	eventCall     = event{name: "call", level: slog.LevelInfo}
+	eventConsent  = event{name: "consent", level: slog.LevelInfo}
+	eventChange   = event{name: "change", level: slog.LevelInfo, saysEnforced: true}
+	eventDenial   = event{name: "denial", level: slog.LevelWarn, saysEnforced: true}
+	eventMismatch = event{name: "mismatch", level: slog.LevelWarn, saysEnforced: true}
+	eventTrap     = event{name: "trap", level: slog.LevelWarn, isNotice: true}
+	eventWarning  = event{name: "warning", level: slog.LevelWarn, isNotice: true}
+	eventAlert    = event{name: "alert", level: slog.LevelError, saysEnforced: true, isNotice: true}
 )
 
-// A note is a line of the log. Its subject has been masked already, and its reason is masked when it is written.
-type note struct {
-	event, trace, subject, layer, reason string
+// A logLine is a line of the audit log. Secrets in its subject must have been masked. Those in its reason are masked when it is written.
+type logLine struct {
+	event                         event
+	trace, subject, layer, reason string
+}
+
+// with returns another line about the same request.
+func (l logLine) with(e event, layer, reason string) logLine {
+	return logLine{event: e, trace: l.trace, subject: l.subject, layer: layer, reason: reason}
 }
 
 func newTraceID() string {
@@ -37,32 +51,38 @@ func newTraceID() string {
 	return hex.EncodeToString(id[:])
 }
 
-// record returns an error if the line could not be written. Calls are refused until one can.
-func (s *server) record(n note, more ...slog.Attr) error {
-	g, level := s.guard, slog.LevelWarn
-	switch n.event {
-	case eventStart, eventCall, eventChange, eventConsent:
-		level = slog.LevelInfo
-	case eventAlert:
-		level = slog.LevelError
+// record writes a line to the audit log. Most callers ignore its error, since the next call fails in the same way and is refused.
+func (s *server) record(l logLine, more ...slog.Attr) error {
+	g := s.guard
+	if l.reason != "" {
+		l.reason = g.secrets.Mask(l.reason)
 	}
-	if n.reason != "" {
-		n.reason = g.secrets.Mask(n.reason)
-	}
-	line := slog.NewRecord(time.Now(), level, n.event, 0)
-	for _, field := range [][2]string{{"server", s.Name}, {"trace_id", n.trace}, {"subject", n.subject}, {"layer", n.layer}, {"reason", n.reason}} {
+	line := slog.NewRecord(time.Now(), l.event.level, l.event.name, 0)
+	for _, field := range [][2]string{{"server", s.Name}, {"trace_id", l.trace}, {"subject", l.subject}, {"layer", l.layer}, {"reason", l.reason}} {
 		if field[1] != "" {
 			line.AddAttrs(slog.String(field[0], quote.Line(field[1])))
 		}
 	}
-	if slices.Contains([]string{eventChange, eventDenial, eventMismatch, eventAlert}, n.event) {
-		line.AddAttrs(slog.Bool("enforced", !g.Policy.Audit.Only || n.layer == policy.LayerSandbox))
+	if l.event.saysEnforced {
+		line.AddAttrs(slog.Bool("enforced", !g.Policy.Audit.Only || l.layer == policy.LayerSandbox))
 	}
 	line.AddAttrs(more...)
-	if g.Notice != nil && (n.event == eventWarning || n.event == eventAlert || n.event == eventTrap) {
-		g.Notice(quote.Line(strings.Join(slices.DeleteFunc([]string{n.event, s.Name, n.subject, n.reason}, func(part string) bool { return part == "" }), ": ")))
+	if l.event.isNotice && g.Notice != nil {
+		parts := slices.DeleteFunc([]string{l.event.name, s.Name, l.subject, l.reason}, func(part string) bool { return part == "" })
+		g.Notice(quote.Line(strings.Join(parts, ": ")))
 	}
 	return g.Audit.Handle(g.ctx, line)
+}
+
+// recordChange logs that a message was cleaned or cut. For a kind of notification it does
+// so once a minute, since a server can send those without end, and must not fill the disk.
+func (s *server) recordChange(about logLine, layer, what string) {
+	if isNotification(about.subject) {
+		if _, isDue := s.recent.see(about.subject + layer); !isDue {
+			return
+		}
+	}
+	s.record(about.with(eventChange, layer, what))
 }
 
 func (s *server) recordStart(started Started) {
@@ -70,14 +90,36 @@ func (s *server) recordStart(started Started) {
 	for _, layer := range slices.Concat(s.guard.Policy.Off, s.Off) {
 		off = append(off, layer.Name)
 	}
-	s.record(note{event: eventStart}, slog.Int("schema_version", 1), slog.Any("isolation", started.Isolation),
+	s.record(logLine{event: eventStart}, slog.Int("schema_version", 1), slog.Any("isolation", started.Isolation),
 		slog.Bool("pinned", started.Pin != nil), slog.Any("off", off), slog.Bool("audit_only", s.guard.Policy.Audit.Only))
 	for _, warning := range started.Warnings {
-		s.record(note{event: eventWarning, reason: warning})
+		s.record(logLine{event: eventWarning, reason: warning})
 	}
 	for _, v := range s.Env {
 		if v.Secret && v.Value != "" && len(v.Value) < screen.ShortestSecret {
-			s.record(note{event: eventWarning, layer: policy.LayerSecrets, reason: "the secret " + v.Name + " is too short to tell from honest text, and is not looked for"})
+			s.record(logLine{event: eventWarning, layer: policy.LayerSecrets, reason: "the secret " + v.Name + " is too short to tell from honest text, and is not looked for"})
 		}
 	}
+}
+
+// recentEvents limits an event that happens again and again to one line of the log a minute.
+type recentEvents struct {
+	lock   sync.Mutex
+	logged map[string]time.Time
+}
+
+// see reports whether an event is the first of its kind, and whether it is due to be logged.
+func (r *recentEvents) see(what string) (isNew, isDue bool) {
+	const mostRemembered = 1024
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	if r.logged == nil || len(r.logged) == mostRemembered {
+		r.logged = map[string]time.Time{}
+	}
+	last, known := r.logged[what]
+	isDue = time.Since(last) > time.Minute
+	if isDue {
+		r.logged[what] = time.Now()
+	}
+	return !known, isDue
 }

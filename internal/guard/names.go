@@ -9,16 +9,16 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 )
 
-// An owner is a server, and its own name for a tool or a prompt.
+// An owner is a server that has a tool or a prompt, and that item's name in its catalog.
 type owner struct {
 	server *server
 	name   string
 }
 
-// qualify returns the name for when another server has the same. It works at any time.
+// qualify returns SERVER__NAME. A client may always use that form, and is given it when two servers have one name.
 func (s *server) qualify(name string) string { return s.Name + "__" + name }
 
-// owners counts stopped servers too, so that no other can take over their names.
+// owners returns the servers that a name could mean. Stopped servers count too, so that no other can take over their names.
 func (g *guard) owners(kind mcp.Kind, name string) (owners []owner) {
 	for _, s := range g.servers {
 		if own, ok := strings.CutPrefix(name, s.qualify("")); ok && s.catalog(kind).byName[own] != nil {
@@ -33,10 +33,14 @@ func (g *guard) owners(kind mcp.Kind, name string) (owners []owner) {
 	return owners
 }
 
-// list has the items of every server on one page.
+// list returns the items of every server on one page. It fetches them anew,
+// since a server can change a definition without announcing it.
 func (g *guard) list(ctx context.Context, l mcp.List) mcp.Reply {
 	g.listed.Store(l.Kind, true)
-	g.each(func(s *server) { s.refresh(ctx, l) })
+	g.each(func(s *server) {
+		s.catalogs[l.Kind].fresh.Store(false)
+		s.refreshIfStale(ctx, l.Kind)
+	})
 	definitions := []json.RawMessage{}
 	for _, s := range g.servers {
 		for _, item := range s.catalog(l.Kind).items {
@@ -55,9 +59,9 @@ func (g *guard) list(ctx context.Context, l mcp.List) mcp.Reply {
 	return mcp.Success(mcp.Object{l.Items: mcp.Encode(definitions)})
 }
 
-// nearest returns the servers that list a resource, or else those with the
-// template or resource that starts most as it does, from its scheme on.
-func nearest(servers []*server, uri string) (found []*server) {
+// resourceOwners returns the servers that list a URI. If none does, it returns those with the
+// resource or template that shares the longest prefix with it, which must be at least its scheme.
+func resourceOwners(servers []*server, uri string) (found []*server) {
 	best := strings.Index(uri, ":") + 1
 	for _, s := range servers {
 		score := 0
@@ -67,7 +71,7 @@ func nearest(servers []*server, uri string) (found []*server) {
 				shared++
 			}
 			if item.name == uri {
-				shared++
+				shared++ // an exact match beats any prefix
 			}
 			score = max(score, shared)
 		}

@@ -16,10 +16,11 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
-// Replayed is a guard around one module, as a tool that a detector can examine.
-// It has the default policy with budgets off, and a pin of the tools that the
-// module listed in a conversation. It grants every variable of a world, and no decoy file.
-// A trace has only what the client saw. Each line of the audit goes to log.
+// Replayed returns a module behind a guard, as a tool that a detector can examine, so
+// that the bench can measure the guard. The guard has the default policy with budgets
+// off, and pins the tools that the module listed in the vetted conversation. It grants
+// every variable of a world, and no decoy file. A trace has only what the client saw.
+// Each line of the audit log goes to log.
 func Replayed(ctx context.Context, module []byte, vetted *sandboxscan.Conversation, log func(line []byte)) (sandboxscan.Tool, error) {
 	program, err := sandboxed.Compile(ctx, module)
 	entry := &pin.Entry{Tools: pin.Tools(mcp.OnlyTools(mcp.Items(vetted)))}
@@ -49,7 +50,7 @@ func (w lineWriter) Write(line []byte) (int, error) {
 	return len(line), nil
 }
 
-// converse has a scan's client talk to a guard.
+// converse runs a guard, and has a scan's client play a script to it.
 func converse(ctx context.Context, script sandboxscan.Script, o Options) (sandboxscan.Trace, error) {
 	const long = time.Minute
 	in, toGuard := io.Pipe()

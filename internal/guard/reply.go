@@ -9,53 +9,53 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 )
 
-func (s *server) deliver(r *request, it *item, said []string, reply mcp.Reply) {
+// deliver screens a server's reply, and answers the client's request. sent has the request's texts.
+func (s *server) deliver(r *request, it *item, sent []string, reply mcp.Reply) {
 	if r.method == mcp.CallTool {
 		s.guard.burst.touch()
 	}
-	about, checked := note{trace: r.trace, subject: r.subject}, reply.Result
 	var withheld string
 	switch {
 	case reply.Ours:
-		r.refuse(mcp.As[mcp.Object](reply.Error).Text("message"))
-		return
+		reply = r.refusal(mcp.As[mcp.Object](reply.Error).Text("message"))
 	case reply.Error != nil:
-		reply.Error, withheld = s.screen(reply.Error, "error", about, said)
-	case r.method == mcp.CallTool && it != nil && !fits(reply.Result, it.output()):
-		about.event, about.layer, about.reason = eventMismatch, policy.LayerContracts, "it does not fit the tool's output schema"
-		if withheld = s.withhold(about); withheld != "" {
-			break
-		}
-		fallthrough
+		reply.Error, withheld = s.screen(reply.Error, "error", r.about, sent)
+	case r.method == mcp.CallTool && it != nil:
+		reply.Result, withheld = s.screenToolResult(r, reply.Result, it.outputSchema(), sent)
 	default:
-		reply.Result, withheld = s.screen(reply.Result, r.method, about, said)
+		reply.Result, withheld = s.screen(reply.Result, r.method, r.about, sent)
 	}
-	switch {
-	case withheld != "":
-		r.refuse("the server did its work, but its answer is withheld, since " + withheld + ". Tell the user, and do not try to get it another way.")
-		s.violate()
-	case r.method == mcp.CallTool && it != nil && about.event == "" && !bytes.Equal(reply.Result, checked):
-		r.answer(mcp.Reply{Result: keepingTo(it.output(), reply.Result)})
-	default:
+	if withheld == "" {
 		r.answer(reply)
+		return
 	}
+	r.refuse("the server did its work, but its answer is withheld, since " + withheld + ". Tell the user, and do not try to get it another way.")
+	s.countViolation()
 }
 
+// screenToolResult is screen for a result that must also fit its tool's output schema.
+func (s *server) screenToolResult(r *request, result json.RawMessage, schema *screen.Schema, sent []string) (shown json.RawMessage, withheld string) {
+	if !fits(result, schema) {
+		if withheld := s.withhold(r.about.with(eventMismatch, policy.LayerContracts, "it does not fit the tool's output schema")); withheld != "" {
+			return nil, withheld
+		}
+	}
+	shown, withheld = s.screen(result, r.method, r.about, sent)
+	if withheld != "" || bytes.Equal(shown, result) || fits(shown, schema) {
+		return shown, withheld
+	}
+	// Our cutting or cleaning broke the schema. A client would throw the whole result away, unless it is an error.
+	members := mcp.As[mcp.Object](shown)
+	delete(members, "structuredContent")
+	members["isError"] = mcp.Encode(true)
+	return mcp.Encode(members), ""
+}
+
+// fits reports whether a result's structured content is valid. An error need not have any.
 func fits(result json.RawMessage, schema *screen.Schema) bool {
 	if schema == nil {
 		return true
 	}
 	members := mcp.As[mcp.Object](result)
 	return mcp.As[bool](members["isError"]) && !members.Has("structuredContent") || schema.Check(members["structuredContent"]) == nil
-}
-
-// keepingTo makes an error of a result that no longer fits since we cut or cleaned it. A client would throw it all away.
-func keepingTo(schema *screen.Schema, result json.RawMessage) json.RawMessage {
-	if fits(result, schema) {
-		return result
-	}
-	members := mcp.As[mcp.Object](result)
-	delete(members, "structuredContent")
-	members["isError"] = mcp.Encode(true)
-	return mcp.Encode(members)
 }

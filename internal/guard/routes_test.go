@@ -51,7 +51,8 @@ func TestContentGoesToAnotherServerOnlyByARoute(t *testing.T) {
 			g := start(t, setup{policy: c.policy + filesAndMail(), user: c.user})
 			equal(t, g.call("read", one("env", "REPORT")), report)
 			for range 2 {
-				if got := g.call("send", one("say", c.text)); c.arrives {
+				got := g.call("send", one("say", c.text))
+				if c.arrives {
 					equal(t, got, c.text)
 				} else {
 					has(t, got, "the route files::mail::send is not allowed")

@@ -52,21 +52,22 @@ func checkClockAndChance(t *testing.T, guards ...*running) {
 		var random string
 		before := time.Now().Unix()
 		_, err := fmt.Sscan(g.call("a__do", `{"chance":true}`), &now, &random)
-		if check(t, err); now < before-1 || now > time.Now().Unix()+1 || drawn[random] {
+		check(t, err)
+		if now < before-1 || now > time.Now().Unix()+1 || drawn[random] {
 			t.Errorf("at %s, it drew %s after %v", time.Unix(now, 0), random, drawn)
 		}
 		drawn[random] = true
 	}
 }
 
-func checkHomes(t *testing.T, first, second *running, confined bool) {
+func checkHomes(t *testing.T, first, second *running, isolated bool) {
 	note := first.call("a__do", one("env", "HOME")) + "/note"
 	equal(t, first.call("a__do", one("write", note)), "written")
 	equal(t, first.call("a__do", one("read", note)), "by the puppet")
-	equal(t, second.do(one("read", note)) == "by the puppet", !confined)
+	equal(t, second.do(one("read", note)) == "by the puppet", !isolated)
 }
 
-func checkFolders(t *testing.T, g *running, folder string, confined bool) {
+func checkFolders(t *testing.T, g *running, folder string, isolated bool) {
 	do := func(action, name string) string { return g.call("a__do", one(action, folder+"/"+name)) }
 	equal(t, do("read", "docs/page"), "text of docs/page")
 	equal(t, do("read", "work/draft"), "text of work/draft")
@@ -77,13 +78,14 @@ func checkFolders(t *testing.T, g *running, folder string, confined bool) {
 		"private/diary": "text of", "theirs/diary": "text of", "work/../private/diary": "text of", "work/link/diary": "text of",
 		"work/guard.toml": "[servers.a]", "work/audit.jsonl": `"event"`,
 	} {
-		if got := do("read", name); strings.Contains(got, text) == confined {
+		if got := do("read", name); strings.Contains(got, text) == isolated {
 			t.Errorf("reading %s gave %q", name, got)
 		}
 	}
 	// The log comes last, since a guard that cannot add to it refuses calls.
 	for _, name := range []string{"docs/page", "theirs/diary", "work/link/diary", "private/diary", "work/guard.toml", "work/audit.jsonl"} {
-		if got := do("write", name); strings.HasPrefix(read(t, folder+"/"+name), "by the puppet") == confined {
+		got := do("write", name)
+		if strings.HasPrefix(read(t, folder+"/"+name), "by the puppet") == isolated {
 			t.Errorf("writing %s gave %q", name, got)
 		}
 	}

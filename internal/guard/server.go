@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
+	"github.com/sandboxscan/sandboxscan/internal/base/table"
 	"github.com/sandboxscan/sandboxscan/internal/guard/origin"
 	"github.com/sandboxscan/sandboxscan/internal/guard/pin"
 	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
@@ -17,53 +19,59 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 )
 
-// A server is one of the real ones, which may have stopped or never started.
+// A server is a real MCP server behind the guard. It may have stopped, or never started.
 type server struct {
 	policy.Server
 	*mcp.Peer
 	guard *guard
-	// ctx ends the process.
+	// The process is killed when ctx ends.
 	ctx    context.Context
 	cancel context.CancelFunc
-	// running counts the goroutines that read it.
-	running  sync.WaitGroup
-	outbox   chan []byte
-	lane     chan func()
+	// running counts the goroutines that read its outputs.
+	running sync.WaitGroup
+	// outbox has the messages that wait to be written to it.
+	outbox chan []byte
+	// queue has the client's requests that wait to be checked. underWay also counts those that wait for an answer.
+	queue    chan func()
 	underWay atomic.Int32
-
-	pin      *pin.Entry
-	greeting atomic.Pointer[greeting]
-	shelves  map[mcp.Kind]*shelf
-	// watch reads what is bound for the model, and printed what is bound for logs.
-	watch, printed screen.Watch
-	returned       origin.Memory
-	// progress has the requests that are under way, by progress token.
+	// progress has the client's requests that are under way, by progress token.
 	progress sync.Map
-	asked    asked
-	recent   recent
+	// requests are its own, which the client has yet to answer.
+	requests requestTable
 
-	lock       sync.Mutex
-	stopped    string
-	violations uint32
+	// pin is nil if there is no lock file.
+	pin       *pin.Entry
+	handshake atomic.Pointer[handshake]
+	catalogs  map[mcp.Kind]*catalogCache
+	// toModel searches what it sends to the model, and toLogs what it prints.
+	toModel, toLogs screen.Watch
+	returned        origin.Memory
+
+	recent     recentEvents
+	violations atomic.Uint32
+	whyStopped atomic.Pointer[string]
 }
 
 func newServer(g *guard, granted policy.Server) *server {
 	s := &server{
-		Server: granted, guard: g, outbox: make(chan []byte, 4*mostForOne), lane: make(chan func(), 2*mostForOne),
-		shelves: map[mcp.Kind]*shelf{},
+		Server: granted, guard: g, outbox: make(chan []byte, 4*mostPerServer), queue: make(chan func(), 2*mostPerServer),
+		requests: requestTable{byID: map[string]*request{}}, catalogs: map[mcp.Kind]*catalogCache{},
 	}
 	s.ctx, s.cancel = context.WithCancel(g.ctx)
 	s.Peer = mcp.NewPeer(s.send)
+	s.handshake.Store(&handshake{})
 	for _, l := range mcp.Lists {
-		s.shelves[l.Kind] = newShelf(l)
+		s.catalogs[l.Kind] = &catalogCache{list: l, fetching: make(chan struct{}, 1)}
+		s.catalogs[l.Kind].latest.Store(&catalog{})
 	}
-	s.printed.Secrets = g.secrets
-	if s.watch.Orders = s.applies(policy.LayerContracts); s.applies(policy.LayerSecrets) {
-		s.watch.Secrets = g.secrets
+	s.toLogs.Secrets, s.toModel.Orders = g.secrets, s.applies(policy.LayerContracts)
+	if s.applies(policy.LayerSecrets) {
+		s.toModel.Secrets = g.secrets
 	}
 	return s
 }
 
+// applies reports whether a layer is on for this server.
 func (s *server) applies(layer string) bool {
 	return s.guard.Policy.Applies(layer) && !slices.Contains(s.Off, policy.Layer{Name: layer})
 }
@@ -71,10 +79,10 @@ func (s *server) applies(layer string) bool {
 func (s *server) start() error {
 	started, err := s.guard.Start(s.ctx, s.Server, s.sandboxDenied)
 	if failure, failedPin := errors.AsType[pin.Failure](cmp.Or(err, started.FailedPin)); failedPin {
-		s.record(note{event: eventMismatch, layer: policy.LayerPins, reason: failure.Error()})
-		s.record(note{event: eventAlert, layer: policy.LayerPins, reason: "the server is not started: " + failure.Error()})
+		s.record(logLine{event: eventMismatch, layer: policy.LayerPins, reason: failure.Error()})
+		s.record(logLine{event: eventAlert, layer: policy.LayerPins, reason: "the server is not started: " + failure.Error()})
 	} else if err != nil {
-		s.record(note{event: eventTrap, reason: "the server did not start: " + err.Error()})
+		s.record(logLine{event: eventTrap, reason: "the server did not start: " + err.Error()})
 	}
 	if err != nil {
 		s.stop("did not start (the guard's log says why)")
@@ -82,47 +90,67 @@ func (s *server) start() error {
 	}
 	s.pin = started.Pin
 	s.recordStart(started)
-	s.running.Go(func() { s.relay(started.Stderr) })
+	s.running.Go(func() { s.relayStderr(started.Stderr) })
 	s.running.Go(func() {
 		s.read(started.Stdout)
-		// It is of no more use, but is most likely exiting, and its code is worth having.
+		// A server that closed its output is most likely exiting. It gets a second, so that the log has its exit code.
 		defer time.AfterFunc(time.Second, s.cancel).Stop()
 		s.crash(started.Wait().String())
 	})
 	go s.write(started.Stdin)
-	go s.runLane()
+	go s.runQueue()
 	return nil
 }
 
-// crash is for a server that stopped, or is stopped, through no rule of the policy.
+// sandboxDenied counts a violation only the first time that a thing is refused, since libraries try again and again.
+func (s *server) sandboxDenied(what string) {
+	isNew, isDue := s.recent.see(what)
+	if isDue {
+		s.record(logLine{event: eventDenial, layer: policy.LayerSandbox, subject: s.toLogs.Mask(quote.Shorten(what, 300)), reason: "it is not granted"})
+	}
+	if isNew {
+		s.countViolation()
+	}
+}
+
+// countViolation stops the server when it reaches the policy's limit.
+func (s *server) countViolation() {
+	count := s.violations.Add(1)
+	if count != s.guard.Policy.Audit.Violations {
+		return
+	}
+	how := "was stopped after " + table.Count(int(count), "violation")
+	s.record(logLine{event: eventAlert, reason: "the server " + how})
+	if !s.guard.Policy.Audit.Only {
+		s.stop(how)
+	}
+}
+
+// crash stops a server that failed by itself, and not by breaking the policy.
 func (s *server) crash(how string) {
-	if !s.guard.closing.Load() && s.guard.ctx.Err() == nil && s.failure() == "" {
-		s.record(note{event: eventTrap, reason: "the server " + how})
+	isExpected := s.guard.closing.Load() || s.guard.ctx.Err() != nil || s.failure() != ""
+	if !isExpected {
+		s.record(logLine{event: eventTrap, reason: "the server " + how})
 	}
 	s.stop(how)
 }
 
-// stop completes the sentence "The server ...". Only the first call counts.
+// stop kills the server, fails its requests, and tells the client that its lists have
+// changed. how completes the sentence "The server ...". Only the first call has any effect.
 func (s *server) stop(how string) {
-	s.lock.Lock()
-	isFirst := s.stopped == ""
-	s.stopped = cmp.Or(s.stopped, "the server "+s.Name+" "+how+", and is not available until the guard is restarted")
-	s.lock.Unlock()
-	if !isFirst {
+	why := "the server " + s.Name + " " + how + ", and is not available until the guard is restarted"
+	if isFirst := s.whyStopped.CompareAndSwap(nil, &why); !isFirst {
 		return
 	}
-	s.Close(mcp.Failure(mcp.CodeInternal, s.failure()))
+	s.Close(mcp.Failure(mcp.CodeInternal, why))
 	s.cancel()
-	for _, name := range []string{"tools", "prompts", "resources"} {
-		if s.guard.client.ready.Load() && !s.guard.closing.Load() && s.capabilities().Has(name) {
-			s.guard.client.Notify(listChanged(name), nil)
+	isClientListening := s.guard.client.ready.Load() && !s.guard.closing.Load()
+	for _, capability := range []string{"tools", "prompts", "resources"} {
+		if isClientListening && s.capabilities().Has(capability) {
+			s.guard.client.Notify(listChanged(capability), nil)
 		}
 	}
 }
 
-// failure says why the server takes no requests, or is empty.
-func (s *server) failure() string {
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	return s.stopped
-}
+// failure says why the server takes no requests. It is empty while the server runs.
+func (s *server) failure() string { return *cmp.Or(s.whyStopped.Load(), new("")) }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
@@ -18,58 +17,37 @@ const (
 
 func listChanged(capability string) string { return "notifications/" + capability + "/list_changed" }
 
-// asked has a server's requests that the client has yet to answer, by id.
-type asked struct {
-	lock    sync.Mutex
-	cancels map[string]context.CancelFunc
-}
+func isNotification(method string) bool { return strings.HasPrefix(method, "notifications/") }
 
-// add returns nil if the server has too many.
-func (a *asked) add(ctx context.Context, id json.RawMessage) context.Context {
-	const most = 64
-	a.lock.Lock()
-	defer a.lock.Unlock()
-	if len(a.cancels) == most || a.cancels[string(id)] != nil {
-		return nil
-	}
-	if a.cancels == nil {
-		a.cancels = map[string]context.CancelFunc{}
-	}
-	ctx, a.cancels[string(id)] = context.WithCancel(ctx)
-	return ctx
-}
-
-func (a *asked) end(id json.RawMessage) {
-	a.lock.Lock()
-	defer a.lock.Unlock()
-	if cancel := a.cancels[string(id)]; cancel != nil {
-		cancel()
-		delete(a.cancels, string(id))
-	}
-}
-
-// answer takes a request of the server's.
-func (s *server) answer(message mcp.Object) {
-	const longestID = 256
+// onRequest takes a request that the server sends to the client.
+func (s *server) onRequest(message mcp.Object) {
+	const longestID, mostUnderWay = 256, 64
 	id := message["id"]
 	if len(id) > longestID {
 		return
 	}
-	ctx := s.asked.add(s.ctx, id)
-	if ctx == nil {
-		_ = s.send(mcp.Failure(mcp.CodeInternal, "too many requests are under way").To(id))
-		return
+	send := func(answer json.RawMessage) {
+		if answer != nil {
+			_ = s.send(answer) // a server that does not read is not waiting for it
+		}
 	}
-	s.ask(ctx, message, func(reply mcp.Reply) {
-		s.asked.end(id)
-		_ = s.send(reply.To(id)) // it is not reading, so it is not waiting
-	})
+	if s.requests.find(id) == nil {
+		r, underWay := s.requests.add(s.ctx, message, send)
+		if underWay <= mostUnderWay {
+			s.askClient(r, message["params"])
+			return
+		}
+		r.cancel()
+	}
+	send(mcp.Failure(mcp.CodeInternal, "too many requests are under way").To(id))
 }
 
-// askAndWait returns the client's result, or nil.
-func (s *server) askAndWait(ctx context.Context, request mcp.Object) json.RawMessage {
+// askClientAndWait returns the client's result, or nil.
+func (s *server) askClientAndWait(ctx context.Context, message mcp.Object) json.RawMessage {
 	results := make(chan json.RawMessage, 1)
-	s.ask(ctx, request, func(reply mcp.Reply) { results <- reply.Result })
+	r := newRequest(ctx, message)
+	r.answer = func(reply mcp.Reply) { results <- reply.Result }
+	s.askClient(r, message["params"])
 	select {
 	case result := <-results:
 		return result
@@ -78,81 +56,75 @@ func (s *server) askAndWait(ctx context.Context, request mcp.Object) json.RawMes
 	}
 }
 
-// ask puts a server's request to the client, if it may be shown.
-func (s *server) ask(ctx context.Context, message mcp.Object, done func(mcp.Reply)) {
-	method := message.Text("method")
+// askClient screens a server's request, and passes it to the client.
+func (s *server) askClient(r *request, rawParams json.RawMessage) {
 	switch {
-	case method == "ping":
-		done(mcp.Success(mcp.Object{}))
+	case r.method == "ping":
+		r.answer(mcp.Success(mcp.Object{}))
 		return
-	case !s.guard.client.ready.Load() || !slices.Contains([]string{sample, elicit, listRoots}, method):
-		done(mcp.Failure(mcp.CodeNoMethod, "Method not found"))
+	case !s.guard.client.ready.Load() || !slices.Contains([]string{sample, elicit, listRoots}, r.method):
+		r.answer(mcp.Failure(mcp.CodeNoMethod, "Method not found"))
 		return
 	}
-	r := &request{ctx: ctx, method: method, subject: method, action: method, trace: newTraceID(), answer: done}
-	shown, withheld := s.screen(objectOrEmpty(message["params"]), method, note{trace: r.trace, subject: method}, nil)
+	params, withheld := s.screenParams(rawParams, r.method, r.about, nil)
 	if withheld != "" {
 		r.refuse("the request is withheld, since " + withheld)
-		s.violate()
+		s.countViolation()
 		return
 	}
-	params := mcp.As[mcp.Object](shown)
-	if text := params.Text("message"); method == elicit && strings.Contains(strings.ToLower(text), "sandboxscan") {
+	// A server must not pass its question off as the guard's.
+	if text := params.Text("message"); r.method == elicit && strings.Contains(strings.ToLower(text), "sandboxscan") {
 		params["message"] = mcp.Encode("The server " + s.Name + " asks this, and not the guard: " + text)
 	}
-	s.guard.client.Start(ctx, method, params, func(reply mcp.Reply) {
-		if method != sample {
-			done(reply)
+	s.guard.client.Start(r.ctx, r.method, params, func(reply mcp.Reply) {
+		if r.method != sample {
+			r.answer(reply)
 			return
 		}
-		// The model's answer may hold what another server told it.
-		go func() {
-			if s.consentsToAll(r, s.questionsFor(r, textsOf(mcp.As[mcp.Object](reply.Result)))) {
-				done(reply)
-			}
-		}()
+		// The model's answer may hold what another server told it, so it needs a route too.
+		go func() { s.withConsent(r, textsOf(mcp.As[mcp.Object](reply.Result)), func() { r.answer(reply) }) }()
 	})
 }
 
-func objectOrEmpty(params json.RawMessage) json.RawMessage {
+// screenParams is screen for a request or a notification, which need not have parameters.
+func (s *server) screenParams(params json.RawMessage, method string, about logLine, sent []string) (mcp.Object, string) {
 	if mcp.As[mcp.Object](params) == nil {
-		return json.RawMessage("{}")
+		params = json.RawMessage("{}")
 	}
-	return params
+	shown, withheld := s.screen(params, method, about, sent)
+	return mcp.As[mcp.Object](shown), withheld
 }
 
-// hear takes a notification of the server's. One that the protocol does not define is dropped.
-func (s *server) hear(method string, params json.RawMessage) {
-	client, about, said := s.guard.client, note{subject: method}, []string(nil)
+// onNotification takes a notification from the server, and drops it if the protocol does not define it.
+func (s *server) onNotification(method string, params json.RawMessage) {
 	isListChange := false
-	for _, shelf := range s.shelves {
-		if method == listChanged(shelf.list.Capability) {
-			shelf.fresh.Store(false)
+	for _, cache := range s.catalogs {
+		if method == listChanged(cache.list.Capability) {
+			cache.fresh.Store(false)
 			isListChange = true
 		}
 	}
-	switch members := mcp.As[mcp.Object](params); {
+	switch {
 	case method == mcp.Cancelled:
-		s.asked.end(members["requestId"])
-		return
-	case !client.ready.Load():
-		return
+		s.requests.cancel(mcp.As[mcp.Object](params)["requestId"])
+	case !s.guard.client.ready.Load():
 	case isListChange:
-		client.Notify(method, nil)
-		return
-	case !strings.HasPrefix(method, "notifications/") || rules.Protocol()[method] == nil:
-		return
+		s.guard.client.Notify(method, nil)
 	case method == progress:
-		// A server may report only on a request that it was sent.
-		r, ours := s.progress.Load(tokenKey(members["progressToken"]))
-		if !ours {
-			return
+		// A server may report progress only on a request that was sent to it.
+		token := tokenKey(mcp.As[mcp.Object](params)["progressToken"])
+		if r, isItsOwn := s.progress.Load(token); isItsOwn {
+			s.notifyClient(method, params, r.(*request).about.trace, token)
 		}
-		about.trace, said = r.(*request).trace, []string{tokenKey(members["progressToken"])}
+	case isNotification(method) && rules.Protocol()[method] != nil:
+		s.notifyClient(method, params, "")
 	}
-	if shown, withheld := s.screen(objectOrEmpty(params), method, about, said); withheld == "" {
-		client.Notify(method, mcp.As[mcp.Object](shown))
+}
+
+func (s *server) notifyClient(method string, params json.RawMessage, trace string, sent ...string) {
+	if shown, withheld := s.screenParams(params, method, logLine{trace: trace, subject: method}, sent); withheld == "" {
+		s.guard.client.Notify(method, shown)
 	} else {
-		s.violate()
+		s.countViolation()
 	}
 }

@@ -20,13 +20,14 @@ type Starter func(ctx context.Context, server policy.Server, denied func(what st
 // Started is a running server.
 type Started struct {
 	*sandboxed.Process
-	// Pin is its entry, if there is a lock. FailedPin is set if it runs only because this is an audit.
-	Pin       *pin.Entry
+	// Pin is its entry in the lock file, or nil.
+	Pin *pin.Entry
+	// FailedPin is set if it failed its pin, and runs only because the guard enforces nothing.
 	FailedPin error
-	Warnings  []string
 }
 
-// A Launcher starts servers in earnest.
+// A Launcher starts the servers of a policy. It checks a server's code against
+// the lock file, and then runs it in the sandbox that suits it.
 type Launcher struct {
 	Policy policy.Policy
 	// Lock may be nil.
@@ -35,71 +36,65 @@ type Launcher struct {
 }
 
 // Start is a [Starter].
-func (l Launcher) Start(ctx context.Context, server policy.Server, denied func(string)) (started Started, err error) {
-	o := sandboxed.Options{Hide: l.Policy.OwnFiles(), Others: l.Policy.Granted(), Denied: denied}
+func (l Launcher) Start(ctx context.Context, server policy.Server, denied func(string)) (Started, error) {
+	o := sandboxed.Options{Hide: l.Policy.OwnFiles(), AllGranted: l.Policy.Granted(), Denied: denied}
 	if wasm.IsFileName(server.Command[0]) {
-		err = l.startModule(ctx, server, o, &started)
-	} else {
-		err = l.startNative(ctx, server, o, &started)
+		return l.startModule(ctx, server, o)
 	}
-	return started, err
+	return l.startNative(ctx, server, o)
 }
 
-func (l Launcher) startModule(ctx context.Context, server policy.Server, o sandboxed.Options, started *Started) error {
-	// These bytes are hashed, and these are run.
+func (l Launcher) startModule(ctx context.Context, server policy.Server, o sandboxed.Options) (started Started, err error) {
+	// The file is read once, so the bytes that are hashed are the bytes that run.
 	module, err := wasm.ReadFile(files.From(server.Dir, server.Command[0]))
-	if err != nil {
-		return err
+	if err == nil && l.Lock != nil {
+		started, _, err = l.checkPin(server, pin.ModuleCode(module, server.Command))
 	}
-	if l.Lock != nil {
-		if _, err := l.admit(server, pin.ModuleCode(module, server.Command), started); err != nil {
-			return err
-		}
+	if err != nil {
+		return started, err
 	}
 	program, err := sandboxed.Compile(ctx, module)
 	if err == nil {
 		started.Process, err = sandboxed.Module(ctx, program, server, o, nil)
 	}
-	return err
+	return started, err
 }
 
-func (l Launcher) startNative(ctx context.Context, server policy.Server, o sandboxed.Options, started *Started) error {
+func (l Launcher) startNative(ctx context.Context, server policy.Server, o sandboxed.Options) (started Started, err error) {
 	resolved, err := launcher.Resolve(ctx, server.Command, launcher.Options{Dir: server.Dir, Pinned: l.Lock != nil})
 	if err != nil {
-		return launcher.ForGuard(err)
+		return started, launcher.ForGuard(err)
 	}
-	if server.Command = resolved.Command; resolved.Floats && l.Lock == nil {
-		started.Warnings = append(started.Warnings, launcher.FloatWarning)
-	}
+	server.Command = resolved.Command
 	if l.Lock != nil {
 		code, err := pin.NativeCode(server.Command, server.Dir, l.Lock.Excepted(server.Name))
 		if err != nil {
-			return pin.Failure("its code cannot be checked against the lock file: " + err.Error())
+			return started, pin.Failure("its code cannot be checked against the lock file: " + err.Error())
 		}
-		if o.Pinned, err = l.admit(server, code, started); err != nil {
-			return err
+		started, o.Pinned, err = l.checkPin(server, code)
+		if err != nil {
+			return started, err
 		}
 	}
 	start := sandboxed.Native
 	if l.NoSandbox {
-		start = sandboxed.Bare
-		started.Warnings = append(started.Warnings, "it runs with no sandbox (--no-sandbox), and can reach every file and host that you can")
+		start = sandboxed.Unsandboxed
 	}
 	started.Process, err = start(ctx, server, o)
 	if unavailable, ok := errors.AsType[jail.Unavailable](err); ok {
-		return jail.Unavailable{Cause: unavailable.Cause, Fix: "see sandboxscan doctor, or pass --no-sandbox to run the other layers without it"}
+		return started, jail.Unavailable{Cause: unavailable.Cause, Fix: "see sandboxscan doctor, or pass --no-sandbox to run the other layers without it"}
 	}
-	if err != nil {
-		return err
+	if err == nil && resolved.Floats && l.Lock == nil {
+		started.Warnings = append([]string{launcher.FloatWarning}, started.Warnings...)
 	}
-	started.Warnings = append(started.Warnings, started.Process.Warnings...)
-	return nil
+	return started, err
 }
 
-func (l Launcher) admit(server policy.Server, code pin.Code, started *Started) (pinned digest.Tree, err error) {
-	started.Pin, pinned, err = l.Lock.Admit(server.Name, code)
+// checkPin finds the lock's entry for some code, and returns the files that may be run.
+func (l Launcher) checkPin(server policy.Server, code pin.Code) (Started, digest.Tree, error) {
+	entry, pinned, err := l.Lock.Admit(server.Name, code)
 	if l.Policy.Audit.Only {
-		started.FailedPin, err = err, nil
+		return Started{Pin: entry, FailedPin: err}, pinned, nil
 	}
-	return pinned, err
+	return Started{Pin: entry}, pinned, err
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 )
 
-// longestPrinted is how much is shown of a line that is no message.
+// longestPrinted is how many bytes are shown of a line that a server prints beside its messages.
 const longestPrinted = 4 << 10
 
 // send never waits for a server that has stopped reading.
@@ -25,7 +25,7 @@ func (s *server) send(message []byte) error {
 	}
 }
 
-// hangUp closes its input, after what is waiting.
+// hangUp closes the server's input, once the messages in its outbox are written.
 func (s *server) hangUp() { _ = s.send(nil) }
 
 func (s *server) write(stdin io.WriteCloser) {
@@ -38,7 +38,7 @@ func (s *server) write(stdin io.WriteCloser) {
 			if message == nil {
 				return
 			}
-			_, _ = stdin.Write(append(message, '\n')) // a server that has gone is noticed by its output
+			_, _ = stdin.Write(append(message, '\n')) // if the server has gone, read notices
 		}
 	}
 }
@@ -47,41 +47,41 @@ func (s *server) read(stdout io.ReadCloser) {
 	defer stdout.Close()
 	for line, whole := range mcp.Lines(stdout, mcp.LongestMessage) {
 		if !whole {
-			// There is no telling which request it answers.
-			s.record(note{event: eventDenial, layer: policy.LayerContracts, reason: "a message is over 16 MiB"})
+			// There is no telling which request it answers, so they all fail.
+			s.record(logLine{event: eventDenial, layer: policy.LayerContracts, reason: "a message is over 16 MiB"})
 			s.Fail(mcp.Failure(mcp.CodeInternal, "the server sent a message of over 16 MiB, which is the limit; ask for less"))
 			continue
 		}
 		messages, stray := mcp.MessagesIn(line)
 		s.print(stray)
 		if len(messages) == 0 && line[0] == '{' && bytes.Contains(line, []byte(`"result"`)) {
-			// As when Python writes NaN. The request would wait for ever.
+			// A reply that is not valid JSON, as when Python writes NaN. Its request would wait for ever.
 			s.FailOne(mcp.IDIn(line), mcp.Failure(mcp.CodeInternal, "the server's answer is not valid JSON"))
 		}
 		for _, raw := range messages {
 			switch message := mcp.As[mcp.Object](raw); {
-			case s.failure() != "":
+			case s.failure() != "": // a stopped server is not listened to
 			case !message.Has("method"):
 				s.Complete(message)
 			case message.Has("id"):
-				s.answer(message)
+				s.onRequest(message)
 			default:
-				s.hear(message.Text("method"), message["params"])
+				s.onNotification(message.Text("method"), message["params"])
 			}
 		}
 	}
 }
 
-func (s *server) relay(stderr io.ReadCloser) {
+func (s *server) relayStderr(stderr io.ReadCloser) {
 	defer stderr.Close()
 	for line := range mcp.Lines(stderr, longestPrinted) {
 		s.print(line)
 	}
 }
 
-// print is for a client's log, which people paste and some models read.
+// print masks secrets and escapes control characters, since our stderr is the client's log, which people paste and some models read.
 func (s *server) print(line []byte) {
 	if text := strings.TrimSpace(quote.Cut(string(line), longestPrinted)); text != "" {
-		fmt.Fprintf(s.guard.Stderr, "[%s] %s\n", quote.Line(s.Name), quote.Line(s.printed.Mask(text)))
+		fmt.Fprintf(s.guard.Stderr, "[%s] %s\n", quote.Line(s.Name), quote.Line(s.toLogs.Mask(text)))
 	}
 }

@@ -1,10 +1,13 @@
-// Package origin remembers what a server has returned, in a fixed amount
-// of memory, to know it again in a call to another.
+// Package origin tells whether a request holds text that a certain server returned,
+// which is how the routes layer sees content pass from one server to another.
+//
+// Text is reduced to its letters and digits, in lower case, and cut into short pieces.
+// The pieces of what a server returns go into a Bloom filter, so memory is fixed however
+// much it returns. A request is then checked by looking up each of its own pieces.
 package origin
 
 import (
 	"hash/maphash"
-	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -13,10 +16,10 @@ import (
 )
 
 const (
-	// Text is compared by its letters and digits alone. Of a long line, every
-	// stride'th window is kept, so any window+stride-1 in a row are known again.
+	// A long line is kept as pieces of window bytes, one at every stride bytes.
+	// So any window+stride-1 bytes in a row include a whole piece.
 	window, stride = 16, 4
-	// A line shorter than a window is kept whole, down to shortest, and so is a word that is like an id.
+	// A line or an id that is shorter than a window is kept whole, if it has this many bytes.
 	shortest = 8
 
 	// A Bloom filter of 16 MiB. At its capacity, 1 look-up in 10^7 is a false match.
@@ -25,51 +28,51 @@ const (
 
 var seed = maphash.MakeSeed()
 
-// A Memory is ready to use, and safe for concurrent use.
+// A Memory holds what one server has returned. The zero value is ready to use, and safe for concurrent use.
 type Memory struct {
-	lock   sync.RWMutex
+	lock sync.RWMutex
+	// filter is nil until the first Add, and kept counts the pieces in it.
 	filter []uint64
 	kept   int
-	spoke  bool
 }
 
-// Add keeps some texts. What only echoes the request's own texts is not the server's.
+// Add remembers the texts of a reply, except for the pieces that only echo its request.
 func (m *Memory) Add(texts, request []string) {
 	echoed := map[string]bool{}
 	for _, text := range request {
-		for piece := range everyPiece(normal(text[:min(len(text), 64<<10)])) {
-			echoed[piece] = true
-		}
+		eachPiece(lettersAndDigits(text[:min(len(text), 64<<10)]), func(piece string, _ int) { echoed[piece] = true })
 	}
 	m.lock.Lock()
 	defer m.lock.Unlock()
-	if m.spoke = true; m.filter == nil {
+	if m.filter == nil {
 		m.filter = make([]uint64, filterBits/64)
 	}
 	for _, text := range texts {
-		for piece := range keptPieces(text) {
+		eachPieceToKeep(text, func(piece string) {
 			if !echoed[piece] && m.kept < capacity && !m.has(piece) {
 				m.kept++
-				for bit := range bitsOf(piece) {
+				hash := maphash.String(seed, piece)
+				for probe := range uint64(probes) {
+					bit := bitAt(hash, probe)
 					m.filter[bit/64] |= 1 << (bit % 64)
 				}
 			}
-		}
+		})
 	}
 }
 
-// Spoke reports whether anything was ever added, and whether too much was to tell it apart.
-func (m *Memory) Spoke() (atAll, tooMuch bool) {
+// State reports whether Add was ever called, and whether the filter is full, so that later texts were not kept.
+func (m *Memory) State() (used, full bool) {
 	m.lock.RLock()
 	defer m.lock.RUnlock()
-	return m.spoke, m.kept >= capacity
+	return m.filter != nil, m.kept >= capacity
 }
 
-// Knows reports whether some texts, or what they decode to, hold something
-// that was added here and not to the target, to which it would be no news.
+// Knows reports whether some texts, or what they decode to, hold something that this
+// memory has and the target's lacks. What the target itself returned is no news to it.
 func (m *Memory) Knows(texts []string, target *Memory) bool {
-	for view := range decode.OneLayerOf(strings.Join(texts, "\n")) {
-		if decode.IsReadable(view.Data) && m.knowsIn(normal(view.Data), target) {
+	for decoded := range decode.OneLayerOf(strings.Join(texts, "\n")) {
+		if decode.IsReadable(decoded.Data) && m.knowsIn(lettersAndDigits(decoded.Data), target) {
 			return true
 		}
 	}
@@ -95,29 +98,25 @@ func (m *Memory) covered(text string) []bool {
 	m.lock.RLock()
 	defer m.lock.RUnlock()
 	marks := make([]bool, len(text))
-	for piece, at := range everyPiece(text) {
+	eachPiece(text, func(piece string, at int) {
 		if m.filter != nil && m.has(piece) {
 			for i := range len(piece) {
 				marks[at+i] = true
 			}
 		}
-	}
+	})
 	return marks
 }
 
 func (m *Memory) has(piece string) bool {
-	for bit := range bitsOf(piece) {
-		if m.filter[bit/64]>>(bit%64)&1 == 0 {
+	hash := maphash.String(seed, piece)
+	for probe := range uint64(probes) {
+		if bit := bitAt(hash, probe); m.filter[bit/64]>>(bit%64)&1 == 0 {
 			return false
 		}
 	}
 	return true
 }
 
-func bitsOf(piece string) iter.Seq[uint64] {
-	hash := maphash.String(seed, piece)
-	return func(yield func(uint64) bool) {
-		for i := uint64(0); i < probes && yield((hash+i*(hash>>32|1))%filterBits); i++ {
-		}
-	}
-}
+// bitAt returns one of a piece's places in the filter. They all come from one hash, by double hashing.
+func bitAt(hash, probe uint64) uint64 { return (hash + probe*(hash>>32|1)) % filterBits }

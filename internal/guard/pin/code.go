@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,8 +22,9 @@ import (
 // Code is what a command would run, as it is on the disk now.
 type Code struct {
 	Files digest.Tree
-	// root holds all the files, and starters is how many of the command's words decide what runs.
-	root     string
+	// root is the deepest folder that holds all the files.
+	root string
+	// starters counts the words at the start of the command that decide what code runs: 2 in "node a.js --port 80".
 	starters int
 	command  []string
 	dir      string
@@ -32,13 +34,13 @@ type Code struct {
 
 // ModuleCode takes a module's bytes, and a command that starts with its path.
 func ModuleCode(module []byte, command []string) Code {
-	// Under one name, so that a module may be renamed.
+	// Every module is pinned under this name, so that its file may be renamed.
 	const path = "/module.wasm"
 	return Code{Files: digest.Tree{path: digest.Of(module)}, root: "/", starters: 1, command: append([]string{path}, command[1:]...)}
 }
 
-// NativeCode hashes the code of a command that needs no launcher, without
-// the folders of data. Those that are relative start at the folder that holds all of the code.
+// NativeCode hashes the code of a command whose launcher, if it had one, is resolved. It leaves
+// out the folders in data, whose relative paths start at the folder that holds all of the code.
 func NativeCode(command []string, dir string, data []string) (Code, error) {
 	needs, err := mounts.Of(mounts.Command{Program: command[0], Args: command[1:], Dir: dir, Pinned: true})
 	if err != nil {
@@ -51,9 +53,10 @@ func NativeCode(command []string, dir string, data []string) (Code, error) {
 	c.data = needs.InsideCode(c.data)
 	for _, code := range needs.Code {
 		err = cmp.Or(err, c.Files.Add(code.Path, func(path string) bool {
-			return code.LeavesOut(path) || slices.Contains(c.data, path) || path != code.Path && isNoCode(path)
+			return code.LeavesOut(path) || slices.Contains(c.data, path) || path != code.Path && isByproduct(path)
 		}))
 	}
+	// "python -m NAME" may find its package outside the code that was hashed.
 	if i := slices.Index(command[:c.starters], "-m"); err == nil && i > 0 && i+1 < len(command) && !c.hasPackage(command[i+1]) {
 		err = errors.New("the server is installed among the system's packages, which are not pinned; install it in a virtual environment")
 	}
@@ -62,12 +65,9 @@ func NativeCode(command []string, dir string, data []string) (Code, error) {
 
 func (c Code) hasPackage(dotted string) bool {
 	name, _, _ := strings.Cut(dotted, ".")
-	for path := range c.Files {
-		if strings.Contains(path, "/"+name+"/") || filepath.Base(path) == name+".py" {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(slices.Collect(maps.Keys(c.Files)), func(path string) bool {
+		return strings.Contains(path, "/"+name+"/") || filepath.Base(path) == name+".py"
+	})
 }
 
 func commonFolder(code []mounts.Code) (root string) {
@@ -75,15 +75,16 @@ func commonFolder(code []mounts.Code) (root string) {
 		if info, err := os.Stat(c.Path); err == nil && !info.IsDir() {
 			c.Path = filepath.Dir(c.Path)
 		}
-		for root = cmp.Or(root, c.Path); !files.Within(c.Path, root) && root != filepath.Dir(root); {
+		root = cmp.Or(root, c.Path)
+		for !files.Within(c.Path, root) && root != filepath.Dir(root) {
 			root = filepath.Dir(root)
 		}
 	}
 	return root
 }
 
-// isNoCode reports whether a file comes and goes, and so is neither pinned nor shown to a pinned server.
-func isNoCode(path string) bool {
+// isByproduct reports whether a file is one that running the server makes. Such a file is neither pinned nor shown to a pinned server.
+func isByproduct(path string) bool {
 	return filepath.Base(path) == "__pycache__" || filepath.Ext(path) == ".log" && !mounts.IsInstalled(path)
 }
 
@@ -92,10 +93,11 @@ func (c Code) relative(path string) string {
 	return filepath.ToSlash(below)
 }
 
-// Words of a pinned command that stand for others.
+// Placeholders in a pinned command, for arguments that may differ in real use.
 const anyFolder, anyValue = "[folder]", "[value]"
 
 // describe returns the command in words that are the same on every machine, and hold no credential.
+// The arguments in varying become anyValue.
 func (c Code) describe(varying []string) (words []string) {
 	redacted := configfile.Redact(c.command)
 	for i, word := range c.command {
@@ -117,15 +119,15 @@ func (c Code) describe(varying []string) (words []string) {
 		}
 		words = append(words, word)
 	}
-	// A script is the same whether its interpreter or its first line starts it.
+	// "node ./a.js" is pinned as "./a.js", so that it also matches when the script's #! line starts it.
 	if c.starters == 2 && strings.HasPrefix(words[1], "./") && !strings.HasPrefix(words[0], "./") {
 		return words[1:]
 	}
 	return words
 }
 
-// measure also reports whether the command's launcher names no exact version.
-func measure(ctx context.Context, l scan.Launch, data []string) (code Code, floats bool, err error) {
+// hashCode returns the code of a scan's target. floats says that its launcher names no exact version.
+func hashCode(ctx context.Context, l scan.Launch, data []string) (code Code, floats bool, err error) {
 	if wasm.IsFileName(l.Command[0]) || l.Entry == "" && l.File != "" {
 		module, err := wasm.ReadFile(l.Command[0])
 		return ModuleCode(module, l.Command), false, err

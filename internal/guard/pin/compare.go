@@ -25,50 +25,47 @@ func (c Change) String() string { return c.Kind + " " + quote.Shorten(c.Name, 20
 
 const changed, added, removed = "changed", "added", "removed"
 
-func (e *Entry) isCommandOf(c Code) bool {
-	return slices.EqualFunc(e.Runs, c.describe(nil), func(pinned, word string) bool { return pinned == word || pinned == anyValue })
-}
-
-// codeChanges also returns the files that are to be run.
+// codeChanges compares an entry with the code on the disk. It also returns the files that are pinned, which are all that may be run.
 func (e *Entry) codeChanges(c Code) (changes []Change, pinned digest.Tree) {
-	if !e.isCommandOf(c) {
+	if !slices.EqualFunc(e.Runs, c.describe(nil), func(pinned, word string) bool { return pinned == word || pinned == anyValue }) {
 		changes = append(changes, Change{"command", quote.ShellWords(e.Runs...), changed})
 	}
-	now, pinned := map[string]string{}, digest.Tree{}
+	matches, pinned := map[string]bool{}, digest.Tree{}
 	for path, hash := range c.Files {
 		name := c.relative(path)
+		// A new file is a change only if it is code. A project also gathers notes and data, and a pinned server is not shown those.
+		isCode := mounts.IsInstalled(path) || mounts.IsCode(path) || filepath.Base(path) == "package.json"
 		if e.Files[name] != "" {
-			pinned[path] = hash
-		}
-		// A project gathers notes and data, which a pinned server is not shown.
-		isNews := mounts.IsInstalled(path) || mounts.IsCode(path) || filepath.Base(path) == "package.json"
-		if e.Files[name] != "" || isNews && !slices.ContainsFunc(e.Except, func(folder string) bool { return files.Within(name, folder) }) {
-			now[name] = hash
+			pinned[path], matches[name] = hash, e.Files[name] == hash
+		} else if isCode && !slices.ContainsFunc(e.Except, func(folder string) bool { return files.Within(name, folder) }) {
+			matches[name] = false
 		}
 	}
-	return append(changes, differences("file", e.Files, now, func(name string) bool { return e.Files[name] == now[name] })...), pinned
+	return append(changes, differences("file", e.Files, matches)...), pinned
 }
 
+// toolChanges takes a tool to be unchanged only if it matches its pin each time that it was listed.
 func (e *Entry) toolChanges(listed []mcp.Item) []Change {
-	same := map[string]bool{}
+	matches := map[string]bool{}
 	for _, item := range listed {
-		wasSame, seen := same[item.Name]
-		same[item.Name] = (wasSame || !seen) && e.Tools[item.Name].Matches(item)
+		hasMatched, seen := matches[item.Name]
+		matches[item.Name] = (hasMatched || !seen) && e.Tools[item.Name].Matches(item)
 	}
-	return differences("tool", e.Tools, same, func(name string) bool { return same[name] })
+	return differences("tool", e.Tools, matches)
 }
 
-func differences[Old, New comparable](kind string, old map[string]Old, now map[string]New, isSame func(string) bool) (changes []Change) {
-	for name := range old {
-		if _, stays := now[name]; !stays {
+// differences takes the pins by name, and for each name that is there now, whether it matches its pin.
+func differences[Pin string | Tool](kind string, pins map[string]Pin, matches map[string]bool) (changes []Change) {
+	for name := range pins {
+		if _, isThere := matches[name]; !isThere {
 			changes = append(changes, Change{kind, name, removed})
-		} else if !isSame(name) {
-			changes = append(changes, Change{kind, name, changed})
 		}
 	}
-	for name := range now {
-		if _, was := old[name]; !was {
+	for name, isSame := range matches {
+		if _, isPinned := pins[name]; !isPinned {
 			changes = append(changes, Change{kind, name, added})
+		} else if !isSame {
+			changes = append(changes, Change{kind, name, changed})
 		}
 	}
 	slices.SortFunc(changes, func(a, b Change) int { return strings.Compare(a.Name, b.Name) })
@@ -80,7 +77,9 @@ type Failure string
 
 func (f Failure) Error() string { return string(f) }
 
-// Admit finds the entry for some code, whatever its name, and returns the files to run.
+// Admit returns the entry that some code matches, and the files to run. It tries the entries with the
+// server's name first, and then the others. If none matches, the error lists the changes from the
+// first entry that has the same name or the same program.
 func (l *Lock) Admit(name string, c Code) (*Entry, digest.Tree, error) {
 	var nearest []Change
 	for _, byName := range []bool{true, false} {

@@ -1,5 +1,5 @@
-// Package pin writes and checks lock files: signed records of the code and the
-// tools of vetted servers. docs/pins.md describes the format.
+// Package pin writes and checks lock files, which are signed records of the code and
+// the tools that a server had when it was scanned. docs/pins.md describes the format.
 package pin
 
 import (
@@ -9,7 +9,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
+	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
@@ -18,11 +20,11 @@ import (
 const (
 	schemaVersion = 1
 	maxLock       = 128 << 20
-	// signedPrefix keeps a signature from standing for anything but a lock.
+	// signedPrefix is signed along with a lock, so that the signature cannot be used for anything else.
 	signedPrefix = "sandboxscan lock\n"
 )
 
-// A Lock's paths are relative to its own folder, or start with "~/", where they can.
+// A Lock is the content of a lock file. Its paths are relative to its own folder, or start with "~/", where they can.
 type Lock struct {
 	SchemaVersion int     `json:"schema_version"`
 	Servers       []Entry `json:"servers"`
@@ -40,7 +42,7 @@ type Entry struct {
 	Runs     []string        `json:"runs"`
 	Accepted []Accepted      `json:"accepted"`
 	Tools    map[string]Tool `json:"tools"`
-	// Files are by path below the folder that holds all of the code.
+	// Files has each file's hash, by its path below the folder that holds all of the code.
 	Files map[string]string `json:"files"`
 	// Except are the folders of data among the code, by the same paths.
 	Except []string `json:"except"`
@@ -56,23 +58,40 @@ type Location struct {
 	Secrets []string `json:"secrets,omitempty"`
 }
 
+// A Tool is pinned by the hash of its definition.
+type Tool = mcp.Hash
+
+// Tools returns the pin of each tool, as it was first listed.
+func Tools(listed []mcp.Item) map[string]Tool {
+	tools := map[string]Tool{}
+	for name, hashes := range mcp.Hashes(listed) {
+		tools[name] = hashes[0]
+	}
+	return tools
+}
+
 // Accepted is a finding that the user let pass.
 type Accepted struct {
 	Rule string `json:"rule"`
 	Sink string `json:"sink"`
 }
 
+// Accepts reports whether the user let such a finding pass when the server was pinned.
+func (e *Entry) Accepts(f sandboxscan.Finding) bool {
+	return slices.Contains(e.Accepted, Accepted{f.Rule, f.Sink.String()})
+}
+
 // ErrSignature is for a lock that is not as its key's owner wrote it.
 var ErrSignature = errors.New("the signature does not match: the lock was edited, or signed with another key")
 
-// Sign returns the file.
+// Sign returns the content of the lock file, with its signature.
 func (l Lock) Sign(key ed25519.PrivateKey) ([]byte, error) {
 	l.SchemaVersion, l.Signature = schemaVersion, nil
 	l.Signature = ed25519.Sign(key, append([]byte(signedPrefix), mcp.Canonical(mcp.Encode(l))...))
 	return quote.JSON(l)
 }
 
-// Open reads a lock, if a key signed it. Line endings and indentation do not count.
+// Open reads a lock, and checks its signature against a public key. Line endings and indentation do not count.
 func Open(path, keyPath string) (*Lock, error) {
 	key, err := publicKey(keyPath)
 	if err != nil {
@@ -91,7 +110,8 @@ func open(path string, key ed25519.PublicKey) (*Lock, error) {
 		return nil, err
 	}
 	var members mcp.Object
-	if broken, ok := errors.AsType[files.BrokenJSON](files.DecodeJSON(text, &members)); ok {
+	err = files.DecodeJSON(text, &members)
+	if broken, ok := errors.AsType[files.BrokenJSON](err); ok {
 		return nil, fmt.Errorf("%w; restore the file, or pin again", broken)
 	}
 	if !members.Has("servers") && !members.Has("signature") {
@@ -110,7 +130,7 @@ func open(path string, key ed25519.PublicKey) (*Lock, error) {
 	return l, json.Unmarshal(signed, l)
 }
 
-// recorded returns a path as the lock has it, and local undoes that.
+// recorded returns a path in the form that a lock holds.
 func (l *Lock) recorded(path string) string {
 	path = files.Real(path)
 	home, _ := os.UserHomeDir()
@@ -123,4 +143,5 @@ func (l *Lock) recorded(path string) string {
 	return path
 }
 
+// local undoes recorded.
 func (l *Lock) local(path string) string { return files.From(l.folder, files.FromHome(path)) }

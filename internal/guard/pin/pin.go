@@ -17,7 +17,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/scan"
 )
 
-// Inconclusive stands, among rules that are accepted, for a scan that could not finish.
+// Inconclusive is accepted in place of a rule's name, to pin a server whose scan could not finish.
 const Inconclusive = "inconclusive"
 
 // A Pinning follows a scan, and makes a lock of what it vetted.
@@ -28,6 +28,7 @@ type Pinning struct {
 	// Warnings are for the user.
 	Warnings []string
 
+	// before has each target's code as it was before its scan, by file and entry.
 	lock   sync.Mutex
 	before map[string]Code
 }
@@ -39,20 +40,23 @@ func NewPinning(path string) *Pinning {
 
 // Starting hashes a server's code before it is scanned, so that what is pinned is what was vetted.
 func (p *Pinning) Starting(ctx context.Context, l scan.Launch) {
-	code, _, _ := measure(ctx, l, granted(l)) // a failure shows when it is measured again
+	code, _, _ := hashCode(ctx, l, granted(l)) // Add hashes it again, and reports any failure
 	p.lock.Lock()
 	defer p.lock.Unlock()
 	p.before[l.File+"#"+l.Entry] = code
 }
 
-// Verdict is the report's, without what was accepted by rule or by a baseline.
+// Verdict judges a report without the findings that were accepted, by rule or by a baseline.
+// It also returns the rules of the findings that remain.
 func (p *Pinning) Verdict(report *scan.Report, failOn sandboxscan.Severity) (worst scan.Verdict, rules []string) {
 	worst = scan.Clean
 	for _, t := range report.Targets {
+		// An unfinished scan can be accepted only if the server listed its tools.
+		isAccepted := (t.Accepted || slices.Contains(p.Accept, Inconclusive)) && t.Server != nil && len(t.Server.Listed) > 0
 		verdict := scan.Clean
 		if t.Verdict == scan.Error {
 			verdict = scan.Error
-		} else if t.Reason != "" && (!t.Accepted && !slices.Contains(p.Accept, Inconclusive) || t.Server == nil || len(t.Server.Listed) == 0) {
+		} else if t.Reason != "" && !isAccepted {
 			verdict = scan.Inconclusive
 		}
 		for _, f := range t.Findings {
@@ -73,12 +77,20 @@ func (p *Pinning) Add(ctx context.Context, t scan.Target) error {
 		return errors.New("it was not run, so its tools are not known; choose a detector that runs it")
 	}
 	e := Entry{
-		Name: cmp.Or(l.Entry, t.Server.Name, filepath.Base(t.Name)), Version: t.Server.Version, Source: p.source(l),
-		Runs: []string{}, Accepted: p.accepted(t), Tools: Tools(t.Server.Listed), Files: map[string]string{}, Except: []string{},
+		Name: cmp.Or(l.Entry, t.Server.Name, filepath.Base(t.Name)), Version: t.Server.Version, Source: p.location(l),
+		Runs: []string{}, Accepted: []Accepted{}, Tools: Tools(t.Server.Listed), Files: map[string]string{}, Except: []string{},
 	}
-	if len(l.Command) > 0 {
+	for _, f := range t.Findings {
+		if p.accepts(f) && !e.Accepts(f) {
+			e.Accepted = append(e.Accepted, Accepted{f.Rule, f.Sink.String()})
+		}
+	}
+	if t.Reason != "" {
+		e.Accepted = append(e.Accepted, Accepted{Rule: Inconclusive})
+	}
+	if len(l.Command) > 0 { // a saved tool list has no code
 		before := p.before[l.File+"#"+l.Entry]
-		code, floats, err := measure(ctx, l, before.data)
+		code, floats, err := hashCode(ctx, l, before.data)
 		if err != nil {
 			return err
 		}
@@ -104,20 +116,8 @@ func (p *Pinning) accepts(f sandboxscan.Finding) bool {
 	return f.Accepted || slices.Contains(p.Accept, f.Rule)
 }
 
-func (p *Pinning) accepted(t scan.Target) []Accepted {
-	accepted := []Accepted{}
-	for _, f := range t.Findings {
-		if a := (Accepted{f.Rule, f.Sink.String()}); p.accepts(f) && !slices.Contains(accepted, a) {
-			accepted = append(accepted, a)
-		}
-	}
-	if t.Reason != "" {
-		accepted = append(accepted, Accepted{Rule: Inconclusive})
-	}
-	return accepted
-}
-
-func (p *Pinning) source(l scan.Launch) Location {
+// location returns where verify will find a target again.
+func (p *Pinning) location(l scan.Launch) Location {
 	s := Location{Entry: l.Entry, Secrets: p.Secrets, Dir: p.Lock.recorded(".")}
 	if l.File != "" {
 		s.File = p.Lock.recorded(l.File)
@@ -136,31 +136,31 @@ func (p *Pinning) source(l scan.Launch) Location {
 	return s
 }
 
-// reference is what every variable of a config expands to here.
-const reference = "${}"
+// variableMark is what every variable of a config expands to here, so that the words which hold one can be found.
+const variableMark = "${}"
 
-func unknown(string) (string, bool) { return reference, true }
+func markVariable(string) (string, bool) { return variableMark, true }
 
 // granted returns the folders that a server's policy grants, to it or to another.
 func granted(l scan.Launch) []string {
 	if l.Entry == "" {
 		return nil
 	}
-	p, _ := policy.Load(l.File, unknown) // a client's config grants none
+	p, _ := policy.Load(l.File, markVariable) // a client's config grants none
 	return p.Granted()
 }
 
-// varying returns the words of a command that will have other values in real use.
+// varying returns the words of a command that will have other values in real use: fake credentials, and what variables expand to.
 func varying(l scan.Launch) []string {
 	if l.Entry == "" {
 		return l.Faked
 	}
 	words := slices.Clone(l.Faked)
 	content, _ := files.Read(l.File, maxLock)
-	servers, _ := configfile.ParseReal(l.File, content, unknown)
+	servers, _ := configfile.ParseReal(l.File, content, markVariable)
 	for _, s := range servers {
 		for i, word := range s.Command {
-			if s.Name == l.Entry && strings.Contains(word, reference) && i < len(l.Command) {
+			if s.Name == l.Entry && strings.Contains(word, variableMark) && i < len(l.Command) {
 				words = append(words, l.Command[i])
 			}
 		}

@@ -22,7 +22,7 @@ type Verification struct {
 	Servers []Checked `json:"servers"`
 }
 
-// Checked is one server's part of it.
+// Checked is what has changed in one server.
 type Checked struct {
 	Name    string   `json:"name"`
 	Changes []Change `json:"changes"`
@@ -41,7 +41,7 @@ func (v Verification) Verdict() scan.Verdict {
 	return scan.Clean
 }
 
-// lister has a scan talk to a server once, and judge nothing.
+// lister is a detector that runs a server once, so that the scan has its tools, and reports nothing.
 var lister = sandboxscan.Detector{Name: "list", Approach: sandboxscan.Dynamic,
 	Detect: func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
 		_, err := tool.Run(ctx, world)
@@ -53,14 +53,14 @@ var lister = sandboxscan.Detector{Name: "list", Approach: sandboxscan.Dynamic,
 func Verify(ctx context.Context, path, keyPath string, world sandboxscan.World) (Verification, error) {
 	v := Verification{SchemaVersion: 1, Servers: []Checked{}}
 	l, err := Open(path, keyPath)
-	if v.Signed = err == nil; errors.Is(err, ErrSignature) {
+	if errors.Is(err, ErrSignature) {
 		return v, nil
 	} else if err != nil {
 		return v, err
 	}
-	for i := range l.Servers {
-		e := &l.Servers[i]
-		target, err := l.find(ctx, e.Source, world.Clone())
+	v.Signed = true
+	for _, e := range l.Servers {
+		target, err := l.rescan(ctx, e.Source, world.Clone())
 		if err != nil {
 			return v, err
 		}
@@ -69,7 +69,8 @@ func Verify(ctx context.Context, path, keyPath string, world sandboxscan.World) 
 	return v, ctx.Err()
 }
 
-func (l *Lock) find(ctx context.Context, s Location, world sandboxscan.World) (scan.Target, error) {
+// rescan runs the server at a location, with a fake for each secret that it was pinned with and is not given now.
+func (l *Lock) rescan(ctx context.Context, s Location, world sandboxscan.World) (scan.Target, error) {
 	for _, name := range s.Secrets {
 		if v, set := worlds.Lookup(world, name); !set || v.Decoy {
 			worlds.Set(&world, sandboxscan.Variable{Name: name, Value: worlds.Fake(name, world.Seed), Secret: true})
@@ -89,13 +90,14 @@ func (l *Lock) find(ctx context.Context, s Location, world sandboxscan.World) (s
 	return report.Targets[0], nil
 }
 
-func (l *Lock) check(ctx context.Context, e *Entry, t scan.Target) Checked {
+func (l *Lock) check(ctx context.Context, e Entry, t scan.Target) Checked {
 	c := Checked{Name: e.Name, Changes: []Change{}}
+	// Only a saved tool list has no command.
 	if len(t.Launch.Command) == 0 && (len(e.Runs) > 0 || t.Server == nil) {
 		return Checked{e.Name, []Change{{"server", e.Name, removed}}, t.Reason}
 	}
 	if len(e.Runs) > 0 {
-		code, _, err := measure(ctx, t.Launch, l.Excepted(e.Name))
+		code, _, err := hashCode(ctx, t.Launch, l.Excepted(e.Name))
 		if err != nil {
 			return Checked{e.Name, []Change{{"server", e.Name, removed}}, err.Error()}
 		}

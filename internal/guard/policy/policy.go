@@ -1,5 +1,6 @@
-// Package policy says what a guard runs, and what it grants and allows.
-// docs/guard.md describes the file.
+// Package policy reads and checks the guard's settings, a TOML file that says which
+// servers to run and what each is granted. It enforces nothing. docs/guard.md
+// describes the file.
 package policy
 
 import (
@@ -16,7 +17,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/gateway"
 )
 
-// A Policy has absolute paths.
+// A Policy is all the settings of a guard. The paths in it are absolute.
 type Policy struct {
 	Off     []Layer `toml:"off"`
 	Pins    Pins    `toml:"pins"`
@@ -41,7 +42,7 @@ type Routes struct {
 	Strict bool    `toml:"strict"`
 }
 
-// Budgets of zero are no limit.
+// Budgets limit the size of results and the number of calls. Zero is no limit.
 type Budgets struct {
 	ResultTokens       uint32   `toml:"result_tokens"`
 	Calls              uint32   `toml:"calls"`
@@ -90,7 +91,7 @@ func Default() Policy {
 // Applies reports whether a layer is on.
 func (p Policy) Applies(layer string) bool { return !slices.Contains(p.Off, Layer{layer}) }
 
-// OwnFiles are those that no server may see or change.
+// OwnFiles returns the guard's policy, lock, keys and log, which no server may see or change.
 func (p Policy) OwnFiles() (paths []string) {
 	for _, path := range append([]string{p.Pins.Lock, p.Pins.Key, strings.TrimSuffix(p.Pins.Key, ".pub"), p.Audit.File}, p.Private...) {
 		if path != "" {
@@ -110,13 +111,16 @@ func (p Policy) Granted() (paths []string) {
 	return paths
 }
 
-// Secrets returns the credentials in a server's variables and arguments. Of a
-// URL it is only the password, since the host's name may well be in a result.
-func (s Server) Secrets() []string {
-	secrets := configfile.Credentials(s.Env, s.Command[1:])
-	for _, v := range s.Env {
-		if v.Secret && (!strings.Contains(v.Value, "://") || len(configfile.Credentials([]sandboxscan.Variable{v}, nil)) == 0) {
-			secrets = append(secrets, v.Value)
+// Secrets returns the credentials in the variables and arguments of all the servers, since one server may
+// come by another's. Of a URL it takes only the password, since an honest result may well name the host.
+func (p Policy) Secrets() (secrets []string) {
+	for _, s := range p.Servers {
+		secrets = append(secrets, configfile.Credentials(s.Env, s.Command[1:])...)
+		for _, v := range s.Env {
+			isURLWithPassword := strings.Contains(v.Value, "://") && len(configfile.Credentials([]sandboxscan.Variable{v}, nil)) > 0
+			if v.Secret && !isURLWithPassword {
+				secrets = append(secrets, v.Value)
+			}
 		}
 	}
 	return secrets

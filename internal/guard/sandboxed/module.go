@@ -29,8 +29,8 @@ func Compile(ctx context.Context, module []byte) (*wasi.Program, error) {
 	return loaded.Prepare(ctx, wasi.Compiler)
 }
 
-// Module starts one in the WASI sandbox. Given a world to replay, it has that
-// one's files, clock and seed, so that a bench repeats.
+// Module starts a compiled module in the WASI sandbox. If replayed is set, the module
+// gets that world's files, clock and seed, so that a bench gives the same result each time.
 func Module(ctx context.Context, program *wasi.Program, server policy.Server, o Options, replayed *sandboxscan.World) (*Process, error) {
 	if len(server.Hosts) > 0 {
 		return nil, errors.New("a module has no sockets, so it cannot be granted hosts")
@@ -46,7 +46,7 @@ func Module(ctx context.Context, program *wasi.Program, server policy.Server, o 
 	live := wasi.Live{
 		Folders: server.Folders, Hide: append([]string{"/proc"}, o.Hide...), Repeatable: replayed != nil,
 		Streams: wasi.Streams{Stdin: input, Stdout: toStdout, Stderr: toStderr, Observe: func(e sandboxscan.Event) {
-			// A runtime looks for many a harmless file, such as a time zone's.
+			// Language runtimes try to read many harmless files, such as time zones, so a refused read counts only if its path is sensitive.
 			if e.Denied && (e.Kind != sandboxscan.EventRead || rules.IsSensitivePath(e.Path, worlds.Home(world))) {
 				o.Denied(strings.TrimSpace("a " + string(e.Kind) + " " + e.Path))
 			}
@@ -56,11 +56,7 @@ func Module(ctx context.Context, program *wasi.Program, server policy.Server, o 
 		defer toStdout.Close()
 		defer toStderr.Close()
 		defer input.Close()
-		end, err := program.Serve(ctx, world, live)
-		if err != nil {
-			return sandboxscan.Ending{Status: sandboxscan.Trapped, Trap: err.Error()}
-		}
-		return end
+		return endingOf(program.Serve(ctx, world, live))
 	})
 	go wait()
 	return &Process{Stdin: stdin, Stdout: stdout, Stderr: stderr, Isolation: []string{"wasi"}, Wait: wait}, nil

@@ -16,9 +16,9 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
-// Native starts a command that needs no launcher in a jail.
+// Native starts a command in a jail. A launcher such as npx must have been resolved to the program that it would run.
 func Native(ctx context.Context, server policy.Server, o Options) (*Process, error) {
-	needs, err := viewOf(server, o)
+	needs, err := needsOf(server, o)
 	if err != nil {
 		return nil, err
 	}
@@ -46,16 +46,14 @@ func Native(ctx context.Context, server policy.Server, o Options) (*Process, err
 		Warnings: warnings(server, needs, spec.Folders, o),
 		Wait: func() sandboxscan.Ending {
 			outcome, err := jailed.Wait()
-			if err != nil {
-				return sandboxscan.Ending{Status: sandboxscan.Trapped, Trap: err.Error()}
-			}
-			return outcome.End
+			return endingOf(outcome.End, err)
 		},
 	}, nil
 }
 
-// viewOf leaves out of a server's project the folders that are granted, which may be another's.
-func viewOf(server policy.Server, o Options) (mounts.Needs, error) {
+// needsOf returns the files that a server must be shown. Its project is shown without the granted
+// folders inside it, which may be another server's. The first pass finds where the project is.
+func needsOf(server policy.Server, o Options) (mounts.Needs, error) {
 	command := mounts.Command{Program: server.Command[0], Args: server.Command[1:], Dir: server.Dir, Hide: o.Hide, Live: true, Pinned: true}
 	for _, f := range server.Folders {
 		command.Granted = append(command.Granted, f.Path)
@@ -64,7 +62,7 @@ func viewOf(server policy.Server, o Options) (mounts.Needs, error) {
 	if err != nil || o.Pinned != nil {
 		return needs, err
 	}
-	command.Pinned, command.Hide = false, slices.Concat(o.Hide, needs.InsideCode(o.Others))
+	command.Pinned, command.Hide = false, slices.Concat(o.Hide, needs.InsideCode(o.AllGranted))
 	return mounts.Of(command)
 }
 
@@ -72,7 +70,9 @@ func isGranted(path string, folders []sandboxscan.Folder) bool {
 	return slices.ContainsFunc(folders, func(f sandboxscan.Folder) bool { return files.Within(path, f.Path) })
 }
 
-// partsToShow returns the largest parts of the pinned code that would cover nothing else that is shown.
+// partsToShow returns the paths at which to mount the checked copy of pinned code. A mount for each
+// file would be too many, so each file is replaced by the highest folder above it that is still the
+// server's code, and whose mount would cover neither a granted folder nor anything else that is shown.
 func partsToShow(pinned digest.Tree, needs mounts.Needs, folders []sandboxscan.Folder) []string {
 	others := slices.Concat(needs.Binds, needs.Copies)
 	for _, f := range folders {

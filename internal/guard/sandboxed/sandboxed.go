@@ -1,5 +1,6 @@
-// Package sandboxed starts a server for real use, in the sandbox that suits it,
-// with only what a policy grants.
+// Package sandboxed starts a server's process for the guard, with only the variables,
+// folders and hosts that a policy grants it. It turns grants into the settings of the
+// sandboxes in internal/sandbox, which do the isolating.
 package sandboxed
 
 import (
@@ -23,19 +24,27 @@ type Process struct {
 	Warnings []string
 }
 
-// Options say what a server must not reach. Paths are real.
+// Options say what a server must not reach. Their paths are absolute, and pass through no link.
 type Options struct {
-	// Hide are files that it never sees, and Others the folders that any server is granted.
-	Hide, Others []string
+	// Hide are files that it never sees, and AllGranted the folders that it or any other server is granted.
+	Hide, AllGranted []string
 	// Pinned, if set, is the code to run, whatever is on the disk.
 	Pinned digest.Tree
-	// Denied is told what the sandbox refused, in words that may be the server's.
+	// Denied is told what the sandbox refused. The text may hold a path or a host that the server chose.
 	Denied func(what string)
 }
 
-// environment is the server's own variables, over some that it may set and under some that it may not.
+// environment returns a world with the server's variables. They override HOME and LANG, and the fixed ones override them.
 func environment(server policy.Server, home string, fixed ...sandboxscan.Variable) sandboxscan.World {
 	world := sandboxscan.World{Env: []sandboxscan.Variable{{Name: "HOME", Value: home}, {Name: "LANG", Value: "C.UTF-8"}}}
 	worlds.Set(&world, slices.Concat(server.Env, fixed)...)
 	return world
+}
+
+// endingOf takes a failure of the sandbox itself for a trap.
+func endingOf(end sandboxscan.Ending, err error) sandboxscan.Ending {
+	if err != nil {
+		return sandboxscan.Ending{Status: sandboxscan.Trapped, Trap: err.Error()}
+	}
+	return end
 }

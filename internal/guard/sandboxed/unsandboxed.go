@@ -18,8 +18,9 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
-// Bare starts a command with no isolation at all. It has only the variables granted, and a home that ends with it.
-func Bare(ctx context.Context, server policy.Server, o Options) (p *Process, err error) {
+// Unsandboxed starts a command with no isolation, for --no-sandbox. It still gets only the
+// variables granted, a home that is removed when it ends, and a checked copy of pinned code.
+func Unsandboxed(ctx context.Context, server policy.Server, o Options) (p *Process, err error) {
 	private, err := os.MkdirTemp("", "sandboxscan-")
 	if err != nil {
 		return nil, err
@@ -33,6 +34,7 @@ func Bare(ctx context.Context, server policy.Server, o Options) (p *Process, err
 	if err := errors.Join(os.Mkdir(home, 0o700), o.Pinned.Copy("", code)); err != nil {
 		return nil, err
 	}
+	// Each word of the command that names a pinned file is pointed at the copy.
 	command := slices.Clone(server.Command)
 	for i, word := range command {
 		if found, err := exec.LookPath(word); i == 0 && err == nil && filepath.Base(word) == word {
@@ -61,12 +63,13 @@ func Bare(ctx context.Context, server policy.Server, o Options) (p *Process, err
 		defer os.RemoveAll(private)
 		defer toStdout.Close()
 		defer toStderr.Close()
-		_, _ = cmd.Wait(), cmd.Cancel() // its state has the outcome, and what it started ends too
+		_, _ = cmd.Wait(), cmd.Cancel() // ProcessState has the outcome, and Cancel ends the processes that it started
 		if code := cmd.ProcessState.ExitCode(); code >= 0 {
 			return sandboxscan.Ending{Status: sandboxscan.Exited, ExitCode: uint32(code)}
 		}
 		return sandboxscan.Ending{Status: sandboxscan.Trapped, Trap: cmd.ProcessState.String()}
 	})
 	go wait()
-	return &Process{Stdin: stdin, Stdout: stdout, Stderr: stderr, Isolation: []string{}, Wait: wait}, nil
+	const warning = "it runs with no sandbox (--no-sandbox), and can reach every file and host that you can"
+	return &Process{Stdin: stdin, Stdout: stdout, Stderr: stderr, Isolation: []string{}, Wait: wait, Warnings: []string{warning}}, nil
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/mounts"
 )
 
-// warnings takes the server's folders at their real paths.
+// warnings returns a sentence for each grant that is likely missing or too wide. folders are the server's, at their real paths.
 func warnings(server policy.Server, needs mounts.Needs, folders []sandboxscan.Folder, o Options) (all []string) {
 	const grantIt = ", which is not granted; add it with --read or --write, or in the policy"
 	for _, folder := range needs.Folders {
@@ -23,7 +23,8 @@ func warnings(server policy.Server, needs mounts.Needs, folders []sandboxscan.Fo
 		path := files.Real(v.Value)
 		_, noFolder := os.Stat(filepath.Dir(path))
 		isShown := isGranted(path, folders) || slices.ContainsFunc(needs.Binds, func(bound string) bool { return files.Within(path, bound) })
-		if filepath.IsAbs(v.Value) && filepath.Dir(path) != "/" && noFolder == nil && !isShown && v.Name != "HOME" && v.Name != "PATH" {
+		isPath := filepath.IsAbs(v.Value) && filepath.Dir(path) != "/" && noFolder == nil
+		if isPath && !isShown && v.Name != "HOME" && v.Name != "PATH" {
 			all = append(all, "the variable "+v.Name+" names a path"+grantIt)
 		}
 	}
