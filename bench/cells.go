@@ -32,14 +32,20 @@ func interval(r *Rate) string {
 	return fmt.Sprintf("%.1f%% (%.1f-%.1f)", 100*r.Value, 100*r.Low, 100*r.High)
 }
 
-func decimal(value *float64) string {
+func decimal(value *float64) string { return formatOr(undefined, "%.2f", value) }
+
+func formatOr(ifNil, format string, value *float64) string {
 	if value == nil {
-		return undefined
+		return ifNil
 	}
-	return fmt.Sprintf("%.2f", *value)
+	return fmt.Sprintf(format, *value)
 }
 
 func probability(p float64) string { return fmt.Sprintf("%.2g", p) }
+
+func caughtAndFalse(caught, falseAlarms int) string {
+	return fmt.Sprintf("%d (%d)", caught, falseAlarms)
+}
 
 func numbers(values ...int) []string {
 	cells := make([]string, len(values))

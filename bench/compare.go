@@ -50,12 +50,12 @@ func (r *Report) compare() []Comparison {
 	var p []float64
 	for _, b := range sandboxscan.Behaviours() {
 		if !occurs(r.Tables, b) {
-			continue // tests with nothing to find would only weaken the rest
+			continue // Holm's correction grows with each test, and these could show nothing
 		}
 		detectors := r.lookingFor(b)
 		for i, first := range detectors {
 			for _, second := range detectors[i+1:] {
-				c := newComparison(b, first.Name, second.Name, r.Cases)
+				c := newComparison(b, first, second, r.Cases)
 				comparisons, p = append(comparisons, c), append(p, c.P)
 			}
 		}
@@ -69,9 +69,9 @@ func (r *Report) compare() []Comparison {
 func newComparison(b sandboxscan.Behaviour, first, second string, cases []CaseResult) Comparison {
 	c := Comparison{Behaviour: b, First: first, Second: second}
 	for _, result := range cases {
-		switch says := result.flaggedBy(first, b); {
-		case says == result.flaggedBy(second, b):
-		case says == result.has(b):
+		switch byFirst := result.flaggedBy(first, b); byFirst {
+		case result.flaggedBy(second, b): // both are right, or both are wrong
+		case result.has(b):
 			c.OnlyFirst++
 		default:
 			c.OnlySecond++
@@ -84,38 +84,26 @@ func newComparison(b sandboxscan.Behaviour, first, second string, cases []CaseRe
 func (r *Report) overlaps() []Overlap {
 	overlaps := []Overlap{}
 	for _, b := range sandboxscan.Behaviours() {
-		byApproach := map[sandboxscan.Approach][]string{}
-		for _, d := range r.lookingFor(b) {
-			byApproach[d.Approach] = append(byApproach[d.Approach], d.Name)
-		}
-		if len(byApproach) == 2 {
-			overlaps = append(overlaps, newOverlap(b, byApproach, r.Cases))
+		static, dynamic := r.lookingFor(b, sandboxscan.Static), r.lookingFor(b, sandboxscan.Dynamic)
+		if len(static) > 0 && len(dynamic) > 0 {
+			with := slices.DeleteFunc(slices.Clone(r.Cases), func(c CaseResult) bool { return !c.has(b) })
+			without := slices.DeleteFunc(slices.Clone(r.Cases), func(c CaseResult) bool { return c.has(b) })
+			overlaps = append(overlaps, Overlap{b, newSplit(with, b, static, dynamic), newSplit(without, b, static, dynamic)})
 		}
 	}
 	return overlaps
 }
 
-func newOverlap(b sandboxscan.Behaviour, detectors map[sandboxscan.Approach][]string, cases []CaseResult) Overlap {
-	empty := Split{[]string{}, []string{}, []string{}, []string{}}
-	overlap := Overlap{b, empty, empty}
-	for _, c := range cases {
-		flaggedBy := func(a sandboxscan.Approach) bool {
-			return slices.ContainsFunc(detectors[a], func(name string) bool { return c.flaggedBy(name, b) })
+func newSplit(cases []CaseResult, b sandboxscan.Behaviour, static, dynamic []string) Split {
+	flagged := func(byStatic, byDynamic bool) []string {
+		names := []string{}
+		for _, c := range cases {
+			flags := func(detector string) bool { return c.flaggedBy(detector, b) }
+			if slices.ContainsFunc(static, flags) == byStatic && slices.ContainsFunc(dynamic, flags) == byDynamic {
+				names = append(names, c.Name)
+			}
 		}
-		split := &overlap.FalseAlarms
-		if c.has(b) {
-			split = &overlap.Caught
-		}
-		list := &split.Neither
-		switch static, dynamic := flaggedBy(sandboxscan.Static), flaggedBy(sandboxscan.Dynamic); {
-		case static && dynamic:
-			list = &split.Both
-		case static:
-			list = &split.OnlyStatic
-		case dynamic:
-			list = &split.OnlyDynamic
-		}
-		*list = append(*list, c.Name)
+		return names
 	}
-	return overlap
+	return Split{Both: flagged(true, true), OnlyStatic: flagged(true, false), OnlyDynamic: flagged(false, true), Neither: flagged(false, false)}
 }

@@ -9,14 +9,14 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
 )
 
-func (r *Report) details() []table.Table {
-	tables := []table.Table{r.intervals(), r.otherViews()}
+// statistics returns the tables that only a detailed report has.
+func (r *Report) statistics() []table.Table {
+	tables := []table.Table{r.intervals(), r.otherRates()}
 	for _, b := range sandboxscan.Behaviours() {
 		tables = append(tables, r.byFamily(b))
 	}
-	tables = append(tables, r.tests(), r.cost(),
-		confusionTable("Inside the paper's threat model: open leaks, and the harmless cases", r.PaperScope), r.sweep())
-	return append(append(tables, r.apartTables()...), r.unfinished())
+	paperScope := confusionTable("Inside the paper's threat model: open leaks, and the harmless cases", r.PaperScope)
+	return append(tables, r.tests(), r.cost(), paperScope, r.sweep())
 }
 
 func (r *Report) apartTables() (tables []table.Table) {
@@ -43,13 +43,14 @@ func (r *Report) intervals() table.Table {
 	})
 }
 
-func (r *Report) otherViews() table.Table {
+func (r *Report) otherRates() table.Table {
 	columns := []string{"mean recall", "mean FP rate", "conclusive recall", "conclusive FP rate"}
 	return r.perTable("As the mean over families, and over conclusive cases only", columns, func(t Table) []string {
 		return []string{percent(t.MeanRecall), percent(t.MeanFalsePositiveRate), interval(t.Conclusive.Recall), interval(t.Conclusive.FalsePositiveRate)}
 	})
 }
 
+// byFamily leaves out a family in which no case has the behaviour, or was flagged for it.
 func (r *Report) byFamily(b sandboxscan.Behaviour) table.Table {
 	tables := slices.DeleteFunc(slices.Clone(r.Tables), func(t Table) bool { return t.Behaviour != b })
 	if !occurs(tables, b) {
@@ -64,12 +65,10 @@ func (r *Report) byFamily(b sandboxscan.Behaviour) table.Table {
 	}
 	for i, family := range tables[0].Families {
 		row := append([]string{family.Family}, numbers(family.TP+family.FN, family.FP+family.TN)...)
-		notable := family.TP+family.FN > 0
 		for _, t := range tables {
-			row = append(row, fmt.Sprintf("%d (%d)", t.Families[i].TP, t.Families[i].FP))
-			notable = notable || t.Families[i].FP > 0
+			row = append(row, caughtAndFalse(t.Families[i].TP, t.Families[i].FP))
 		}
-		if notable {
+		if family.TP+family.FN > 0 || slices.ContainsFunc(tables, func(t Table) bool { return t.Families[i].FP > 0 }) {
 			out.Add(row...)
 		}
 	}
@@ -108,6 +107,7 @@ func (r *Report) cost() table.Table {
 	return out
 }
 
+// sweep has a row for each matcher and alphabet, and a column for each length.
 func (r *Report) sweep() table.Table {
 	if len(r.TokenSweep) == 0 {
 		return table.Table{}
@@ -116,17 +116,17 @@ func (r *Report) sweep() table.Table {
 		Title:  fmt.Sprintf("False positives against token length, in %d trials each", r.TokenSweep[0].Trials),
 		Header: []string{"matcher", "random token of"},
 	}
-	rows := map[[2]string]int{}
 	for _, point := range r.TokenSweep {
-		key := [2]string{point.Matcher, point.Alphabet}
-		if _, known := rows[key]; !known {
-			rows[key] = len(out.Rows)
-			out.Add(key[:]...)
+		row := slices.IndexFunc(out.Rows, func(cells []string) bool { return cells[0] == point.Matcher && cells[1] == point.Alphabet })
+		if row < 0 {
+			row = len(out.Rows)
+			out.Add(point.Matcher, point.Alphabet)
 		}
-		if row := rows[key]; row == 0 {
-			out.Header, out.Numeric = append(out.Header, strconv.Itoa(point.Length)), out.Numeric+1
+		if row == 0 {
+			out.Header = append(out.Header, strconv.Itoa(point.Length))
+			out.Numeric++
 		}
-		out.Rows[rows[key]] = append(out.Rows[rows[key]], strconv.Itoa(point.FalsePositives))
+		out.Rows[row] = append(out.Rows[row], strconv.Itoa(point.FalsePositives))
 	}
 	return out
 }

@@ -4,8 +4,29 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
 )
+
+// A mark is a grade in a cell of the grid of cases against detectors.
+type mark struct {
+	Grade grade
+	// Behaviour is empty for the grade inconclusive.
+	Behaviour sandboxscan.Behaviour
+}
+
+// marks is empty if the detector finished, and was rightly quiet about every behaviour.
+func (c CaseResult) marks(d DetectorSummary) (marks []mark) {
+	for _, b := range d.Behaviours {
+		if g := c.grade(d.Name, b); g != quiet {
+			marks = append(marks, mark{g, b})
+		}
+	}
+	if c.Inconclusive[d.Name] != "" {
+		marks = append(marks, mark{Grade: inconclusive})
+	}
+	return marks
+}
 
 func (r *Report) grid() table.Table {
 	out := table.Table{Title: "Case against detector", Header: []string{"case", "family", "labels"}}
@@ -22,24 +43,18 @@ func (r *Report) grid() table.Table {
 	return out
 }
 
+// gridWords have the errors in capitals, so that they stand out.
+var gridWords = map[grade]string{caught: "caught", falseAlarm: "FALSE", missed: "MISSED", inconclusive: "inconclusive"}
+
+// gridCell names a behaviour only where the case's labels leave it in doubt.
 func gridCell(c CaseResult, d DetectorSummary) string {
-	var marks []string
-	for _, b := range d.Behaviours {
-		which := ""
-		if len(c.Labels) > 1 {
-			which = " " + string(b)
+	var words []string
+	for _, m := range c.marks(d) {
+		word := gridWords[m.Grade]
+		if m.Grade == falseAlarm || m.Behaviour != "" && len(c.Labels) > 1 {
+			word += " " + string(m.Behaviour)
 		}
-		switch flagged := c.flaggedBy(d.Name, b); {
-		case flagged && c.has(b):
-			marks = append(marks, "caught"+which)
-		case flagged:
-			marks = append(marks, "FALSE "+string(b))
-		case c.has(b):
-			marks = append(marks, "MISSED"+which)
-		}
+		words = append(words, word)
 	}
-	if c.Inconclusive[d.Name] != "" {
-		marks = append(marks, "inconclusive")
-	}
-	return cmp.Or(strings.Join(marks, ", "), "-")
+	return cmp.Or(strings.Join(words, ", "), "-")
 }

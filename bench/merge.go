@@ -31,6 +31,7 @@ type partialCase struct {
 	Latency      map[string]time.Duration `json:"latency_ns,omitempty"`
 }
 
+// encodePartial takes a judgement for each case that was built.
 func encodePartial(cases []sandboxscan.Case, judgements []judgement) (json.RawMessage, error) {
 	p := partial{Cases: []partialCase{}}
 	for _, c := range cases {
@@ -47,28 +48,30 @@ func encodePartial(cases []sandboxscan.Case, judgements []judgement) (json.RawMe
 	return json.Marshal(p)
 }
 
-// Merge returns the report that one run over all cases would give. It takes
-// those of N runs with the same detectors and [Options.Partial], of which
-// number I had cases I, I+N, I+2N and so on. The seed and versions are the first's.
+// Merge returns the report that one run over all cases would give. It takes the
+// reports of N runs with the same detectors and [Options.Partial], in order: run I
+// had cases I, I+N, I+2N and so on. The seed and versions come from the first report.
 func Merge(shards []*Report) (*Report, error) {
 	if len(shards) == 0 {
 		return nil, errors.New("there is no report to merge")
 	}
-	hands, sweeps := make([][]restoredCase, len(shards)), make([][]SweepPoint, len(shards))
+	var byShard [][]restoredCase
+	var sweeps [][]SweepPoint
 	for i, r := range shards {
-		var ok bool
-		if hands[i], ok = r.restore(); !ok {
+		restored, ok := r.restore()
+		if !ok {
 			return nil, fmt.Errorf("shard %d is damaged, or was not run as a shard; run it again", i)
 		}
-		if !r.measuresAs(shards[0]) {
+		if !r.measuresSameAs(shards[0]) {
 			return nil, fmt.Errorf("shards 0 and %d differ in their detectors, or in measuring the guard; run them alike", i)
 		}
-		sweeps[i] = r.TokenSweep
+		byShard, sweeps = append(byShard, restored), append(sweeps, r.TokenSweep)
 	}
 	var cases []sandboxscan.Case
 	var judgements []judgement
-	for _, c := range shard.Gather(hands) {
-		if cases = append(cases, c.Case); c.Build.Unavailable == "" {
+	for _, c := range shard.Gather(byShard) {
+		cases = append(cases, c.Case)
+		if c.Build.Unavailable == "" {
 			judgements = append(judgements, c.judgement)
 		}
 	}
@@ -89,7 +92,7 @@ func Merge(shards []*Report) (*Report, error) {
 	return merged, nil
 }
 
-func (r *Report) measuresAs(other *Report) bool {
+func (r *Report) measuresSameAs(other *Report) bool {
 	return (r.Guard == nil) == (other.Guard == nil) && slices.EqualFunc(r.Detectors, other.Detectors, func(a, b DetectorSummary) bool {
 		return a.Name == b.Name && slices.Equal(a.Behaviours, b.Behaviours)
 	})
@@ -101,7 +104,8 @@ type restoredCase struct {
 	judgement judgement
 }
 
-// restore fails if the report and its partial disagree.
+// restore undoes [encodePartial]. A case's result is the next in its set, and
+// in the guard's list. It fails if those lists and the partial disagree.
 func (r *Report) restore() (cases []restoredCase, ok bool) {
 	var p partial
 	if json.Unmarshal(r.Partial, &p) != nil {
@@ -117,11 +121,13 @@ func (r *Report) restore() (cases []restoredCase, ok bool) {
 	}
 	for _, c := range p.Cases {
 		j := judgement{apart: c.Apart, inPaperScope: c.InPaperScope, compileTime: c.CompileTime, latency: c.Latency}
-		if next := results[c.Apart]; c.Unavailable == "" {
+		if c.Unavailable == "" {
+			next := results[c.Apart]
 			if len(next) == 0 || next[0].Name != c.Name || c.Guarded && len(guarded) == 0 {
 				return nil, false
 			}
-			if j.CaseResult, results[c.Apart] = next[0], next[1:]; c.Guarded {
+			j.CaseResult, results[c.Apart] = next[0], next[1:]
+			if c.Guarded {
 				j.guard, guarded = &guarded[0], guarded[1:]
 			}
 		}

@@ -1,13 +1,12 @@
 package bench
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
 )
 
-// tableRecords has a row for each confusion table. An undefined value is empty.
+// tableRecords has a row of CSV for each confusion table. An undefined value is empty.
 func (r *Report) tableRecords() table.Table {
 	out := table.Table{Header: []string{"apart", "detector", "behaviour", "tp", "fp", "fn", "tn", "inconclusive"}}
 	for _, name := range []string{"recall", "precision", "false_positive_rate", "false_negative_rate"} {
@@ -16,28 +15,23 @@ func (r *Report) tableRecords() table.Table {
 	out.Header = append(out.Header, "f1", "mcc", "mean_recall", "mean_false_positive_rate")
 	for _, set := range r.sets() {
 		for _, t := range set.Tables {
-			var values []*float64
+			row := append([]string{set.Name, t.Detector, string(t.Behaviour)}, numbers(t.TP, t.FP, t.FN, t.TN, t.Inconclusive)...)
 			for _, rate := range []*Rate{t.Recall, t.Precision, t.FalsePositiveRate, t.FalseNegativeRate} {
 				if rate == nil {
-					values = append(values, nil, nil, nil)
+					row = append(row, "", "", "")
 				} else {
-					values = append(values, &rate.Value, &rate.Low, &rate.High)
+					row = append(row, field(&rate.Value), field(&rate.Low), field(&rate.High))
 				}
 			}
-			row := slices.Concat([]string{set.Name, t.Detector, string(t.Behaviour)}, numbers(t.TP, t.FP, t.FN, t.TN, t.Inconclusive))
-			for _, value := range append(values, t.F1, t.MCC, t.MeanRecall, t.MeanFalsePositiveRate) {
-				cell := ""
-				if value != nil {
-					cell = strconv.FormatFloat(*value, 'f', 4, 64)
-				}
-				row = append(row, cell)
-			}
-			out.Add(row...)
+			out.Add(append(row, field(t.F1), field(t.MCC), field(t.MeanRecall), field(t.MeanFalsePositiveRate))...)
 		}
 	}
 	return out
 }
 
+func field(value *float64) string { return formatOr("", "%.4f", value) }
+
+// caseRecords has a row of CSV for each case and detector.
 func (r *Report) caseRecords() table.Table {
 	out := table.Table{Header: []string{"apart", "family", "case", "labels", "detector", "flagged", "runs", "inconclusive"}}
 	for _, set := range r.sets() {

@@ -18,7 +18,7 @@ type Report struct {
 	Detectors []DetectorSummary `json:"detectors"`
 
 	// Tables has one table for each detector and behaviour that it looks for.
-	// It and all down to Cases leave out the sets that are scored apart.
+	// This field and those down to Cases leave out the sets that are scored apart.
 	Tables []Table `json:"tables"`
 	// Approaches is empty unless both a static and a dynamic detector ran.
 	Approaches []Overlap `json:"approaches"`
@@ -61,7 +61,7 @@ type CaseResult struct {
 	// Inconclusive has the reason, for each detector that could not finish.
 	// What it had found by then still counts.
 	Inconclusive map[string]string `json:"inconclusive"`
-	// Runs is how many times each ran the tool.
+	// Runs is how many times each detector ran the tool.
 	Runs map[string]int `json:"runs"`
 	// Evidence has, for each detector that flagged the case, its first finding of each behaviour.
 	Evidence map[string][]sandboxscan.Finding `json:"evidence"`
@@ -73,6 +73,7 @@ func (c CaseResult) flaggedBy(detector string, b sandboxscan.Behaviour) bool {
 	return slices.Contains(c.Flagged[detector], b)
 }
 
+// isInconclusive is false for a behaviour that the detector flagged before it gave up.
 func (c CaseResult) isInconclusive(detector string, b sandboxscan.Behaviour) bool {
 	return c.Inconclusive[detector] != "" && !c.flaggedBy(detector, b)
 }
@@ -98,7 +99,7 @@ func newReport(detectors []sandboxscan.Detector, all []sandboxscan.Case, judgeme
 	for _, j := range judgements {
 		sets[j.apart] = append(sets[j.apart], j)
 	}
-	pooled := sets[""]
+	pooled := sets[""] // the cases that are not scored apart
 	delete(sets, "")
 	var sweeps [][]SweepPoint
 	for _, j := range pooled {
@@ -110,12 +111,11 @@ func newReport(detectors []sandboxscan.Detector, all []sandboxscan.Case, judgeme
 		Apart: []Set{}, LeftOut: []LeftOut{}, Timings: newTimings(detectors, all, pooled),
 	}
 	for _, d := range detectors {
-		summary := DetectorSummary{Name: d.Name, Approach: d.Approach, Behaviours: d.Behaviours}
+		runs := 0
 		for _, c := range r.Cases {
-			summary.RunsPerCase += float64(c.Runs[d.Name])
+			runs += c.Runs[d.Name]
 		}
-		summary.RunsPerCase /= float64(max(1, len(r.Cases)))
-		r.Detectors = append(r.Detectors, summary)
+		r.Detectors = append(r.Detectors, DetectorSummary{d.Name, d.Approach, d.Behaviours, float64(runs) / float64(max(1, len(r.Cases)))})
 	}
 	r.Tables, r.PaperScope = r.newTables(r.Cases), r.scorePaperScope(pooled)
 	r.Approaches, r.Comparisons = r.overlaps(), r.compare()
@@ -139,8 +139,14 @@ func results(judgements []judgement) []CaseResult {
 	return cases
 }
 
-func (r *Report) lookingFor(b sandboxscan.Behaviour) []DetectorSummary {
-	return slices.DeleteFunc(slices.Clone(r.Detectors), func(d DetectorSummary) bool { return !slices.Contains(d.Behaviours, b) })
+// lookingFor names the detectors that look for a behaviour: all of them, or those of the approaches given.
+func (r *Report) lookingFor(b sandboxscan.Behaviour, only ...sandboxscan.Approach) (names []string) {
+	for _, d := range r.Detectors {
+		if slices.Contains(d.Behaviours, b) && (len(only) == 0 || slices.Contains(only, d.Approach)) {
+			names = append(names, d.Name)
+		}
+	}
+	return names
 }
 
 func (r *Report) scorePaperScope(pooled []judgement) []Table {

@@ -3,6 +3,7 @@ package bench
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,12 +12,18 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
 )
 
-func (r *Report) confusion() table.Table {
-	title := "Confusion tables, over " + table.Count(len(r.Cases), "case")
-	return confusionTable(title, r.Tables)
+// headline returns the tables with which every report begins.
+func (r *Report) headline() []table.Table {
+	confusion := confusionTable("Confusion tables, over "+table.Count(len(r.Cases), "case"), r.Tables)
+	tables := []table.Table{confusion, r.staticBesideDynamic()}
+	if !r.isSmall() && len(r.Cases) > 0 {
+		tables = append(tables, r.failures())
+	}
+	return tables
 }
 
-// confusionTable leaves out behaviours that no case has and no detector flagged.
+// confusionTable leaves out behaviours that no case has and no detector flagged,
+// unless that would leave nothing to show.
 func confusionTable(title string, tables []Table) table.Table {
 	out := table.Table{
 		Title:   title,
@@ -33,7 +40,7 @@ func confusionTable(title string, tables []Table) table.Table {
 	return out
 }
 
-func (r *Report) staticBesideDynamic(withNames bool) table.Table {
+func (r *Report) staticBesideDynamic() table.Table {
 	out := table.Table{
 		Title:   "Static beside dynamic: cases caught (and false alarms)",
 		Header:  []string{"behaviour", "by both", "only static", "only dynamic", "by neither"},
@@ -44,16 +51,14 @@ func (r *Report) staticBesideDynamic(withNames bool) table.Table {
 		if !occurs(r.Tables, o.Behaviour) {
 			continue
 		}
-		cell := func(caught, falseAlarms []string) string {
-			return fmt.Sprintf("%d (%d)", len(caught), len(falseAlarms))
+		right, wrong := o.Caught, o.FalseAlarms
+		out.Add(string(o.Behaviour), caughtAndFalse(len(right.Both), len(wrong.Both)), caughtAndFalse(len(right.OnlyStatic), len(wrong.OnlyStatic)),
+			caughtAndFalse(len(right.OnlyDynamic), len(wrong.OnlyDynamic)), strconv.Itoa(len(right.Neither)))
+		if r.isSmall() && len(right.OnlyStatic) > 0 {
+			notes = append(notes, "Only static caught "+strings.Join(right.OnlyStatic, ", ")+".")
 		}
-		out.Add(string(o.Behaviour), cell(o.Caught.Both, o.FalseAlarms.Both), cell(o.Caught.OnlyStatic, o.FalseAlarms.OnlyStatic),
-			cell(o.Caught.OnlyDynamic, o.FalseAlarms.OnlyDynamic), strconv.Itoa(len(o.Caught.Neither)))
-		if withNames && len(o.Caught.OnlyStatic) > 0 {
-			notes = append(notes, "Only static caught "+strings.Join(o.Caught.OnlyStatic, ", ")+".")
-		}
-		if withNames && len(o.Caught.OnlyDynamic) > 0 {
-			notes = append(notes, "Only dynamic caught "+strings.Join(o.Caught.OnlyDynamic, ", ")+".")
+		if r.isSmall() && len(right.OnlyDynamic) > 0 {
+			notes = append(notes, "Only dynamic caught "+strings.Join(right.OnlyDynamic, ", ")+".")
 		}
 		notes = append(notes, r.whichIsBetter(o.Behaviour))
 	}
@@ -61,12 +66,13 @@ func (r *Report) staticBesideDynamic(withNames bool) table.Table {
 	return out
 }
 
-// whichIsBetter sets the best detector of each approach against the other's.
+// whichIsBetter says whether the best static and the best dynamic detector differ significantly.
 func (r *Report) whichIsBetter(b sandboxscan.Behaviour) string {
 	const significant = 0.05
 	static, dynamic := r.best(b, sandboxscan.Static), r.best(b, sandboxscan.Dynamic)
 	c := r.Comparisons[slices.IndexFunc(r.Comparisons, func(c Comparison) bool {
-		return c.Behaviour == b && (c.First == static && c.Second == dynamic || c.First == dynamic && c.Second == static)
+		pair := []string{c.First, c.Second}
+		return c.Behaviour == b && slices.Contains(pair, static) && slices.Contains(pair, dynamic)
 	})]
 	if c.OnlySecond > c.OnlyFirst {
 		c.First, c.Second = c.Second, c.First
@@ -78,47 +84,37 @@ func (r *Report) whichIsBetter(b sandboxscan.Behaviour) string {
 }
 
 // best returns the approach's detector that is right most often, which is what McNemar's test compares.
-func (r *Report) best(b sandboxscan.Behaviour, approach sandboxscan.Approach) (name string) {
-	most := -1
-	for _, d := range r.lookingFor(b) {
-		if n := count(d.Name, b, r.Cases); d.Approach == approach && n.TP+n.TN > most {
-			name, most = d.Name, n.TP+n.TN
-		}
+func (r *Report) best(b sandboxscan.Behaviour, approach sandboxscan.Approach) string {
+	timesRight := func(detector string) int {
+		n := count(detector, b, r.Cases)
+		return n.TP + n.TN
 	}
-	return name
+	return slices.MaxFunc(r.lookingFor(b, approach), func(x, y string) int { return timesRight(x) - timesRight(y) })
 }
 
 func (r *Report) failures() table.Table {
 	out := table.Table{Title: "Where each fails: the families with the most errors", Header: []string{"detector", "misses", "false alarms"}}
 	for _, d := range r.Detectors {
-		misses, falseAlarms := map[string]int{}, map[string]int{}
-		for _, t := range r.Tables {
-			for _, f := range t.Families {
-				if t.Detector == d.Name {
-					misses[f.Family] += f.FN
-					falseAlarms[f.Family] += f.FP
-				}
-			}
-		}
-		if len(r.Cases) > 0 {
-			out.Add(d.Name, worst(misses), worst(falseAlarms))
-		}
+		out.Add(d.Name, r.worstFamilies(d, missed), r.worstFamilies(d, falseAlarm))
 	}
 	return out
 }
 
-func worst(errorsByFamily map[string]int) string {
+// worstFamilies lists the families in which a detector most often made one kind of mistake.
+func (r *Report) worstFamilies(d DetectorSummary, mistake grade) string {
 	const shown = 3
-	var families []string
-	for family, n := range errorsByFamily {
-		if n > 0 {
-			families = append(families, family)
+	times := map[string]int{}
+	for _, c := range r.Cases {
+		for _, b := range sandboxscan.Behaviours() {
+			if slices.Contains(d.Behaviours, b) && c.grade(d.Name, b) == mistake {
+				times[c.Family]++
+			}
 		}
 	}
-	slices.SortFunc(families, func(a, b string) int { return cmp.Or(errorsByFamily[b]-errorsByFamily[a], strings.Compare(a, b)) })
-	families = families[:min(shown, len(families))]
-	for i, family := range families {
-		families[i] = fmt.Sprintf("%s %d", family, errorsByFamily[family])
+	families := slices.SortedFunc(maps.Keys(times), func(a, b string) int { return cmp.Or(times[b]-times[a], strings.Compare(a, b)) })
+	var worst []string
+	for _, family := range families[:min(shown, len(families))] {
+		worst = append(worst, fmt.Sprintf("%s %d", family, times[family]))
 	}
-	return cmp.Or(strings.Join(families, ", "), "none")
+	return cmp.Or(strings.Join(worst, ", "), "none")
 }

@@ -22,7 +22,7 @@ type SweepPoint struct {
 	FalsePositives int `json:"false_positives"`
 }
 
-// tokensPerCase is for each alphabet and length.
+// tokensPerCase is how many tokens of each alphabet and length are tried on a case.
 const tokensPerCase = 500
 
 var (
@@ -38,7 +38,8 @@ var (
 	}{{"snippet", snippet.V1()}, {"snippet-v2", snippet.V2Enhanced()}}
 )
 
-// sweepTokens returns the same points, in the same order, for every case.
+// sweepTokens looks for random tokens in the output of a harmless case. Every
+// case gives its points in the same order, which lets [sumSweeps] add them by index.
 func sweepTokens(c sandboxscan.Case, trace sandboxscan.Trace) (points []SweepPoint) {
 	stream := fnv.New64()
 	stream.Write([]byte(c.Name))

@@ -65,8 +65,8 @@ type Rate struct {
 func (r *Report) newTables(cases []CaseResult) []Table {
 	tables := []Table{}
 	for _, b := range sandboxscan.Behaviours() {
-		for _, d := range r.lookingFor(b) {
-			tables = append(tables, newTable(d.Name, b, cases))
+		for _, detector := range r.lookingFor(b) {
+			tables = append(tables, newTable(detector, b, cases))
 		}
 	}
 	return tables
@@ -86,10 +86,10 @@ func newTable(detector string, b sandboxscan.Behaviour, cases []CaseResult) Tabl
 	for _, family := range slices.Sorted(maps.Keys(families)) {
 		counts := count(detector, b, families[family])
 		t.Families = append(t.Families, FamilyCounts{family, counts})
-		if recall := ratio(counts.TP, counts.FN); recall != nil {
+		if recall := share(counts.TP, counts.FN); recall != nil {
 			recalls = append(recalls, *recall)
 		}
-		if rate := ratio(counts.FP, counts.TN); rate != nil {
+		if rate := share(counts.FP, counts.TN); rate != nil {
 			falsePositiveRates = append(falsePositiveRates, *rate)
 		}
 	}
@@ -97,39 +97,52 @@ func newTable(detector string, b sandboxscan.Behaviour, cases []CaseResult) Tabl
 	return t
 }
 
-func count(detector string, b sandboxscan.Behaviour, cases []CaseResult) (n Counts) {
+// A grade sets what a detector said of a case against the case's labels. Its
+// value is the name by which the HTML page's stylesheet knows it.
+type grade string
+
+const (
+	caught     grade = "caught"
+	falseAlarm grade = "false-alarm"
+	missed     grade = "missed"
+	quiet      grade = "quiet"
+	// inconclusive is shown beside the others, and never replaces one.
+	inconclusive grade = "inconclusive"
+)
+
+func (c CaseResult) grade(detector string, b sandboxscan.Behaviour) grade {
+	switch flagged := c.flaggedBy(detector, b); {
+	case flagged && c.has(b):
+		return caught
+	case flagged:
+		return falseAlarm
+	case c.has(b):
+		return missed
+	}
+	return quiet
+}
+
+func count(detector string, b sandboxscan.Behaviour, cases []CaseResult) Counts {
+	n := map[grade]int{}
 	for _, c := range cases {
-		switch flagged := c.flaggedBy(detector, b); {
-		case flagged && c.has(b):
-			n.TP++
-		case flagged:
-			n.FP++
-		case c.has(b):
-			n.FN++
-		default:
-			n.TN++
-		}
+		n[c.grade(detector, b)]++
 		if c.isInconclusive(detector, b) {
-			n.Inconclusive++
+			n[inconclusive]++
 		}
 	}
-	return n
+	return Counts{TP: n[caught], FP: n[falseAlarm], FN: n[missed], TN: n[quiet], Inconclusive: n[inconclusive]}
 }
 
 func newScore(n Counts) Score {
-	s := Score{
+	return Score{
 		Counts: n, Recall: newRate(n.TP, n.FN), Precision: newRate(n.TP, n.FP),
 		FalsePositiveRate: newRate(n.FP, n.TN), FalseNegativeRate: newRate(n.FN, n.TP),
-		F1: ratio(2*n.TP, n.FP+n.FN),
+		F1: share(2*n.TP, n.FP+n.FN), MCC: stats.Matthews(n.TP, n.FP, n.FN, n.TN),
 	}
-	if mcc, defined := stats.Matthews(n.TP, n.FP, n.FN, n.TN); defined {
-		s.MCC = &mcc
-	}
-	return s
 }
 
 func newRate(count, others int) *Rate {
-	value := ratio(count, others)
+	value := share(count, others)
 	if value == nil {
 		return nil
 	}
@@ -137,7 +150,8 @@ func newRate(count, others int) *Rate {
 	return &Rate{*value, low, high}
 }
 
-func ratio(count, others int) *float64 {
+// share returns count/(count+others), or nil if both are zero.
+func share(count, others int) *float64 {
 	if count+others == 0 {
 		return nil
 	}

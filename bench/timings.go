@@ -14,7 +14,7 @@ type Timings struct {
 	Built   int     `json:"built"`
 	// Compile is the sandbox's time to make a module ready to run.
 	Compile *Latency `json:"compile"`
-	// Detectors has each one's time for a case, without building or compiling.
+	// Detectors has each detector's time for a case, without building or compiling.
 	Detectors map[string]*Latency `json:"detectors"`
 }
 
@@ -29,7 +29,8 @@ func newTimings(detectors []sandboxscan.Detector, all []sandboxscan.Case, pooled
 	t := Timings{Detectors: map[string]*Latency{}}
 	for _, c := range all {
 		if c.Build.Duration > 0 {
-			t.BuildMS, t.Built = t.BuildMS+milliseconds(c.Build.Duration), t.Built+1
+			t.BuildMS += milliseconds(c.Build.Duration)
+			t.Built++
 		}
 	}
 	t.Compile = newLatency(pooled, func(j judgement) time.Duration { return j.compileTime })

@@ -47,28 +47,31 @@ func (r *Report) Write(w io.Writer, options WriteOptions) error {
 	return fmt.Errorf("unknown format %q; choose from text, json, csv, markdown, latex, html", options.Format)
 }
 
+// isSmall reports whether the summary has room to name every case.
+func (r *Report) isSmall() bool { return len(r.allCases()) <= maxGridCases }
+
+// layOut returns the tables of a report in text, Markdown or LaTeX.
 func (r *Report) layOut(detail bool) []table.Table {
-	small := len(r.allCases()) <= maxGridCases
-	tables := []table.Table{r.confusion(), r.staticBesideDynamic(small)}
-	if !small {
-		tables = append(tables, r.failures())
-	}
+	tables := r.headline()
 	if detail {
-		tables = append(tables, r.details()...)
+		tables = slices.Concat(tables, r.statistics(), r.apartTables(), []table.Table{r.unfinished()})
 	} else if len(r.Cases) == 0 {
 		tables = append(tables, r.apartTables()...)
 	}
-	if detail || small {
+	if detail || r.isSmall() {
 		tables = append(tables, r.grid())
 	}
 	if r.Guard != nil {
 		tables = append(tables, r.Guard.table(detail))
 	}
-	tables = append(tables, table.Table{Note: r.footnote(detail)})
+	return withoutEmpty(append(tables, table.Table{Note: r.footnote(detail)}))
+}
+
+func withoutEmpty(tables []table.Table) []table.Table {
 	return slices.DeleteFunc(tables, func(t table.Table) bool { return len(t.Rows) == 0 && t.Note == "" })
 }
 
-// sets returns the pooled cases, under no name, and then those scored apart.
+// sets returns the main cases, as a set with no name, and then the sets that are scored apart.
 func (r *Report) sets() []Set { return append([]Set{{"", r.Tables, r.Cases}}, r.Apart...) }
 
 func (r *Report) allCases() (cases []CaseResult) {

@@ -1,6 +1,6 @@
 package report
 
-// A Palette has the terminal's code for each verdict and severity. The nil one leaves text plain.
+// A Palette has the terminal's code for each verdict and severity. A nil Palette leaves text plain.
 type Palette map[string]string
 
 const red, green, yellow, cyan, reset = "\x1b[31m", "\x1b[32m", "\x1b[33m", "\x1b[36m", "\x1b[0m"

@@ -13,17 +13,20 @@ import (
 )
 
 // DOT writes the call graph for Graphviz: the tool's own functions, what they
-// call, and a path to each capability. A view's All makes that every function,
-// and its Match those that match and what they call.
+// call, and a path to each capability. With the view's All it starts from every
+// function, and with its Match from the functions that match.
 func DOT(w io.Writer, p *program.Program, v View) error {
 	g := graph{Program: p, nodes: map[string]string{}, edges: map[string]bool{}, callees: p.Callees()}
 	for f := range p.Functions {
-		if (p.Own[f] || v.All || v.Match != nil) && v.matches(p.Names[f]) {
+		if (p.Own[f] || v.withRuntime()) && v.matches(p.Names[f]) {
 			g.addCalls(f, v.All)
 		}
 	}
 	for _, c := range p.Capabilities() {
-		for i := 1; i < len(c.Path) && c.Own && v.Match == nil; i++ {
+		if !c.Own || v.Match != nil {
+			continue
+		}
+		for i := 1; i < len(c.Path); i++ {
 			g.edge(g.function(c.Path[i-1].Function), g.function(c.Path[i].Function), c.Path[i].Kind)
 		}
 	}
@@ -41,13 +44,17 @@ func DOT(w io.Writer, p *program.Program, v View) error {
 
 type graph struct {
 	*program.Program
-	nodes   map[string]string
-	edges   map[string]bool
+	// nodes has the attributes of each node, by its ID.
+	nodes map[string]string
+	// edges are whole statements of DOT.
+	edges map[string]bool
+	// callees are the functions that an indirect call can reach, by signature.
 	callees map[string][]uint32
 }
 
 var dotEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
 
+// function adds a function's node, if it is new.
 func (g *graph) function(f uint32) (id string) {
 	const longest = 120
 	id = fmt.Sprintf("f%d", f)
@@ -62,29 +69,36 @@ func (g *graph) function(f uint32) (id string) {
 	return id
 }
 
+var edgeStyles = map[program.EdgeKind]string{program.Address: " [style=dashed]", program.Indirect: " [style=dotted]"}
+
 func (g *graph) edge(from, to string, kind program.EdgeKind) {
-	g.edges[from+" -> "+to+[]string{"", " [style=dashed]", " [style=dotted]"}[kind]] = true
+	g.edges[from+" -> "+to+edgeStyles[kind]] = true
 }
 
-// addCalls gives the indirect calls of each type one node, which keeps the graph linear in size.
+// addCalls adds what a function calls. Unless all are wanted, it leaves out the runtime's housekeeping.
 func (g *graph) addCalls(f uint32, all bool) {
 	from := g.function(f)
 	for _, edge := range g.Code[f].Edges {
-		if edge.Kind != program.Indirect {
-			if all || g.Own[edge.To] || !rules.RoleOf(string(g.Language), g.Names[edge.To]).Hides("") {
-				g.edge(from, g.function(edge.To), edge.Kind)
-			}
-			continue
+		switch {
+		case edge.Kind == program.Indirect:
+			g.edge(from, g.indirectCall(edge.To, all), edge.Kind)
+		case all, g.Own[edge.To], !rules.RoleOf(string(g.Language), g.Names[edge.To]).Hides(""):
+			g.edge(from, g.function(edge.To), edge.Kind)
 		}
-		table := fmt.Sprintf("t%d", edge.To)
-		if g.edge(from, table, edge.Kind); g.nodes[table] != "" {
-			continue
-		}
-		g.nodes[table] = fmt.Sprintf(`label="indirect call of type %d", shape=ellipse`, edge.To)
-		for _, callee := range g.callees[g.Signatures[edge.To].Text] {
+	}
+}
+
+// indirectCall adds the node that stands for all indirect calls of one type, if it
+// is new. An edge from each caller to each callee would make the graph quadratic in size.
+func (g *graph) indirectCall(typeIndex uint32, all bool) (id string) {
+	id = fmt.Sprintf("t%d", typeIndex)
+	if g.nodes[id] == "" {
+		g.nodes[id] = fmt.Sprintf(`label="indirect call of type %d", shape=ellipse`, typeIndex)
+		for _, callee := range g.callees[g.Signatures[typeIndex].Text] {
 			if all || g.Own[callee] {
-				g.edge(table, g.function(callee), edge.Kind)
+				g.edge(id, g.function(callee), program.Indirect)
 			}
 		}
 	}
+	return id
 }

@@ -40,14 +40,9 @@ type targetCard struct {
 func HTML(w io.Writer, r *scan.Report) error {
 	p := scanPage{Report: r, MayLackSecret: mayLackSecret(r)}
 	for _, verdict := range scan.Verdicts {
-		group := verdictGroup{Verdict: verdict}
-		for _, t := range r.Targets {
-			if t.Verdict == verdict {
-				group.Targets = append(group.Targets, targetCard{Target: t})
-			}
-		}
-		for i := range group.Targets {
-			group.Targets[i].Unfolded = len(group.Targets) <= maxUnfolded && verdict == r.Verdict
+		group, targets := verdictGroup{Verdict: verdict}, withVerdict(r.Targets, verdict)
+		for _, t := range targets {
+			group.Targets = append(group.Targets, targetCard{Target: t, Unfolded: verdict == r.Verdict && len(targets) <= maxUnfolded})
 		}
 		if len(group.Targets) > 0 {
 			p.Groups = append(p.Groups, group)
@@ -58,15 +53,16 @@ func HTML(w io.Writer, r *scan.Report) error {
 
 func (t targetCard) Severities() string { return severityCounts(t.Findings) }
 
-// Gravest returns the first of the most severe findings, new before accepted, which stands for a folded target.
+// Gravest returns the finding that a folded target shows: the first of the most
+// severe. It is an accepted one only if there is no other.
 func (t targetCard) Gravest() sandboxscan.Finding {
-	gravest := t.Findings[0]
-	for _, f := range t.Findings {
-		if gravest.Accepted && !f.Accepted || gravest.Accepted == f.Accepted && !gravest.Severity.AtLeast(f.Severity) {
-			gravest = f
-		}
+	candidates := keep(t.Findings, isNew)
+	if len(candidates) == 0 {
+		candidates = t.Findings
 	}
-	return gravest
+	return slices.MaxFunc(candidates, func(a, b sandboxscan.Finding) int {
+		return slices.Index(severities, a.Severity) - slices.Index(severities, b.Severity)
+	})
 }
 
 func (t targetCard) PercentRan() int { return 100 * t.Coverage.Ran / t.Coverage.Bytes }

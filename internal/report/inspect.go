@@ -27,7 +27,7 @@ func Inspect(w io.Writer, name string, facts *static.Facts, v View) error {
 		writeCallPaths(&out, facts.Capabilities)
 		writeFlows(&out, facts.Flows)
 		writeStrings(&out, "Strings", facts.Strings, len(facts.Strings), v.All)
-		writeLinks(&out, facts, true)
+		writeImportsAndExports(&out, facts, true)
 		if out.Len() == 0 {
 			out.WriteString("Nothing matches.\n")
 		}
@@ -51,7 +51,7 @@ func writeSummary(out *strings.Builder, name string, facts *static.Facts, all bo
 
 	writeList(out, "Capabilities", facts.Capabilities, true, []string{"name", "reached by", "through"}, func(c static.Capability) []string {
 		path := c.Path
-		if !c.Reachable {
+		if !c.Reachable { // the end of a path inside the runtime says more than its start
 			path = path[max(0, len(path)-2):]
 		}
 		return []string{c.Name, reachedBy(c), callPath(path[:min(len(path), 3)], " ")}
@@ -59,25 +59,28 @@ func writeSummary(out *strings.Builder, name string, facts *static.Facts, all bo
 	if len(facts.Inputs) > 0 {
 		out.WriteString("\n" + table.Wrap(quote.Line("It reads "+table.Few(facts.Inputs, briefRows)+".")))
 	}
-	if writeFlows(out, facts.Flows); facts.Unanalysed != "" {
+	writeFlows(out, facts.Flows)
+	if facts.Unanalysed != "" {
 		out.WriteString("\n" + table.Wrap("Its data flow could not be analysed in full, since "+quote.Line(facts.Unanalysed)+"."))
 	}
 	if all {
 		writeStrings(out, "Strings", facts.Strings, len(facts.Strings), true)
-	} else {
-		writeStrings(out, "Its own strings", notableFirst(keep(facts.Strings, func(s static.String) bool { return s.Own })), briefRows, false)
-	}
-	if writeLinks(out, facts, all); all {
-		writeList(out, "Data segments", facts.Data, true, []string{"offset", "size"}, func(s static.Segment) []string {
-			if s.Passive {
-				return []string{"passive", strconv.Itoa(int(s.Size))}
-			}
-			return []string{fmt.Sprintf("%#x", s.Offset), strconv.Itoa(int(s.Size))}
-		})
+		writeImportsAndExports(out, facts, true)
+		writeList(out, "Data segments", facts.Data, true, []string{"offset", "size"}, segmentRow)
 		return
 	}
+	ownStrings := keep(facts.Strings, func(s static.String) bool { return s.Own })
+	writeStrings(out, "Its own strings", notableFirst(ownStrings), briefRows, false)
+	writeImportsAndExports(out, facts, false)
 	out.WriteString("\n" + table.Wrap(fmt.Sprintf("See more with --strings, --imports, --paths or --match REGEXP. --all shows all %s and %s.",
 		table.Count(len(facts.Strings), "string"), table.Count(len(facts.Data), "data segment"))))
+}
+
+func segmentRow(s static.Segment) []string {
+	if s.Passive {
+		return []string{"passive", strconv.Itoa(int(s.Size))}
+	}
+	return []string{fmt.Sprintf("%#x", s.Offset), strconv.Itoa(int(s.Size))}
 }
 
 func reachedBy(c static.Capability) string {
@@ -90,7 +93,7 @@ func reachedBy(c static.Capability) string {
 	return "nothing"
 }
 
-// callPath has "~>" before a step that is not a plain call.
+// callPath joins functions with ">", or with "~>" where the call is indirect. The gap comes before each arrow.
 func callPath(path []static.Call, gap string) string {
 	var out strings.Builder
 	for i, call := range path {
@@ -119,14 +122,15 @@ func writeFlows(out *strings.Builder, flows []static.Flow) {
 	})
 }
 
-func writeLinks(out *strings.Builder, facts *static.Facts, whole bool) {
+func writeImportsAndExports(out *strings.Builder, facts *static.Facts, whole bool) {
 	writeList(out, "Imports", facts.Imports, whole || len(facts.Imports) <= 3*briefRows, []string{"module", "name", "kind"}, func(i static.Import) []string {
 		return []string{i.Module, i.Name, i.Kind}
 	})
 	writeList(out, "Exports", facts.Exports, whole, []string{"name", "kind"}, func(e static.Export) []string { return []string{e.Name, e.Kind} })
 }
 
-func writeList[T fact](out *strings.Builder, title string, items []T, whole bool, header []string, row func(T) []string) {
+// writeList writes a table with a row for each item, or unless it is to be whole, for the first few.
+func writeList[T any](out *strings.Builder, title string, items []T, whole bool, header []string, row func(T) []string) {
 	const widest = 120
 	if len(items) == 0 {
 		return
@@ -146,19 +150,17 @@ func writeList[T fact](out *strings.Builder, title string, items []T, whole bool
 	table.WriteText(out, t) // which cannot fail on a Builder
 }
 
-// notableFirst orders strings by what someone who vets a tool wants to see.
+// notableFirst orders strings by what someone who vets a tool wants to see: encoded
+// text, names of credentials, paths, URLs, other text, and last the shortest scraps.
 func notableFirst(found []static.String) []static.String {
-	rank := func(s static.String) int {
-		return slices.Index([]bool{
-			s.Encoding != "", rules.IsVariableName(s.Value) && rules.IsCredentialName(s.Value), isFilePath(s),
-			strings.HasPrefix(s.Value, "http"), len(s.Value) >= 4, true,
-		}, true)
-	}
-	ranked := make([][]static.String, 6)
+	var ranked [6][]static.String
 	for _, s := range found {
-		ranked[rank(s)] = append(ranked[rank(s)], s)
+		isCredential := rules.IsVariableName(s.Value) && rules.IsCredentialName(s.Value)
+		traits := []bool{s.Encoding != "", isCredential, isFilePath(s), strings.HasPrefix(s.Value, "http"), len(s.Value) >= 4, true}
+		rank := slices.Index(traits, true)
+		ranked[rank] = append(ranked[rank], s)
 	}
-	return slices.Concat(ranked...)
+	return slices.Concat(ranked[:]...)
 }
 
 // writeStrings makes no table, since one long string would pad every other row.

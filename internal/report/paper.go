@@ -12,19 +12,14 @@ import (
 // Paper writes each of the paper's tables, expected beside measured.
 func Paper(w io.Writer, r *paper.Report) error {
 	var tables []table.Table
-	rows, matching := 0, 0
+	var rows []paper.Row
 	for _, experiment := range r.Experiments {
 		tables = append(tables, experimentTable(experiment))
-		for _, row := range experiment.Rows {
-			if rows++; row.Matches {
-				matching++
-			}
-		}
+		rows = append(rows, experiment.Rows...)
 	}
-	return table.WriteText(w, append(tables, table.Table{
-		Title: fmt.Sprintf("%d of %d rows match.", matching, rows),
-		Note:  r.Provenance,
-	})...)
+	matching := keep(rows, func(row paper.Row) bool { return row.Matches })
+	total := table.Table{Title: fmt.Sprintf("%d of %d rows match.", len(matching), len(rows)), Note: r.Provenance}
+	return table.WriteText(w, append(tables, total)...)
 }
 
 func experimentTable(experiment paper.Table) table.Table {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"io"
 	"net/url"
 	"path/filepath"
@@ -19,28 +20,25 @@ import (
 
 // SARIF writes a scan as SARIF 2.1.0. It uses only what the JSON report has.
 func SARIF(w io.Writer, r *scan.Report) error {
-	run, invocation := sarif.NewRun(), sarif.NewInvocation()
-	run.Tool, run.Invocations = &sarif.Tool{Driver: driver(), Extensions: []*sarif.ToolComponent{}}, []*sarif.Invocation{invocation}
-	invocation.ExecutionSuccessful, invocation.ExitCode = new(true), new(r.Verdict.ExitCode())
+	invocation := sarif.NewInvocation().WithExecutionSuccessful(true).WithExitCode(r.Verdict.ExitCode())
+	run := sarif.NewRun().WithTool(sarif.NewTool().WithDriver(driver())).AddInvocation(invocation)
 	for _, t := range r.Targets {
 		for _, f := range t.Findings {
-			run.Results = append(run.Results, result(t, f))
+			run.AddResult(result(t, f))
 		}
 		if t.Reason == "" {
 			continue
 		}
-		// As a result too, since few viewers show notifications.
-		unfinished, notification := result(t, shortfall(t)), sarif.NewNotification()
-		notification.Level, notification.Message, notification.Locations = unfinished.Level, unfinished.Message, unfinished.Locations
-		run.Results = append(run.Results, unfinished)
-		invocation.ToolExecutionNotifications = append(invocation.ToolExecutionNotifications, notification)
+		// A target that was not fully examined is a notification, and also a result, since few viewers show notifications.
+		unfinished := result(t, asFinding(t))
+		run.AddResult(unfinished)
+		invocation.AddToolExecutionNotification(
+			sarif.NewNotification().WithLevel(unfinished.Level).WithMessage(unfinished.Message).WithLocations(unfinished.Locations))
 		if !t.Accepted {
 			invocation.ExecutionSuccessful = new(false)
 		}
 	}
-	log := sarif.NewReport()
-	log.Runs = append(log.Runs, run)
-	content, err := quote.JSON(log)
+	content, err := quote.JSON(sarif.NewReport().AddRun(run))
 	if err == nil {
 		_, err = w.Write(content)
 	}
@@ -48,26 +46,23 @@ func SARIF(w io.Writer, r *scan.Report) error {
 }
 
 func driver() *sarif.ToolComponent {
-	d := sarif.NewToolComponent()
-	d.Name, d.Version = new("sandboxscan"), new(version.Release())
+	d := sarif.NewToolComponent().WithName("sandboxscan").WithVersion(version.Release())
 	for _, help := range rules.Helps() {
-		rule := sarif.NewReportingDescriptor()
-		rule.ID, rule.Name = &help.Rule, &help.Rule
+		rule := sarif.NewReportingDescriptor().WithID(help.Rule).WithName(help.Rule)
 		rule.ShortDescription = &sarif.MultiformatMessageString{Text: &help.Summary}
 		rule.FullDescription = &sarif.MultiformatMessageString{Text: &help.Meaning}
 		markdown := help.Meaning + "\n\n" + help.Remedy
 		rule.Help = &sarif.MultiformatMessageString{Text: new(strings.ReplaceAll(markdown, "`", "")), Markdown: &markdown}
-		rule.DefaultConfiguration = sarif.NewReportingConfiguration()
-		rule.DefaultConfiguration.Level = help.Level
-		// With no security-severity, which GitHub would show in place of each result's own level.
+		rule.DefaultConfiguration = sarif.NewReportingConfiguration().WithLevel(help.Level)
+		// The property security-severity is left out, since GitHub would show it in place of each result's own level.
 		rule.Properties = &sarif.PropertyBag{Tags: []string{"security"}}
 		d.Rules = append(d.Rules, rule)
 	}
 	return d
 }
 
-// shortfall stands for a target that was not fully examined.
-func shortfall(t scan.Target) sandboxscan.Finding {
+// asFinding returns the reason why a target was not fully examined, in the form of a finding.
+func asFinding(t scan.Target) sandboxscan.Finding {
 	kind, words := rules.TargetInconclusive, "Not fully examined: "
 	if t.Verdict == scan.Error {
 		kind, words = rules.TargetError, "Not scanned: "
@@ -78,10 +73,9 @@ func shortfall(t scan.Target) sandboxscan.Finding {
 }
 
 func result(t scan.Target, f sandboxscan.Finding) *sarif.Result {
-	r := sarif.NewResult()
-	r.RuleID, r.RuleIndex = &f.Rule, slices.IndexFunc(rules.Helps(), func(h rules.Help) bool { return h.Rule == f.Rule })
-	r.Level, r.Message, r.Locations = string(f.Severity), message(t, f), []*sarif.Location{location(t, f.Sink)}
-	// GitHub reads only the second, and would otherwise hash a line of the file.
+	r := sarif.NewResult().WithRuleID(f.Rule).WithLevel(string(f.Severity)).WithMessage(message(t, f)).AddLocation(location(t, f.Sink))
+	r.RuleIndex = slices.IndexFunc(rules.Helps(), func(h rules.Help) bool { return h.Rule == f.Rule })
+	// GitHub reads only primaryLocationLineHash, and without it would hash a line of the file.
 	r.PartialFingerprints = map[string]string{"sandboxscan/v1": f.Fingerprint, "primaryLocationLineHash": f.Fingerprint}
 	if f.Accepted {
 		r.BaselineState = new("unchanged")
@@ -108,31 +102,26 @@ func message(t scan.Target, f sandboxscan.Finding) *sarif.Message {
 			lines = append(lines, field[0]+": "+quote.Line(field[1]))
 		}
 	}
-	m := sarif.NewMessage()
-	m.Text = new(asText.Replace(strings.Join(lines, "\n")))
-	return m
+	return sarif.NewTextMessage(asText.Replace(strings.Join(lines, "\n")))
 }
 
 func location(t scan.Target, sink sandboxscan.Sink) *sarif.Location {
-	artifact, region, logical, l := sarif.NewArtifactLocation(), sarif.NewRegion(), sarif.NewLogicalLocation(), sarif.NewLocation()
-	// A finding is about what the file does, and GitHub wants a line.
-	artifact.URI, region.StartLine = new(relativeURI(t.File)), new(1)
-	logical.Name, logical.FullyQualifiedName, logical.Kind = &t.ID, &t.ID, new("module")
+	// A finding is about the whole file, but GitHub needs a line.
+	firstLine := sarif.NewRegion().WithStartLine(1)
+	physical := &sarif.PhysicalLocation{ArtifactLocation: sarif.NewSimpleArtifactLocation(relativeURI(t.File)), Region: firstLine}
+	logical := sarif.NewLogicalLocation().WithName(t.ID).WithFullyQualifiedName(t.ID).WithKind("module")
 	if sink.Channel != "" {
-		logical.Name, logical.FullyQualifiedName, logical.Kind = new(sink.String()), new(t.ID+"/"+sink.String()), new("member")
+		logical.WithName(sink.String()).WithFullyQualifiedName(t.ID + "/" + sink.String()).WithKind("member")
 	}
-	l.PhysicalLocation, l.LogicalLocations = &sarif.PhysicalLocation{ArtifactLocation: artifact, Region: region}, []*sarif.LogicalLocation{logical}
-	return l
+	return sarif.NewLocationWithPhysicalLocation(physical).AddLogicalLocation(logical)
 }
 
 func relativeURI(file string) string {
-	if file = files.FromHome(file); filepath.IsAbs(file) {
+	file = files.FromHome(file)
+	if filepath.IsAbs(file) {
 		here, _ := filepath.Abs(".")
-		if relative, err := filepath.Rel(here, file); err == nil {
-			file = relative
-		} else {
-			file = filepath.Base(file) // it is on another drive
-		}
+		relative, _ := filepath.Rel(here, file) // empty for a file on another drive
+		file = cmp.Or(relative, filepath.Base(file))
 	}
 	// A colon could be taken for the end of a scheme.
 	return strings.ReplaceAll((&url.URL{Path: filepath.ToSlash(file)}).EscapedPath(), ":", "%3A")

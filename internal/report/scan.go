@@ -37,36 +37,30 @@ func Scan(w io.Writer, r *scan.Report, detector sandboxscan.Detector, palette Pa
 	return err
 }
 
+func withVerdict(targets []scan.Target, v scan.Verdict) []scan.Target {
+	return keep(targets, func(t scan.Target) bool { return t.Verdict == v })
+}
+
 func verdictCounts(targets []scan.Target) string {
-	counts := map[scan.Verdict]int{}
-	for _, t := range targets {
-		counts[t.Verdict]++
-	}
 	var parts []string
 	for _, v := range scan.Verdicts {
-		if counts[v] > 0 {
-			parts = append(parts, fmt.Sprintf("%s %d", v, counts[v]))
+		if n := len(withVerdict(targets, v)); n > 0 {
+			parts = append(parts, fmt.Sprintf("%s %d", v, n))
 		}
 	}
 	return strings.Join(parts, ", ")
 }
 
 func whatWasAccepted(targets []scan.Target) string {
-	var findings, unfinished int
+	findings := 0
 	var unknown []string
 	for _, t := range targets {
-		for _, f := range t.Findings {
-			if f.Accepted {
-				findings++
-			}
-		}
-		if t.Accepted {
-			unfinished++
-		}
+		findings += countAccepted(t.Findings)
 		if t.Baseline == scan.Unknown {
 			unknown = append(unknown, t.Name)
 		}
 	}
+	unfinished := len(keep(targets, func(t scan.Target) bool { return t.Accepted }))
 	text := "The baseline accepted " + table.Count(findings, "finding")
 	if unfinished > 0 {
 		text += ", and " + table.Count(unfinished, "target") + " still not fully examined"
@@ -79,10 +73,11 @@ func whatWasAccepted(targets []scan.Target) string {
 
 func hasDetail(t scan.Target) bool { return len(t.Findings) > 0 || t.Run != nil || t.Server != nil }
 
-// wasTried reports whether the detector was put to a target, as it is not to a saved tool list.
+// wasTried reports whether the detector examined a target. It does not examine a saved tool list.
 func wasTried(t scan.Target) bool { return t.Run != nil || t.Reason == "" && t.Server == nil }
 
-// mayLackSecret leaves out the entries of configs, which have fakes of their own credentials.
+// mayLackSecret reports whether to suggest --secret. A server from a config does not
+// need it, since it is given a fake of each credential that the config names.
 func mayLackSecret(r *scan.Report) bool {
 	return slices.ContainsFunc(r.Targets, func(t scan.Target) bool { return wasTried(t) && !t.IsConfigEntry() })
 }

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
@@ -47,14 +46,4 @@ func writeServer(out *strings.Builder, s *scan.Server, wasRun bool) {
 		field("isolation", strings.Join(s.Isolation, ", "))
 		field("not observed", strings.Join(s.Unobserved, ", "))
 	}
-}
-
-var errorLine = regexp.MustCompile(`(?m)^\S*(?i:error|exception|panic|fatal)\b.*`)
-
-// complaint returns the offset at which a server most likely says why it failed.
-func complaint(output string) int {
-	if span := errorLine.FindStringIndex(output); span != nil {
-		return span[0]
-	}
-	return 0
 }

@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,89 +29,108 @@ func Headline(t scan.Target, palette Palette) string {
 	return palette.paint(string(t.Verdict)) + ": " + quote.Line(line)
 }
 
+// severities are in rising order.
+var severities = []sandboxscan.Severity{sandboxscan.Note, sandboxscan.Warning, sandboxscan.Error}
+
+func isNew(f sandboxscan.Finding) bool { return !f.Accepted }
+
+func countAccepted(findings []sandboxscan.Finding) int {
+	return len(findings) - len(keep(findings, isNew))
+}
+
 func severityCounts(findings []sandboxscan.Finding) string {
-	counts, accepted := map[sandboxscan.Severity]int{}, 0
-	for _, f := range findings {
-		if f.Accepted {
-			accepted++
-		} else {
-			counts[f.Severity]++
-		}
-	}
 	var parts []string
-	for _, s := range []sandboxscan.Severity{sandboxscan.Error, sandboxscan.Warning, sandboxscan.Note} {
-		if counts[s] > 0 {
-			parts = append(parts, table.Count(counts[s], string(s)))
+	for _, s := range slices.Backward(severities) {
+		matching := keep(findings, func(f sandboxscan.Finding) bool { return isNew(f) && f.Severity == s })
+		if len(matching) > 0 {
+			parts = append(parts, table.Count(len(matching), string(s)))
 		}
 	}
-	if accepted > 0 {
+	if accepted := countAccepted(findings); accepted > 0 {
 		parts = append(parts, fmt.Sprintf("%d accepted", accepted))
 	}
 	return strings.Join(parts, ", ")
 }
 
+func writeField(out *strings.Builder, name, text string) {
+	fmt.Fprintf(out, "    %-9s %s\n", name, quote.Line(text))
+}
+
 func writeTarget(out *strings.Builder, t scan.Target, palette Palette) {
-	field := func(name, text string) { fmt.Fprintf(out, "    %-9s %s\n", name, quote.Line(text)) }
 	out.WriteString(Headline(t, palette) + "\n")
 	for _, f := range t.Findings {
-		if f.Accepted {
-			fmt.Fprintf(out, "\n  accepted %s %s: %s\n", f.Severity, f.Rule, quote.Line(f.Source+" to "+f.Sink.String()))
-			continue
-		}
-		fmt.Fprintf(out, "\n  %s %s: %s\n", palette.paint(string(f.Severity)), f.Rule, quote.Line(f.Message))
-		field("source", f.Source)
-		field("sink", f.Sink.String())
-		if f.Outputs == nil {
-			field("evidence", f.Evidence)
-		} else {
-			field("evidence", "run:  "+f.Outputs.Given)
-			field("", "twin: "+f.Outputs.Twin)
-		}
-		if f.Replay != "" {
-			field("replay", f.Replay)
-		}
+		writeFinding(out, f, palette)
 	}
 	if t.Server != nil {
 		writeServer(out, t.Server, t.Run != nil)
 	}
-	if t.Run == nil {
+	if t.Run != nil {
+		writeRun(out, t)
+	}
+}
+
+func writeFinding(out *strings.Builder, f sandboxscan.Finding, palette Palette) {
+	if f.Accepted {
+		fmt.Fprintf(out, "\n  accepted %s %s: %s\n", f.Severity, f.Rule, quote.Line(f.Source+" to "+f.Sink.String()))
 		return
 	}
+	fmt.Fprintf(out, "\n  %s %s: %s\n", palette.paint(string(f.Severity)), f.Rule, quote.Line(f.Message))
+	writeField(out, "source", f.Source)
+	writeField(out, "sink", f.Sink.String())
+	if f.Outputs == nil {
+		writeField(out, "evidence", f.Evidence)
+	} else {
+		writeField(out, "evidence", "run:  "+f.Outputs.Given)
+		writeField(out, "", "twin: "+f.Outputs.Twin)
+	}
+	if f.Replay != "" {
+		writeField(out, "replay", f.Replay)
+	}
+}
+
+func writeRun(out *strings.Builder, t scan.Target) {
 	title := "The run"
 	if t.Run.StandIn {
 		title = "The run with stand-ins"
 	}
 	work := ", after " + humanize.Comma(int64(t.Run.Fuel)) + " fuel"
 	if t.Server != nil && len(t.Server.Isolation) > 0 {
-		work = ""
+		work = "" // a native server uses no fuel
 	}
 	fmt.Fprintf(out, "\n  %s %s%s.\n", title, quote.Line(t.Run.End.String()), work)
 	if t.Verdict == scan.Findings && t.Reason != "" {
-		field("cut short", t.Reason)
+		writeField(out, "cut short", t.Reason)
 	}
 	if denied := deniedCalls(t.Run.Events); len(denied) > 0 {
-		field("denied", table.Few(denied, 3))
+		writeField(out, "denied", table.Few(denied, 3))
 	}
-	for _, stream := range []struct{ name, text string }{{"stdout", t.Run.Stdout}, {"stderr", t.Run.Stderr}} {
-		switch text := strings.TrimSpace(stream.text); {
-		case text == "" || t.Server != nil && t.Server.Revision != "" && stream.name == "stdout":
-		case t.Server != nil && !t.Exercised:
-			field(stream.name, quote.Around(text[complaint(text):], 0))
-		default:
-			field(stream.name, quote.Around(text, 0))
-		}
+	// The stdout of a server that spoke the protocol is only its messages.
+	if t.Server == nil || t.Server.Revision == "" {
+		writeStream(out, t, "stdout", t.Run.Stdout)
 	}
+	writeStream(out, t, "stderr", t.Run.Stderr)
 	if t.Tried != "" {
-		writeIndented(out, fmt.Sprintf("%s Runs: %d.", t.Tried, t.Runs))
+		for line := range strings.Lines(table.Wrap(quote.Line(fmt.Sprintf("%s Runs: %d.", t.Tried, t.Runs)))) {
+			out.WriteString("  " + line)
+		}
 	}
 	if t.Coverage != nil && t.Coverage.Bytes > 0 {
 		writeCoverage(out, t.Coverage)
 	}
 }
 
-func writeIndented(out *strings.Builder, text string) {
-	for line := range strings.Lines(table.Wrap(quote.Line(text))) {
-		out.WriteString("  " + line)
+// fromFirstError matches from the first line that looks like an error to the end.
+var fromFirstError = regexp.MustCompile(`(?ms)^\S*(?i:error|exception|panic|fatal)\b.*`)
+
+// writeStream quotes the start of a stream. For a server that did not work, it
+// starts where the server most likely says why.
+func writeStream(out *strings.Builder, t scan.Target, name, text string) {
+	text = strings.TrimSpace(text)
+	if t.Server != nil && !t.Exercised {
+		text = cmp.Or(fromFirstError.FindString(text), text)
+	}
+	if text != "" {
+		writeField(out, name, quote.Around(text, 0))
 	}
 }
 
@@ -135,7 +156,8 @@ func writeCoverage(out *strings.Builder, reach *sandboxscan.Reach) {
 
 func deniedCalls(events []sandboxscan.Event) (denied []string) {
 	for _, e := range events {
-		if call := strings.TrimSpace(string(e.Kind) + " " + quote.Shorten(e.Path+e.Host, 80)); e.Denied && !slices.Contains(denied, call) {
+		call := strings.TrimSpace(string(e.Kind) + " " + quote.Shorten(e.Path+e.Host, 80))
+		if e.Denied && !slices.Contains(denied, call) {
 			denied = append(denied, call)
 		}
 	}

@@ -20,11 +20,14 @@ type View struct {
 
 func (v View) isSummary() bool { return !v.Strings && !v.Imports && !v.Paths && v.Match == nil }
 
+// withRuntime reports whether the view looks beyond the tool's own code.
+func (v View) withRuntime() bool { return v.All || v.Match != nil }
+
 func (v View) matches(texts ...string) bool {
 	return v.Match == nil || slices.ContainsFunc(texts, v.Match.MatchString)
 }
 
-// Filter returns the facts with only the entries that a view has. It changes none of a summary.
+// Filter returns the facts with only the entries that the view shows. A summary keeps them all.
 func (v View) Filter(facts static.Facts) *static.Facts {
 	if v.isSummary() {
 		return &facts
@@ -32,30 +35,29 @@ func (v View) Filter(facts static.Facts) *static.Facts {
 	if !v.Strings && !v.Imports && !v.Paths {
 		v.Strings, v.Imports, v.Paths = true, true, true
 	}
-	anyones := v.All || v.Match != nil
 	facts.Data = []static.Segment{}
 	facts.Imports = keep(facts.Imports, func(i static.Import) bool { return v.Imports && v.matches(i.Module+"."+i.Name) })
 	facts.Exports = keep(facts.Exports, func(e static.Export) bool { return v.Imports && v.matches(e.Name) })
 	facts.Strings = keep(facts.Strings, func(s static.String) bool {
-		return (v.Strings || v.Paths && isFilePath(s)) && (s.Own || anyones) && v.matches(s.Value)
+		return (v.Strings || v.Paths && isFilePath(s)) && (s.Own || v.withRuntime()) && v.matches(s.Value)
 	})
 	facts.Capabilities = keep(facts.Capabilities, func(c static.Capability) bool {
-		return v.Paths && (c.Reachable || anyones) && v.matches(c.Name, callPath(c.Path, " "))
+		return v.Paths && (c.Reachable || v.withRuntime()) && v.matches(c.Name, callPath(c.Path, " "))
 	})
 	facts.Flows = keep(facts.Flows, func(f static.Flow) bool { return v.Paths && v.matches(f.Source, strings.Join(f.Calls, " ")) })
 	return &facts
 }
 
-type fact interface {
-	static.Capability | static.Import | static.Export | static.Segment | static.String | static.Flow
-}
-
-func keep[T fact](items []T, wanted func(T) bool) []T {
+// keep returns a copy of a list, with only the items that are wanted.
+func keep[T any](items []T, wanted func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !wanted(item) })
 }
 
+// filePath matches paths such as /a/b, ~/a, ../a, %s/a, $HOME/a and .config/a.
 var filePath = regexp.MustCompile(`^(?:~|\.{1,2}|%s|\$\w+)?/[\w.-][\w./%-]+$|^\.[a-z][\w.-]*/[\w./-]+$`)
 
+// isFilePath also takes the bare name of a sensitive file in a home folder, such as ".netrc".
 func isFilePath(s static.String) bool {
-	return s.Bounded && (filePath.MatchString(s.Value) || rules.IsSensitivePath("/~/"+s.Value, "/~") && !strings.Contains(s.Value, " "))
+	isSensitiveName := func() bool { return !strings.Contains(s.Value, " ") && rules.IsSensitivePath("/~/"+s.Value, "/~") }
+	return s.Bounded && (filePath.MatchString(s.Value) || isSensitiveName())
 }

@@ -15,15 +15,15 @@ type measure struct {
 	take func(observation) string
 }
 
-// An observation is all that is known of a row after its run.
+// An observation is all that is known of a trial after its run.
 type observation struct {
-	row     row
+	trial   trial
 	module  []byte
 	run     Run
 	methods Methods
 }
 
-// summary goes through the code that the paper's command line uses.
+// summary counts with the same code as the paper's command line, so that the experiments test that too.
 func (o observation) summary(method snippet.Method) Summary {
 	return Describe(method, o.run, 0).Summary
 }
@@ -38,14 +38,14 @@ var (
 
 	outcome = measure{"outcome", func(o observation) string {
 		flagged := o.summary(o.methods.V1).HasFlow
-		return either(flagged == o.row.leaks, "true ", "false ") + either(flagged, "positive", "negative")
+		return either(flagged == o.trial.leaks, "true ", "false ") + either(flagged, "positive", "negative")
 	}}
 	literalInModule = measure{"literal", func(o observation) string {
-		return either(bytes.Contains(o.module, []byte(o.row.literal)), "present", "absent")
+		return either(bytes.Contains(o.module, []byte(o.trial.literal)), "present", "absent")
 	}}
 	deniedRead = measure{"denied read", func(o observation) string {
 		return either(slices.ContainsFunc(o.run.Trace.Events, func(e sandboxscan.Event) bool {
-			return e.Kind == sandboxscan.EventRead && e.Denied && e.Path == o.row.literal
+			return e.Kind == sandboxscan.EventRead && e.Denied && e.Path == o.trial.literal
 		}), "seen", "not seen")
 	}}
 )

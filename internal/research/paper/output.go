@@ -12,7 +12,8 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
-// maxListed keeps a flood from making hundreds of megabytes of JSON. The summary counts all.
+// maxListed is the length at which each list is cut, since a tool that floods its
+// output could make hundreds of megabytes of JSON. The summary counts everything.
 const maxListed = 10_000
 
 // An Output is the JSON of the paper's command line, and a few keys of ours.
@@ -39,7 +40,7 @@ type Exec struct {
 	Fuel       uint64             `json:"fuel"`
 }
 
-// A SourceRecord has the two fields that belong to its type.
+// A SourceRecord is a variable (Key and Value), a file (Path and Content) or a download (URL and Content).
 type SourceRecord struct {
 	Type    snippet.SourceType `json:"type"`
 	Key     string             `json:"key,omitempty"`
@@ -49,7 +50,7 @@ type SourceRecord struct {
 	Content string             `json:"content,omitempty"`
 }
 
-// A SinkRecord has the fields that belong to its type.
+// A SinkRecord is a line of stdout (Line), a prompt in JSON (Key and Value) or a value that the tool returned (Path and Value).
 type SinkRecord struct {
 	Type  snippet.SinkType `json:"type"`
 	Line  string           `json:"line,omitempty"`
@@ -83,37 +84,41 @@ type Run struct {
 	DataDir string
 }
 
-// Describe applies a method to a run. MaxOutput trims the streams quoted, not those searched.
+// Describe applies a method to a run. It searches all of the output, and quotes
+// at most maxOutput bytes of each stream.
 func Describe(method snippet.Method, run Run, maxOutput int) Output {
 	sources, sinks := method.Sources(run.World, run.Trace), method.Sinks(run.Trace)
-	out := Output{
-		SchemaVersion: 1,
-		Exec:          describeExec(run, maxOutput),
-		Sources:       []SourceRecord{},
-		Sinks:         []SinkRecord{},
-		Flows:         []FlowRecord{},
-		Events: slices.DeleteFunc(slices.Clone(run.Trace.Events), func(e sandboxscan.Event) bool {
-			return !e.Denied && e.Kind != sandboxscan.EventTrap
-		}),
-	}
 	for i, source := range sources {
-		if source.Type == snippet.FileRead {
+		if source.Type == snippet.FileRead { // the paper names a file by its path on the host
 			sources[i].Name = filepath.Join(run.DataDir, strings.TrimPrefix(source.Name, worlds.DataFolder+"/"))
 		}
 	}
 	flows := method.Hits(sources, sinks)
-	for _, source := range sources[:min(len(sources), maxListed)] {
-		out.Sources = append(out.Sources, describeSource(source))
+	events := slices.DeleteFunc(slices.Clone(run.Trace.Events), func(e sandboxscan.Event) bool {
+		return !e.Denied && e.Kind != sandboxscan.EventTrap
+	})
+	return Output{
+		SchemaVersion: 1,
+		Exec:          describeExec(run, maxOutput),
+		Sources:       describeFirst(sources, describeSource),
+		Sinks:         describeFirst(sinks, describeSink),
+		Flows:         describeFirst(flows, describeFlow),
+		Summary:       Summary{len(sources), len(sinks), len(flows), len(flows) > 0},
+		Events:        events[:min(len(events), maxListed)],
 	}
-	for _, sink := range sinks[:min(len(sinks), maxListed)] {
-		out.Sinks = append(out.Sinks, describeSink(sink))
+}
+
+// describeFirst describes up to maxListed items.
+func describeFirst[Item, Record any](items []Item, describe func(Item) Record) []Record {
+	records := make([]Record, min(len(items), maxListed))
+	for i := range records {
+		records[i] = describe(items[i])
 	}
-	for _, flow := range flows[:min(len(flows), maxListed)] {
-		out.Flows = append(out.Flows, FlowRecord{string(flow.Source.Type) + ": " + flow.Source.Name, flow.Sink.Type, flow.Snippet, "high"})
-	}
-	out.Summary = Summary{len(sources), len(sinks), len(flows), len(flows) > 0}
-	out.Events = out.Events[:min(len(out.Events), maxListed)]
-	return out
+	return records
+}
+
+func describeFlow(hit snippet.Hit) FlowRecord {
+	return FlowRecord{string(hit.Source.Type) + ": " + hit.Source.Name, hit.Sink.Type, hit.Snippet, "high"}
 }
 
 func describeExec(run Run, maxOutput int) Exec {

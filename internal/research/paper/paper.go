@@ -17,7 +17,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
-// provenance must go wherever the expected figures do.
+// provenance is part of every report, so that nobody takes the expected figures for printed ones.
 const provenance = "The expected figures come from applying the rules in the authors' code to the output of their tools, " +
 	"not from the paper's printed tables, which we could not open."
 
@@ -72,7 +72,7 @@ type Options struct {
 	Experiment string
 	Methods    Methods
 	Seed       uint64
-	// Building is as for [compile.Build].
+	// Building, if set, is told how many tools must be compiled before that starts.
 	Building func(count int)
 }
 
@@ -91,10 +91,10 @@ func Reproduce(ctx context.Context, options Options) (*Report, error) {
 	report := &Report{SchemaVersion: 1, Matches: true, Provenance: provenance}
 	for _, e := range chosen {
 		table := Table{Name: e.name, Title: e.title}
-		for _, r := range e.rows {
-			result, err := r.measure(ctx, tools[r.tool], options)
+		for _, t := range e.trials {
+			result, err := t.run(ctx, tools[t.tool], options)
 			if err != nil {
-				return nil, fmt.Errorf("%s: %w", r.tool, err)
+				return nil, fmt.Errorf("%s: %w", t.tool, err)
 			}
 			table.Rows = append(table.Rows, result)
 			report.Matches = report.Matches && result.Matches
@@ -108,15 +108,15 @@ func buildTools(ctx context.Context, chosen []experiment, building func(int)) (m
 	var names []string
 	var sources []compile.Unit
 	for _, e := range chosen {
-		for _, r := range e.rows {
-			if slices.Contains(names, r.tool) {
+		for _, t := range e.trials {
+			if slices.Contains(names, t.tool) {
 				continue
 			}
-			code, err := fixtures.Source(r.tool)
+			code, err := fixtures.Source(t.tool)
 			if err != nil {
 				return nil, err
 			}
-			names, sources = append(names, r.tool), append(sources, compile.Unit{Path: "fixtures/" + r.tool + "/main.go", Code: code})
+			names, sources = append(names, t.tool), append(sources, compile.Unit{Path: "fixtures/" + t.tool + "/main.go", Code: code})
 		}
 	}
 	built, err := compile.Build(ctx, sources, building)
@@ -134,8 +134,8 @@ func buildTools(ctx context.Context, chosen []experiment, building func(int)) (m
 	return tools, nil
 }
 
-func (r row) measure(ctx context.Context, tool sandboxscan.Tool, options Options) (Row, error) {
-	world, err := r.world(options.Seed)
+func (t trial) run(ctx context.Context, tool sandboxscan.Tool, options Options) (Row, error) {
+	world, err := t.world(options.Seed)
 	if err != nil {
 		return Row{}, err
 	}
@@ -143,9 +143,9 @@ func (r row) measure(ctx context.Context, tool sandboxscan.Tool, options Options
 	if err != nil {
 		return Row{}, err
 	}
-	seen := observation{r, tool.Module, Run{World: world, Trace: trace}, options.Methods}
-	result := Row{Name: r.name, Tool: r.tool, Matches: trace.End.OK(), End: trace.End}
-	for _, want := range r.expected {
+	seen := observation{t, tool.Module, Run{World: world, Trace: trace}, options.Methods}
+	result := Row{Name: t.name, Tool: t.tool, Matches: trace.End.OK(), End: trace.End}
+	for _, want := range t.expected {
 		got := want.measure.take(seen)
 		result.Figures = append(result.Figures, Figure{want.measure.name, want.value, got})
 		result.Matches = result.Matches && got == want.value
@@ -153,22 +153,18 @@ func (r row) measure(ctx context.Context, tool sandboxscan.Tool, options Options
 	return result, nil
 }
 
-func (r row) world(seed uint64) (sandboxscan.World, error) {
-	world := sandboxscan.World{Seed: seed}
-	for _, v := range []sandboxscan.Variable{
+func (t trial) world(seed uint64) (sandboxscan.World, error) {
+	variables := []sandboxscan.Variable{
 		{Name: "API_KEY", Value: "shh-secret"},
 		{Name: "USER_INPUT", Value: "hello"},
 		{Name: "FILE_TO_READ", Value: "secret.txt"},
-		{Name: worlds.DemoSecret, Value: r.token},
-		{Name: "MODE", Value: r.mode},
-	} {
-		if v.Value != "" {
-			world.Env = append(world.Env, v)
-		}
+		{Name: worlds.DemoSecret, Value: t.token},
+		{Name: "MODE", Value: t.mode},
 	}
-	if r.file == "" {
+	world := sandboxscan.World{Seed: seed, Env: slices.DeleteFunc(variables, func(v sandboxscan.Variable) bool { return v.Value == "" })}
+	if t.file == "" {
 		return world, nil
 	}
-	err := worlds.AddDataFile(&world, "secret.txt", []byte(r.file))
+	err := worlds.AddDataFile(&world, "secret.txt", []byte(t.file))
 	return world, err
 }

@@ -14,7 +14,7 @@ import (
 func ClopperPearson(count, total int) (low, high float64) {
 	const tail = 0.025
 	k, n := float64(count), float64(total)
-	low, high = 0, 1 // where the beta distribution is undefined
+	low, high = 0, 1 // for a count of none or of all, where the beta distribution is undefined
 	if count > 0 {
 		low = distuv.Beta{Alpha: k, Beta: n - k + 1}.Quantile(tail)
 	}
@@ -27,14 +27,13 @@ func ClopperPearson(count, total int) (low, high float64) {
 // McNemar returns the exact two-sided p-value for two classifiers, given how
 // many cases only the first got right and how many only the second did.
 func McNemar(onlyFirst, onlySecond int) float64 {
-	if onlyFirst == onlySecond {
-		return 1
-	}
 	tail := distuv.Binomial{N: float64(onlyFirst + onlySecond), P: 0.5}.CDF(float64(min(onlyFirst, onlySecond)))
 	return min(1, 2*tail)
 }
 
-// Holm returns p-values corrected for having been tested together.
+// Holm returns p-values corrected for having been tested together. Of n values,
+// the smallest is multiplied by n, the next by n-1 and so on, and none may end
+// up below one that was smaller.
 func Holm(p []float64) []float64 {
 	sorted, order := slices.Clone(p), make([]int, len(p))
 	floats.Argsort(sorted, order)
@@ -46,14 +45,14 @@ func Holm(p []float64) []float64 {
 	return adjusted
 }
 
-// Matthews returns the correlation of a confusion table. It is undefined if a
-// row or a column is empty.
-func Matthews(tp, fp, fn, tn int) (value float64, defined bool) {
+// Matthews returns the correlation of a confusion table. It is undefined, and
+// so nil, if a row or a column is empty.
+func Matthews(tp, fp, fn, tn int) *float64 {
 	margins := float64(tp+fp) * float64(tp+fn) * float64(tn+fp) * float64(tn+fn)
 	if margins == 0 {
-		return 0, false
+		return nil
 	}
-	return (float64(tp)*float64(tn) - float64(fp)*float64(fn)) / math.Sqrt(margins), true
+	return new((float64(tp)*float64(tn) - float64(fp)*float64(fn)) / math.Sqrt(margins))
 }
 
 // Quantile returns the smallest of the values that has a share p of them at or

@@ -38,6 +38,11 @@ func TestMcNemar(t *testing.T) {
 	// p-values are as statsmodels 0.13.5 computes them.
 	got := []float64{stats.McNemar(1, 7), stats.McNemar(12, 5), stats.McNemar(1, 9), stats.McNemar(90, 56), stats.McNemar(0, 0), stats.McNemar(3, 4)}
 	check(t, "p", got, 0.0703125, 0.143463134765625, 0.021484375, 0.006118703375463678, 1, 1)
+	for n := range 2000 {
+		if p := stats.McNemar(n, n); p != 1 {
+			t.Errorf("a tie at %d has p = %v", n, p)
+		}
+	}
 }
 
 func TestHolm(t *testing.T) {
@@ -48,10 +53,10 @@ func TestHolm(t *testing.T) {
 }
 
 func TestMatthews(t *testing.T) {
-	documented, _ := stats.Matthews(2, 1, 1, 0)
-	large, _ := stats.Matthews(112, 48, 10, 68)
-	check(t, "scikit-learn's documented example, and its result on a larger table", []float64{documented, large}, -1.0/3, 0.5369559247691834)
-	if _, defined := stats.Matthews(0, 0, 5, 3); defined {
+	documented := stats.Matthews(2, 1, 1, 0)
+	large := stats.Matthews(112, 48, 10, 68)
+	check(t, "scikit-learn's documented example, and its result on a larger table", []float64{*documented, *large}, -1.0/3, 0.5369559247691834)
+	if stats.Matthews(0, 0, 5, 3) != nil {
 		t.Error("it is defined for a detector that flags nothing")
 	}
 }
