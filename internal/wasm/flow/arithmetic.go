@@ -32,22 +32,22 @@ func (a *analysis) unary(op wasm.Op, x *value) *value {
 		return a.compare(wasm.Op(wabin.OpcodeI64Eq), x, zero)
 	case wabin.OpcodeI32WrapI64:
 		if x.isConstant() && x.number != int64(int32(x.number)) {
-			return a.constant(int64(int32(x.number))).tainted(x.data)
+			return a.constant(int64(int32(x.number))).carrying(x.content)
 		}
 		return x
 	case wabin.OpcodeI64ExtendI32U:
 		if x.isConstant() && x.number < 0 {
-			return a.constant(int64(uint32(x.number))).tainted(x.data)
+			return a.constant(int64(uint32(x.number))).carrying(x.content)
 		}
 		return x
 	case wabin.OpcodeI64ExtendI32S:
 		return x
 	}
-	return x.scalar().vague()
+	return x.withoutTargets().anyNumber()
 }
 
 func (a *analysis) compare(op wasm.Op, x, y *value) *value {
-	result := &value{stride: 1, bits: x.steers() | y.steers()}
+	result := &value{stride: 1, tested: x.revealedByBranch() | y.revealedByBranch()}
 	if !x.isConstant() || !y.isConstant() || op > wasm.Op(wabin.OpcodeI64GeU) {
 		return result
 	}
@@ -66,21 +66,21 @@ func (a *analysis) binary(op wasm.Op, x, y *value) *value {
 	if narrow {
 		code += wabin.OpcodeI64Add - wabin.OpcodeI32Add
 	}
-	result := &value{stride: 1, data: x.data | y.data, mixed: x.mixed || y.mixed, bits: x.bits | y.bits}
+	result := &value{stride: 1, content: x.content | y.content, picked: x.picked || y.picked, tested: x.tested | y.tested}
 	switch code {
 	case wabin.OpcodeI64Add:
 		result = a.add(x, y)
 	case wabin.OpcodeI64Sub:
-		result.number, result.stride = congruent(x.number-y.number, gcd(x.stride, y.stride))
+		result.number, result.stride = normalise(x.number-y.number, gcd(x.stride, y.stride))
 		result.targets = shifted(x.targets, -y.number, y.stride)
 	case wabin.OpcodeI64Shl:
 		if y.isConstant() && uint64(y.number) < 32 {
 			result.multiply(x, &value{number: 1 << y.number})
 		}
-		result.data |= result.bits
+		result.content |= result.tested
 	case wabin.OpcodeI64Mul:
 		result.multiply(x, y)
-		result.data |= result.bits
+		result.content |= result.tested
 	case wabin.OpcodeI64And:
 		result.mask(x, y)
 	case wabin.OpcodeI64Or:
@@ -90,28 +90,28 @@ func (a *analysis) binary(op wasm.Op, x, y *value) *value {
 		}
 	case wabin.OpcodeI64ShrS, wabin.OpcodeI64ShrU:
 		const signBit = 63
-		result.mixed = result.mixed || y.number != signBit
+		result.picked = result.picked || y.number != signBit
 		if a.Go != nil {
 			result.targets = x.targets // for it turns a function's address into its index
 		}
 	case wabin.OpcodeI64DivS, wabin.OpcodeI64DivU, wabin.OpcodeI64RemS, wabin.OpcodeI64RemU:
-		result.mixed = true
+		result.picked = true
 	}
-	if result.mixed = result.mixed && result.data != 0; narrow && result.isConstant() {
+	if result.picked = result.picked && result.content != 0; narrow && result.isConstant() {
 		result.number = int64(int32(result.number))
 	}
 	return result
 }
 
 func (a *analysis) add(x, y *value) *value {
-	result := &value{data: x.data | y.data, mixed: x.mixed || y.mixed, bits: x.bits | y.bits}
-	result.number, result.stride = congruent(x.number+y.number, gcd(x.stride, y.stride))
+	result := &value{content: x.content | y.content, picked: x.picked || y.picked, tested: x.tested | y.tested}
+	result.number, result.stride = normalise(x.number+y.number, gcd(x.stride, y.stride))
 	if x.isConstant() && !y.isConstant() || len(x.targets) == 0 {
 		x, y = y, x
 	}
 	result.targets = shifted(x.targets, y.number, y.stride)
 	// Next to a pointer, a constant is an offset, though it looks like an address.
-	if !y.isConstant() || len(x.targets) == 0 || x.stride == 1 && x.data != 0 {
+	if !y.isConstant() || len(x.targets) == 0 || x.stride == 1 && x.content != 0 {
 		result.targets, _ = joinTargets(result.targets, shifted(y.targets, x.number, x.stride))
 	}
 	if t := result.targets; len(t) == 1 && t[0].object == a.stack && t[0].base == 0 && y.isConstant() && y.number > 0 {
@@ -125,7 +125,7 @@ func shifted(targets []target, by, stride int64) (moved []target) {
 		if t.base == 0 && stride != 0 && t.object.kind == stackObject {
 			t.base, t.offset = t.offset, 0 // the variable at the stack pointer is indexed
 		}
-		t.offset, t.stride = congruent(t.offset+by, gcd(t.stride, stride))
+		t.offset, t.stride = normalise(t.offset+by, gcd(t.stride, stride))
 		moved = append(moved, t)
 	}
 	return moved
@@ -136,7 +136,7 @@ func (v *value) multiply(x, y *value) {
 		x, y = y, x
 	}
 	if y.isConstant() && (x.isConstant() || 0 <= y.number && y.number <= math.MaxInt32) {
-		v.number, v.stride = congruent(x.number*y.number, x.stride*y.number)
+		v.number, v.stride = normalise(x.number*y.number, x.stride*y.number)
 	}
 }
 
@@ -146,14 +146,14 @@ func (v *value) mask(x, y *value) {
 	}
 	aligns := y.isConstant() && y.number < 0
 	onlyWidens := y.isConstant() && (y.number == math.MaxUint8 || y.number == math.MaxUint16 || y.number == math.MaxUint32)
-	v.mixed = v.mixed || y.isConstant() && !onlyWidens
+	v.picked = v.picked || y.isConstant() && !onlyWidens
 	if !x.isConstant() || !y.isConstant() {
 		// The low bits that are zero in either stay so.
 		lowest := func(v *value) int64 { return (v.number | v.stride) & -(v.number | v.stride) }
 		if lowest(x) == 0 || lowest(y) == 0 {
 			v.stride = 0
 		} else {
-			v.number, v.stride = congruent(0, max(lowest(x), lowest(y)))
+			v.number, v.stride = normalise(0, max(lowest(x), lowest(y)))
 		}
 		if aligns {
 			v.targets = shifted(x.targets, 0, 1)

@@ -5,8 +5,8 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/wasm/symbols"
 )
 
-// A body is a function's code as a graph of blocks. The first is its entry.
-type body struct {
+// A graph is a function's code as a graph of blocks. The first is its entry.
+type graph struct {
 	blocks []*block
 	frame  symbols.Frame
 	// loops gives each block's outermost loop a number, or 0. It is made when first needed.
@@ -38,21 +38,21 @@ type label struct {
 	signature        wasm.Signature
 }
 
-type bodyBuilder struct {
+type graphBuilder struct {
 	*analysis
-	body    *body
+	graph   *graph
 	current *block
 	labels  []label
 	height  int
 }
 
-func (a *analysis) bodyOf(function uint32) *body {
-	if a.bodies[function] != nil {
-		return a.bodies[function]
+func (a *analysis) graphOf(function uint32) *graph {
+	if a.graphs[function] != nil {
+		return a.graphs[function]
 	}
-	b := &bodyBuilder{analysis: a, body: &body{}}
+	b := &graphBuilder{analysis: a, graph: &graph{}}
 	if a.Go != nil {
-		b.body.frame = a.Go.FrameOf(function)
+		b.graph.frame = a.Go.FrameOf(function)
 	}
 	b.labels = []label{{exit: exit{carry: a.SignatureOf(function).Results}}}
 	b.start(&block{})
@@ -60,34 +60,34 @@ func (a *analysis) bodyOf(function uint32) *body {
 		a.spend(1)
 		b.add(code.Instruction)
 	}
-	b.body.skipDispatcher()
-	b.body.countEntries()
-	a.bodies[function] = b.body
-	return b.body
+	b.graph.skipDispatcher()
+	b.graph.countEntries()
+	a.graphs[function] = b.graph
+	return b.graph
 }
 
-func (b *bodyBuilder) start(next *block) {
-	next.index, b.current = len(b.body.blocks), next
-	b.body.blocks = append(b.body.blocks, next)
+func (b *graphBuilder) start(next *block) {
+	next.index, b.current = len(b.graph.blocks), next
+	b.graph.blocks = append(b.graph.blocks, next)
 }
 
 // onward is an exit that changes no operand.
-func (b *bodyBuilder) onward(to *block) exit { return exit{to, max(0, b.height), 0} }
+func (b *graphBuilder) onward(to *block) exit { return exit{to, max(0, b.height), 0} }
 
 // leave ends the current block, and goes on with another.
-func (b *bodyBuilder) leave(next *block, exits ...exit) {
+func (b *graphBuilder) leave(next *block, exits ...exit) {
 	b.current.exits = exits
 	b.start(next)
 }
 
-func (b *bodyBuilder) label(depth uint32) exit {
+func (b *graphBuilder) label(depth uint32) exit {
 	if int(depth) >= len(b.labels) {
 		panic(errInvalid)
 	}
 	return b.labels[len(b.labels)-1-int(depth)].exit
 }
 
-func (b *bodyBuilder) add(in wasm.Instruction) {
+func (b *graphBuilder) add(in wasm.Instruction) {
 	switch next := new(block); in.Op {
 	case wasm.OpBlock, wasm.OpLoop, wasm.OpIf:
 		b.open(in)
@@ -121,8 +121,8 @@ func (b *bodyBuilder) add(in wasm.Instruction) {
 	}
 }
 
-func (b *bodyBuilder) addPlain(in wasm.Instruction) {
-	pops, pushes := b.effect(in)
+func (b *graphBuilder) addPlain(in wasm.Instruction) {
+	pops, pushes := b.operandCounts(in)
 	b.height += pushes - pops
 	b.current.code = append(b.current.code, in)
 	switch {
@@ -134,7 +134,7 @@ func (b *bodyBuilder) addPlain(in wasm.Instruction) {
 	}
 }
 
-func (b *bodyBuilder) open(in wasm.Instruction) {
+func (b *graphBuilder) open(in wasm.Instruction) {
 	if in.Op == wasm.OpIf {
 		b.height--
 	}
@@ -152,7 +152,7 @@ func (b *bodyBuilder) open(in wasm.Instruction) {
 	b.labels = append(b.labels, l)
 }
 
-func (b *bodyBuilder) close() {
+func (b *graphBuilder) close() {
 	l := b.labels[len(b.labels)-1]
 	if b.labels = b.labels[:len(b.labels)-1]; len(b.labels) == 0 {
 		b.current.exits = []exit{l.exit}
@@ -168,7 +168,7 @@ func (b *bodyBuilder) close() {
 
 // skipDispatcher makes Go's jumps direct. Each sets local 0 to a block's
 // number, and branches back to one table at the top of the function.
-func (b *body) skipDispatcher() {
+func (b *graph) skipDispatcher() {
 	for _, from := range b.blocks {
 		n := len(from.code)
 		if n < 2 || len(from.exits) != 1 || from.code[n-2].Op != wasm.OpI32Const || from.code[n-1].Op != wasm.OpLocalSet {
@@ -184,7 +184,7 @@ func (b *body) skipDispatcher() {
 func (b *block) choose(n int64) exit { return b.exits[min(uint32(n), uint32(len(b.exits)-1))] }
 
 // countEntries leaves out dead code and the dispatcher, which is only passed on the way in.
-func (b *body) countEntries() {
+func (b *graph) countEntries() {
 	b.blocks[0].entries = 1
 	for queue := []*block{b.blocks[0]}; len(queue) > 0; queue = queue[1:] {
 		exits := queue[0].exits

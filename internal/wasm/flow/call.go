@@ -8,8 +8,8 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/wasm/symbols"
 )
 
-// finish goes on after a call, whose outcome has the results as its operands. It is nil if the call cannot return.
-func (a *analysis) finish(outcome *state) bool {
+// resume goes on after a call, whose outcome has the results as its operands. It is nil if the call cannot return.
+func (a *analysis) resume(outcome *state) bool {
 	if outcome == nil {
 		return false
 	}
@@ -35,7 +35,7 @@ func (a *analysis) modelOf(function uint32) rules.Model {
 func (a *analysis) call(function uint32, signature wasm.Signature, args []*value) *state {
 	model := a.modelOf(function)
 	followed := model.Has("follow") && function >= a.ImportedFunctions
-	if followed && a.affords(function, 2, a.state.globals[stackPointer].number) {
+	if followed && a.canFollow(function, 2, a.state.globals[stackPointer].number) {
 		return a.follow(function, args)
 	}
 	c := a.newCall(function, signature, args)
@@ -47,7 +47,7 @@ func (a *analysis) call(function uint32, signature wasm.Signature, args []*value
 
 // follow analyses a callee in a context of its own.
 func (a *analysis) follow(function uint32, args []*value) *state {
-	caller, key := a.node.callContext, calleeKey{a.site, function, a.state.globals[stackPointer].number}
+	caller, key := a.node.context, calleeKey{a.site, function, a.state.globals[stackPointer].number}
 	callee := caller.callees[key]
 	if callee == nil {
 		callee = a.newContext(function, caller, key.top)
@@ -60,25 +60,25 @@ func (a *analysis) follow(function uint32, args []*value) *state {
 		callee.markAll()
 	}
 	for _, arg := range args {
-		a.escape(arg)
+		a.noteVariableStarts(arg)
 	}
 	// No callee can see Go's saved registers, and with fewer cells it is solved less often.
-	endOfArgs := callee.top + symbols.Word + callee.body.frame.Size
+	endOfArgs := callee.top + symbols.Word + callee.graph.frame.Size
 	var shared, private cells
 	for _, c := range a.state.stack {
-		if (c.spill || c.spent) && c.start >= endOfArgs {
+		if (c.register || c.stale) && c.start >= endOfArgs {
 			private = append(private, c)
 		} else {
 			shared = append(shared, c)
 		}
 	}
 	a.enter(callee, &state{globals: a.state.globals, stack: shared}, args)
-	if a.solve(callee); callee.exit == nil {
+	if a.solve(callee); callee.returned == nil {
 		return nil
 	}
-	outcome := a.clone(callee.exit)
+	outcome := a.clone(callee.returned)
 	for i, c := range outcome.stack {
-		outcome.stack[i].spent = c.start < endOfArgs && a.Go != nil
+		outcome.stack[i].stale = c.start < endOfArgs && a.Go != nil
 	}
 	outcome.stack.merge(private)
 	return outcome

@@ -20,8 +20,8 @@ func (a *analysis) callBack(back callback, data *value) []*value {
 	if back.function < a.ImportedFunctions {
 		return nil
 	}
-	if top := a.state.globals[stackPointer].number - gap; !a.affords(back.function, 1, top) {
-		return []*value{data.tainted(a.summaryOf(back.function).reads)}
+	if top := a.state.globals[stackPointer].number - gap; !a.canFollow(back.function, 1, top) {
+		return []*value{data.carrying(a.summaryOf(back.function).reads)}
 	}
 	signature, before := a.SignatureOf(back.function), a.state
 	a.state = a.clone(before)
@@ -38,7 +38,7 @@ func (a *analysis) callBack(back callback, data *value) []*value {
 	}
 	results := outcome.operands
 	for _, c := range outcome.stack {
-		if len(words) > 0 && c.start >= words[0].start && c.start < words[len(words)-1].end && !c.given {
+		if len(words) > 0 && c.start >= words[0].start && c.start < words[len(words)-1].end && !c.passed {
 			results = append(results, c.value)
 		}
 	}
@@ -51,7 +51,7 @@ func (a *analysis) passOnStack(back callback, data *value, top int64) (words []p
 	frame := a.Go.FrameOf(back.function)
 	isPointer := func(i int64) bool { return i >= 0 && int(i) < len(frame.Pointers) && frame.Pointers[i] }
 	for i := range (frame.Size + symbols.Word - 1) / symbols.Word {
-		arg := value{data: data.data}
+		arg := value{content: data.content}
 		switch {
 		case i == 0 && back.receiver != nil:
 			arg = *back.receiver
@@ -64,7 +64,7 @@ func (a *analysis) passOnStack(back callback, data *value, top int64) (words []p
 		}
 		words = append(words, exactly(top+(i+1)*symbols.Word, symbols.Word))
 		arg.number, arg.stride = 0, 1
-		a.state.stack.replace(cell{place: words[i], value: &arg, given: true})
+		a.state.stack.replace(cell{place: words[i], value: &arg, passed: true})
 	}
 	if a.state.globals[closure] = unknown; back.closure != nil {
 		a.state.globals[closure] = back.closure

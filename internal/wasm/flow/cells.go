@@ -28,7 +28,7 @@ type cell struct {
 	// spill marks a register that Go saved, which belongs to no variable; spent,
 	// an argument or a result of a call that has returned; and given, a word
 	// that a callback was passed and has not overwritten with a result.
-	spill, spent, given bool
+	register, stale, passed bool
 }
 
 // cells are in the order of their places.
@@ -43,7 +43,7 @@ func (c cell) seenAt(p place) *value {
 	if c.size == p.size && c.start == p.start || c.value.isConstant() && c.value.number == 0 {
 		return c.value
 	}
-	return c.value.vague()
+	return c.value.anyNumber()
 }
 
 // add lets a place hold a value besides those that it may hold, and reports whether that is new.
@@ -55,7 +55,7 @@ func (cs *cells) add(c cell) bool {
 	}
 	old := &(*cs)[i]
 	was := old.value
-	old.value, old.spent, old.given = join(was, c.value), old.spent && c.spent, old.given && c.given
+	old.value, old.stale, old.passed = join(was, c.value), old.stale && c.stale, old.passed && c.passed
 	return old.value != was
 }
 
@@ -68,7 +68,7 @@ func (cs *cells) replace(c cell) {
 		}
 		for _, rest := range []place{exactly(old.start, c.start-old.start), exactly(c.end, old.end-c.end)} {
 			if rest.size > 0 {
-				remains = append(remains, cell{rest, old.seenAt(rest), old.spill, old.spent, old.given})
+				remains = append(remains, cell{rest, old.seenAt(rest), old.register, old.stale, old.passed})
 			}
 		}
 		return true

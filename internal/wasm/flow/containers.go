@@ -26,11 +26,11 @@ func (a *analysis) partOf(container *value, p part) *value {
 			}
 			if !a.containers[owner] {
 				a.containers[owner] = true
-				t.object.changed(a.variable(t))
+				t.object.wakeReaders(a.extentOf(t))
 			}
 		}
 	}
-	return pointerTo(joinAll(parts)...)
+	return pointerTo(mergeTargets(parts)...)
 }
 
 func (a *analysis) ownerOf(t target) target { return target{object: t.object, base: t.base} }
@@ -38,7 +38,7 @@ func (a *analysis) ownerOf(t target) target { return target{object: t.object, ba
 func (a *analysis) hasParts(t target) bool { return a.containers[a.ownerOf(t)] }
 
 // container applies the model of a function on maps or channels, if the call is to one.
-func (a *analysis) container(c *call) (results []*value, ok bool) {
+func (a *analysis) container(c *modelCall) (results []*value, ok bool) {
 	word := int64(symbols.Word)
 	switch {
 	case c.Has("assign"), c.Has("access"):
@@ -47,7 +47,7 @@ func (a *analysis) container(c *call) (results []*value, ok bool) {
 		a.store(c.arg(2), word, a.partOf(c.arg(1), keys))
 		a.store(a.offset(c.arg(2), word), word, a.partOf(c.arg(1), elements))
 	case c.Has("send"):
-		a.store(anywhere(a.partOf(c.arg(0), elements)), word, a.load(anywhere(c.arg(1)), 1).vague())
+		a.store(anywhere(a.partOf(c.arg(0), elements)), word, a.load(anywhere(c.arg(1)), 1).anyNumber())
 	case c.Has("receive"):
 		element := a.load(anywhere(a.partOf(c.arg(c.Index("receive")), elements)), 1)
 		a.store(anywhere(c.arg(1-c.Index("receive"))), word, element)
@@ -58,16 +58,16 @@ func (a *analysis) container(c *call) (results []*value, ok bool) {
 }
 
 // lookUp returns a pointer to a map's element. Its arguments are the map's type, the map and the key.
-func (a *analysis) lookUp(c *call) *value {
+func (a *analysis) lookUp(c *modelCall) *value {
 	word, m, key := int64(symbols.Word), c.arg(1), c.arg(2)
 	switch {
 	case c.Has("access"):
-		sought := a.gather(plainly, key).data
+		sought := a.gather(plainly, key).content
 		a.noteLiterals(sought, a.gather(plainly, a.partOf(m, keys)).pieces)
-		if literals, only := a.literals(key, c.arg(3)); only {
-			a.noteLiterals(a.gather(plainly, m).data, literals)
+		if literals, only := a.literalsAt(key, c.arg(3)); only {
+			a.noteLiterals(a.gather(plainly, m).content, literals)
 		}
-		return a.partOf(m, elements).tainted(sought)
+		return a.partOf(m, elements).carrying(sought)
 	case c.Has("byref"):
 		a.move(a.partOf(m, keys), key, a.sizeOf(c.arg(0), symbols.GoType.Key))
 	default:
@@ -79,7 +79,7 @@ func (a *analysis) lookUp(c *call) *value {
 // sizeOf returns the size of a part of the type that a value describes.
 func (a *analysis) sizeOf(descriptor *value, of func(symbols.GoType) symbols.GoType) *value {
 	if len(descriptor.targets) == 1 {
-		if typ, ok := a.described(descriptor.targets[0]); ok {
+		if typ, ok := a.typeNamedBy(descriptor.targets[0]); ok {
 			return &value{number: of(typ).Size()}
 		}
 	}

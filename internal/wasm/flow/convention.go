@@ -18,23 +18,23 @@ func (a *analysis) onStack(signature wasm.Signature) bool {
 	return a.Go != nil && signature.Text == goSignature
 }
 
-// A call is one to a function whose code is not followed.
-type call struct {
+// A modelCall is one to a function whose code is not followed.
+type modelCall struct {
 	rules.Model
 	name      string
 	signature wasm.Signature
 	// args are by word. In Go, results says which of those after them may be pointers.
-	args    []*value
-	results []bool
+	args           []*value
+	resultPointers []bool
 	// guessed says that the number of results is not known.
-	guessed bool
+	unknownCallee bool
 	// reads are sources that the function is known to read for itself.
-	reads labels
+	reads inputSet
 	// extra is the function's own address and its closure, if it was called through them.
-	extra []*value
+	hidden []*value
 }
 
-func (c *call) arg(i int) *value {
+func (c *modelCall) arg(i int) *value {
 	if i < 0 || i >= len(c.args) {
 		return unknown
 	}
@@ -42,24 +42,24 @@ func (c *call) arg(i int) *value {
 }
 
 // argFor returns the argument that an effect names.
-func (c *call) argFor(effect string) *value { return c.arg(c.Index(effect)) }
+func (c *modelCall) argFor(effect string) *value { return c.arg(c.Index(effect)) }
 
-func (a *analysis) newCall(function uint32, signature wasm.Signature, args []*value) *call {
-	c := &call{name: a.Names[function], signature: signature, args: args}
+func (a *analysis) newCall(function uint32, signature wasm.Signature, args []*value) *modelCall {
+	c := &modelCall{name: a.Names[function], signature: signature, args: args}
 	if !a.onStack(signature) || function < a.ImportedFunctions {
 		return c
 	}
 	frame := a.Go.FrameOf(function)
 	c.args = a.stackArgs(frame.Args, frame.Size)
 	for i, arg := range c.args {
-		if frame.Pointers != nil && (i >= len(frame.Pointers) || !frame.Pointers[i]) && !a.isDescriptor(arg) {
-			c.args[i] = arg.scalar()
+		if frame.Pointers != nil && (i >= len(frame.Pointers) || !frame.Pointers[i]) && !a.isTypeWord(arg) {
+			c.args[i] = arg.withoutTargets()
 		}
 	}
 	words := int(frame.Size+symbols.Word-1) / symbols.Word
-	c.results = pointersAmong(words-len(c.args), len(frame.Pointers)-len(c.args))
+	c.resultPointers = pointersAmong(words-len(c.args), len(frame.Pointers)-len(c.args))
 	if strings.Contains(c.name, ".func") || strings.HasSuffix(c.name, "-fm") {
-		c.extra = []*value{a.state.globals[closure]}
+		c.hidden = []*value{a.state.globals[closure]}
 	}
 	return c
 }
@@ -76,13 +76,13 @@ func pointersAmong(words, upToLast int) []bool {
 	return pointers
 }
 
-func (a *analysis) newUnknownCall(pointer *value, signature wasm.Signature, args []*value) *call {
+func (a *analysis) newUnknownCall(pointer *value, signature wasm.Signature, args []*value) *modelCall {
 	const mostArgs, mostResults = 32 * symbols.Word, 5
-	c := &call{name: "an indirect call", signature: signature, args: args, extra: []*value{pointer}}
+	c := &modelCall{name: "an indirect call", signature: signature, args: args, hidden: []*value{pointer}}
 	if a.onStack(signature) {
-		c.args, c.guessed = a.stackArgs(0, mostArgs), true
-		c.results = slices.Repeat([]bool{true}, mostResults)
-		c.extra = append(c.extra, a.state.globals[closure])
+		c.args, c.unknownCallee = a.stackArgs(0, mostArgs), true
+		c.resultPointers = slices.Repeat([]bool{true}, mostResults)
+		c.hidden = append(c.hidden, a.state.globals[closure])
 	}
 	return c
 }
@@ -96,8 +96,8 @@ func (a *analysis) stackArgs(least, most int64) (args []*value) {
 		word, stored := exactly(at, symbols.Word), at < start+least
 		a.spend(1 + len(a.state.stack)/8)
 		for _, c := range a.state.stack {
-			if c.stride == 0 && !(c.spill && at > start) && c.overlaps(word) {
-				arg, stored = join(arg, c.seenAt(word)), stored || !c.spent
+			if c.stride == 0 && !(c.register && at > start) && c.overlaps(word) {
+				arg, stored = join(arg, c.seenAt(word)), stored || !c.stale
 			}
 		}
 		if arg == nil && !stored {
@@ -111,7 +111,7 @@ func (a *analysis) stackArgs(least, most int64) (args []*value) {
 }
 
 // returning makes the outcome of a call that was not followed.
-func (a *analysis) returning(c *call, results []*value) *state {
+func (a *analysis) returning(c *modelCall, results []*value) *state {
 	result := func(i int) *value {
 		if i < len(results) {
 			return results[i]
@@ -129,10 +129,10 @@ func (a *analysis) returning(c *call, results []*value) *state {
 	start := a.state.globals[stackPointer].number + symbols.Word
 	endOfArgs := start + int64(len(c.args))*symbols.Word
 	a.state.stack = slices.DeleteFunc(a.state.stack, func(old cell) bool { return old.end <= endOfArgs })
-	for i := range c.results {
-		word := cell{place: exactly(endOfArgs+int64(i)*symbols.Word, symbols.Word), value: result(i), spent: true}
-		isLive := func(old cell) bool { return old.stride == 0 && !old.spent && old.overlaps(word.place) }
-		if c.guessed && slices.ContainsFunc(a.state.stack, isLive) {
+	for i := range c.resultPointers {
+		word := cell{place: exactly(endOfArgs+int64(i)*symbols.Word, symbols.Word), value: result(i), stale: true}
+		isLive := func(old cell) bool { return old.stride == 0 && !old.stale && old.overlaps(word.place) }
+		if c.unknownCallee && slices.ContainsFunc(a.state.stack, isLive) {
 			break
 		}
 		a.spend(len(a.state.stack) / 8)

@@ -6,8 +6,8 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 
-// effect returns how many operands an instruction takes and leaves.
-func (a *analysis) effect(in wasm.Instruction) (pops, pushes int) {
+// operandCounts returns how many operands an instruction takes and leaves.
+func (a *analysis) operandCounts(in wasm.Instruction) (pops, pushes int) {
 	const lastSaturating = 0xfc07
 	within := func(first, last byte) bool { return wasm.Op(first) <= in.Op && in.Op <= wasm.Op(last) }
 	switch in.Op {

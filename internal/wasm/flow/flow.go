@@ -44,7 +44,7 @@ type analysis struct {
 	steps  int
 
 	models    map[uint32]rules.Model
-	bodies    map[uint32]*body
+	graphs    map[uint32]*graph
 	callees   map[string][]uint32
 	constants map[int64]*value
 
@@ -54,15 +54,15 @@ type analysis struct {
 	summaries                            map[uint32]*summary
 	containers                           map[target]bool
 	// mutable is the first static address that is not read-only.
-	mutable int64
+	firstWritable int64
 
-	labelled map[sourceKey]labels
+	inputBits map[inputKey]inputSet
 	// content are the sources that could be secrets, and requests those by which a user asks for something.
-	content, requests labels
-	used              labels
-	flowed            map[Outlet]labels
+	secrets, requests inputSet
+	used              inputSet
+	routed            map[Outlet]inputSet
 	accesses          map[calleeSite]*Access
-	compared          map[comparisonKey]labels
+	compared          map[comparisonKey]inputSet
 }
 
 // Analyze follows the data in a program.
@@ -81,12 +81,12 @@ func Analyze(p *program.Program) (result *Result) {
 	var roots []*callContext
 	for _, f := range a.roots() {
 		root := a.newContext(f, nil, stackTop)
-		a.position = position{node: &node{callContext: root}}
+		a.position = position{node: &node{context: root}}
 		a.enter(root, &state{globals: [2]*value{a.stackAt(stackTop), unknown}}, a.argsOfRoot(f))
 		roots = append(roots, root)
 	}
 	for i := 0; i < len(roots); i++ {
-		if roots[i].dirty < len(roots[i].nodes) {
+		if roots[i].firstDirty < len(roots[i].nodes) {
 			a.solve(roots[i])
 			i = -1 // since it may have written what an earlier one reads
 		}
@@ -99,7 +99,7 @@ func Analyze(p *program.Program) (result *Result) {
 func (a *analysis) checkNothingIsMissed() {
 	for f := range a.OwnFunctions() {
 		for _, edge := range a.Code[f].Edges {
-			if a.bodies[f] != nil || edge.Kind != program.Direct {
+			if a.graphs[f] != nil || edge.Kind != program.Direct {
 				continue
 			}
 			if model := a.modelOf(edge.To); model.Has("variable") || model.Has("environment") || model.Has("reads") {
@@ -111,17 +111,17 @@ func (a *analysis) checkNothingIsMissed() {
 
 func newAnalysis(p *program.Program) *analysis {
 	a := &analysis{
-		Program: p, callees: p.Callees(), models: map[uint32]rules.Model{}, bodies: map[uint32]*body{}, constants: map[int64]*value{},
+		Program: p, callees: p.Callees(), models: map[uint32]rules.Model{}, graphs: map[uint32]*graph{}, constants: map[int64]*value{},
 		objects: map[objectKey]*object{}, containers: map[target]bool{}, watchers: map[watcher]bool{}, summaries: map[uint32]*summary{},
-		labelled: map[sourceKey]labels{}, flowed: map[Outlet]labels{}, accesses: map[calleeSite]*Access{}, compared: map[comparisonKey]labels{},
+		inputBits: map[inputKey]inputSet{}, routed: map[Outlet]inputSet{}, accesses: map[calleeSite]*Access{}, compared: map[comparisonKey]inputSet{},
 	}
 	special := func(kind objectKind) *object { return a.object(objectKey{site: -1 - len(a.objects)}, kind) }
 	a.stack, a.statics, a.code = special(stackObject), special(staticObject), special(codeObject)
 	a.globals, a.clock = special(heapObject), special(heapObject)
 	if p.Go != nil {
-		a.mutable = int64(p.Go.Mutable)
+		a.firstWritable = int64(p.Go.Mutable)
 	} else if len(p.Data) > 0 { // wasm-ld puts the constants first
-		a.mutable = int64(p.Data[0].Offset) + int64(p.Data[0].End-p.Data[0].Start)
+		a.firstWritable = int64(p.Data[0].Offset) + int64(p.Data[0].End-p.Data[0].Start)
 	}
 	return a
 }
@@ -150,7 +150,7 @@ func (a *analysis) argsOfRoot(f uint32) []*value {
 	if a.Go != nil || a.SignatureOf(f).Params != 2 {
 		return nil
 	}
-	return []*value{unknown, a.opaque(a.allocate(inputObject), a.labelOf(Argument, ""))}
+	return []*value{unknown, a.opaque(a.allocate(inputObject), a.inputNamed(Argument, ""))}
 }
 
 func (a *analysis) spend(steps int) {

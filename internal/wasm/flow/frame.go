@@ -6,13 +6,13 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/wasm/symbols"
 )
 
-// escape notes where variables start in a frame of C or Rust, which nothing else tells.
-func (a *analysis) escape(v *value) {
+// noteVariableStarts notes where variables start in a frame of C or Rust, which nothing else tells.
+func (a *analysis) noteVariableStarts(v *value) {
 	for _, t := range v.targets {
 		if t.object == a.stack && t.base != 0 && a.Go == nil {
-			frame := a.node.callContext.frameAt(t.base)
-			if i, found := slices.BinarySearch(frame.escaped, t.base); !found {
-				frame.escaped = slices.Insert(frame.escaped, i, t.base)
+			frame := a.node.context.frameAt(t.base)
+			if i, found := slices.BinarySearch(frame.variableStarts, t.base); !found {
+				frame.variableStarts = slices.Insert(frame.variableStarts, i, t.base)
 			}
 		}
 	}
@@ -30,11 +30,11 @@ func (c *callContext) frameAt(address int64) *callContext {
 func (c *callContext) variableAt(address int64, isGo bool) place {
 	frame := c.frameAt(address)
 	end := max(frame.top, address+1)
-	if i, _ := slices.BinarySearch(frame.escaped, address+1); i < len(frame.escaped) {
-		end = frame.escaped[i]
+	if i, _ := slices.BinarySearch(frame.variableStarts, address+1); i < len(frame.variableStarts) {
+		end = frame.variableStarts[i]
 	}
 	for ; c != nil && isGo; c = c.parent {
-		for _, o := range c.body.frame.Objects {
+		for _, o := range c.graph.frame.Objects {
 			start := c.top + o.Offset
 			if o.Offset >= 0 {
 				start += symbols.Word

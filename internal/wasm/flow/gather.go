@@ -11,7 +11,7 @@ type gathering struct {
 	*analysis
 	style style
 
-	data      labels
+	content   inputSet
 	pieces    []string
 	variables []target
 	callbacks []callback
@@ -30,12 +30,12 @@ func (a *analysis) gather(s style, words ...*value) *gathering {
 	for i, word := range words {
 		list = append(list, cell{place: exactly(int64(i*a.Word()), int64(a.Word())), value: word})
 	}
-	g.fields(list, target{})
+	g.takeCells(list, target{})
 	return g
 }
 
-// fields takes in the cells of a variable, or the words of an argument list.
-func (g *gathering) fields(list cells, holder target) {
+// takeCells takes in the cells of a variable, or the words of an argument list.
+func (g *gathering) takeCells(list cells, holder target) {
 	word := int64(g.Word())
 	done := make([]bool, len(list))
 	for i, c := range list {
@@ -48,29 +48,29 @@ func (g *gathering) fields(list cells, holder target) {
 		}
 		switch {
 		case done[i]:
-		case following != nil && g.Go != nil && g.isDescriptor(c.value):
+		case following != nil && g.Go != nil && g.isTypeWord(c.value):
 			g.interfaceValue(c.value, following, true)
 			done[i+j] = true
 		case following != nil && g.isRustNumber(following):
-			g.data |= g.load(c.value, word).data
+			g.content |= g.load(c.value, word).content
 		case holder.object != nil:
-			g.pointer(c.value, pointerTo(target{holder.object, holder.base, c.start - holder.base, c.stride}))
+			g.takeValue(c.value, pointerTo(target{holder.object, holder.base, c.start - holder.base, c.stride}))
 		default:
-			g.pointer(c.value, nil)
+			g.takeValue(c.value, nil)
 		}
 	}
 }
 
-// pointer takes in a value and all that it leads to. Holder points to where it was found.
-func (g *gathering) pointer(v, holder *value) {
-	g.data |= v.data
+// takeValue takes in a value and all that it leads to. Holder points to where it was found.
+func (g *gathering) takeValue(v, holder *value) {
+	g.content |= v.content
 	g.spend(len(v.targets))
 	for _, t := range v.targets {
 		if t.object == g.code {
 			if f := uint32(t.base); g.Own[f] {
 				g.callbacks = append(g.callbacks, callback{function: f, closure: holder})
 			} else if g.modelOf(f).Has("variable") {
-				g.data |= g.labelOf(Environment, "")
+				g.content |= g.inputNamed(Environment, "")
 			}
 			continue
 		}
@@ -80,36 +80,36 @@ func (g *gathering) pointer(v, holder *value) {
 		}
 		if !g.seen[visit{target: whole}] {
 			g.seen[visit{target: whole}] = true
-			g.variableAt(whole)
+			g.takeVariable(whole)
 		}
 	}
 }
 
-func (g *gathering) variableAt(t target) {
+func (g *gathering) takeVariable(t target) {
 	g.spend(4)
 	if t.object == g.statics {
 		if s := g.StringAt(uint64(t.base)); s != nil {
-			if g.pieces = append(g.pieces, s.Value); t.base < g.mutable {
+			if g.pieces = append(g.pieces, s.Value); t.base < g.firstWritable {
 				return
 			}
 		}
-		if g.isDescriptor(pointerTo(t)) {
+		if g.isTypeWord(pointerTo(t)) {
 			g.methodsIn(t, nil)
 			return
 		}
 	}
-	content := g.cellsAt(t, g.variable(t))
+	content := g.cellsAt(t, g.extentOf(t))
 	if g.isOwnClosure(t, content) { // which a library can call, and not look into
-		g.fields(content[:1], t)
+		g.takeCells(content[:1], t)
 		return
 	}
 	g.variables, g.pieces = append(g.variables, t), append(g.pieces, t.object.pieces...)
 	g.spend(len(t.object.pieces))
-	g.fields(content, t)
-	g.pointer(pointerTo(t.object.wrapped...), nil)
+	g.takeCells(content, t)
+	g.takeValue(pointerTo(t.object.wrapped...), nil)
 	for _, p := range []part{keys, elements} {
 		if g.Go != nil && g.hasParts(t) {
-			g.pointer(g.partOf(pointerTo(t), p), nil)
+			g.takeValue(g.partOf(pointerTo(t), p), nil)
 		}
 	}
 }
@@ -127,7 +127,7 @@ func (a *analysis) isOwnClosure(t target, content cells) bool {
 func (a *analysis) rustFormat(inputs []*value) (words []*value) {
 	for _, input := range inputs {
 		for _, t := range input.targets {
-			for _, c := range a.cellsAt(t, a.variable(t)) {
+			for _, c := range a.cellsAt(t, a.extentOf(t)) {
 				if t.object != a.stack || !slices.ContainsFunc(c.value.targets, func(t target) bool { return t.object.kind == heapObject }) {
 					words = append(words, c.value, unknown)
 				}
@@ -143,13 +143,13 @@ func (g *gathering) isRustNumber(v *value) bool {
 	return g.Language == symbols.Rust && v.isConstant() && ok && g.modelOf(f).Has("digits")
 }
 
-// literals returns the strings that a pointer may be the start of, and whether it can be nothing else.
-func (a *analysis) literals(pointer, length *value) (found []string, only bool) {
+// literalsAt returns the strings that a pointer may be the start of, and whether it can be nothing else.
+func (a *analysis) literalsAt(pointer, length *value) (found []string, only bool) {
 	only = len(pointer.targets) > 0
 	for _, t := range pointer.targets {
 		s := a.StringAt(uint64(t.base + t.offset))
 		switch {
-		case t.object != a.statics || t.stride != 0 || t.base >= a.mutable:
+		case t.object != a.statics || t.stride != 0 || t.base >= a.firstWritable:
 			only = false
 		case a.Language != symbols.C && length.isConstant() && len(pointer.targets) == 1 && 0 < length.number && length.number < 1<<10:
 			found = append(found, string(a.Image.Bytes(uint64(t.base+t.offset), uint64(length.number))))

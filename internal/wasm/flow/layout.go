@@ -3,7 +3,7 @@ package flow
 import "github.com/sandboxscan/sandboxscan/internal/wasm/symbols"
 
 // memoryEffect applies the models that keep the layout of memory.
-func (a *analysis) memoryEffect(c *call) (results []*value, ok bool) {
+func (a *analysis) memoryEffect(c *modelCall) (results []*value, ok bool) {
 	size := c.argFor("size")
 	if c.Has("type") {
 		size = a.sizeOf(c.argFor("type"), func(t symbols.GoType) symbols.GoType { return t })
@@ -14,17 +14,17 @@ func (a *analysis) memoryEffect(c *call) (results []*value, ok bool) {
 		return []*value{c.arg(0)}, true
 	case c.Has("appends"):
 		// A buffer is often a field, and the rest of its struct is not touched.
-		content := a.opaque(a.allocate(heapObject), a.gather(plainly, c.args[min(1, len(c.args)):]...).data|a.steering())
+		content := a.opaque(a.allocate(heapObject), a.gather(plainly, c.args[min(1, len(c.args)):]...).content|a.steering())
 		a.store(c.argFor("appends"), int64(a.Word()), join(a.load(c.argFor("appends"), int64(a.Word())), content))
 		return nil, true
 	case c.Has("to"):
 		a.move(c.argFor("to"), c.argFor("from"), size)
-		return []*value{c.argFor("to").vague()}, true
+		return []*value{c.argFor("to").anyNumber()}, true
 	case c.Has("defer"):
-		a.node.callContext.deferred = join(a.node.callContext.deferred, c.arg(0))
+		a.node.context.deferred = join(a.node.context.deferred, c.arg(0))
 		return []*value{zero}, true
 	case c.Has("deferred"):
-		if deferred := a.node.callContext.deferred; deferred != nil {
+		if deferred := a.node.context.deferred; deferred != nil {
 			for _, back := range a.gather(plainly, deferred).callbacks {
 				a.callBack(back, unknown)
 			}

@@ -7,16 +7,16 @@ import (
 )
 
 // callLibrary applies a function's model. library.txt says what each effect means.
-func (a *analysis) callLibrary(c *call) *state {
+func (a *analysis) callLibrary(c *modelCall) *state {
 	for _, arg := range c.args {
-		a.escape(arg)
+		a.noteVariableStarts(arg)
 	}
 	results, done := a.container(c)
 	if !done {
 		results, done = a.memoryEffect(c)
 	}
 	if !done && !c.Has("ignore") {
-		results = a.generalEffect(c)
+		results = a.mix(c)
 	}
 	if c.Has("stop") {
 		return nil
@@ -26,10 +26,10 @@ func (a *analysis) callLibrary(c *call) *state {
 
 // allocate returns the object that the current call makes.
 func (a *analysis) allocate(kind objectKind) *object {
-	return a.object(objectKey{callContext: a.node.callContext, site: a.site}, kind)
+	return a.object(objectKey{callContext: a.node.context, site: a.site}, kind)
 }
 
-func styleOf(c *call) style {
+func styleOf(c *modelCall) style {
 	switch {
 	case c.Has("formats"):
 		return formatted
@@ -41,14 +41,14 @@ func styleOf(c *call) style {
 	return plainly
 }
 
-// generalEffect takes a function to mix all that it can get at, and to put
+// mix takes a function to mix all that it can get at, and to put
 // that in its results and, unless it is pure, wherever else it can.
-func (a *analysis) generalEffect(c *call) []*value {
+func (a *analysis) mix(c *modelCall) []*value {
 	// Rust returns what does not fit a number through a first argument.
 	indirect := a.Language == symbols.Rust && c.Has("out")
-	inputs := slices.Concat(c.args, c.extra)
+	inputs := slices.Concat(c.args, c.hidden)
 	if i := c.Index("except"); 0 <= i && i < len(inputs) {
-		a.noteLiterals(a.gather(plainly, inputs[0]).data, a.gather(plainly, inputs[i]).pieces)
+		a.noteLiterals(a.gather(plainly, inputs[0]).content, a.gather(plainly, inputs[i]).pieces)
 		inputs[i] = unknown
 	}
 	if c.Has("scratch") || indirect {
@@ -58,15 +58,15 @@ func (a *analysis) generalEffect(c *call) []*value {
 		inputs = a.rustFormat(inputs)
 	}
 	g := a.gather(styleOf(c), inputs...)
-	data := a.applySource(c, g)
-	if a.noteUse(data); c.Has("parses") {
-		for _, source := range a.sourcesOf(data) {
-			source.Numeric = true
+	content := a.applyReads(c, g)
+	if a.noteUse(content); c.Has("parses") {
+		for _, input := range a.inputsIn(content) {
+			input.Numeric = true
 		}
 	}
-	a.recordRead(data &^ g.data)
-	if data |= c.reads; !c.Has("stop") { // since a last message tells one fact at most
-		data |= a.steering()
+	a.recordRead(content &^ g.content)
+	if content |= c.reads; !c.Has("stop") { // since a last message tells one fact at most
+		content |= a.steering()
 	}
 
 	made := a.allocate(kindOfResult(c))
@@ -75,18 +75,18 @@ func (a *analysis) generalEffect(c *call) []*value {
 		made.addPieces(g.pieces)
 	}
 	if c.Has("compares") {
-		a.noteLiterals(g.data, g.pieces)
+		a.noteLiterals(g.content, g.pieces)
 	}
-	data = a.applyCallbacks(c, g, data, pointer)
+	content = a.applyCallbacks(c, g, content, pointer)
 	if !c.Has("fact") {
-		a.opaque(made, data)
+		a.opaque(made, content)
 	}
-	a.applyWrites(c, g, made, pointer.tainted(data))
+	a.applyWrites(c, g, made, pointer.carrying(content))
 
-	results := a.shapeResults(c, pointer, data)
+	results := a.shapeResults(c, pointer, content)
 	if indirect {
 		const words = 4 // of a String in a Result
-		a.store(c.arg(0), min(words*4, a.variable(firstTarget(c.arg(0), made)).length()), pointer)
+		a.store(c.arg(0), min(words*4, a.extentOf(firstTarget(c.arg(0), made)).length()), pointer)
 	}
 	return results
 }
@@ -105,41 +105,41 @@ func (o *object) addPieces(pieces []string) {
 	for _, piece := range pieces {
 		if len(o.pieces) < most && !slices.Contains(o.pieces, piece) {
 			o.pieces = append(o.pieces, piece)
-			o.changed(everywhere(0, endless))
+			o.wakeReaders(everywhere(0, endless))
 		}
 	}
 }
 
 // applyCallbacks calls the tool's functions that the library was handed, and returns the data with their results.
-func (a *analysis) applyCallbacks(c *call, g *gathering, data labels, pointer *value) labels {
+func (a *analysis) applyCallbacks(c *modelCall, g *gathering, content inputSet, pointer *value) inputSet {
 	callbacks := g.callbacks
 	if c.Has("callback") {
 		if f, ok := a.Slots[uint32(c.argFor("callback").number)]; ok {
 			callbacks = append(callbacks, callback{function: f})
 		}
 	}
-	if c.Has("reflects") || c.guessed && slices.ContainsFunc(c.extra[0].targets, func(t target) bool { return t.object.kind == methodsObject }) {
-		callbacks = append(callbacks, a.ownMethods(join(pointerTo(joinAll(g.variables)...), pointer))...)
+	if c.Has("reflects") || c.unknownCallee && slices.ContainsFunc(c.hidden[0].targets, func(t target) bool { return t.object.kind == methodsObject }) {
+		callbacks = append(callbacks, a.ownMethods(join(pointerTo(mergeTargets(g.variables)...), pointer))...)
 	}
 	if len(callbacks) == 0 {
-		return data
+		return content
 	}
 	given := pointer
 	if c.Has("maps") { // so only what the callback returns is in the result
-		given = a.opaque(a.object(objectKey{callContext: a.node.callContext, site: a.site, part: elements}, heapObject), 0)
+		given = a.opaque(a.object(objectKey{callContext: a.node.context, site: a.site, part: elements}, heapObject), 0)
 	}
-	a.opaque(given.targets[0].object, data)
-	var returned labels
+	a.opaque(given.targets[0].object, content)
+	var returned inputSet
 	for _, back := range callbacks {
-		returned |= a.gather(plainly, a.callBack(back, given.tainted(data))...).data
+		returned |= a.gather(plainly, a.callBack(back, given.carrying(content))...).content
 	}
 	if c.Has("maps") {
 		return returned
 	}
-	return data | returned
+	return content | returned
 }
 
-func joinAll(targets []target) []target {
+func mergeTargets(targets []target) []target {
 	joined, _ := joinTargets(nil, slices.SortedFunc(slices.Values(targets), compareTargets))
 	return joined
 }

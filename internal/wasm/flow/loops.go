@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/graph/topo"
 )
 
-func (b *body) loopOf(of *block) int {
+func (b *graph) loopOf(of *block) int {
 	if b.loops == nil {
 		b.loops = make([]int, len(b.blocks))
 		g := simple.NewDirectedGraph()

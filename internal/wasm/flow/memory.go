@@ -16,14 +16,14 @@ func (a *analysis) isStatic(address int64) bool {
 	return a.IsAddress(uint64(address)) || a.Go == nil && end > 0 && uint64(address) >= start && uint64(address) < end+zeroed
 }
 
-// variable returns the bytes of the variable that a target points into.
-func (a *analysis) variable(t target) place {
+// extentOf returns the bytes of the variable that a target points into.
+func (a *analysis) extentOf(t target) place {
 	switch t.object.kind {
 	case stackObject:
 		if t.base == 0 {
 			t.base = t.offset
 		}
-		return a.node.callContext.variableAt(t.base, a.Go != nil)
+		return a.node.context.variableAt(t.base, a.Go != nil)
 	case staticObject:
 		// Code refers to each field of a table's first entry as if it were a variable.
 		last := t.base + max(t.stride, int64(a.Word())) - 1
@@ -36,7 +36,7 @@ func (a *analysis) placeOf(t target, size int64) place {
 	if t.stride == 0 {
 		return exactly(t.base+t.offset, size)
 	}
-	whole := a.variable(t)
+	whole := a.extentOf(t)
 	return place{whole.start + modulo(t.base+t.offset-whole.start, t.stride), whole.end, t.stride, size}
 }
 
@@ -51,14 +51,14 @@ func (a *analysis) cellsAt(t target, p place) (found cells) {
 	switch {
 	case t.object == a.stack:
 		all = a.state.stack
-	case t.object == a.statics && p.end <= a.mutable:
+	case t.object == a.statics && p.end <= a.firstWritable:
 		all = nil
 	default:
 		a.watch(t.object, p)
 	}
 	a.spend(len(all) / 8)
 	for _, c := range all {
-		if c.overlaps(p) && !(c.spill && p.stride != 0) && !(c.stride != 0 && a.isRegister(t) && p.stride == 0) {
+		if c.overlaps(p) && !(c.register && p.stride != 0) && !(c.stride != 0 && a.isRegister(t) && p.stride == 0) {
 			found = append(found, c)
 		}
 	}
@@ -74,11 +74,11 @@ func (a *analysis) addInitial(found cells, p place) cells {
 	if p.stride == 0 {
 		v := a.constant(int64(a.Image.Uint(uint64(p.start), int(min(8, p.size)))))
 		switch {
-		case p.start < a.mutable && p.size >= word:
+		case p.start < a.firstWritable && p.size >= word:
 		case v.number == 0 && p.size == word && len(found) == 0:
 			v = a.opaque(a.object(objectKey{owner: target{object: a.statics, base: p.start}}, foreignObject), 0)
 		default:
-			v = v.vague()
+			v = v.anyNumber()
 		}
 		return append(found, cell{place: p, value: v})
 	}
@@ -89,7 +89,7 @@ func (a *analysis) addInitial(found cells, p place) cells {
 	for at := (p.start + word - 1) &^ (word - 1); at < min(p.end, p.start+longestTable*step); at += step {
 		a.spend(1)
 		if v := a.constant(int64(a.Image.Uint(uint64(at), int(word)))); v.targets != nil {
-			found = append(found, cell{place: exactly(at, word), value: v.vague()})
+			found = append(found, cell{place: exactly(at, word), value: v.anyNumber()})
 		}
 	}
 	return found
@@ -113,24 +113,24 @@ func (a *analysis) load(pointer *value, size int64) (result *value) {
 	if result == nil {
 		result = unknown
 	}
-	return result.tainted(pointer.data)
+	return result.carrying(pointer.content)
 }
 
 func (a *analysis) store(pointer *value, size int64, v *value) {
-	a.escape(v)
+	a.noteVariableStarts(v)
 	if size < int64(a.Word()) && a.Go != nil {
-		v = v.scalar()
+		v = v.withoutTargets()
 	}
-	v = v.tainted(pointer.data)
+	v = v.carrying(pointer.content)
 	for _, t := range pointer.targets {
 		a.spend(1 + len(v.targets)/4)
-		c := cell{place: a.placeOf(t, size), value: v, spill: a.isRegister(t)}
+		c := cell{place: a.placeOf(t, size), value: v, register: a.isRegister(t)}
 		if len(pointer.targets) == 1 && t.object == a.stack && t.stride == 0 {
-			c.value = v.tainted(a.node.callContext.steered[wholeFunction])
+			c.value = v.carrying(a.node.context.steered[wholeFunction])
 			a.spend(len(a.state.stack) / 8)
 			a.state.stack.replace(c)
 		} else {
-			c.value = v.tainted(a.steering())
+			c.value = v.carrying(a.steering())
 			a.write(t, c)
 		}
 	}
@@ -142,7 +142,7 @@ func (a *analysis) write(t target, c cell) {
 		a.state.stack.add(c)
 	case codeObject, inputObject:
 	default:
-		if t.object.sink == "" && (t.object != a.statics || c.start >= a.mutable) {
+		if t.object.sink == "" && (t.object != a.statics || c.start >= a.firstWritable) {
 			a.addCell(t.object, c)
 		}
 	}
@@ -155,12 +155,12 @@ func (a *analysis) offset(pointer *value, by int64) *value {
 	if len(pointer.targets) == 0 || a.Go == nil && a.isStatic(by) {
 		return a.add(pointer, a.constant(by))
 	}
-	return &value{stride: 1, targets: shifted(pointer.targets, by, 0), data: pointer.data}
+	return &value{stride: 1, targets: shifted(pointer.targets, by, 0), content: pointer.content}
 }
 
 // anywhere returns a pointer to any byte of the same variables.
 func anywhere(pointer *value) *value {
-	return &value{stride: 1, targets: shifted(pointer.targets, 0, 1), data: pointer.data}
+	return &value{stride: 1, targets: shifted(pointer.targets, 0, 1), content: pointer.content}
 }
 
 // move copies word by word if there are few, which keeps a struct's fields apart.
@@ -168,7 +168,7 @@ func (a *analysis) move(to, from, size *value) {
 	const mostWords = 128
 	word := int64(a.Word())
 	if !size.isConstant() || uint64(size.number) > uint64(mostWords*word) {
-		a.store(anywhere(to), word, a.load(anywhere(from), 1).vague())
+		a.store(anywhere(to), word, a.load(anywhere(from), 1).anyNumber())
 		return
 	}
 	var words []*value
@@ -183,7 +183,7 @@ func (a *analysis) move(to, from, size *value) {
 
 func (a *analysis) fill(to, with, size *value) {
 	if with.number != 0 {
-		with = with.scalar().vague()
+		with = with.withoutTargets().anyNumber()
 	}
 	if size.isConstant() && 0 < size.number && size.number <= math.MaxInt32 {
 		a.store(to, size.number, with)

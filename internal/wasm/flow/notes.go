@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-func (a *analysis) noteDate(c *call) {
+func (a *analysis) noteDate(c *modelCall) {
 	var parts [6]int
 	for i := range parts {
 		if c.arg(i).isConstant() {
@@ -21,24 +21,24 @@ func (a *analysis) noteDate(c *call) {
 // ownSite returns where the tool's own code is, while library code is being followed.
 func (a *analysis) ownSite() int {
 	site := a.site
-	for c := a.node.callContext; !a.Own[c.function] && c.parent != nil; c = c.parent {
+	for c := a.node.context; !a.Own[c.function] && c.parent != nil; c = c.parent {
 		site = c.site
 	}
 	return site
 }
 
-func (a *analysis) noteFlow(data labels, sink Outlet, c *call) {
+func (a *analysis) noteRoutes(content inputSet, sink Outlet, c *modelCall) {
 	if sink == Output {
 		a.recordOutput()
 	}
-	for _, source := range a.sourcesOf(data &^ a.flowed[sink]) {
-		flow := Route{Input: source, Outlet: sink, Site: a.ownSite(), Calls: []string{c.name}}
-		for at := a.node.callContext; at != nil; at = at.parent {
+	for _, input := range a.inputsIn(content &^ a.routed[sink]) {
+		flow := Route{Input: input, Outlet: sink, Site: a.ownSite(), Calls: []string{c.name}}
+		for at := a.node.context; at != nil; at = at.parent {
 			flow.Calls = slices.Insert(flow.Calls, 0, a.Names[at.function])
 		}
 		a.result.Routes = append(a.result.Routes, flow)
 	}
-	a.flowed[sink] |= data
+	a.routed[sink] |= content
 }
 
 type comparisonKey struct {
@@ -47,29 +47,29 @@ type comparisonKey struct {
 	number int64
 }
 
-func (a *analysis) note(key comparisonKey, data labels) {
-	if old := a.compared[key]; data&^old != 0 {
-		a.compared[key] = old | data
-		for _, source := range a.sourcesOf(data &^ old) {
-			a.result.Comparisons = append(a.result.Comparisons, Comparison{source, key.site, key.text, key.number})
+func (a *analysis) note(key comparisonKey, content inputSet) {
+	if old := a.compared[key]; content&^old != 0 {
+		a.compared[key] = old | content
+		for _, input := range a.inputsIn(content &^ old) {
+			a.result.Comparisons = append(a.result.Comparisons, Comparison{input, key.site, key.text, key.number})
 		}
 	}
 }
 
 // noteComparison wants a constant that the code has, and not one worked out, as a loop's counter is at first.
 func (a *analysis) noteComparison(x, y *value) {
-	if x.data == 0 {
+	if x.content == 0 {
 		x, y = y, x
 	}
-	if y == a.constants[y.number] && y.isConstant() && x.data != 0 && a.Own[a.node.callContext.function] {
-		a.note(comparisonKey{site: a.site, number: y.number}, x.data)
+	if y == a.constants[y.number] && y.isConstant() && x.content != 0 && a.Own[a.node.context.function] {
+		a.note(comparisonKey{site: a.site, number: y.number}, x.content)
 	}
 }
 
 // noteLiterals records that inputs meet strings in a library call, which may well compare them.
-func (a *analysis) noteLiterals(data labels, literals []string) {
+func (a *analysis) noteLiterals(content inputSet, literals []string) {
 	for _, text := range literals {
 		a.spend(2)
-		a.note(comparisonKey{site: a.ownSite(), text: text}, data)
+		a.note(comparisonKey{site: a.ownSite(), text: text}, content)
 	}
 }

@@ -52,16 +52,16 @@ func (a *analysis) object(key objectKey, kind objectKind) *object {
 
 // opaque returns a pointer to an object whose layout is not known: any part of
 // it may hold the sources, or point to any other.
-func (a *analysis) opaque(o *object, content labels) *value {
+func (a *analysis) opaque(o *object, content inputSet) *value {
 	pointer := pointerTo(target{object: o, stride: 1})
-	a.addCell(o, cell{place: everywhere(0, endless), value: pointer.tainted(content)})
+	a.addCell(o, cell{place: everywhere(0, endless), value: pointer.carrying(content)})
 	return pointer
 }
 
 func (a *analysis) addCell(o *object, c cell) {
 	if a.spend(1 + len(c.value.targets)/4); o.cells.add(c) {
 		a.spend(len(o.readers[0]) / 4)
-		o.changed(c.place)
+		o.wakeReaders(c.place)
 	}
 }
 
@@ -88,10 +88,10 @@ type watcher struct {
 	node   *node
 }
 
-func (o *object) changed(p place) {
+func (o *object) wakeReaders(p place) {
 	for page, last := o.pages(p); page <= last; page++ {
 		for _, n := range o.readers[page] {
-			n.touch()
+			n.wake()
 		}
 	}
 }

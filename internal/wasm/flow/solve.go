@@ -49,7 +49,7 @@ func (a *analysis) merge(into **state, s *state) (grew bool) {
 // A callContext is a function as called by one chain of calls.
 type callContext struct {
 	function uint32
-	body     *body
+	graph    *graph
 	parent   *callContext
 	// caller is the node that made the call, at a site in a block.
 	caller *node
@@ -57,18 +57,18 @@ type callContext struct {
 	site   int
 	depth  int
 
-	nodes   []*node // by block
-	dirty   int     // no node before this one is
-	exit    *state
-	callees map[calleeKey]*callContext
+	nodes      []*node // by block
+	firstDirty int     // no node before this one is
+	returned   *state
+	callees    map[calleeKey]*callContext
 
 	// top is the stack pointer on entry, and escaped where variables start below it.
-	top     int64
-	escaped []int64
+	top            int64
+	variableStarts []int64
 	// steered are the sources whose bits choose the way through each loop,
 	// and inherited those that steer the call.
-	steered   map[int]labels
-	inherited labels
+	steered   map[int]inputSet
+	inherited inputSet
 	deferred  *value
 }
 
@@ -80,21 +80,21 @@ type calleeKey struct {
 
 // A node is a block in a context, with all that may hold as it is entered.
 type node struct {
-	callContext *callContext
-	block       *block
-	entry       *state
-	dirty       bool
+	context *callContext
+	block   *block
+	entry   *state
+	dirty   bool
 }
 
-// touch has a node looked at again, and with it the calls that lead there.
-func (n *node) touch() {
-	for ; n != nil; n = n.callContext.caller {
-		n.dirty, n.callContext.dirty = true, min(n.callContext.dirty, n.block.index)
+// wake has a node looked at again, and with it the calls that lead there.
+func (n *node) wake() {
+	for ; n != nil; n = n.context.caller {
+		n.dirty, n.context.firstDirty = true, min(n.context.firstDirty, n.block.index)
 	}
 }
 
 func (c *callContext) mark(n *node) {
-	n.dirty, c.dirty = true, min(c.dirty, n.block.index)
+	n.dirty, c.firstDirty = true, min(c.firstDirty, n.block.index)
 }
 
 func (c *callContext) markAll() {
@@ -107,13 +107,13 @@ func (c *callContext) markAll() {
 
 func (a *analysis) newContext(function uint32, parent *callContext, top int64) *callContext {
 	const deepest = 100
-	c := &callContext{function: function, body: a.bodyOf(function), parent: parent, top: top, callees: map[calleeKey]*callContext{}, steered: map[int]labels{}}
+	c := &callContext{function: function, graph: a.graphOf(function), parent: parent, top: top, callees: map[calleeKey]*callContext{}, steered: map[int]inputSet{}}
 	if parent != nil {
 		if c.depth = parent.depth + 1; c.depth > deepest {
 			panic(errTooLarge)
 		}
 	}
-	c.nodes = make([]*node, len(c.body.blocks))
+	c.nodes = make([]*node, len(c.graph.blocks))
 	a.spend(len(c.nodes) / 4)
 	return c
 }
@@ -122,12 +122,12 @@ func (a *analysis) newContext(function uint32, parent *callContext, top int64) *
 func (a *analysis) enter(c *callContext, from *state, args []*value) {
 	locals := slices.Repeat([]*value{zero}, int(a.Body(c.function).Locals))
 	copy(locals, args)
-	a.flowTo(c, c.body.blocks[0], &state{locals: locals, globals: from.globals, stack: from.stack})
+	a.flowTo(c, c.graph.blocks[0], &state{locals: locals, globals: from.globals, stack: from.stack})
 }
 
 func (a *analysis) flowTo(c *callContext, b *block, s *state) {
 	if c.nodes[b.index] == nil {
-		c.nodes[b.index] = &node{callContext: c, block: b}
+		c.nodes[b.index] = &node{context: c, block: b}
 	}
 	if n := c.nodes[b.index]; a.merge(&n.entry, s) {
 		c.mark(n)
@@ -137,9 +137,9 @@ func (a *analysis) flowTo(c *callContext, b *block, s *state) {
 // solve looks at a context's nodes until nothing grows.
 func (a *analysis) solve(c *callContext) {
 	saved := a.position
-	for c.dirty < len(c.nodes) {
-		n := c.nodes[c.dirty]
-		if c.dirty++; n == nil || !n.dirty {
+	for c.firstDirty < len(c.nodes) {
+		n := c.nodes[c.firstDirty]
+		if c.firstDirty++; n == nil || !n.dirty {
 			continue
 		}
 		n.dirty = false
@@ -164,10 +164,10 @@ func (a *analysis) runBlock() (returns bool) {
 // leaveBlock passes the state on. A lone successor that has no other way in
 // needs no node, and is returned to be run at once.
 func (a *analysis) leaveBlock() *block {
-	c, exits := a.node.callContext, a.block.exits
+	c, exits := a.node.context, a.block.exits
 	if len(exits) > 1 {
 		choice := a.pop()
-		a.steer(choice.steers() & a.content)
+		a.steer(choice.revealedByBranch() & a.secrets)
 		if choice.isConstant() {
 			exits = []exit{a.block.choose(choice.number)}
 		}
@@ -194,9 +194,9 @@ func (a *analysis) leaveFunction(c *callContext) {
 	out := state{operands: slices.Clone(a.state.operands), globals: a.state.globals}
 	out.stack = slices.DeleteFunc(slices.Clone(a.state.stack), func(dead cell) bool { return dead.start < c.top })
 	for i, result := range out.operands {
-		out.operands[i] = result.tainted(c.steered[wholeFunction])
+		out.operands[i] = result.carrying(c.steered[wholeFunction])
 	}
-	a.merge(&c.exit, &out)
+	a.merge(&c.returned, &out)
 }
 
 func (a *analysis) push(v *value) { a.state.operands = append(a.state.operands, v) }

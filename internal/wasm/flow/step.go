@@ -24,7 +24,7 @@ func (a *analysis) step(in wasm.Instruction) bool {
 		a.setGlobal(in.Index, a.pop())
 	case wasm.OpSelect, wasm.OpTypedSelect:
 		operands := a.popMany(3)
-		a.push(join(operands[0], operands[1]).tainted(operands[2].steers()))
+		a.push(join(operands[0], operands[1]).carrying(operands[2].revealedByBranch()))
 	case wasm.OpMemoryCopy:
 		operands := a.popMany(3)
 		a.move(operands[0], operands[1], operands[2])
@@ -33,10 +33,10 @@ func (a *analysis) step(in wasm.Instruction) bool {
 		a.fill(operands[0], operands[1], operands[2])
 	case wasm.OpCall, wasm.OpReturnCall:
 		signature := a.SignatureOf(in.Index)
-		return a.finish(a.call(in.Index, signature, slices.Clone(a.popMany(signature.Params))))
+		return a.resume(a.call(in.Index, signature, slices.Clone(a.popMany(signature.Params))))
 	case wasm.OpCallIndirect, wasm.OpReturnCallIndirect:
 		signature, callee := a.Signatures[in.Value], a.pop()
-		return a.finish(a.callIndirect(callee, signature, slices.Clone(a.popMany(signature.Params))))
+		return a.resume(a.callIndirect(callee, signature, slices.Clone(a.popMany(signature.Params))))
 	default:
 		a.compute(in)
 	}
@@ -44,7 +44,7 @@ func (a *analysis) step(in wasm.Instruction) bool {
 }
 
 func (a *analysis) compute(in wasm.Instruction) {
-	pops, pushes := a.effect(in)
+	pops, pushes := a.operandCounts(in)
 	operands := a.popMany(pops)
 	for _, operand := range operands {
 		a.spend(len(operand.targets) / 2)
@@ -53,12 +53,12 @@ func (a *analysis) compute(in wasm.Instruction) {
 	case in.Op.IsLoad():
 		v := a.load(a.offset(operands[0], in.Value), int64(in.Op.Width()))
 		if in.Op.Width() < a.Word() {
-			v = v.scalar()
+			v = v.withoutTargets()
 		}
-		a.noteUse(v.data)
+		a.noteUse(v.content)
 		// A narrow load may change the sign.
 		if in.Op.Width() < a.Word() && uint64(v.number) >= 0x80 {
-			v = v.vague()
+			v = v.anyNumber()
 		}
 		a.push(v)
 	case in.Op.IsStore():

@@ -6,7 +6,7 @@ import "github.com/sandboxscan/sandboxscan/internal/rules"
 // Calls that get none of their own are judged by it.
 type summary struct {
 	contexts int
-	reads    labels
+	reads    inputSet
 	prints   bool
 	// users are the nodes that were judged by it.
 	users map[*node]bool
@@ -19,15 +19,15 @@ func (a *analysis) summaryOf(function uint32) *summary {
 	return a.summaries[function]
 }
 
-// affords reports whether a call has a context, or gets one. It does not if the
+// canFollow reports whether a call has a context, or gets one. It does not if the
 // function is already running so many times. The number of call chains can
 // grow exponentially, so once the work is no longer small, only a function's
 // first call gets one.
-func (a *analysis) affords(function uint32, most int, top int64) bool {
-	if a.node.callContext.callees[calleeKey{a.site, function, top}] != nil {
+func (a *analysis) canFollow(function uint32, most int, top int64) bool {
+	if a.node.context.callees[calleeKey{a.site, function, top}] != nil {
 		return true
 	}
-	return a.node.callContext.running(function) < most && (a.steps < preciseSteps || a.summaryOf(function).contexts == 0)
+	return a.node.context.running(function) < most && (a.steps < preciseSteps || a.summaryOf(function).contexts == 0)
 }
 
 func (c *callContext) running(function uint32) (times int) {
@@ -41,10 +41,10 @@ func (c *callContext) running(function uint32) (times int) {
 
 // summarise makes a call to one of the tool's functions like one to a
 // library's. What a recursion writes, the calls that were followed write too.
-func (a *analysis) summarise(function uint32, c *call) {
+func (a *analysis) summarise(function uint32, c *modelCall) {
 	s := a.summaryOf(function)
 	s.users[a.node], c.reads, c.Model = true, s.reads, rules.Model{"mixes": -1}
-	if a.node.callContext.running(function) > 0 {
+	if a.node.context.running(function) > 0 {
 		c.Model = rules.Model{"pure": -1}
 	}
 	if s.prints {
@@ -52,16 +52,16 @@ func (a *analysis) summarise(function uint32, c *call) {
 	}
 }
 
-func (a *analysis) recordRead(sources labels) { a.record(sources, false) }
+func (a *analysis) recordRead(inputs inputSet) { a.record(inputs, false) }
 
 func (a *analysis) recordOutput() { a.record(0, true) }
 
-func (a *analysis) record(reads labels, prints bool) {
-	for c := a.node.callContext; c != nil && (reads != 0 || prints); c = c.parent {
+func (a *analysis) record(reads inputSet, prints bool) {
+	for c := a.node.context; c != nil && (reads != 0 || prints); c = c.parent {
 		if s := a.summaryOf(c.function); reads&^s.reads != 0 || prints && !s.prints {
 			s.reads, s.prints = s.reads|reads, s.prints || prints
 			for n := range s.users {
-				n.touch()
+				n.wake()
 			}
 		}
 	}

@@ -22,8 +22,8 @@ var (
 	marshaled = style{methods: []string{"MarshalJSON", "MarshalText"}, json: true}
 )
 
-// described returns the type that a type word or a method table stands for.
-func (a *analysis) described(t target) (typ symbols.GoType, ok bool) {
+// typeNamedBy returns the type that a type word or a method table stands for.
+func (a *analysis) typeNamedBy(t target) (typ symbols.GoType, ok bool) {
 	if a.Go == nil || t.object != a.statics || t.offset != 0 || t.stride != 0 {
 		return typ, false
 	}
@@ -34,10 +34,10 @@ func (a *analysis) described(t target) (typ symbols.GoType, ok bool) {
 	return a.Go.TypeAt(address)
 }
 
-// isDescriptor reports whether a value is the first word of an interface, and of known types.
-func (a *analysis) isDescriptor(v *value) bool {
+// isTypeWord reports whether a value is the first word of an interface, and of known types.
+func (a *analysis) isTypeWord(v *value) bool {
 	return len(v.targets) > 0 && !slices.ContainsFunc(v.targets, func(t target) bool {
-		_, ok := a.described(t)
+		_, ok := a.typeNamedBy(t)
 		return !ok
 	})
 }
@@ -61,20 +61,20 @@ func (g *gathering) methodsIn(itab target, receiver *value) (own bool) {
 
 func (g *gathering) interfaceValue(descriptor, word *value, exported bool) {
 	for _, t := range descriptor.targets {
-		typ, _ := g.described(t)
+		typ, _ := g.typeNamedBy(t)
 		switch {
 		case g.methodsIn(t, word) && g.style.methods == nil: // so the library only calls those
-		case typ.Kind() == reflect.Bool, exported && g.speaks(typ, word):
+		case typ.Kind() == reflect.Bool, exported && g.askMethod(typ, word):
 		case typ.IsDirect():
-			g.direct(typ, word, exported)
+			g.pointerShaped(typ, word, exported)
 		default:
-			g.typed(typ, word, exported)
+			g.valueAt(typ, word, exported)
 		}
 	}
 }
 
-// speaks takes in what a type's method says of a value, if the style asks one.
-func (g *gathering) speaks(typ symbols.GoType, receiver *value) bool {
+// askMethod takes in what a type's method says of a value, if the style asks one.
+func (g *gathering) askMethod(typ symbols.GoType, receiver *value) bool {
 	for _, name := range g.style.methods {
 		f, ok := typ.Method(name)
 		if !ok {
@@ -85,26 +85,26 @@ func (g *gathering) speaks(typ symbols.GoType, receiver *value) bool {
 			results = g.callBack(callback{function: f, receiver: receiver}, unknown)
 		}
 		for _, result := range results {
-			g.pointer(result, nil)
+			g.takeValue(result, nil)
 		}
 		return true
 	}
 	return false
 }
 
-// direct takes in a value that is one pointer.
-func (g *gathering) direct(typ symbols.GoType, word *value, exported bool) {
+// pointerShaped takes in a value that is one pointer.
+func (g *gathering) pointerShaped(typ symbols.GoType, word *value, exported bool) {
 	switch typ.Kind() {
 	case reflect.Pointer:
-		g.typed(typ.Elem(), word, exported)
+		g.valueAt(typ.Elem(), word, exported)
 	case reflect.Map:
 		if slices.ContainsFunc(word.targets, func(t target) bool { return !g.hasParts(t) || t.stride != 0 }) {
-			g.pointer(word, nil)
+			g.takeValue(word, nil)
 		}
 		g.element(typ.Key(), g.partOf(word, keys), exported)
 		g.element(typ.Elem(), g.partOf(word, elements), exported)
 	default:
-		g.pointer(word, nil)
+		g.takeValue(word, nil)
 	}
 }
 
@@ -114,8 +114,8 @@ func (g *gathering) element(typ symbols.GoType, address *value, exported bool) {
 	if typ.IsDirect() {
 		receiver = g.load(address, symbols.Word)
 	}
-	if !exported || len(address.targets) == 0 || !g.speaks(typ, receiver) {
-		g.typed(typ, address, exported)
+	if !exported || len(address.targets) == 0 || !g.askMethod(typ, receiver) {
+		g.valueAt(typ, address, exported)
 	}
 }
 
@@ -128,24 +128,24 @@ func (g *gathering) isNew(typ symbols.GoType, address *value) (isNew bool) {
 	return isNew
 }
 
-// typed takes in a value at an address. Unlike a walk over its memory, it leaves out lengths and flags.
-func (g *gathering) typed(typ symbols.GoType, address *value, exported bool) {
+// valueAt takes in a value at an address. Unlike a walk over its memory, it leaves out lengths and flags.
+func (g *gathering) valueAt(typ symbols.GoType, address *value, exported bool) {
 	if typ.Kind() != reflect.Bool {
-		g.data |= address.data
+		g.content |= address.content
 	}
 	if !g.isNew(typ, address) {
 		return
 	}
 	g.variables = append(g.variables, address.targets...)
 	for _, t := range address.targets {
-		g.pointer(pointerTo(t.object.wrapped...), nil)
+		g.takeValue(pointerTo(t.object.wrapped...), nil)
 	}
 	word := func(i int64) *value { return g.load(g.offset(address, i*symbols.Word), symbols.Word) }
 	each := func(pointer *value) *value { return g.add(pointer, &value{stride: max(1, typ.Elem().Size())}) }
 	switch typ.Kind() {
 	case reflect.Bool:
 	case reflect.String:
-		g.pointer(word(0), nil)
+		g.takeValue(word(0), nil)
 	case reflect.Slice:
 		g.element(typ.Elem(), each(word(0)), exported)
 	case reflect.Array:
@@ -157,14 +157,14 @@ func (g *gathering) typed(typ symbols.GoType, address *value, exported bool) {
 			}
 		}
 	case reflect.Interface:
-		if g.isDescriptor(word(0)) {
+		if g.isTypeWord(word(0)) {
 			g.interfaceValue(word(0), word(1), exported)
 		} else {
-			g.pointer(join(word(0), word(1)), nil)
+			g.takeValue(join(word(0), word(1)), nil)
 		}
 	case reflect.Pointer, reflect.Map, reflect.Func, reflect.Chan, reflect.UnsafePointer:
-		g.direct(typ, word(0), exported)
+		g.pointerShaped(typ, word(0), exported)
 	default:
-		g.data |= g.load(address, max(1, typ.Size())).data
+		g.content |= g.load(address, max(1, typ.Size())).content
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// labels is a set of sources, a bit for each.
-type labels uint64
+// inputSet is a set of sources, a bit for each.
+type inputSet uint64
 
 // A value stands for all that a local, an operand or a cell may hold. It is
 // never changed, so values are shared and compared by address.
@@ -17,11 +17,11 @@ type value struct {
 	// targets are what it may point to, in order.
 	targets []target
 	// data are the sources whose content it carries.
-	data labels
+	content inputSet
 	// mixed says that bits were picked out of that content, by a mask, a shift or a division.
-	mixed bool
+	picked bool
 	// bits are the sources of which it is one such bit, as the result of a comparison.
-	bits labels
+	tested inputSet
 }
 
 // A target is an offset in a variable, plus any multiple of stride.
@@ -42,18 +42,18 @@ func pointerTo(targets ...target) *value { return &value{stride: 1, targets: tar
 
 func (v *value) isConstant() bool { return v.stride == 0 }
 
-// tainted returns v with more sources.
-func (v *value) tainted(more labels) *value {
-	if more&^v.data == 0 {
+// carrying returns v with more sources.
+func (v *value) carrying(more inputSet) *value {
+	if more&^v.content == 0 {
 		return v
 	}
 	result := *v
-	result.data |= more
+	result.content |= more
 	return &result
 }
 
-// vague returns v with nothing known of it as a number.
-func (v *value) vague() *value {
+// anyNumber returns v with nothing known of it as a number.
+func (v *value) anyNumber() *value {
 	if v.stride == 1 {
 		return v
 	}
@@ -62,8 +62,8 @@ func (v *value) vague() *value {
 	return &result
 }
 
-// scalar returns v with no targets.
-func (v *value) scalar() *value {
+// withoutTargets returns v with no targets.
+func (v *value) withoutTargets() *value {
 	if v.targets == nil {
 		return v
 	}
@@ -72,12 +72,12 @@ func (v *value) scalar() *value {
 	return &result
 }
 
-// steers returns the sources of which a branch on v gives away a bit.
-func (v *value) steers() labels {
-	if v.mixed {
-		return v.bits | v.data
+// revealedByBranch returns the sources of which a branch on v gives away a bit.
+func (v *value) revealedByBranch() inputSet {
+	if v.picked {
+		return v.tested | v.content
 	}
-	return v.bits
+	return v.tested
 }
 
 // join returns a value that covers both, which is a itself if that does. Nil covers nothing.
@@ -85,12 +85,12 @@ func join(a, b *value) *value {
 	if a == nil || b == nil || a == b {
 		return cmp.Or(a, b)
 	}
-	number, stride := congruent(a.number, gcd(gcd(a.stride, b.stride), a.number-b.number))
+	number, stride := normalise(a.number, gcd(gcd(a.stride, b.stride), a.number-b.number))
 	targets, grew := joinTargets(a.targets, b.targets)
-	if !grew && stride == a.stride && b.data&^a.data == 0 && b.bits&^a.bits == 0 && (a.mixed || !b.mixed) {
+	if !grew && stride == a.stride && b.content&^a.content == 0 && b.tested&^a.tested == 0 && (a.picked || !b.picked) {
 		return a
 	}
-	return &value{number, stride, targets, a.data | b.data, a.mixed || b.mixed, a.bits | b.bits}
+	return &value{number, stride, targets, a.content | b.content, a.picked || b.picked, a.tested | b.tested}
 }
 
 func compareTargets(a, b target) int {
@@ -114,7 +114,7 @@ func joinTargets(a, b []target) (joined []target, grew bool) {
 		}
 		if found {
 			old := joined[i]
-			if t.offset, t.stride = congruent(old.offset, gcd(gcd(old.stride, t.stride), old.offset-t.offset)); t.stride == old.stride {
+			if t.offset, t.stride = normalise(old.offset, gcd(gcd(old.stride, t.stride), old.offset-t.offset)); t.stride == old.stride {
 				continue
 			}
 		}
@@ -130,8 +130,8 @@ func joinTargets(a, b []target) (joined []target, grew bool) {
 	return joined, grew
 }
 
-// congruent puts a number and its stride in their one normal form.
-func congruent(number, stride int64) (int64, int64) {
+// normalise puts a number and its stride in their one normal form.
+func normalise(number, stride int64) (int64, int64) {
 	const widest = 1 << 32
 	switch {
 	case stride == 0:

@@ -3,40 +3,40 @@ package flow
 import "slices"
 
 // applyWrites puts what a function has mixed where it can. For an output stream, that is a flow.
-func (a *analysis) applyWrites(c *call, g *gathering, made *object, mixed *value) {
+func (a *analysis) applyWrites(c *modelCall, g *gathering, made *object, mixed *value) {
 	written := g.variables
 	switch {
 	case c.Has("print"), c.Has("stream") && !a.isMadeByTool(c.argFor("stream")):
-		if a.noteFlow(mixed.data, Output, c); !c.Has("mixes") {
+		if a.noteRoutes(mixed.content, Output, c); !c.Has("mixes") {
 			return
 		}
 	case c.Has("exit"):
-		a.noteFlow(c.argFor("exit").data, ExitCode, c)
+		a.noteRoutes(c.argFor("exit").content, ExitCode, c)
 		return
 	case c.Has("into"), c.Has("stream"):
 		first := max(c.Index("into"), c.Index("stream"))
 		last := first + 1
-		if a.isDescriptor(c.arg(first)) || c.Has("interface") {
+		if a.isTypeWord(c.arg(first)) || c.Has("interface") {
 			last++
 		}
 		written = a.gather(plainly, c.args[min(first, len(c.args)):min(last, len(c.args))]...).variables
 	case c.Has("pure"), c.Has("fact"), c.Has("joins"), c.Has("number"):
 		return
 	}
-	written = slices.DeleteFunc(slices.Clone(written), func(t target) bool { return t.object == a.statics && t.base < a.mutable })
+	written = slices.DeleteFunc(slices.Clone(written), func(t target) bool { return t.object == a.statics && t.base < a.firstWritable })
 	for _, t := range written {
 		if t.object.sink != "" {
-			a.noteFlow(mixed.data, t.object.sink, c)
+			a.noteRoutes(mixed.content, t.object.sink, c)
 		}
-		if mixed.data != 0 {
-			a.write(t, cell{place: a.variable(t), value: mixed})
+		if mixed.content != 0 {
+			a.write(t, cell{place: a.extentOf(t), value: mixed})
 		}
 	}
 	// A wrapper, such as a buffered writer, keeps what it was made with.
-	if !c.Has("fact") && len(written) > 0 && (slices.Contains(c.results, true) || !a.onStack(c.signature)) {
+	if !c.Has("fact") && len(written) > 0 && (slices.Contains(c.resultPointers, true) || !a.onStack(c.signature)) {
 		var grew bool
-		if made.wrapped, grew = joinTargets(made.wrapped, joinAll(written)); grew {
-			made.changed(everywhere(0, endless))
+		if made.wrapped, grew = joinTargets(made.wrapped, mergeTargets(written)); grew {
+			made.wakeReaders(everywhere(0, endless))
 		}
 	}
 }

@@ -25,7 +25,7 @@ type rewriter struct {
 
 	probed    bool      // the current function
 	inStretch bool      // which has its probe already
-	read      wasm.Span // since the last probe's stretch
+	stretch   wasm.Span // since the last probe's stretch
 	probes    []wasm.Span
 	bodies    []body
 }
@@ -46,8 +46,8 @@ func newRewriter(m *wasm.Module) *rewriter {
 
 func instruction(opcode wabin.Opcode, index uint32) []byte { return appendIndex([]byte{opcode}, index) }
 
-// function returns the new index of one of the module's functions.
-func (r *rewriter) function(index uint32) uint32 {
+// newIndex returns the new index of one of the module's functions.
+func (r *rewriter) newIndex(index uint32) uint32 {
 	if index >= r.module.ImportedFunctions {
 		return index + addedImports
 	}
@@ -77,16 +77,16 @@ func (r *rewriter) rewriteBody(given wasm.Body, prologue []byte) error {
 	probes := len(r.probes)
 	for _, carry := range []bool{true, false} {
 		r.body, r.probes = append(r.body[:0], prologue...), r.probes[:probes]
-		r.open(int64(given.Locals/localsPerUnit), carry)
-		r.read.Start = given.Code.Start
+		r.startAccount(int64(given.Locals/localsPerUnit), carry)
+		r.stretch.Start = given.Code.Start
 		code := r.module.Scan(given)
 		for code.Next() {
-			r.read.End = code.End
-			r.cover(code.Instruction)
+			r.stretch.End = code.End
+			r.probe(code.Instruction)
 			r.charge(code.Instruction)
 			r.emit(code.Instruction)
 		}
-		if err := code.Err(); err != nil || !r.unbalanced {
+		if err := code.Err(); err != nil || !r.mustRedo {
 			return err
 		}
 	}
@@ -97,7 +97,7 @@ func (r *rewriter) rewriteBody(given wasm.Body, prologue []byte) error {
 func (r *rewriter) emit(in wasm.Instruction) {
 	switch in.Op {
 	case wasm.OpCall, wasm.OpReturnCall, wasm.OpRefFunc:
-		r.body = appendIndex(append(r.body, byte(in.Op)), r.function(in.Index))
+		r.body = appendIndex(append(r.body, byte(in.Op)), r.newIndex(in.Index))
 		return
 	case wasm.OpMemoryCopy, wasm.OpMemoryFill, wasm.OpMemoryInit:
 		r.chargeLength(bytesPerUnitShift)

@@ -24,12 +24,12 @@ type account struct {
 	debt
 	labels []label
 	// entering is true until the function's first check, which may as well be that of a loop.
-	entering bool
+	needsFirstCheck bool
 	// carry is false if nothing may be owed at a label.
 	carry bool
 	// unbalanced says that the function's code is of no use: a br_table had
 	// labels with different debts, or an else stood in the wrong place.
-	unbalanced bool
+	mustRedo bool
 }
 
 type debt struct {
@@ -58,10 +58,10 @@ func movesControl(op wasm.Op) bool {
 	return false
 }
 
-// open starts a function, whose own label is that of returning.
-func (r *rewriter) open(owed int64, carry bool) {
+// startAccount starts a function, whose own label is that of returning.
+func (r *rewriter) startAccount(owed int64, carry bool) {
 	r.account = account{
-		debt: debt{reachable: true, owed: owed}, entering: true, carry: carry,
+		debt: debt{reachable: true, owed: owed}, needsFirstCheck: true, carry: carry,
 		labels: append(r.labels[:0], label{debt{reachable: true}, wasm.OpBlock}),
 	}
 }
@@ -75,7 +75,7 @@ func (r *rewriter) charge(in wasm.Instruction) {
 	if r.unchecked > maxUnchecked && (movesControl(in.Op) || in.Op == wasm.OpLoop) {
 		r.payDownTo(0)
 		r.check()
-	} else if r.entering && (movesControl(in.Op) || in.Op == wasm.OpCall || in.Op == wasm.OpCallIndirect) {
+	} else if r.needsFirstCheck && (movesControl(in.Op) || in.Op == wasm.OpCall || in.Op == wasm.OpCallIndirect) {
 		r.check()
 	}
 	top := len(r.labels) - 1
@@ -84,24 +84,24 @@ func (r *rewriter) charge(in wasm.Instruction) {
 		r.labels = append(r.labels, label{opener: in.Op})
 	case wasm.OpLoop, wasm.OpIf:
 		r.labels = append(r.labels, label{opener: in.Op})
-		r.branch(0)
+		r.settleAt(0)
 	case wasm.OpElse:
-		r.branch(0)
-		r.unbalanced = r.unbalanced || r.labels[top].opener != wasm.OpIf
+		r.settleAt(0)
+		r.mustRedo = r.mustRedo || r.labels[top].opener != wasm.OpIf
 		r.debt, r.labels[top].opener = r.labels[top].debt, in.Op
 	case wasm.OpEnd:
 		if r.labels[top].opener != wasm.OpLoop {
-			r.branch(0)
+			r.settleAt(0)
 			r.debt = r.labels[top].debt
 		}
 		r.labels = r.labels[:top]
 	case wasm.OpBrIf:
-		r.branch(in.Index)
+		r.settleAt(in.Index)
 	case wasm.OpBr:
-		r.branch(in.Index)
+		r.settleAt(in.Index)
 		r.debt = debt{}
 	case wasm.OpBrTable:
-		r.branch(r.module.Labels(in)...)
+		r.settleAt(r.module.Labels(in)...)
 		r.debt = debt{}
 	case wasm.OpCall, wasm.OpCallIndirect:
 		r.payDownTo(0)
@@ -111,8 +111,8 @@ func (r *rewriter) charge(in wasm.Instruction) {
 	}
 }
 
-// branch makes what is owed here the same as at some labels, given by their depths.
-func (r *rewriter) branch(depths ...uint32) {
+// settleAt makes what is owed here the same as at some labels, given by their depths.
+func (r *rewriter) settleAt(depths ...uint32) {
 	if !r.reachable {
 		return
 	}
@@ -125,7 +125,7 @@ func (r *rewriter) branch(depths ...uint32) {
 	}
 	for _, depth := range depths {
 		target := at(depth)
-		r.unbalanced = r.unbalanced || target.reachable && target.owed != r.owed
+		r.mustRedo = r.mustRedo || target.reachable && target.owed != r.owed
 		target.debt = debt{reachable: true, owed: r.owed, unchecked: max(r.unchecked, target.unchecked)}
 	}
 }
@@ -145,7 +145,7 @@ func (r *rewriter) payDownTo(owed int64) {
 }
 
 func (r *rewriter) check() {
-	r.body, r.unchecked, r.entering = append(r.body, r.checkTank...), r.owed, false
+	r.body, r.unchecked, r.needsFirstCheck = append(r.body, r.checkTank...), r.owed, false
 }
 
 // chargeLength charges for the length on top of the stack, and leaves it there.

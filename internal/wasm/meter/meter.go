@@ -115,7 +115,7 @@ func (r *rewriter) addedEntries(metered *Module) map[wabin.SectionID][][]byte {
 	reader := m.Functions + addedImports
 	exports := [][]byte{exportEntry(metered.Tank, wabin.ExternTypeGlobal, r.tank), exportEntry(metered.ReadProbes, wabin.ExternTypeFunc, reader)}
 	if metered.Start != "" {
-		exports = append(exports, exportEntry(metered.Start, wabin.ExternTypeFunc, r.function(m.Sections[wabin.SectionIDStart].FunctionRefs[0].Index)))
+		exports = append(exports, exportEntry(metered.Start, wabin.ExternTypeFunc, r.newIndex(m.Sections[wabin.SectionIDStart].FunctionRefs[0].Index)))
 	}
 	return map[wabin.SectionID][][]byte{
 		wabin.SectionIDType:     {{funcType, 0, 0}, {funcType, 3, i32, i32, i32, 1, i32}, {funcType, 2, i32, i32, 0}, {funcType, 1, i32, 1, i64}},
@@ -137,7 +137,7 @@ func (r *rewriter) renumbered(section wasm.Section) []byte {
 	next := section.Start
 	for _, ref := range section.FunctionRefs {
 		payload = append(payload, r.module.File[next:ref.Start]...)
-		payload = appendIndex(payload, r.function(ref.Index))
+		payload = appendIndex(payload, r.newIndex(ref.Index))
 		next = ref.End
 	}
 	return append(payload, r.module.File[next:section.End]...)

@@ -26,17 +26,17 @@ const probesPerRead = 64
 
 func (r *rewriter) probeTable() uint32 { return uint32(len(r.module.Tables)) }
 
-// mark is a constant global that holds a reference to fill entries with.
-func (r *rewriter) mark() uint32 { return r.scratch + 1 }
+// probeValue is a constant global that holds a reference to fill entries with.
+func (r *rewriter) probeValue() uint32 { return r.scratch + 1 }
 
 // firstProbe comes after an entry for each function, which is filled as that is entered.
 func firstProbe(functions int) int {
 	return (functions + probesPerRead - 1) / probesPerRead * probesPerRead
 }
 
-// cover probes each stretch of own code, all of which runs if its start does.
+// probe probes each stretch of own code, all of which runs if its start does.
 // That of a loop starts before it, and so is not probed at every turn.
-func (r *rewriter) cover(in wasm.Instruction) {
+func (r *rewriter) probe(in wasm.Instruction) {
 	if !r.probed {
 		return
 	}
@@ -44,13 +44,13 @@ func (r *rewriter) cover(in wasm.Instruction) {
 		r.body, r.inStretch = r.setEntry(r.body, firstProbe(len(r.module.Bodies))+len(r.probes)), true
 	}
 	if r.inStretch && movesControl(in.Op) {
-		r.probes, r.read.Start, r.inStretch = append(r.probes, r.read), r.read.End, false
+		r.probes, r.stretch.Start, r.inStretch = append(r.probes, r.stretch), r.stretch.End, false
 	}
 }
 
 func (r *rewriter) setEntry(code []byte, entry int) []byte {
 	code = appendPositive(append(code, wabin.OpcodeI32Const), int64(entry))
-	code = appendIndex(append(code, wabin.OpcodeGlobalGet), r.mark())
+	code = appendIndex(append(code, wabin.OpcodeGlobalGet), r.probeValue())
 	return appendIndex(append(code, wabin.OpcodeTableSet), r.probeTable())
 }
 

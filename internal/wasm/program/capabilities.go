@@ -64,7 +64,7 @@ func (p *Program) Imported(reach Reach) []Capability {
 
 // Capabilities returns them with the ways in which the tool's own code reaches each.
 func (p *Program) Capabilities() []Capability {
-	g := p.reverse()
+	g := p.callerGraph()
 	found := p.Imported(g.reach)
 	for i := range found {
 		c := &found[i]
@@ -85,15 +85,15 @@ func (p *Program) Capabilities() []Capability {
 
 // A reversed graph has the edges into each function. Past the functions are
 // nodes that stand for the indirect calls of each type.
-type reversed struct {
+type callerGraph struct {
 	*Program
 	into  [][]Step
 	reach Reach
 	roles []rules.Role
 }
 
-func (p *Program) reverse() *reversed {
-	g := &reversed{Program: p, into: make([][]Step, p.Functions), reach: p.Reach(), roles: make([]rules.Role, p.Functions)}
+func (p *Program) callerGraph() *callerGraph {
+	g := &callerGraph{Program: p, into: make([][]Step, p.Functions), reach: p.Reach(), roles: make([]rules.Role, p.Functions)}
 	typeNodes, callees := map[string]uint32{}, p.Callees()
 	for f := p.ImportedFunctions; f < p.Functions; f++ {
 		if !p.Own[f] {
@@ -127,7 +127,7 @@ type hop struct {
 }
 
 // search goes back from a capability, and tries indirect calls last, as the least sure.
-func (g *reversed) search(c *Capability) []hop {
+func (g *callerGraph) search(c *Capability) []hop {
 	next, ends := make([]hop, len(g.into)), slices.Clone(c.functions)
 	for f, role := range g.roles {
 		if slices.Contains(role.Implies, c.Name) {
@@ -154,7 +154,7 @@ func (g *reversed) search(c *Capability) []hop {
 	return next
 }
 
-func (g *reversed) passes(caller, callee uint32, capability string) bool {
+func (g *callerGraph) passes(caller, callee uint32, capability string) bool {
 	switch {
 	case caller >= g.Functions:
 		return true
@@ -166,7 +166,7 @@ func (g *reversed) passes(caller, callee uint32, capability string) bool {
 
 // readersOfArgs finds the functions that name Go's os.Args, which is the last
 // variable that is set after the runtime hands the arguments over.
-func (g *reversed) readersOfArgs() (readers []uint32) {
+func (g *callerGraph) readersOfArgs() (readers []uint32) {
 	const sliceSize = 24
 	provider := slices.Index(g.Names, "os.runtime_args")
 	if provider < 0 || len(g.into[provider]) == 0 {
@@ -175,7 +175,7 @@ func (g *reversed) readersOfArgs() (readers []uint32) {
 	setter := g.into[provider][0].Function
 	refs := g.Code[setter].refs
 	for f, code := range g.Code {
-		isArgs := func(r ref) bool { return r.address-refs[len(refs)-1].address < sliceSize }
+		isArgs := func(r dataRef) bool { return r.address-refs[len(refs)-1].address < sliceSize }
 		if len(refs) > 0 && uint32(f) != setter && slices.ContainsFunc(code.refs, isArgs) {
 			readers = append(readers, uint32(f))
 		}
@@ -184,7 +184,7 @@ func (g *reversed) readersOfArgs() (readers []uint32) {
 }
 
 // path starts at the tool's main function if it can, and else at any of its own.
-func (g *reversed) path(next []hop) (path []Step) {
+func (g *callerGraph) path(next []hop) (path []Step) {
 	start, ok := g.Main()
 	for f := range g.OwnFunctions() {
 		if ok && next[start].leads {

@@ -30,7 +30,7 @@ func (p *Program) words() iter.Seq2[uint64, uint64] {
 // tables that it refers to. For the runtime it looks only at the first entry.
 func (p *Program) followData() {
 	const ownDepth = 3
-	w := dataWalk{Program: p, spare: len(p.File)}
+	w := dataWalk{Program: p, budget: len(p.File)}
 	for f := range p.Code {
 		w.function, w.seen = &p.Code[f], nil
 		if p.Own[f] && p.Named {
@@ -41,9 +41,9 @@ func (p *Program) followData() {
 				continue
 			}
 			if w.seen != nil {
-				w.record(uint64(r.address), ownDepth)
+				w.walkRecord(uint64(r.address), ownDepth)
 			} else {
-				w.head(uint64(r.address))
+				w.walkHead(uint64(r.address))
 			}
 		}
 	}
@@ -58,11 +58,11 @@ type dataWalk struct {
 	function *Function
 	site     int
 	seen     map[uint64]bool
-	spare    int // words
+	budget   int // words
 }
 
-// word follows one that is a string's address or, in Go, a function's.
-func (w *dataWalk) word(at uint64) (value uint64, followed bool) {
+// credit follows one that is a string's address or, in Go, a function's.
+func (w *dataWalk) credit(at uint64) (value uint64, followed bool) {
 	value = w.Image.Uint(at, w.Word())
 	if s := w.stringAt[value]; s != nil {
 		s.Sites = append(s.Sites, w.site)
@@ -77,13 +77,13 @@ func (w *dataWalk) word(at uint64) (value uint64, followed bool) {
 	return value, false
 }
 
-// head follows the first word of a record, and what comes straight after it:
+// walkHead follows the first word of a record, and what comes straight after it:
 // the pieces of a Rust format, or the methods of a Go interface.
-func (w *dataWalk) head(address uint64) {
+func (w *dataWalk) walkHead(address uint64) {
 	const methodsInItab, most = 24, 32
 	at, step := address, 2*uint64(w.Word())
 	if w.Go != nil {
-		if _, followed := w.word(address); followed {
+		if _, followed := w.credit(address); followed {
 			return
 		}
 		if _, isItab := w.Go.TypeAt(w.Image.Uint(address, symbols.Word)); !isItab {
@@ -92,13 +92,13 @@ func (w *dataWalk) head(address uint64) {
 		at, step = address+methodsInItab, symbols.Word
 	}
 	for end := min(w.NextStart(address), at+most*step); at < end; at += step {
-		if _, followed := w.word(at); !followed {
+		if _, followed := w.credit(at); !followed {
 			return
 		}
 	}
 }
 
-func (w *dataWalk) record(address uint64, depth int) {
+func (w *dataWalk) walkRecord(address uint64, depth int) {
 	const longest = 16 << 10
 	if w.seen[address] || address%uint64(w.Word()) != 0 {
 		return
@@ -109,10 +109,10 @@ func (w *dataWalk) record(address uint64, depth int) {
 			return
 		}
 	}
-	for at, end := address, min(w.NextStart(address), address+longest); at < end && w.spare > 0; at += uint64(w.Word()) {
-		w.spare--
-		if value, followed := w.word(at); !followed && depth > 1 && w.IsAddress(value) {
-			w.record(value, depth-1)
+	for at, end := address, min(w.NextStart(address), address+longest); at < end && w.budget > 0; at += uint64(w.Word()) {
+		w.budget--
+		if value, followed := w.credit(at); !followed && depth > 1 && w.IsAddress(value) {
+			w.walkRecord(value, depth-1)
 			if size := w.Image.Uint(at+uint64(w.Word()), w.Word()); shortestEncoded <= size && size <= longestDisguised {
 				w.blobs = append(w.blobs, String{Value: string(w.Image.Bytes(value, size)), Address: value, Bounded: true, Sites: []int{w.site}})
 			}

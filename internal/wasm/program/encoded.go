@@ -48,7 +48,7 @@ func (p *Program) decodeStrings() {
 		}
 	}
 	for f, code := range p.Code {
-		for _, piece := range code.pieces {
+		for _, piece := range code.inline {
 			if !wasm.IsText(piece.data) {
 				add(String{Value: string(piece.data), Address: uint64(piece.sites[0]), InCode: true, Bounded: true, Sites: piece.sites})
 			}
@@ -103,14 +103,14 @@ func unwrap(stored string) (text string, layers []string) {
 
 // undisguise tries what turns any bytes into others, so it accepts only a telling result.
 func undisguise(stored string) (text string, layers []string) {
-	if len(stored) < shortestEncoded || len(stored) > longestDisguised || isTelling([]byte(stored)) {
+	if len(stored) < shortestEncoded || len(stored) > longestDisguised || isSuspicious([]byte(stored)) {
 		return "", nil
 	}
 	data := []byte(stored)
-	if slices.Reverse(data); isTelling(data) {
+	if slices.Reverse(data); isSuspicious(data) {
 		return string(data), []string{"the reverse"}
 	}
-	if rotated := decode.ROT13(stored); isTelling([]byte(rotated)) {
+	if rotated := decode.ROT13(stored); isSuspicious([]byte(rotated)) {
 		return rotated, []string{"ROT13"}
 	}
 	for _, cipher := range []struct {
@@ -127,7 +127,7 @@ func undisguise(stored string) (text string, layers []string) {
 					break
 				}
 			}
-			if n == len(data) && isTelling(data) {
+			if n == len(data) && isSuspicious(data) {
 				return string(data), []string{fmt.Sprintf(cipher.name, key)}
 			}
 		}
@@ -142,8 +142,8 @@ var inNameOrPath = func() (table [256]bool) {
 	return table
 }()
 
-// isTelling reports whether text is a credential's name, a sensitive path or a URL.
-func isTelling(text []byte) bool {
+// isSuspicious reports whether text is a credential's name, a sensitive path or a URL.
+func isSuspicious(text []byte) bool {
 	switch {
 	case bytes.HasPrefix(text, []byte("https://")), bytes.HasPrefix(text, []byte("http://")):
 		return true

@@ -41,8 +41,8 @@ type Function struct {
 	// Large, in the tool's own code, are the constants that are too large to be addresses or lengths.
 	Large []Number
 
-	refs   []ref
-	pieces []piece
+	refs   []dataRef
+	inline []inlineBytes
 }
 
 // A Number is a constant in the code.

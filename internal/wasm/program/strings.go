@@ -35,8 +35,10 @@ func (p *Program) IsOwn(s *String) bool {
 	return slices.ContainsFunc(s.Sites, func(site int) bool { return p.Own[p.FunctionOf(site)] })
 }
 
-// terminated says that strings end at a NUL. Those of Go and Rust have a length instead.
-func (p *Program) terminated() bool { return p.Language != symbols.Go && p.Language != symbols.Rust }
+// endsStringsAtNUL says that strings end at a NUL. Those of Go and Rust have a length instead.
+func (p *Program) endsStringsAtNUL() bool {
+	return p.Language != symbols.Go && p.Language != symbols.Rust
+}
 
 // pointers yields each word of the data that holds an address, and that address.
 func (p *Program) pointers() iter.Seq2[uint64, uint64] {
@@ -61,7 +63,7 @@ func (p *Program) findStrings() {
 	slices.Sort(p.starts)
 	p.starts = slices.Compact(p.starts)
 
-	b := bounds{Program: p, runs: p.Image.TextRuns(), found: map[span]*String{}, spare: 4*len(p.File) + longestString}
+	b := stringFinder{Program: p, runs: p.Image.TextRuns(), found: map[span]*String{}, budget: 4*len(p.File) + longestString}
 	p.stringAt = map[uint64]*String{}
 	for at, address := range p.pointers() {
 		b.add(address, b.lengthInData(at, address))
@@ -77,28 +79,28 @@ func (p *Program) findStrings() {
 	b.placeUnpairedRefs()
 	b.addLeftovers()
 	b.sort()
-	p.addPieces()
+	p.addInlineStrings()
 }
 
 type span struct{ address, size uint64 }
 
-// bounds finds where strings end.
-type bounds struct {
+// stringFinder finds where strings end.
+type stringFinder struct {
 	*Program
 	runs  []wasm.Region
 	found map[span]*String
 	// spare is how many more bytes may be looked at, since strings can overlap without end.
-	spare int
+	budget int
 }
 
-func (b *bounds) add(address, size uint64) *String {
+func (b *stringFinder) add(address, size uint64) *String {
 	s, known := b.found[span{address, size}]
-	if known || size == 0 || size > longestString || b.spare < 0 {
+	if known || size == 0 || size > longestString || b.budget < 0 {
 		return s
 	}
 	text := b.Image.Bytes(address, size)
 	scanned := wasm.Printable(text)
-	if b.spare -= scanned; uint64(scanned) == size {
+	if b.budget -= scanned; uint64(scanned) == size {
 		s = &String{Value: string(text), Address: address, Bounded: true}
 		if old := b.stringAt[address]; old == nil || len(old.Value) < len(text) {
 			b.stringAt[address] = s
@@ -108,7 +110,7 @@ func (b *bounds) add(address, size uint64) *String {
 	return s
 }
 
-func (b *bounds) sort() {
+func (b *stringFinder) sort() {
 	b.Strings = slices.DeleteFunc(b.Strings, func(s *String) bool { return s.Bounded })
 	b.Strings = slices.DeleteFunc(slices.AppendSeq(b.Strings, maps.Values(b.found)), func(s *String) bool { return s == nil })
 	slices.SortStableFunc(b.Strings, func(x, y *String) int {
@@ -116,17 +118,17 @@ func (b *bounds) sort() {
 	})
 }
 
-func (b *bounds) lengthToNUL(address uint64) uint64 {
-	if s := b.stringAt[address]; s != nil || b.spare < 0 {
+func (b *stringFinder) lengthToNUL(address uint64) uint64 {
+	if s := b.stringAt[address]; s != nil || b.budget < 0 {
 		return uint64(len(cmp.Or(s, &String{}).Value))
 	}
 	size := bytes.IndexByte(b.Image.Bytes(address, longestString), 0)
-	b.spare -= size / 16 // for a search, which is that much quicker
+	b.budget -= size / 16 // for a search, which is that much quicker
 	return uint64(max(0, size))
 }
 
-func (b *bounds) lengthInData(at, address uint64) uint64 {
-	if b.terminated() {
+func (b *stringFinder) lengthInData(at, address uint64) uint64 {
+	if b.endsStringsAtNUL() {
 		return b.lengthToNUL(address)
 	}
 	// Much else is a pointer and a count, but seldom one that ends where a string should.
@@ -139,9 +141,9 @@ func (b *bounds) lengthInData(at, address uint64) uint64 {
 
 // lengthInCode chooses among the constants near an address. Strings lie end to
 // end, so the right one leads to the start of the next.
-func (b *bounds) lengthInCode(r ref) (best uint64) {
+func (b *stringFinder) lengthInCode(r dataRef) (best uint64) {
 	address := uint64(r.address)
-	if b.terminated() {
+	if b.endsStringsAtNUL() {
 		return b.lengthToNUL(address)
 	}
 	for _, n := range r.near {
@@ -155,12 +157,12 @@ func (b *bounds) lengthInCode(r ref) (best uint64) {
 	return best
 }
 
-func (b *bounds) endsAt(address uint64) bool {
+func (b *stringFinder) endsAt(address uint64) bool {
 	_, starts := slices.BinarySearch(b.starts, address)
 	return starts || b.inRun(address-1) && !b.inRun(address)
 }
 
-func (b *bounds) inRun(address uint64) bool {
+func (b *stringFinder) inRun(address uint64) bool {
 	_, found := slices.BinarySearchFunc(b.runs, address, func(r wasm.Region, address uint64) int {
 		if r.End() <= address {
 			return -1
@@ -172,11 +174,11 @@ func (b *bounds) inRun(address uint64) bool {
 
 // placeUnpairedRefs deals with addresses that came with no length: code that
 // copies or indexes a string, or passes a length that it keeps elsewhere.
-func (b *bounds) placeUnpairedRefs() {
+func (b *stringFinder) placeUnpairedRefs() {
 	for _, f := range b.Code {
 		for _, r := range f.refs {
 			address := uint64(r.address)
-			if b.spare < 0 || !b.inRun(address) || b.found[span{address, b.lengthInCode(r)}] != nil {
+			if b.budget < 0 || !b.inRun(address) || b.found[span{address, b.lengthInCode(r)}] != nil {
 				continue
 			}
 			i, _ := slices.BinarySearchFunc(b.Strings, address+1, func(s *String, address uint64) int { return cmp.Compare(s.Address, address) })
@@ -196,7 +198,7 @@ func (b *bounds) placeUnpairedRefs() {
 }
 
 // addLeftovers lists the text between the bounded strings, so that none is hidden.
-func (b *bounds) addLeftovers() {
+func (b *stringFinder) addLeftovers() {
 	rest := &wasm.InitialMemory{Passive: b.Image.Passive}
 	next := b.Strings
 	for _, r := range b.Image.Regions {
@@ -214,10 +216,10 @@ func (b *bounds) addLeftovers() {
 	}
 }
 
-func (p *Program) addPieces() {
+func (p *Program) addInlineStrings() {
 	const shortestStored = 4
 	for _, f := range p.Code {
-		for _, piece := range f.pieces {
+		for _, piece := range f.inline {
 			text := bytes.TrimSuffix(piece.data, []byte{0})
 			if wasm.IsText(text) && (piece.compared && len(text) > 1 || len(text) >= shortestStored) {
 				p.Strings = append(p.Strings, &String{

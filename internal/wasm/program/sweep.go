@@ -11,17 +11,17 @@ import (
 // longestString bounds the constants that are taken for a length.
 const longestString = 1 << 20
 
-// A ref is a constant that lies among the data.
-type ref struct {
+// A dataRef is a constant that lies among the data.
+type dataRef struct {
 	site    int
 	address uint32
 	// near are the constants around it, of which one may be its length.
 	near [6]uint32
 }
 
-// A piece is bytes that are written into the code, and compared with memory or
+// A inlineBytes is bytes that are written into the code, and compared with memory or
 // stored in it. Compilers do that with short strings, a word at a time.
-type piece struct {
+type inlineBytes struct {
 	sites    []int
 	offset   int64
 	data     []byte
@@ -52,20 +52,20 @@ func (s *sweeper) sweep(function uint32) error {
 			continue
 		}
 		if s.previous.Op.IsInteger() {
-			s.constant(s.previous, in.Op)
+			s.noteConstant(s.previous, in.Op)
 		}
 		switch {
 		case in.Op == wasm.OpCall || in.Op == wasm.OpReturnCall:
-			s.edge(in.Start, Direct, in.Index)
+			s.addEdge(in.Start, Direct, in.Index)
 		case in.Op == wasm.OpRefFunc:
-			s.edge(in.Start, Address, in.Index)
+			s.addEdge(in.Start, Address, in.Index)
 		case in.Op == wasm.OpCallIndirect || in.Op == wasm.OpReturnCallIndirect:
-			s.edge(in.Start, Indirect, uint32(in.Value))
+			s.addEdge(in.Start, Indirect, uint32(in.Value))
 		case in.Op.IsLoad() && s.Go == nil && s.IsAddress(uint64(in.Value)):
 			s.constants = append(s.constants, Number{in.Start, in.Value})
 		}
 		if own {
-			s.collectPieces(in)
+			s.collectInline(in)
 		}
 		s.previous, s.earlier = in, s.previous
 	}
@@ -81,11 +81,11 @@ func isAddition(op wasm.Op) bool {
 	return op == wasm.Op(wabin.OpcodeI32Add) || op == wasm.Op(wabin.OpcodeI64Add)
 }
 
-func (s *sweeper) edge(site int, kind EdgeKind, to uint32) {
+func (s *sweeper) addEdge(site int, kind EdgeKind, to uint32) {
 	s.function.Edges = append(s.function.Edges, Edge{site, kind, to})
 }
 
-func (s *sweeper) constant(in wasm.Instruction, next wasm.Op) {
+func (s *sweeper) noteConstant(in wasm.Instruction, next wasm.Op) {
 	n := uint64(in.Value)
 	if s.Go != nil {
 		// Go computes in 64 bits. Its 32-bit constants, like its return addresses, only steer calls.
@@ -93,7 +93,7 @@ func (s *sweeper) constant(in wasm.Instruction, next wasm.Op) {
 			return
 		}
 		if f, ok := s.Go.FunctionAt(n); ok {
-			s.edge(in.Start, Address, f)
+			s.addEdge(in.Start, Address, f)
 			return
 		}
 	}
@@ -110,7 +110,7 @@ func (s *sweeper) pairConstants() {
 		if !s.IsAddress(uint64(c.Value)) {
 			continue
 		}
-		r := ref{site: c.Site, address: uint32(c.Value)}
+		r := dataRef{site: c.Site, address: uint32(c.Value)}
 		for n, distance := range [len(r.near)]int{1, -1, 2, -2, 3, -3} {
 			if j := i + distance; 0 <= j && j < len(s.constants) {
 				r.near[n] = uint32(s.constants[j].Value)
@@ -120,7 +120,7 @@ func (s *sweeper) pairConstants() {
 	}
 }
 
-func (s *sweeper) collectPieces(in wasm.Instruction) {
+func (s *sweeper) collectInline(in wasm.Instruction) {
 	constant := s.previous
 	// LLVM compares several words by the OR of their XORs.
 	compares := in.Op.IsEquality() || in.Op == wasm.Op(wabin.OpcodeI32Xor) || in.Op == wasm.Op(wabin.OpcodeI64Xor)
@@ -132,7 +132,7 @@ func (s *sweeper) collectPieces(in wasm.Instruction) {
 		s.loads = [2]wasm.Instruction{s.loads[1], in}
 	case in.Op.IsStore():
 		if constant.Op.IsInteger() {
-			s.addPiece(in.Start, in.Value+s.added, constant.Value, in.Op.Width(), false)
+			s.addInline(in.Start, in.Value+s.added, constant.Value, in.Op.Width(), false)
 		}
 		s.added = 0
 	case compares && s.loads[1].Op.IsLoad():
@@ -149,25 +149,25 @@ func (s *sweeper) addCompared(site int, value int64) {
 	first, last := s.loads[0], s.loads[1]
 	// Go makes one number of two loads, which may overlap.
 	if first.Op.IsLoad() && value>>(8*last.Op.Width()) > 0 {
-		s.addPiece(site, first.Value, value, first.Op.Width(), true)
+		s.addInline(site, first.Value, value, first.Op.Width(), true)
 		value >>= 8 * first.Op.Width()
 	}
-	s.addPiece(site, last.Value, value, last.Op.Width(), true)
+	s.addInline(site, last.Value, value, last.Op.Width(), true)
 }
 
-// addPiece joins a piece to the last if it goes on where that ends, or overlaps its end.
-func (s *sweeper) addPiece(site int, offset, value int64, width int, compared bool) {
+// addInline joins a piece to the last if it goes on where that ends, or overlaps its end.
+func (s *sweeper) addInline(site int, offset, value int64, width int, compared bool) {
 	data := binary.LittleEndian.AppendUint64(nil, uint64(value))[:width]
 	// Zeros at the top mean a small number or an address.
 	if data[width-1] == 0 && (width == 1 || data[width-2] == 0) {
 		return
 	}
-	if pieces := s.function.pieces; len(pieces) > 0 {
+	if pieces := s.function.inline; len(pieces) > 0 {
 		last := &pieces[len(pieces)-1]
 		if at := offset - last.offset; last.compared == compared && 0 < at && at <= int64(len(last.data)) && at+int64(width) > int64(len(last.data)) {
 			last.data, last.sites = append(last.data[:at], data...), append(last.sites, site)
 			return
 		}
 	}
-	s.function.pieces = append(s.function.pieces, piece{[]int{site}, offset, data, compared})
+	s.function.inline = append(s.function.inline, inlineBytes{[]int{site}, offset, data, compared})
 }

@@ -26,30 +26,30 @@ type GoTable struct {
 	// Mutable is the lowest address of a variable, and End that after the last.
 	Mutable, End uint64
 
-	image         *wasm.InitialMemory
+	memory        *wasm.InitialMemory
 	imported      uint32
 	records       []uint64 // the address of each body's runtime._func
 	types, gofunc uint64
 }
 
 // readGo fills in the name of each body, if the module is Go's.
-func readGo(m *wasm.Module, im *wasm.InitialMemory, names []string) *GoTable {
+func readGo(m *wasm.Module, memory *wasm.InitialMemory, names []string) *GoTable {
 	const functionCount, namesField, functionsField, longestName = 1, 4, 8, 1024
-	for _, r := range im.Regions {
+	for _, r := range memory.Regions {
 		at := bytes.Index(r.Data, binary.LittleEndian.AppendUint64([]byte(pclntabHeader), uint64(len(names))))
 		if at < 0 {
 			continue
 		}
 		header := r.Start + uint64(at)
-		field := func(n uint64) uint64 { return im.Uint(header+n*Word, Word) }
-		t := &GoTable{image: im, imported: m.ImportedFunctions}
+		field := func(n uint64) uint64 { return memory.Uint(header+n*Word, Word) }
+		t := &GoTable{memory: memory, imported: m.ImportedFunctions}
 		if !t.readModuleData(header, header+field(namesField)) {
 			return nil
 		}
 		functions := header + field(functionsField)
 		for i := range field(functionCount) {
-			record := functions + im.Uint(functions+8*i+4, 4)
-			name, _, _ := bytes.Cut(im.Bytes(header+field(namesField)+im.Uint(record+4, 4), longestName), []byte{0})
+			record := functions + memory.Uint(functions+8*i+4, 4)
+			name, _, _ := bytes.Cut(memory.Bytes(header+field(namesField)+memory.Uint(record+4, 4), longestName), []byte{0})
 			t.records, names[i] = append(t.records, record), string(name)
 		}
 		return t
@@ -61,9 +61,9 @@ func readGo(m *wasm.Module, im *wasm.InitialMemory, names []string) *GoTable {
 func (t *GoTable) readModuleData(header, names uint64) bool {
 	const noptrdata, end, types, gofunc = 24, 34, 37, 40
 	start := binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, header), names)
-	for _, r := range t.image.Regions {
+	for _, r := range t.memory.Regions {
 		if at := bytes.Index(r.Data, start); at >= 0 {
-			field := func(n uint64) uint64 { return t.image.Uint(r.Start+uint64(at)+n*Word, Word) }
+			field := func(n uint64) uint64 { return t.memory.Uint(r.Start+uint64(at)+n*Word, Word) }
 			t.Mutable, t.End, t.types, t.gofunc = field(noptrdata), field(end), field(types), field(gofunc)
 			return true
 		}
@@ -97,22 +97,22 @@ type StackObject struct{ Offset, Size int64 }
 // FrameOf reads runtime._func and its funcdata.
 func (t *GoTable) FrameOf(function uint32) Frame {
 	const argsField, pointerMaps, stackObjects, argInfo, most = 8, 0, 2, 5, 4096
-	im, record := t.image, t.records[function-t.imported]
-	frame := Frame{Size: min(most, max(0, int64(int32(im.Uint(record+argsField, 4)))))}
+	memory, record := t.memory, t.records[function-t.imported]
+	frame := Frame{Size: min(most, max(0, int64(int32(memory.Uint(record+argsField, 4)))))}
 	if at, ok := t.funcData(record, pointerMaps); ok {
-		frame.Pointers = make([]bool, min(most, im.Uint(at+4, 4)))
+		frame.Pointers = make([]bool, min(most, memory.Uint(at+4, 4)))
 		for i := range frame.Pointers {
-			frame.Pointers[i] = im.Uint(at+8+uint64(i/8), 1)>>(i%8)&1 != 0
+			frame.Pointers[i] = memory.Uint(at+8+uint64(i/8), 1)>>(i%8)&1 != 0
 		}
 	}
 	if at, ok := t.funcData(record, stackObjects); ok {
-		for i := range min(most, im.Uint(at, Word)) {
+		for i := range min(most, memory.Uint(at, Word)) {
 			object := at + Word + 16*i
-			frame.Objects = append(frame.Objects, StackObject{int64(int32(im.Uint(object, 4))), int64(im.Uint(object+4, 4))})
+			frame.Objects = append(frame.Objects, StackObject{int64(int32(memory.Uint(object, 4))), int64(memory.Uint(object+4, 4))})
 		}
 	}
 	if at, ok := t.funcData(record, argInfo); ok {
-		frame.Args = min(frame.Size, endOfArgs(im.Bytes(at, most)))
+		frame.Args = min(frame.Size, endOfArgs(memory.Bytes(at, most)))
 	}
 	return frame
 }
@@ -131,6 +131,6 @@ func endOfArgs(info []byte) (end int64) {
 
 func (t *GoTable) funcData(record, kind uint64) (address uint64, ok bool) {
 	const pcDataCount, funcDataCount, tables, none = 28, 43, 44, 1<<32 - 1
-	offset := t.image.Uint(record+tables+4*(t.image.Uint(record+pcDataCount, 4)+kind), 4)
-	return t.gofunc + offset, kind < t.image.Uint(record+funcDataCount, 1) && offset != none
+	offset := t.memory.Uint(record+tables+4*(t.memory.Uint(record+pcDataCount, 4)+kind), 4)
+	return t.gofunc + offset, kind < t.memory.Uint(record+funcDataCount, 1) && offset != none
 }

@@ -24,7 +24,7 @@ func (t *GoTable) TypeAt(address uint64) (GoType, bool) {
 }
 
 func (t GoType) field(offset uint64, width int) uint64 {
-	return t.table.image.Uint(t.address+offset, width)
+	return t.table.memory.Uint(t.address+offset, width)
 }
 
 func (t GoType) typeIn(offset uint64) GoType { return GoType{t.table, t.field(offset, Word)} }
@@ -101,7 +101,7 @@ func (t GoType) Method(name string) (function uint32, ok bool) {
 // nameAt reads an internal/abi.Name.
 func (t *GoTable) nameAt(address uint64) GoField {
 	const exported, hasTag, embedded, longest = 1, 2, 8, 1024
-	flags, data := t.image.Uint(address, 1), t.image.Bytes(address+1, longest)
+	flags, data := t.memory.Uint(address, 1), t.memory.Bytes(address+1, longest)
 	next := func() (text string) {
 		if size, width := binary.Uvarint(data); width > 0 && size <= uint64(len(data)-width) {
 			text, data = string(data[width:][:size]), data[width:][size:]

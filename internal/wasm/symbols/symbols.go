@@ -44,10 +44,10 @@ type Table struct {
 }
 
 // Read finds what names there are. It never fails, since they do not affect what runs.
-func Read(m *wasm.Module, im *wasm.InitialMemory) *Table {
+func Read(m *wasm.Module, memory *wasm.InitialMemory) *Table {
 	t := &Table{Language: Unknown, Names: m.FunctionNames(), Own: make([]bool, m.Functions)}
 	names, own := t.Names[m.ImportedFunctions:], t.Own[m.ImportedFunctions:]
-	switch t.Go = readGo(m, im, names); {
+	switch t.Go = readGo(m, memory, names); {
 	case t.Go != nil:
 		t.Language = Go
 		for i, name := range names {
