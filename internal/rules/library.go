@@ -2,21 +2,25 @@ package rules
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 )
 
-// A Model is the effects that library.txt gives a function, each with the argument that it names.
+// A Model is what library.txt says that a function does. It maps each effect to the index
+// of the argument that it names, or to -1.
 type Model map[string]int
 
 // Follow is the model of a function whose code is analysed.
 var Follow = Model{"follow": -1}
 
-// Has reports whether the model has an effect.
-func (m Model) Has(effect string) bool {
-	_, has := m[effect]
-	return has
+// Has reports whether the model has any of some effects.
+func (m Model) Has(effects ...string) bool {
+	return slices.ContainsFunc(effects, func(effect string) bool {
+		_, has := m[effect]
+		return has
+	})
 }
 
 // Index returns the argument that an effect names, or -1.
@@ -28,7 +32,7 @@ func (m Model) Index(effect string) int {
 }
 
 type modelRule struct {
-	languages string
+	languages []string
 	model     Model
 	pattern   *regexp.Regexp
 }
@@ -39,19 +43,21 @@ var modelRules = sync.OnceValue(func() (all []modelRule) {
 		for word := range strings.FieldsSeq(row[1]) {
 			effect, argument, _ := strings.Cut(word, "=")
 			index, err := strconv.Atoi(argument)
-			if model[effect] = index; err != nil {
-				model[effect] = -1
+			if err != nil {
+				index = -1
 			}
+			model[effect] = index
 		}
-		all = append(all, modelRule{" " + row[0] + " ", model, regexp.MustCompile("^(?:" + row[2] + ")$")})
+		all = append(all, modelRule{strings.Fields(row[0]), model, regexp.MustCompile("^(?:" + row[2] + ")$")})
 	}
 	return all
 })
 
-// ModelOf returns the model of a library function. The caller must not change it.
+// ModelOf returns the model of a library function, or nil if it has no entry. The caller
+// must not change it.
 func ModelOf(language, name string) Model {
 	for _, rule := range modelRules() {
-		if strings.Contains(rule.languages, " "+language+" ") && rule.pattern.MatchString(name) {
+		if slices.Contains(rule.languages, language) && rule.pattern.MatchString(name) {
 			return rule.model
 		}
 	}

@@ -7,11 +7,15 @@ import (
 	"sync"
 )
 
-// A Role is an entry of roles.txt.
+// A Role says how a library function counts on a path to a capability. roles.txt explains each.
 type Role struct {
-	Implies, never []string
+	// Implies are the capabilities that calling the function gives.
+	Implies []string
 	// OwnCallsOnly limits Implies to calls from the tool's own code.
-	OwnCallsOnly, upkeep bool
+	OwnCallsOnly bool
+
+	never  []string
+	upkeep bool
 }
 
 // Hides reports whether no path to a capability goes through the function.

@@ -59,7 +59,8 @@ func FuzzBounds(f *testing.F) {
 		for id, section := range m.Sections {
 			inside(section.Span, id)
 			for _, ref := range section.FunctionRefs {
-				if inside(ref.Span, id); ref.Index >= m.Functions {
+				inside(ref.Span, id)
+				if ref.Index >= m.Functions {
 					t.Fatalf("function %d of %d", ref.Index, m.Functions)
 				}
 			}
@@ -68,7 +69,8 @@ func FuzzBounds(f *testing.F) {
 			inside(segment.Span, wabin.SectionIDData)
 		}
 		for i, body := range m.Bodies {
-			if inside(body.Code, wabin.SectionIDCode); int(body.Locals) < m.SignatureOf(m.ImportedFunctions+uint32(i)).Params || body.Locals > m.MostLocals {
+			inside(body.Code, wabin.SectionIDCode)
+			if int(body.Locals) < m.SignatureOf(m.ImportedFunctions+uint32(i)).Params || body.Locals > m.MostLocals {
 				t.Fatalf("body %d has %d locals", i, body.Locals)
 			}
 		}

@@ -60,7 +60,7 @@ func (s *Scanner) Next() bool {
 // Err returns the error that stopped Next, if any.
 func (s *Scanner) Err() error { return s.reader.err }
 
-// Labels returns those of a br_table that was scanned, the default one last.
+// Labels returns the labels of a br_table that was scanned, with the default last.
 func (m *Module) Labels(in Instruction) []uint32 {
 	r := m.reader(Span{in.Start + 1, in.End})
 	labels := make([]uint32, r.u32()+1)
@@ -133,7 +133,8 @@ func (r *reader) instruction(m *Module) Instruction {
 func (r *reader) miscInstruction(m *Module) (op Op, table uint32) {
 	const lastSaturating, firstWide, lastWide = 0x07, 0x13, 0x16
 	code := r.subOpcode()
-	switch op = Op(wabin.OpcodeMiscPrefix)<<8 | Op(min(code, 0xff)); op {
+	op = Op(wabin.OpcodeMiscPrefix)<<8 | Op(min(code, 0xff))
+	switch op {
 	case OpMemoryInit:
 		r.u32()
 		r.memoryIndex()
@@ -180,8 +181,9 @@ func (r *reader) vectorInstruction() Op {
 	return Op(wabin.OpcodeVecPrefix)<<8 | Op(byte(code))
 }
 
-// subOpcode refuses padding. wazero takes the first byte for the opcode and
-// the rest for other instructions, which could hide a loop from the meter.
+// subOpcode reads the number after a prefix, and refuses one that is padded. wazero takes
+// its first byte for the opcode and the rest for other instructions, which could hide a
+// loop from the meter.
 func (r *reader) subOpcode() uint32 {
 	start := r.pos
 	code := r.u32()

@@ -1,6 +1,7 @@
 package wasm
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"slices"
@@ -24,14 +25,16 @@ type Region struct {
 // End returns the address after the region's last byte.
 func (r Region) End() uint64 { return r.Start + uint64(len(r.Data)) }
 
-// InitialMemory places segments as the runtime would. Go's linker leaves runs of zeros
-// out, so gaps are filled in, but only up to a few times the size of the file.
+// InitialMemory places the data segments as the runtime would. Go's linker leaves out
+// runs of zeros, so nearby segments are joined into one region. The zeros that this
+// adds are limited to a few times the size of the file.
 func (m *Module) InitialMemory() *InitialMemory {
 	const widestGap = 1 << 20
 	memory := &InitialMemory{}
 	var placed []Region
 	for _, segment := range m.Data {
-		if r := (Region{uint64(segment.Offset), m.Bytes(segment.Span)}); segment.Fixed {
+		r := Region{uint64(segment.Offset), m.Bytes(segment.Span)}
+		if segment.Fixed {
 			placed = append(placed, r)
 		} else {
 			memory.Passive = append(memory.Passive, r)
@@ -76,6 +79,16 @@ func (memory *InitialMemory) Uint(address uint64, width int) uint64 {
 	var word [8]byte
 	copy(word[:width], memory.From(address))
 	return binary.LittleEndian.Uint64(word[:])
+}
+
+// Find returns the first address that holds some bytes.
+func (memory *InitialMemory) Find(sought []byte) (address uint64, found bool) {
+	for _, r := range memory.Regions {
+		if at := bytes.Index(r.Data, sought); at >= 0 {
+			return r.Start + uint64(at), true
+		}
+	}
+	return 0, false
 }
 
 // Bounds returns the lowest address that has data, and the one after the highest.

@@ -2,9 +2,12 @@ package wasm
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/sandboxscan/sandboxscan"
 
 	wabin "github.com/tetratelabs/wabin/wasm"
 )
@@ -39,9 +42,11 @@ type Module struct {
 	Signatures  []Signature // by type
 	GlobalTypes []wabin.ValueType
 	Imports     []Import
-	Exports     []Export
-	Data        []Segment
-	Elements    []Elements
+	// FunctionImports are the Imports that are functions, by their index.
+	FunctionImports []Import
+	Exports         []Export
+	Data            []Segment
+	Elements        []Elements
 
 	functionTypes []uint32 // by function
 	names         Span
@@ -72,8 +77,8 @@ type Segment struct {
 	Span
 }
 
-// Elements are the functions of an element segment. They have a fixed place
-// only in the first table, and only with no null among them.
+// Elements are the functions that an element segment puts in a table. Their place is Fixed
+// only if that is the first table, and no null is among them.
 type Elements struct {
 	Place
 	Functions []FunctionRef
@@ -111,6 +116,11 @@ type Size struct{ Min, Max uint32 }
 func (m *Module) Bytes(s Span) []byte { return m.File[s.Start:s.End] }
 
 func (m *Module) reader(s Span) reader { return reader{data: m.File[:s.End], pos: s.Start} }
+
+// Parsed is a tool's module, parsed once for the sandbox and for static analysis.
+var Parsed = &sandboxscan.Analysis[*Module]{
+	Run: func(_ context.Context, tool sandboxscan.Tool) (*Module, error) { return Parse(tool.Module) },
+}
 
 // Parse checks the structure of a file. Its error is one line that names the
 // cause and the next step, and matches [errors.ErrUnsupported] if the file

@@ -6,10 +6,11 @@ func (m *Module) FunctionNames() []string {
 	const functionNames = 1
 	found := make([]string, m.Functions)
 	for r := m.reader(m.names); r.remaining() > 0; {
-		id := r.byte()
-		if names := r.sized(); id == functionNames {
+		id, names := r.byte(), r.sized()
+		if id == functionNames {
 			names.each("names", maxEntries+maxLinks, func() {
-				if i, name := names.u32(), names.name(); i < m.Functions && names.err == nil {
+				i, name := names.u32(), names.name()
+				if i < m.Functions && names.err == nil {
 					found[i] = name
 				}
 			})

@@ -6,7 +6,7 @@ import (
 )
 
 // A reader reads data[pos:], where data is the file up to the end of the part
-// being read, so that pos is always a file offset. After its their error it is
+// being read, so that pos is always a file offset. After its first error it is
 // at the end and returns zeros, so callers check once, when they are done.
 type reader struct {
 	data []byte
@@ -72,7 +72,8 @@ func (r *reader) u32() uint32 {
 func (r *reader) signed(bits int) (value int64) {
 	for shift := 0; shift < bits; shift += 7 {
 		b := r.byte()
-		if value |= int64(b&0x7f) << shift; b < 0x80 {
+		value |= int64(b&0x7f) << shift
+		if b < 0x80 {
 			unused := max(0, 64-shift-7)
 			return value << unused >> unused
 		}

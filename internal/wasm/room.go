@@ -24,7 +24,7 @@ func checkRoom(bytes, entries int) error {
 	return nil
 }
 
-// entries counts those that cost far more than their few bytes.
+// entries counts the declarations that take far more memory than their few bytes in the file.
 func (m *Module) entries() int {
 	return int(m.Types+m.Functions+m.Globals) + len(m.Data) + len(m.Elements)
 }

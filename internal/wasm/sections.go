@@ -87,6 +87,7 @@ func (w *walker) importEntry() {
 	switch entry.Kind {
 	case wabin.ExternTypeFunc:
 		w.module.functionTypes = append(w.module.functionTypes, w.index("type", w.module.Types))
+		w.module.FunctionImports = append(w.module.FunctionImports, entry)
 		w.module.ImportedFunctions++
 		w.module.Functions++
 	case wabin.ExternTypeTable:
@@ -194,7 +195,8 @@ func (w *walker) bodies() {
 			return
 		}
 		body := w.body(uint32(m.SignatureOf(function).Params))
-		if total += body.Locals; total > allowed {
+		total += body.Locals
+		if total > allowed {
 			w.tooMany("locals in all", allowed)
 		}
 		m.Bodies, m.MostLocals = append(m.Bodies, body), max(m.MostLocals, body.Locals)

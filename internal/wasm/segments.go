@@ -47,7 +47,8 @@ func (w *walker) elementSegment() {
 	}
 	hasType, element := flags&(notActive|explicitTable) != 0, w.functionRef
 	if flags&expressions != 0 {
-		if element = func() { w.constant() }; hasType {
+		element = func() { w.constant() }
+		if hasType {
 			w.referenceType()
 		}
 	} else if hasType && w.byte() != 0 {

@@ -46,12 +46,14 @@ func TextPrefix(data []byte) (size, characters int) {
 	return size, characters
 }
 
-// Printable measures the text at the start of data, with the escapes that set a terminal's colours.
+// Printable returns the size of the text at the start of data. Unlike TextPrefix, it
+// allows the escapes that set a terminal's colours.
 func Printable(data []byte) (size int) {
 	const escape = 0x1b
 	for ; ; size++ {
 		more, _ := TextPrefix(data[size:])
-		if size += more; size == len(data) || data[size] != escape {
+		size += more
+		if size == len(data) || data[size] != escape {
 			return size
 		}
 	}

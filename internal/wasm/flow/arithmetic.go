@@ -8,7 +8,8 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 
-// constant returns a number that is also a pointer if it could be one.
+// constant returns the value of a number in the code or the data. If the number could be
+// the address of a static variable or a Go function, the value points there too.
 func (a *analysis) constant(n int64) *value {
 	v, known := a.constants[n]
 	if known {
@@ -26,6 +27,7 @@ func (a *analysis) constant(n int64) *value {
 	return v
 }
 
+// unary keeps a value through a change of width. Any other operation keeps only its content.
 func (a *analysis) unary(op wasm.Op, x *value) *value {
 	switch byte(op) {
 	case wabin.OpcodeI32Eqz, wabin.OpcodeI64Eqz:
@@ -34,18 +36,19 @@ func (a *analysis) unary(op wasm.Op, x *value) *value {
 		if x.isConstant() && x.number != int64(int32(x.number)) {
 			return a.constant(int64(int32(x.number))).carrying(x.content)
 		}
-		return x
 	case wabin.OpcodeI64ExtendI32U:
 		if x.isConstant() && x.number < 0 {
 			return a.constant(int64(uint32(x.number))).carrying(x.content)
 		}
-		return x
-	case wabin.OpcodeI64ExtendI32S:
-		return x
+	case wabin.OpcodeI64ExtendI32S: // 32-bit numbers are kept with their sign extended
+	default:
+		return x.withoutTargets().anyNumber()
 	}
-	return x.withoutTargets().anyNumber()
+	return x
 }
 
+// compare returns a value with no content, which is a constant if both operands are
+// constant integers.
 func (a *analysis) compare(op wasm.Op, x, y *value) *value {
 	result := &value{stride: 1, tested: x.revealedByBranch() | y.revealedByBranch()}
 	if !x.isConstant() || !y.isConstant() || op > wasm.Op(wabin.OpcodeI64GeU) {
@@ -55,15 +58,18 @@ func (a *analysis) compare(op wasm.Op, x, y *value) *value {
 	// Sign extension keeps the order of 32-bit numbers either way.
 	m, n, um, un := x.number, y.number, uint64(x.number), uint64(y.number)
 	outcomes := [...]bool{m == n, m != n, m < n, um < un, m > n, um > un, m <= n, um <= un, m >= n, um >= un}
-	if result.stride = 0; outcomes[(byte(op)-wabin.OpcodeI32Eq)%(wabin.OpcodeI64Eq-wabin.OpcodeI32Eq)] {
+	result.stride = 0
+	if outcomes[(byte(op)-wabin.OpcodeI32Eq)%(wabin.OpcodeI64Eq-wabin.OpcodeI32Eq)] {
 		result.number = 1
 	}
 	return result
 }
 
+// binary returns a value with the content of both operands. It works out the number and
+// the targets only for the operations that compilers use on addresses.
 func (a *analysis) binary(op wasm.Op, x, y *value) *value {
 	code, narrow := byte(op), op < wasm.Op(wabin.OpcodeI64Clz)
-	if narrow {
+	if narrow { // both widths list their operations in the same order
 		code += wabin.OpcodeI64Add - wabin.OpcodeI32Add
 	}
 	result := &value{stride: 1, content: x.content | y.content, picked: x.picked || y.picked, tested: x.tested | y.tested}
@@ -77,7 +83,7 @@ func (a *analysis) binary(op wasm.Op, x, y *value) *value {
 		if y.isConstant() && uint64(y.number) < 32 {
 			result.multiply(x, &value{number: 1 << y.number})
 		}
-		result.content |= result.tested
+		result.content |= result.tested // moving tested bits into place rebuilds the content
 	case wabin.OpcodeI64Mul:
 		result.multiply(x, y)
 		result.content |= result.tested
@@ -89,37 +95,44 @@ func (a *analysis) binary(op wasm.Op, x, y *value) *value {
 			result = a.add(x, y)
 		}
 	case wabin.OpcodeI64ShrS, wabin.OpcodeI64ShrU:
-		const signBit = 63
+		const signBit = 63 // Go shifts by this in its checks of a length
 		result.picked = result.picked || y.number != signBit
 		if a.Go != nil {
-			result.targets = x.targets // for it turns a function's address into its index
+			result.targets = x.targets // Go shifts a function's address to get its index in the table
 		}
 	case wabin.OpcodeI64DivS, wabin.OpcodeI64DivU, wabin.OpcodeI64RemS, wabin.OpcodeI64RemU:
 		result.picked = true
 	}
-	if result.picked = result.picked && result.content != 0; narrow && result.isConstant() {
+	result.picked = result.picked && result.content != 0
+	if narrow && result.isConstant() {
 		result.number = int64(int32(result.number))
 	}
 	return result
 }
 
+// add returns a sum, which points where either operand does, moved by the other.
 func (a *analysis) add(x, y *value) *value {
 	result := &value{content: x.content | y.content, picked: x.picked || y.picked, tested: x.tested | y.tested}
 	result.number, result.stride = normalise(x.number+y.number, gcd(x.stride, y.stride))
-	if x.isConstant() && !y.isConstant() || len(x.targets) == 0 {
+	if x.isConstant() && !y.isConstant() || len(x.targets) == 0 { // make x the likelier pointer
 		x, y = y, x
 	}
 	result.targets = shifted(x.targets, y.number, y.stride)
-	// Next to a pointer, a constant is an offset, though it looks like an address.
+	// A constant that is added to a pointer is an offset, even if it looks like an
+	// address. But if x may be an input's content, the constant may be a table that x indexes.
 	if !y.isConstant() || len(x.targets) == 0 || x.stride == 1 && x.content != 0 {
 		result.targets, _ = joinTargets(result.targets, shifted(y.targets, x.number, x.stride))
 	}
-	if t := result.targets; len(t) == 1 && t[0].object == a.stack && t[0].base == 0 && y.isConstant() && y.number > 0 {
+	// The stack pointer plus a constant is the address of a variable.
+	t := result.targets
+	fromStackPointer := len(t) == 1 && t[0].object == a.stack && t[0].base == 0
+	if fromStackPointer && y.isConstant() && y.number > 0 {
 		t[0].base, t[0].offset = t[0].offset, 0
 	}
 	return result
 }
 
+// shifted moves targets by a number plus any multiple of a stride.
 func shifted(targets []target, by, stride int64) (moved []target) {
 	for _, t := range targets {
 		if t.base == 0 && stride != 0 && t.object.kind == stackObject {
@@ -131,6 +144,7 @@ func shifted(targets []target, by, stride int64) (moved []target) {
 	return moved
 }
 
+// multiply sets the number of a new value, if a factor is constant.
 func (v *value) multiply(x, y *value) {
 	if x.isConstant() {
 		x, y = y, x
@@ -140,27 +154,25 @@ func (v *value) multiply(x, y *value) {
 	}
 }
 
+// mask makes a new value the AND of two others.
 func (v *value) mask(x, y *value) {
-	if x.isConstant() && len(x.targets) == 0 {
+	if x.isConstant() && len(x.targets) == 0 { // make y the mask
 		x, y = y, x
 	}
-	aligns := y.isConstant() && y.number < 0
-	onlyWidens := y.isConstant() && (y.number == math.MaxUint8 || y.number == math.MaxUint16 || y.number == math.MaxUint32)
+	onlyWidens := y.number == math.MaxUint8 || y.number == math.MaxUint16 || y.number == math.MaxUint32
 	v.picked = v.picked || y.isConstant() && !onlyWidens
-	if !x.isConstant() || !y.isConstant() {
-		// The low bits that are zero in either stay so.
-		lowest := func(v *value) int64 { return (v.number | v.stride) & -(v.number | v.stride) }
-		if lowest(x) == 0 || lowest(y) == 0 {
-			v.stride = 0
-		} else {
-			v.number, v.stride = normalise(0, max(lowest(x), lowest(y)))
-		}
-		if aligns {
-			v.targets = shifted(x.targets, 0, 1)
-		}
-		return
+	lowestBit := func(v *value) int64 { return (v.number | v.stride) & -(v.number | v.stride) }
+	by, stride := int64(0), int64(1) // how far it moves a pointer
+	switch {
+	case x.isConstant() && y.isConstant():
+		v.number, v.stride = x.number&y.number, 0
+		by, stride = v.number-x.number, 0
+	case lowestBit(x) == 0 || lowestBit(y) == 0: // one of them is zero
+		v.stride = 0
+	default: // the low bits that are zero in either stay so
+		v.number, v.stride = normalise(0, max(lowestBit(x), lowestBit(y)))
 	}
-	if v.number, v.stride = x.number&y.number, 0; aligns {
-		v.targets = shifted(x.targets, v.number-x.number, 0)
+	if y.isConstant() && y.number < 0 { // such a mask aligns a pointer
+		v.targets = shifted(x.targets, by, stride)
 	}
 }

@@ -5,11 +5,11 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/wasm/symbols"
 )
 
-// A graph is a function's code as a graph of blocks. The first is its entry.
+// A graph is a function's code as blocks and the branches between them. The first block is its entry.
 type graph struct {
 	blocks []*block
 	frame  symbols.Frame
-	// loops gives each block's outermost loop a number, or 0. It is made when first needed.
+	// loops has the result of loopOf for each block. It is made when first needed.
 	loops []int
 }
 
@@ -17,27 +17,32 @@ type graph struct {
 type block struct {
 	index int
 	code  []wasm.Instruction
-	// With several exits, the top operand chooses one, and the last takes whatever is too large.
-	exits   []exit
+	// With several exits, the top operand is the index of one. As in a br_table,
+	// the last exit takes any index that is too large.
+	exits []exit
+	// entries counts the exits that lead here.
 	entries int
 	// stops says that it ends in a trap or a call that never returns.
 	stops bool
 }
 
-// An exit keeps the operands below a height, and carries the top ones with it.
+// An exit is a branch. As in WebAssembly, it keeps the bottom height operands and the top
+// carry, and drops those between.
 type exit struct {
 	to            *block // nil for a return
 	height, carry int
 }
 
-// A label is an open block, loop or if.
+// A label is a WebAssembly block, loop or if that is still open. Its exit is where a branch to it goes.
 type label struct {
 	exit
-	// after comes after its end, and otherwise is the else of an if that has had none.
+	// after is the code after its end. otherwise is the else arm of an if, until that arm starts.
 	after, otherwise *block
 	signature        wasm.Signature
 }
 
+// A graphBuilder turns WebAssembly's nested blocks into a graph. height is the number of
+// operands at the current instruction.
 type graphBuilder struct {
 	*analysis
 	graph   *graph
@@ -54,7 +59,7 @@ func (a *analysis) graphOf(function uint32) *graph {
 	if a.Go != nil {
 		b.graph.frame = a.Go.FrameOf(function)
 	}
-	b.labels = []label{{exit: exit{carry: a.SignatureOf(function).Results}}}
+	b.labels = []label{{exit: exit{carry: a.SignatureOf(function).Results}}} // a branch to this label returns
 	b.start(&block{})
 	for code := a.Scan(a.Body(function)); code.Next(); {
 		a.spend(1)
@@ -154,7 +159,8 @@ func (b *graphBuilder) open(in wasm.Instruction) {
 
 func (b *graphBuilder) close() {
 	l := b.labels[len(b.labels)-1]
-	if b.labels = b.labels[:len(b.labels)-1]; len(b.labels) == 0 {
+	b.labels = b.labels[:len(b.labels)-1]
+	if len(b.labels) == 0 {
 		b.current.exits = []exit{l.exit}
 		return
 	}
@@ -166,16 +172,17 @@ func (b *graphBuilder) close() {
 	b.height = l.height + l.signature.Results
 }
 
-// skipDispatcher makes Go's jumps direct. Each sets local 0 to a block's
-// number, and branches back to one table at the top of the function.
-func (b *graph) skipDispatcher() {
-	for _, from := range b.blocks {
+// skipDispatcher makes Go's jumps direct. WebAssembly has no goto, so Go sets local 0 to
+// the number of a block, and branches back to a br_table at the top of the function. Left
+// like that, every block would seem to lead to every other.
+func (g *graph) skipDispatcher() {
+	for _, from := range g.blocks {
 		n := len(from.code)
 		if n < 2 || len(from.exits) != 1 || from.code[n-2].Op != wasm.OpI32Const || from.code[n-1].Op != wasm.OpLocalSet {
 			continue
 		}
 		to := from.exits[0].to
-		if to != nil && len(to.code) == 1 && len(to.exits) > 1 && to.code[0].Op == wasm.OpLocalGet && to.code[0].Index == from.code[n-1].Index {
+		if to != nil && len(to.code) == 1 && len(to.exits) > 1 && to.branchesOn(from.code[n-1].Index) {
 			from.exits[0] = to.choose(from.code[n-2].Value)
 		}
 	}
@@ -183,19 +190,27 @@ func (b *graph) skipDispatcher() {
 
 func (b *block) choose(n int64) exit { return b.exits[min(uint32(n), uint32(len(b.exits)-1))] }
 
-// countEntries leaves out dead code and the dispatcher, which is only passed on the way in.
-func (b *graph) countEntries() {
-	b.blocks[0].entries = 1
-	for queue := []*block{b.blocks[0]}; len(queue) > 0; queue = queue[1:] {
-		exits := queue[0].exits
-		if code := queue[0].code; len(exits) > 2 && len(code) > 0 && queue[0].index <= 1 && code[len(code)-1].Op == wasm.OpLocalGet && code[len(code)-1].Index == 0 {
-			exits = exits[:1]
+// branchesOn reports whether the last operand that a block pushes is a local.
+func (b *block) branchesOn(local uint32) bool {
+	last := len(b.code) - 1
+	return last >= 0 && b.code[last].Op == wasm.OpLocalGet && b.code[last].Index == local
+}
+
+// countEntries counts the ways into each block, but not those from dead code.
+func (g *graph) countEntries() {
+	g.blocks[0].entries = 1
+	for queue := []*block{g.blocks[0]}; len(queue) > 0; queue = queue[1:] {
+		from, exits := queue[0], queue[0].exits
+		if from.index <= 1 && len(exits) > 2 && from.branchesOn(0) {
+			exits = exits[:1] // Go's dispatcher is now passed only on the way in, to its first exit
 		}
 		for _, e := range exits {
-			if e.to != nil {
-				if e.to.entries++; e.to.entries == 1 {
-					queue = append(queue, e.to)
-				}
+			if e.to == nil {
+				continue
+			}
+			e.to.entries++
+			if e.to.entries == 1 {
+				queue = append(queue, e.to)
 			}
 		}
 	}

@@ -8,7 +8,8 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/wasm/symbols"
 )
 
-// resume goes on after a call, whose outcome has the results as its operands. It is nil if the call cannot return.
+// resume goes on after a call, and reports whether it can. A call's outcome is the state
+// after it, with only the results as operands, or nil if it is not known to return.
 func (a *analysis) resume(outcome *state) bool {
 	if outcome == nil {
 		return false
@@ -22,58 +23,55 @@ func (a *analysis) resume(outcome *state) bool {
 }
 
 func (a *analysis) modelOf(function uint32) rules.Model {
+	if a.Own[function] {
+		return rules.Follow
+	}
 	model, known := a.models[function]
 	if !known {
-		if model = rules.Follow; !a.Own[function] {
-			model = rules.ModelOf(string(a.Language), a.Names[function])
-		}
+		model = rules.ModelOf(string(a.Language), a.Names[function])
 		a.models[function] = model
 	}
 	return model
 }
 
+// call returns the outcome of a call, from the callee's code, its summary or its model.
 func (a *analysis) call(function uint32, signature wasm.Signature, args []*value) *state {
-	model := a.modelOf(function)
-	followed := model.Has("follow") && function >= a.ImportedFunctions
-	if followed && a.canFollow(function, 2, a.state.globals[stackPointer].number) {
+	const mostNested = 2 // so a recursion is followed once
+	hasCode := a.modelOf(function).Has("follow") && function >= a.ImportedFunctions
+	if hasCode && a.canFollow(function, mostNested, a.state.globals[stackPointer].number) {
 		return a.follow(function, args)
 	}
 	c := a.newCall(function, signature, args)
-	if c.Model = model; followed {
+	if hasCode {
 		a.summarise(function, c)
 	}
 	return a.callLibrary(c)
 }
 
-// follow analyses a callee in a context of its own.
+// follow runs a callee's code in a context of its own, and returns the outcome.
 func (a *analysis) follow(function uint32, args []*value) *state {
-	caller, key := a.node.context, calleeKey{a.site, function, a.state.globals[stackPointer].number}
+	caller, key := a.context, calleeKey{a.site, function, a.state.globals[stackPointer].number}
 	callee := caller.callees[key]
 	if callee == nil {
-		callee = a.newContext(function, caller, key.top)
+		callee = a.newContext(function, caller.depth+1, key.top)
 		caller.callees[key] = callee
-		a.summaryOf(function).contexts++
+		a.summaryOf(function).followed = true
 	}
-	callee.caller, callee.block, callee.site = a.node, a.block, a.site
+	callee.caller = a.position
 	if steering := a.steering(); steering&^callee.inherited != 0 {
 		callee.inherited |= steering
 		callee.markAll()
 	}
-	for _, arg := range args {
-		a.noteVariableStarts(arg)
-	}
-	// No callee can see Go's saved registers, and with fewer cells it is solved less often.
+	a.noteVariableStarts(args...)
+	// A callee cannot see Go's saved registers, or what earlier calls left behind.
+	// Keeping those from it means that its state widens less often.
 	endOfArgs := callee.top + symbols.Word + callee.graph.frame.Size
-	var shared, private cells
-	for _, c := range a.state.stack {
-		if (c.register || c.stale) && c.start >= endOfArgs {
-			private = append(private, c)
-		} else {
-			shared = append(shared, c)
-		}
-	}
+	isPrivate := func(c cell) bool { return (c.register || c.stale) && c.start >= endOfArgs }
+	shared := slices.DeleteFunc(slices.Clone(a.state.stack), isPrivate)
+	private := slices.DeleteFunc(slices.Clone(a.state.stack), func(c cell) bool { return !isPrivate(c) })
 	a.enter(callee, &state{globals: a.state.globals, stack: shared}, args)
-	if a.solve(callee); callee.returned == nil {
+	a.solve(callee)
+	if callee.returned == nil {
 		return nil
 	}
 	outcome := a.clone(callee.returned)
@@ -105,6 +103,8 @@ func (a *analysis) callIndirect(pointer *value, signature wasm.Signature, args [
 	return outcome
 }
 
+// resolve returns the functions that a pointer may name, and whether it may also name one
+// that is not known.
 func (a *analysis) resolve(pointer *value, signature wasm.Signature) (functions []uint32, unresolved bool) {
 	fits := func(f uint32) bool { return a.SignatureOf(f).Text == signature.Text }
 	if a.Go != nil {
@@ -120,6 +120,7 @@ func (a *analysis) resolve(pointer *value, signature wasm.Signature) (functions 
 	if f, ok := a.Slots[uint32(pointer.number)]; ok && pointer.isConstant() && fits(f) {
 		return []uint32{f}, false
 	}
-	// A table index is a small number like any other, so it is soon lost.
+	// In C and Rust a function pointer is a small number like any other, so we soon
+	// lose track of it. It may then be any of the tool's functions of that type.
 	return slices.DeleteFunc(slices.Clone(a.callees[signature.Text]), func(f uint32) bool { return !a.Own[f] }), true
 }

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,20 +15,47 @@ type callback struct {
 	closure, receiver *value
 }
 
-// callBack calls one with data in each argument, and returns its results.
+// applyCallbacks calls the tool's functions that a library function was handed. They are given
+// pointer, which leads to the content. It returns the content with what they return.
+func (a *analysis) applyCallbacks(c *modelCall, g *gathering, content inputSet, pointer *value) inputSet {
+	callbacks := g.callbacks
+	if f, ok := a.Slots[uint32(c.argFor("callback").number)]; ok && c.Has("callback") {
+		callbacks = append(callbacks, callback{function: f})
+	}
+	isMethodTable := func(t target) bool { return t.object.kind == methodsObject }
+	if c.Has("reflects") || c.unknownCallee && slices.ContainsFunc(c.hidden[0].targets, isMethodTable) {
+		callbacks = append(callbacks, a.ownMethods(join(pointerTo(mergeTargets(g.variables)...), pointer))...)
+	}
+	if len(callbacks) == 0 {
+		return content
+	}
+	result := content
+	if c.Has("maps") { // only what the callback returns is in the result, so it is given another object
+		result, pointer = 0, a.opaque(a.object(objectKey{callSite: a.here(), part: elements}, heapObject), 0)
+	}
+	a.opaque(pointer.targets[0].object, content)
+	for _, back := range callbacks {
+		result |= a.gather(plainly, a.callBack(back, pointer.carrying(content))...).content
+	}
+	return result
+}
+
+// callBack follows a callback with data in each argument, and returns its results. Its
+// frame is put well below the current one, as if the library's frames lay between.
 func (a *analysis) callBack(back callback, data *value) []*value {
 	const gap = 1 << 13 // wider than any arguments
 	if back.function < a.ImportedFunctions {
 		return nil
 	}
-	if top := a.state.globals[stackPointer].number - gap; !a.canFollow(back.function, 1, top) {
+	top := a.state.globals[stackPointer].number - gap
+	if !a.canFollow(back.function, 1, top) {
 		return []*value{data.carrying(a.summaryOf(back.function).reads)}
 	}
 	signature, before := a.SignatureOf(back.function), a.state
 	a.state = a.clone(before)
 	defer func() { a.state = before }()
-	args, top := slices.Repeat([]*value{data}, signature.Params), before.globals[stackPointer].number-gap
-	var words []place
+	args := slices.Repeat([]*value{data}, signature.Params)
+	var words place
 	if a.onStack(signature) {
 		args, words = []*value{zero}, a.passOnStack(back, data, top)
 	}
@@ -38,41 +66,40 @@ func (a *analysis) callBack(back callback, data *value) []*value {
 	}
 	results := outcome.operands
 	for _, c := range outcome.stack {
-		if len(words) > 0 && c.start >= words[0].start && c.start < words[len(words)-1].end && !c.passed {
+		if words.start <= c.start && c.start < words.end && !c.passed {
 			results = append(results, c.value)
 		}
 	}
-	// It may also not be called at all.
+	// The library may not call it at all, so its stores add to what was there.
 	before.stack.merge(slices.DeleteFunc(outcome.stack, func(c cell) bool { return c.start < top+gap }))
 	return results
 }
 
-func (a *analysis) passOnStack(back callback, data *value, top int64) (words []place) {
+// passOnStack stores the arguments of a Go callback, and returns the place of its arguments and results.
+func (a *analysis) passOnStack(back callback, data *value, top int64) place {
 	frame := a.Go.FrameOf(back.function)
-	isPointer := func(i int64) bool { return i >= 0 && int(i) < len(frame.Pointers) && frame.Pointers[i] }
-	for i := range (frame.Size + symbols.Word - 1) / symbols.Word {
+	start, words := top+symbols.Word, (frame.Size+symbols.Word-1)/symbols.Word
+	for i := range int(words) {
 		arg := value{content: data.content}
 		switch {
 		case i == 0 && back.receiver != nil:
 			arg = *back.receiver
-		case isPointer(i):
+		case frame.IsPointer(i):
 			arg = value{targets: data.targets}
-		case isPointer(i - 1): // so this is a length
+		case frame.IsPointer(i - 1): // so this is a length
 			arg = value{}
-		case isPointer(i + 1): // so this may be a method table
+		case frame.IsPointer(i + 1): // so this may be a method table
 			arg.targets = data.targets
 		}
-		words = append(words, exactly(top+(i+1)*symbols.Word, symbols.Word))
 		arg.number, arg.stride = 0, 1
-		a.state.stack.replace(cell{place: words[i], value: &arg, passed: true})
+		a.state.stack.replace(cell{place: exactly(start+int64(i)*symbols.Word, symbols.Word), value: &arg, passed: true})
 	}
-	if a.state.globals[closure] = unknown; back.closure != nil {
-		a.state.globals[closure] = back.closure
-	}
-	return words
+	a.state.globals[closure] = cmp.Or(back.closure, unknown)
+	return exactly(start, words*symbols.Word)
 }
 
-// ownMethods returns those that reflection, or a method table made at run time, could call.
+// ownMethods returns the tool's methods that reflection, or a method table made at run
+// time, could call.
 func (a *analysis) ownMethods(receiver *value) (methods []callback) {
 	for _, f := range a.callees[goSignature] {
 		if a.Own[f] && strings.Contains(a.Names[f], ".(*") && !strings.Contains(a.Names[f], ".func") {

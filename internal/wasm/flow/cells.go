@@ -5,14 +5,16 @@ import (
 	"slices"
 )
 
-// A place is some bytes of an object: size of them at start, and with a
-// stride, again at each multiple of that before end.
+// A place is some bytes of an object: size bytes at start and, if stride is not 0, again
+// every stride bytes up to end. So it can be one field in every element of an array.
 type place struct{ start, end, stride, size int64 }
 
 func exactly(start, size int64) place { return place{start, start + size, 0, size} }
 
 func everywhere(start, end int64) place { return place{start, end, 1, 1} }
 
+// overlaps may say yes for places with strides that share no byte, but never says no for
+// places that do.
 func (p place) overlaps(q place) bool {
 	if p.start >= q.end || q.start >= p.end {
 		return false
@@ -25,10 +27,12 @@ func (p place) overlaps(q place) bool {
 type cell struct {
 	place
 	value *value
-	// spill marks a register that Go saved, which belongs to no variable; spent,
-	// an argument or a result of a call that has returned; and given, a word
-	// that a callback was passed and has not overwritten with a result.
-	register, stale, passed bool
+	// register marks a register that Go saved, which belongs to no variable.
+	register bool
+	// stale marks an argument or a result of a Go call that has returned.
+	stale bool
+	// passed marks an argument of a callback that has not been overwritten with a result.
+	passed bool
 }
 
 // cells are in the order of their places.
@@ -38,7 +42,8 @@ func compareCells(a, b cell) int {
 	return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.end, b.end), cmp.Compare(a.stride, b.stride), cmp.Compare(a.size, b.size))
 }
 
-// seenAt returns the cell's value as a read of a place finds it.
+// seenAt returns what a read of a place finds in the cell. A read that does not line up
+// with the cell loses the number, unless that is zero.
 func (c cell) seenAt(p place) *value {
 	if c.size == p.size && c.start == p.start || c.value.isConstant() && c.value.number == 0 {
 		return c.value
@@ -59,7 +64,8 @@ func (cs *cells) add(c cell) bool {
 	return old.value != was
 }
 
-// replace makes an exact place hold a value and no other.
+// replace makes a place with no stride hold a value and no other. Of a cell that it partly
+// covers, the rest stays.
 func (cs *cells) replace(c cell) {
 	var remains cells
 	*cs = slices.DeleteFunc(*cs, func(old cell) bool {
@@ -78,7 +84,7 @@ func (cs *cells) replace(c cell) {
 	}
 }
 
-// merge adds the cells of another path, and reports whether any is new, and how many targets it compared.
+// merge adds the cells of another path. It reports whether any is new, and the work that it took.
 func (cs *cells) merge(other cells) (changed bool, work int) {
 	i := 0
 	for _, c := range other {
@@ -86,7 +92,8 @@ func (cs *cells) merge(other cells) (changed bool, work int) {
 			i++
 		}
 		if i == len(*cs) || (*cs)[i].place != c.place || (*cs)[i].value != c.value {
-			changed, work = cs.add(c) || changed, work+4+len(c.value.targets)
+			added := cs.add(c)
+			changed, work = changed || added, work+4+len(c.value.targets)
 		}
 	}
 	return changed, work

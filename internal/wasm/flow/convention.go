@@ -14,23 +14,25 @@ import (
 // results are on the stack, above the return address.
 const goSignature = "\x01\x7f\x01\x7f"
 
+// onStack reports whether a function of some type takes its arguments on the stack, as Go's do.
 func (a *analysis) onStack(signature wasm.Signature) bool {
 	return a.Go != nil && signature.Text == goSignature
 }
 
-// A modelCall is one to a function whose code is not followed.
+// A modelCall is a call to a function whose code is not followed.
 type modelCall struct {
 	rules.Model
 	name      string
 	signature wasm.Signature
-	// args are by word. In Go, results says which of those after them may be pointers.
-	args           []*value
+	// args has a value for each word, so a Go string is two.
+	args []*value
+	// resultPointers says, for each word of a Go function's results, whether it may be a pointer.
 	resultPointers []bool
-	// guessed says that the number of results is not known.
+	// unknownCallee marks an indirect Go call that was not resolved, whose results are a guess.
 	unknownCallee bool
-	// reads are sources that the function is known to read for itself.
+	// reads are the inputs that the function reads for itself, as its summary says.
 	reads inputSet
-	// extra is the function's own address and its closure, if it was called through them.
+	// hidden is what it gets besides arguments: the pointer that it was called through, and its closure.
 	hidden []*value
 }
 
@@ -45,27 +47,29 @@ func (c *modelCall) arg(i int) *value {
 func (c *modelCall) argFor(effect string) *value { return c.arg(c.Index(effect)) }
 
 func (a *analysis) newCall(function uint32, signature wasm.Signature, args []*value) *modelCall {
-	c := &modelCall{name: a.Names[function], signature: signature, args: args}
+	c := &modelCall{Model: a.modelOf(function), name: a.Names[function], signature: signature, args: args}
 	if !a.onStack(signature) || function < a.ImportedFunctions {
 		return c
 	}
 	frame := a.Go.FrameOf(function)
 	c.args = a.stackArgs(frame.Args, frame.Size)
 	for i, arg := range c.args {
-		if frame.Pointers != nil && (i >= len(frame.Pointers) || !frame.Pointers[i]) && !a.isTypeWord(arg) {
+		// Go's pointer maps leave out the type in an interface, which we need.
+		if frame.Pointers != nil && !frame.IsPointer(i) && !a.isTypeWord(arg) {
 			c.args[i] = arg.withoutTargets()
 		}
 	}
 	words := int(frame.Size+symbols.Word-1) / symbols.Word
 	c.resultPointers = pointersAmong(words-len(c.args), len(frame.Pointers)-len(c.args))
-	if strings.Contains(c.name, ".func") || strings.HasSuffix(c.name, "-fm") {
+	if strings.Contains(c.name, ".func") || strings.HasSuffix(c.name, "-fm") { // a closure or a method value
 		c.hidden = []*value{a.state.globals[closure]}
 	}
 	return c
 }
 
-// pointersAmong guesses which words of a Go function's results are pointers,
-// from how many there are and how many go up to the last pointer.
+// pointersAmong guesses which words of a Go function's results are pointers. Go tells only
+// how many words there are, and how many of them go up to the last pointer. Each of those
+// is taken for a pointer, unless it stands where a length usually does.
 func pointersAmong(words, upToLast int) []bool {
 	const sliceAndError = 5
 	pointers := make([]bool, max(0, words))
@@ -76,6 +80,8 @@ func pointersAmong(words, upToLast int) []bool {
 	return pointers
 }
 
+// newUnknownCall describes a call through a pointer that could not be resolved. It has no
+// model, so it mixes all that it is given.
 func (a *analysis) newUnknownCall(pointer *value, signature wasm.Signature, args []*value) *modelCall {
 	const mostArgs, mostResults = 32 * symbols.Word, 5
 	c := &modelCall{name: "an indirect call", signature: signature, args: args, hidden: []*value{pointer}}
@@ -87,8 +93,10 @@ func (a *analysis) newUnknownCall(pointer *value, signature wasm.Signature, args
 	return c
 }
 
-// stackArgs returns the words above the return address, up to the last that was
-// stored for this call. Any other may be a result that was left where it is needed.
+// stackArgs returns the arguments of a Go call, which take between least and most bytes
+// above the return address. They end with the last word that was stored for this call. A
+// stale word before that one counts too, since the compiler leaves a result where it is if
+// the next call needs it there.
 func (a *analysis) stackArgs(least, most int64) (args []*value) {
 	start, count := a.state.globals[stackPointer].number+symbols.Word, 0
 	for at := start; at < start+most; at += symbols.Word {
@@ -103,41 +111,33 @@ func (a *analysis) stackArgs(least, most int64) (args []*value) {
 		if arg == nil && !stored {
 			break
 		}
-		if args = append(args, cmp.Or(arg, unknown)); stored {
+		args = append(args, cmp.Or(arg, unknown))
+		if stored {
 			count = len(args)
 		}
 	}
 	return args[:count]
 }
 
-// returning makes the outcome of a call that was not followed.
+// returning makes the outcome of a call that was not followed. Results that are not given are unknown.
 func (a *analysis) returning(c *modelCall, results []*value) *state {
-	result := func(i int) *value {
-		if i < len(results) {
-			return results[i]
-		}
-		return unknown
-	}
-	outcome := &state{globals: a.state.globals}
+	results = append(results, slices.Repeat([]*value{unknown}, max(c.signature.Results, len(c.resultPointers)))...)
 	if !a.onStack(c.signature) {
-		for i := range c.signature.Results {
-			outcome.operands = append(outcome.operands, result(i))
-		}
-		outcome.stack = a.state.stack
-		return outcome
+		return &state{operands: results[:c.signature.Results], globals: a.state.globals, stack: a.state.stack}
 	}
+	// A Go function pops its return address, and leaves its results after its arguments.
 	start := a.state.globals[stackPointer].number + symbols.Word
 	endOfArgs := start + int64(len(c.args))*symbols.Word
 	a.state.stack = slices.DeleteFunc(a.state.stack, func(old cell) bool { return old.end <= endOfArgs })
 	for i := range c.resultPointers {
-		word := cell{place: exactly(endOfArgs+int64(i)*symbols.Word, symbols.Word), value: result(i), stale: true}
+		word := cell{place: exactly(endOfArgs+int64(i)*symbols.Word, symbols.Word), value: results[i], stale: true}
 		isLive := func(old cell) bool { return old.stride == 0 && !old.stale && old.overlaps(word.place) }
 		if c.unknownCallee && slices.ContainsFunc(a.state.stack, isLive) {
-			break
+			break // the guess has run into the caller's own variables
 		}
 		a.spend(len(a.state.stack) / 8)
 		a.state.stack.replace(word)
 	}
-	outcome.stack, outcome.globals[stackPointer], outcome.operands = a.state.stack, a.stackAt(start), []*value{zero}
-	return outcome
+	// Its WebAssembly result is 0 unless the goroutine is being switched.
+	return &state{operands: []*value{zero}, globals: [2]*value{a.stackAt(start), a.state.globals[closure]}, stack: a.state.stack}
 }

@@ -1,27 +1,28 @@
-// Package flow finds where the data that a tool reads can go, without running it.
-//
-// It is an abstract interpretation of the tool's own code, with a model in
-// place of each library function. Every input is unknown to it, it takes both
-// ways at each branch that is not constant, and it goes round a loop only
-// until nothing new is learnt. docs/static.md gives the approximations.
 package flow
 
 import (
+	"context"
 	"fmt"
 	"regexp"
+	"slices"
 
+	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/program"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/symbols"
 )
 
-// maxSteps bounds the work, at about one for each instruction looked at.
+// Work is counted in steps, at about one for each instruction looked at, so
+// that a result does not depend on the speed of the machine.
 const (
-	maxSteps     = 1_000_000
+	// maxSteps is where the analysis gives up.
+	maxSteps = 1_000_000
+	// preciseSteps is where it stops making more copies of a function. See canFollow.
 	preciseSteps = 200_000
 )
 
-// A giveUp is why the analysis stops. It is raised as a panic.
+// A giveUp is why the analysis stops early. It is raised as a panic, since that can happen
+// at any depth of the interpreter, and run recovers it.
 type giveUp string
 
 const (
@@ -29,82 +30,112 @@ const (
 	errInvalid  giveUp = "its code is not valid"
 )
 
-// A position is where the analysis is.
+// A position is where the interpreter is, and what it knows there.
 type position struct {
+	context *callContext
+	// node is where this stretch of running began, and so what to run again if
+	// something that it read changes. block is the node's own, or a later one.
 	node  *node
 	block *block
+	// site is the offset in the file of the current instruction.
 	site  int
 	state *state
 }
 
+// A callSite is an instruction as reached by one chain of calls.
+type callSite struct {
+	context *callContext
+	site    int
+}
+
+func (p position) here() callSite { return callSite{p.context, p.site} }
+
+// An analysis is the interpreter of one program.
 type analysis struct {
 	*program.Program
 	position
 	result Result
 	steps  int
 
+	// These are caches: by function, by the text of a function's type, and by number.
 	models    map[uint32]rules.Model
 	graphs    map[uint32]*graph
+	summaries map[uint32]*summary
 	callees   map[string][]uint32
 	constants map[int64]*value
 
-	objects                              map[objectKey]*object
+	objects map[objectKey]*object
+	// code is what function pointers point into. globals holds the module's
+	// globals that are not in the state, and clock what the tool has slept for.
 	stack, statics, code, globals, clock *object
 	watchers                             map[watcher]bool
-	summaries                            map[uint32]*summary
-	containers                           map[target]bool
-	// mutable is the first static address that is not read-only.
+	// firstWritable is the first static address that is not read-only.
 	firstWritable int64
 
 	inputBits map[inputKey]inputSet
-	// content are the sources that could be secrets, and requests those by which a user asks for something.
-	secrets, requests inputSet
-	used              inputSet
-	routed            map[Outlet]inputSet
-	accesses          map[calleeSite]*Access
-	compared          map[comparisonKey]inputSet
+	// secrets are the inputs that could be secret, requests those by which a user
+	// asks for something, and used those that the tool's own code has touched.
+	secrets, requests, used inputSet
+
+	// These keep the result free of repeats. A key of compared has no Input.
+	routed   map[Outlet]inputSet
+	accesses map[callSite]*Access
+	compared map[Comparison]inputSet
 }
 
-// Analyze follows the data in a program.
-func Analyze(p *program.Program) (result *Result) {
+// Analysis is the data flow of a tool, worked out once for all detectors.
+var Analysis = &sandboxscan.Analysis[*Result]{
+	Run: func(ctx context.Context, tool sandboxscan.Tool) (*Result, error) {
+		p, err := program.Analysis.Of(ctx, tool)
+		if err != nil {
+			return nil, err
+		}
+		return Analyze(p), nil
+	},
+}
+
+// Analyze follows the data in a program, which it does not change.
+func Analyze(p *program.Program) *Result {
 	a := newAnalysis(p)
+	a.run()
+	result := a.result // a copy, which lets the rest of the analysis be freed
+	return &result
+}
+
+func (a *analysis) run() {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
 		case giveUp:
 			a.result.Incomplete = string(cause)
-		default: // so that no module can end a scan of many
+		default: // a bug of ours, which must not end a scan of many modules
 			a.result.Incomplete = fmt.Sprintf("the analysis failed (%v)", cause)
 		}
-		result = &a.result
 	}()
 	var roots []*callContext
 	for _, f := range a.roots() {
-		root := a.newContext(f, nil, stackTop)
-		a.position = position{node: &node{context: root}}
-		a.enter(root, &state{globals: [2]*value{a.stackAt(stackTop), unknown}}, a.argsOfRoot(f))
-		roots = append(roots, root)
+		a.context = a.newContext(f, 0, stackTop)
+		a.enter(a.context, &state{globals: [2]*value{a.stackAt(stackTop), unknown}}, a.argsOfRoot(f))
+		roots = append(roots, a.context)
 	}
 	for i := 0; i < len(roots); i++ {
 		if roots[i].firstDirty < len(roots[i].nodes) {
 			a.solve(roots[i])
-			i = -1 // since it may have written what an earlier one reads
+			i = -1 // start over, since it may have written what an earlier root reads
 		}
 	}
 	a.checkNothingIsMissed()
-	return nil
 }
 
-// checkNothingIsMissed gives up if a function that reads a secret can be called in a way that was not seen.
+// checkNothingIsMissed gives up if one of the tool's functions reads a variable or
+// a file and was never reached. It may be called in a way that we cannot follow.
 func (a *analysis) checkNothingIsMissed() {
+	readsSecret := func(edge program.Edge) bool {
+		return edge.Kind == program.Direct && a.modelOf(edge.To).Has("variable", "environment", "reads")
+	}
 	for f := range a.OwnFunctions() {
-		for _, edge := range a.Code[f].Edges {
-			if a.graphs[f] != nil || edge.Kind != program.Direct {
-				continue
-			}
-			if model := a.modelOf(edge.To); model.Has("variable") || model.Has("environment") || model.Has("reads") {
-				panic(giveUp("it has a function that reads a variable or a file, and no call to that was found"))
-			}
+		if a.graphs[f] == nil && slices.ContainsFunc(a.Code[f].Edges, readsSecret) {
+			panic(giveUp("it has a function that reads a variable or a file, and no call to that was found"))
 		}
 	}
 }
@@ -112,10 +143,13 @@ func (a *analysis) checkNothingIsMissed() {
 func newAnalysis(p *program.Program) *analysis {
 	a := &analysis{
 		Program: p, callees: p.Callees(), models: map[uint32]rules.Model{}, graphs: map[uint32]*graph{}, constants: map[int64]*value{},
-		objects: map[objectKey]*object{}, containers: map[target]bool{}, watchers: map[watcher]bool{}, summaries: map[uint32]*summary{},
-		inputBits: map[inputKey]inputSet{}, routed: map[Outlet]inputSet{}, accesses: map[calleeSite]*Access{}, compared: map[comparisonKey]inputSet{},
+		objects: map[objectKey]*object{}, watchers: map[watcher]bool{}, summaries: map[uint32]*summary{},
+		inputBits: map[inputKey]inputSet{}, routed: map[Outlet]inputSet{}, accesses: map[callSite]*Access{}, compared: map[Comparison]inputSet{},
 	}
-	special := func(kind objectKind) *object { return a.object(objectKey{site: -1 - len(a.objects)}, kind) }
+	// No call makes these objects, so each gets a site that no instruction has.
+	special := func(kind objectKind) *object {
+		return a.object(objectKey{callSite: callSite{site: -1 - len(a.objects)}}, kind)
+	}
 	a.stack, a.statics, a.code = special(stackObject), special(staticObject), special(codeObject)
 	a.globals, a.clock = special(heapObject), special(heapObject)
 	if p.Go != nil {
@@ -139,13 +173,15 @@ func (a *analysis) roots() (roots []uint32) {
 		panic(giveUp("it has no main function"))
 	}
 	for f, name := range a.Names {
-		if a.Go != nil && (a.Own[f] || name == "os.init" || name == "os.init.0") && goInitializer.MatchString(name) {
+		matters := a.Own[f] || name == "os.init" || name == "os.init.0"
+		if a.Go != nil && matters && goInitializer.MatchString(name) {
 			roots = append(roots, uint32(f))
 		}
 	}
 	return append(roots, main)
 }
 
+// argsOfRoot returns argc and argv for a C main that takes them, and otherwise nothing.
 func (a *analysis) argsOfRoot(f uint32) []*value {
 	if a.Go != nil || a.SignatureOf(f).Params != 2 {
 		return nil
@@ -154,7 +190,8 @@ func (a *analysis) argsOfRoot(f uint32) []*value {
 }
 
 func (a *analysis) spend(steps int) {
-	if a.steps += steps; a.steps > maxSteps {
+	a.steps += steps
+	if a.steps > maxSteps {
 		panic(errTooLarge)
 	}
 }

@@ -6,42 +6,47 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/wasm/symbols"
 )
 
-// A gathering is all that a library function can get at from its arguments.
+// A gathering is all that a library function can get at by following pointers from its arguments.
 type gathering struct {
 	*analysis
 	style style
 
-	content   inputSet
-	pieces    []string
+	content inputSet
+	// pieces are the literal strings that were found.
+	pieces []string
+	// variables are the memory that was walked, which the function could also write.
 	variables []target
 	callbacks []callback
 
 	seen map[visit]bool
 }
 
+// A visit is memory that has been walked, and the Go type that it was read as, if any.
 type visit struct {
 	target
 	as symbols.GoType
 }
 
+// gather walks memory from some words, which it takes to lie side by side.
 func (a *analysis) gather(s style, words ...*value) *gathering {
 	g := &gathering{analysis: a, style: s, seen: map[visit]bool{}}
 	var list cells
 	for i, word := range words {
-		list = append(list, cell{place: exactly(int64(i*a.Word()), int64(a.Word())), value: word})
+		list = append(list, cell{place: exactly(int64(i*a.PointerSize), int64(a.PointerSize)), value: word})
 	}
 	g.takeCells(list, target{})
 	return g
 }
 
-// takeCells takes in the cells of a variable, or the words of an argument list.
+// takeCells takes in the cells of the variable holder, or the words of an argument list.
+// It looks at each word with the next, since two kinds of pair say how to read a value: a
+// Go interface, and a Rust value with the function that formats it.
 func (g *gathering) takeCells(list cells, holder target) {
-	word := int64(g.Word())
+	word := int64(g.PointerSize)
 	done := make([]bool, len(list))
 	for i, c := range list {
-		next := c.place
-		next.start, next.end = next.start+word, min(endless, next.end+word)
-		j := slices.IndexFunc(list[i:min(i+4, len(list))], func(d cell) bool { return d.start == next.start && d.stride == c.stride })
+		isNext := func(d cell) bool { return d.start == c.start+word && d.stride == c.stride }
+		j := slices.IndexFunc(list[i:min(i+4, len(list))], isNext)
 		var following *value
 		if j > 0 && c.size == word {
 			following = list[i+j].value
@@ -61,7 +66,8 @@ func (g *gathering) takeCells(list cells, holder target) {
 	}
 }
 
-// takeValue takes in a value and all that it leads to. Holder points to where it was found.
+// takeValue takes in a value and all that it leads to. holder points to where it was
+// found, which for a function's address is the closure.
 func (g *gathering) takeValue(v, holder *value) {
 	g.content |= v.content
 	g.spend(len(v.targets))
@@ -69,7 +75,7 @@ func (g *gathering) takeValue(v, holder *value) {
 		if t.object == g.code {
 			if f := uint32(t.base); g.Own[f] {
 				g.callbacks = append(g.callbacks, callback{function: f, closure: holder})
-			} else if g.modelOf(f).Has("variable") {
+			} else if g.modelOf(f).Has("variable") { // given os.Getenv, a library can read any variable
 				g.content |= g.inputNamed(Environment, "")
 			}
 			continue
@@ -87,49 +93,49 @@ func (g *gathering) takeValue(v, holder *value) {
 
 func (g *gathering) takeVariable(t target) {
 	g.spend(4)
-	if t.object == g.statics {
-		if s := g.StringAt(uint64(t.base)); s != nil {
-			if g.pieces = append(g.pieces, s.Value); t.base < g.firstWritable {
-				return
-			}
-		}
-		if g.isTypeWord(pointerTo(t)) {
-			g.methodsIn(t, nil)
+	if s := g.StringAt(uint64(t.base)); s != nil && t.object == g.statics {
+		g.pieces = append(g.pieces, s.Value)
+		if t.base < g.firstWritable {
 			return
 		}
 	}
-	content := g.cellsAt(t, g.extentOf(t))
-	if g.isOwnClosure(t, content) { // which a library can call, and not look into
-		g.takeCells(content[:1], t)
+	if g.isTypeWord(pointerTo(t)) {
+		g.methodsIn(t, nil)
+		return
+	}
+	held := g.cellsAt(t, g.extentOf(t))
+	if g.isOwnClosure(t, held) { // a library can call it, but cannot read what it captured
+		g.takeCells(held[:1], t)
 		return
 	}
 	g.variables, g.pieces = append(g.variables, t), append(g.pieces, t.object.pieces...)
 	g.spend(len(t.object.pieces))
-	g.takeCells(content, t)
+	g.takeCells(held, t)
 	g.takeValue(pointerTo(t.object.wrapped...), nil)
-	for _, p := range []part{keys, elements} {
-		if g.Go != nil && g.hasParts(t) {
-			g.takeValue(g.partOf(pointerTo(t), p), nil)
-		}
+	if g.hasParts(t) {
+		g.takeValue(g.partOf(pointerTo(t), keys), nil)
+		g.takeValue(g.partOf(pointerTo(t), elements), nil)
 	}
 }
 
-func (a *analysis) isOwnClosure(t target, content cells) bool {
-	if len(content) == 0 || content[0].start != t.base || content[0].stride != 0 || len(content[0].value.targets) != 1 {
+// isOwnClosure reports whether a variable starts with the address of one of the tool's functions.
+func (a *analysis) isOwnClosure(t target, held cells) bool {
+	if len(held) == 0 || held[0].start != t.base || held[0].stride != 0 {
 		return false
 	}
-	code := content[0].value.targets[0]
-	return code.object == a.code && a.Own[code.base]
+	code := held[0].value.targets
+	return len(code) == 1 && code[0].object == a.code && a.Own[code[0].base]
 }
 
-// rustFormat returns the words of a core::fmt::Arguments that lead to its
-// pieces and values. The others may hold whatever was in its place before.
-func (a *analysis) rustFormat(inputs []*value) (words []*value) {
-	for _, input := range inputs {
-		for _, t := range input.targets {
+// rustFormat returns the words of a core::fmt::Arguments that lead to its text and its
+// values. Those never point to the heap. A word on the stack that does is one that the
+// struct leaves unset, and holds whatever was there before.
+func (a *analysis) rustFormat(args []*value) (words []*value) {
+	for _, arg := range args {
+		for _, t := range arg.targets {
 			for _, c := range a.cellsAt(t, a.extentOf(t)) {
 				if t.object != a.stack || !slices.ContainsFunc(c.value.targets, func(t target) bool { return t.object.kind == heapObject }) {
-					words = append(words, c.value, unknown)
+					words = append(words, c.value, unknown) // so that no two are read as a pair
 				}
 			}
 		}
@@ -143,15 +149,18 @@ func (g *gathering) isRustNumber(v *value) bool {
 	return g.Language == symbols.Rust && v.isConstant() && ok && g.modelOf(f).Has("digits")
 }
 
-// literalsAt returns the strings that a pointer may be the start of, and whether it can be nothing else.
+// literalsAt returns the constant strings that a pointer may be the start of, and whether
+// it can be nothing else. length is the next argument, which matters in Go and Rust.
 func (a *analysis) literalsAt(pointer, length *value) (found []string, only bool) {
+	const longest = 1 << 10
 	only = len(pointer.targets) > 0
+	hasLength := a.Language != symbols.C && len(pointer.targets) == 1 && length.isConstant() && 0 < length.number && length.number < longest
 	for _, t := range pointer.targets {
 		s := a.StringAt(uint64(t.base + t.offset))
 		switch {
 		case t.object != a.statics || t.stride != 0 || t.base >= a.firstWritable:
 			only = false
-		case a.Language != symbols.C && length.isConstant() && len(pointer.targets) == 1 && 0 < length.number && length.number < 1<<10:
+		case hasLength:
 			found = append(found, string(a.Image.Bytes(uint64(t.base+t.offset), uint64(length.number))))
 		case s != nil:
 			found = append(found, s.Value)

@@ -7,38 +7,38 @@ import (
 	"unicode"
 )
 
-// A inputKey has a name if that is all there is to the source, and otherwise a place in the code.
+// An inputKey tells inputs apart by name or, if the name is computed, by the call that reads them.
 type inputKey struct {
-	kind        InputKind
-	name        string
-	callContext *callContext
-	site        int
+	kind InputKind
+	name string
+	callSite
 }
 
-// input returns the one for a source, and the source to describe.
-func (a *analysis) input(key inputKey) (inputSet, *Input) {
+// input returns the bit of an input, which it adds to the result when first read.
+func (a *analysis) input(key inputKey) inputSet {
 	const most = 64
-	label, known := a.inputBits[key]
+	bit, known := a.inputBits[key]
 	if !known {
 		if len(a.result.Inputs) == most {
 			panic(giveUp("it reads more than 64 inputs"))
 		}
-		label = 1 << len(a.result.Inputs)
-		a.inputBits[key] = label
+		bit = 1 << len(a.result.Inputs)
+		a.inputBits[key] = bit
 		a.result.Inputs = append(a.result.Inputs, &Input{Kind: key.kind, Name: key.name, Site: a.ownSite()})
 		switch key.kind {
 		case Variable, Environment, File:
-			a.secrets |= label
+			a.secrets |= bit
 		case Argument, Flag, Stdin:
-			a.requests |= label
+			a.requests |= bit
 		}
 	}
-	a.noteUse(label)
-	return label, a.inputsIn(label)[0]
+	a.noteUse(bit)
+	return bit
 }
 
+// noteUse marks inputs as the tool's own, unless it is Go's library that is setting them up.
 func (a *analysis) noteUse(set inputSet) {
-	if set&^a.used != 0 && (a.Go == nil || a.Own[a.node.context.function]) {
+	if set&^a.used != 0 && (a.Go == nil || a.Own[a.context.function]) {
 		a.used |= set
 		for _, input := range a.inputsIn(set) {
 			input.Own = true
@@ -56,15 +56,15 @@ func (a *analysis) inputsIn(set inputSet) (inputs []*Input) {
 }
 
 func (a *analysis) inputNamed(kind InputKind, name string) inputSet {
-	label, _ := a.input(inputKey{kind: kind, name: name})
-	return label
+	return a.input(inputKey{kind: kind, name: name})
 }
 
-// applyReads returns the data that a call has in hand: what it was given, and what it reads.
+// applyReads returns the content that a call has in hand: what it was given, and the
+// inputs that its model says it reads.
 func (a *analysis) applyReads(c *modelCall, g *gathering) inputSet {
 	switch {
 	case c.Has("variable"):
-		g.pieces = nil
+		g.pieces = nil // the name is no part of the value
 		return g.content&a.secrets | a.inputsNamedBy(Variable, c, "variable")
 	case c.Has("expands"):
 		return a.expand(c, g.content)
@@ -74,18 +74,15 @@ func (a *analysis) applyReads(c *modelCall, g *gathering) inputSet {
 		return a.inputNamed(Environment, "")
 	case c.Has("arguments"):
 		return a.inputNamed(Argument, "")
-	case c.Has("stdin") && !a.isMadeByTool(c.argFor("stdin")):
+	case c.Has("stdin") && !isMadeByTool(c.argFor("stdin")), c.Has("stdio") && c.arg(0).number == 0:
 		return a.inputNamed(Stdin, "")
 	case c.Has("stdio"):
-		if c.arg(0).number == 0 {
-			return a.inputNamed(Stdin, "")
-		}
-		a.allocate(heapObject).sink = Output
+		a.allocate(heapObject).isOutput = true
 	case c.Has("socket") && !slices.Contains(a.result.Sockets, a.ownSite()):
 		a.result.Sockets = append(a.result.Sockets, a.ownSite())
 	case c.Has("clock"):
 		return a.inputNamed(Clock, "") | a.load(pointerTo(target{object: a.clock}), 1).content
-	case c.Has("sleep"):
+	case c.Has("sleep"): // a later reading of the clock shows how long it was
 		a.store(pointerTo(target{object: a.clock}), 1, unknown.carrying(g.content&a.secrets))
 	case c.Has("date"):
 		a.noteDate(c)
@@ -123,7 +120,8 @@ func (a *analysis) expand(c *modelCall, content inputSet) inputSet {
 	return content
 }
 
-// inputsNamedBy returns the labels for a variable or a file whose name is an argument.
+// inputsNamedBy returns the variables or the files that an argument may name. effect says
+// which argument.
 func (a *analysis) inputsNamedBy(kind InputKind, c *modelCall, effect string) (set inputSet) {
 	name := c.argFor(effect)
 	literals, only := a.literalsAt(name, c.arg(c.Index(effect)+1))
@@ -133,24 +131,27 @@ func (a *analysis) inputsNamedBy(kind InputKind, c *modelCall, effect string) (s
 		}
 		return set
 	}
-	set, input := a.input(inputKey{kind: kind, callContext: a.node.context, site: a.site})
-	a.describe(input, a.gather(plainly, name))
+	set = a.input(inputKey{kind: kind, callSite: a.here()})
+	a.describe(a.inputsIn(set)[0], a.gather(plainly, name))
 	return set
 }
 
+// describe adds what is known of a computed name.
 func (a *analysis) describe(input *Input, name *gathering) {
 	input.Pieces = slices.Compact(slices.Sorted(slices.Values(append(input.Pieces, name.pieces...))))
 	input.Asked = input.Asked || name.content&a.requests != 0
 }
 
+// openPath records a call that names a path, which is itself a way out for what is in the
+// name. It returns the file's content if the call reads it, and otherwise the name's.
 func (a *analysis) openPath(c *modelCall) inputSet {
-	const writeBits = 3
+	const writeBits = 3 // O_WRONLY and O_RDWR
 	name := a.gather(plainly, c.argFor("path"))
 	a.noteRoutes(name.content|a.steering(), Path, c)
 	mode := c.argFor("mode")
 	writes := c.Has("writes") || c.Has("mode") && mode.isConstant() && mode.number&writeBits != 0
 
-	key := calleeSite{a.node.context, a.site}
+	key := a.here()
 	if a.accesses[key] == nil {
 		a.accesses[key] = &Access{Input: Input{Kind: File, Site: a.ownSite()}, Writes: writes}
 		a.result.Accesses = append(a.result.Accesses, a.accesses[key])
@@ -162,23 +163,19 @@ func (a *analysis) openPath(c *modelCall) inputSet {
 	return name.content
 }
 
-type calleeSite struct {
-	callContext *callContext
-	site        int
-}
-
-// defineFlag labels the variable that a flag sets. Its name is the first string among the arguments.
-func (a *analysis) defineFlag(c *modelCall) (label inputSet) {
+// defineFlag returns the input for a flag, whose name is the first string among the
+// arguments. For the forms like StringVar it also stores that in the tool's variable.
+func (a *analysis) defineFlag(c *modelCall) (bit inputSet) {
 	for i, arg := range c.args {
 		if names, only := a.literalsAt(arg, c.arg(i+1)); only && !a.isTypeWord(arg) {
 			for _, name := range names {
-				label |= a.inputNamed(Flag, name)
+				bit |= a.inputNamed(Flag, name)
 			}
-			if i > 1 { // after the set of flags, and the variable
-				a.store(c.arg(i-1), int64(a.Word()), a.opaque(a.allocate(heapObject), label).carrying(label))
+			if i > 1 { // the FlagSet and the variable come before the name
+				a.store(c.arg(i-1), int64(a.PointerSize), a.opaque(a.allocate(heapObject), bit).carrying(bit))
 			}
 			break
 		}
 	}
-	return label
+	return bit
 }

@@ -1,145 +1,86 @@
 package flow
 
-import (
-	"slices"
+import "github.com/sandboxscan/sandboxscan/internal/wasm/symbols"
 
-	"github.com/sandboxscan/sandboxscan/internal/wasm/symbols"
-)
-
-// callLibrary applies a function's model. library.txt says what each effect means.
+// callLibrary returns the outcome of a call from its model.
 func (a *analysis) callLibrary(c *modelCall) *state {
-	for _, arg := range c.args {
-		a.noteVariableStarts(arg)
-	}
-	results, done := a.container(c)
-	if !done {
-		results, done = a.memoryEffect(c)
-	}
-	if !done && !c.Has("ignore") {
-		results = a.mix(c)
-	}
+	a.noteVariableStarts(c.args...)
+	results := a.applyModel(c)
 	if c.Has("stop") {
 		return nil
 	}
 	return a.returning(c, results)
 }
 
-// allocate returns the object that the current call makes.
-func (a *analysis) allocate(kind objectKind) *object {
-	return a.object(objectKey{callContext: a.node.context, site: a.site}, kind)
-}
-
-func styleOf(c *modelCall) style {
+// applyModel does what a model says, and returns the results that it knows.
+// library.txt explains each effect. Those that are handled here keep the layout
+// of memory, and so keep fields apart. All others are left to mix.
+func (a *analysis) applyModel(c *modelCall) []*value {
+	word := int64(a.PointerSize)
 	switch {
-	case c.Has("formats"):
-		return formatted
-	case c.Has("logs"):
-		return logged
-	case c.Has("marshals"):
-		return marshaled
+	case c.Has("ignore"):
+	case c.Has("new"):
+		return []*value{a.newMemory(c)}
+	case c.Has("set"):
+		a.fill(c.arg(0), c.argFor("set"), a.sizeFor(c))
+		return []*value{c.arg(0)}
+	case c.Has("to"):
+		a.move(c.argFor("to"), c.argFor("from"), a.sizeFor(c))
+		return []*value{c.argFor("to").anyNumber()}
+	case c.Has("appends"):
+		// A buffer is often a field of a struct, whose other fields must stay as they are.
+		added := a.opaque(a.allocate(heapObject), a.gather(plainly, c.args[min(1, len(c.args)):]...).content|a.steering())
+		a.store(c.argFor("appends"), word, join(a.load(c.argFor("appends"), word), added))
+	case c.Has("assign", "access"):
+		return []*value{a.lookUp(c)}
+	case c.Has("iterate"): // an iterator starts with pointers to the key and the element
+		a.store(c.arg(2), word, a.partOf(c.arg(1), keys))
+		a.store(a.offset(c.arg(2), word), word, a.partOf(c.arg(1), elements))
+	case c.Has("send"):
+		a.store(anywhere(a.partOf(c.arg(0), elements)), word, a.load(anywhere(c.arg(1)), 1).anyNumber())
+	case c.Has("receive"): // of two arguments, one is the channel and the other the destination
+		element := a.load(anywhere(a.partOf(c.argFor("receive"), elements)), 1)
+		a.store(anywhere(c.arg(1-c.Index("receive"))), word, element)
+	case c.Has("defer"):
+		a.context.deferred = join(a.context.deferred, c.arg(0))
+		return []*value{zero}
+	case c.Has("deferred"):
+		for _, back := range a.gather(plainly, a.context.deferred).callbacks {
+			a.callBack(back, unknown)
+		}
+	default:
+		return a.mix(c)
 	}
-	return plainly
+	return nil
 }
 
-// mix takes a function to mix all that it can get at, and to put
-// that in its results and, unless it is pure, wherever else it can.
-func (a *analysis) mix(c *modelCall) []*value {
-	// Rust returns what does not fit a number through a first argument.
-	indirect := a.Language == symbols.Rust && c.Has("out")
-	inputs := slices.Concat(c.args, c.hidden)
-	if i := c.Index("except"); 0 <= i && i < len(inputs) {
-		a.noteLiterals(a.gather(plainly, inputs[0]).content, a.gather(plainly, inputs[i]).pieces)
-		inputs[i] = unknown
-	}
-	if c.Has("scratch") || indirect {
-		inputs = inputs[min(1, len(inputs)):]
-	}
-	if a.Language == symbols.Rust && c.Has("formats") {
-		inputs = a.rustFormat(inputs)
-	}
-	g := a.gather(styleOf(c), inputs...)
-	content := a.applyReads(c, g)
-	if a.noteUse(content); c.Has("parses") {
-		for _, input := range a.inputsIn(content) {
-			input.Numeric = true
+// newMemory returns a pointer to what a call allocates, with any content that it is given.
+func (a *analysis) newMemory(c *modelCall) *value {
+	fresh := pointerTo(target{object: a.allocate(heapObject)})
+	switch {
+	case c.Has("box"):
+		for i, arg := range c.args {
+			a.store(a.offset(fresh, int64(i*a.PointerSize)), int64(a.PointerSize), arg)
+		}
+	case c.Has("from"):
+		a.move(fresh, c.argFor("from"), a.sizeFor(c))
+	case c.Has("grow"):
+		// A heap object can stand for its larger copy too. A copy of unknown size would mix its fields.
+		for _, t := range c.argFor("grow").targets {
+			if t.object.kind == heapObject {
+				fresh = join(fresh, pointerTo(t))
+			} else {
+				a.move(fresh, pointerTo(t), unknown)
+			}
 		}
 	}
-	a.recordRead(content &^ g.content)
-	if content |= c.reads; !c.Has("stop") { // since a last message tells one fact at most
-		content |= a.steering()
-	}
-
-	made := a.allocate(kindOfResult(c))
-	pointer := a.opaque(made, 0)
-	if c.Has("joins") {
-		made.addPieces(g.pieces)
-	}
-	if c.Has("compares") {
-		a.noteLiterals(g.content, g.pieces)
-	}
-	content = a.applyCallbacks(c, g, content, pointer)
-	if !c.Has("fact") {
-		a.opaque(made, content)
-	}
-	a.applyWrites(c, g, made, pointer.carrying(content))
-
-	results := a.shapeResults(c, pointer, content)
-	if indirect {
-		const words = 4 // of a String in a Result
-		a.store(c.arg(0), min(words*4, a.extentOf(firstTarget(c.arg(0), made)).length()), pointer)
-	}
-	return results
+	return fresh
 }
 
-func firstTarget(v *value, otherwise *object) target {
-	if len(v.targets) == 0 {
-		return target{object: otherwise}
+// sizeFor returns how many bytes a call copies or fills.
+func (a *analysis) sizeFor(c *modelCall) *value {
+	if c.Has("type") {
+		return a.sizeOf(c.argFor("type"), func(t symbols.GoType) symbols.GoType { return t })
 	}
-	return v.targets[0]
-}
-
-func (p place) length() int64 { return p.end - p.start }
-
-func (o *object) addPieces(pieces []string) {
-	const most = 64
-	for _, piece := range pieces {
-		if len(o.pieces) < most && !slices.Contains(o.pieces, piece) {
-			o.pieces = append(o.pieces, piece)
-			o.wakeReaders(everywhere(0, endless))
-		}
-	}
-}
-
-// applyCallbacks calls the tool's functions that the library was handed, and returns the data with their results.
-func (a *analysis) applyCallbacks(c *modelCall, g *gathering, content inputSet, pointer *value) inputSet {
-	callbacks := g.callbacks
-	if c.Has("callback") {
-		if f, ok := a.Slots[uint32(c.argFor("callback").number)]; ok {
-			callbacks = append(callbacks, callback{function: f})
-		}
-	}
-	if c.Has("reflects") || c.unknownCallee && slices.ContainsFunc(c.hidden[0].targets, func(t target) bool { return t.object.kind == methodsObject }) {
-		callbacks = append(callbacks, a.ownMethods(join(pointerTo(mergeTargets(g.variables)...), pointer))...)
-	}
-	if len(callbacks) == 0 {
-		return content
-	}
-	given := pointer
-	if c.Has("maps") { // so only what the callback returns is in the result
-		given = a.opaque(a.object(objectKey{callContext: a.node.context, site: a.site, part: elements}, heapObject), 0)
-	}
-	a.opaque(given.targets[0].object, content)
-	var returned inputSet
-	for _, back := range callbacks {
-		returned |= a.gather(plainly, a.callBack(back, given.carrying(content))...).content
-	}
-	if c.Has("maps") {
-		return returned
-	}
-	return content | returned
-}
-
-func mergeTargets(targets []target) []target {
-	joined, _ := joinTargets(nil, slices.SortedFunc(slices.Values(targets), compareTargets))
-	return joined
+	return c.argFor("size")
 }

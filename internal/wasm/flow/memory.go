@@ -1,17 +1,22 @@
 package flow
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 const (
-	// stackTop is where the stack is taken to start. Any address that is aligned and no other would do.
+	// stackTop is where the stack is taken to start. Any aligned address far from the data would do.
 	stackTop = 0x7000_0000
-	endless  = math.MaxInt64 / 2
+	// endless is the end of an object whose size is not known.
+	endless = math.MaxInt64 / 2
 	// longestTable bounds the static entries that one read takes in.
 	longestTable = 512
 )
 
+// isStatic reports whether a number could be the address of a static variable.
 func (a *analysis) isStatic(address int64) bool {
-	const zeroed = 1 << 24 // C and Rust do not say how much follows their data
+	const zeroed = 1 << 24 // C and Rust do not say how many zeroed variables follow their data
 	start, end := a.Image.Bounds()
 	return a.IsAddress(uint64(address)) || a.Go == nil && end > 0 && uint64(address) >= start && uint64(address) < end+zeroed
 }
@@ -23,15 +28,17 @@ func (a *analysis) extentOf(t target) place {
 		if t.base == 0 {
 			t.base = t.offset
 		}
-		return a.node.context.variableAt(t.base, a.Go != nil)
+		return a.context.variableAt(t.base, a.Go != nil)
 	case staticObject:
 		// Code refers to each field of a table's first entry as if it were a variable.
-		last := t.base + max(t.stride, int64(a.Word())) - 1
+		last := t.base + max(t.stride, int64(a.PointerSize)) - 1
 		return everywhere(t.base, max(last+1, int64(a.NextStart(uint64(last)))))
 	}
 	return everywhere(0, endless)
 }
 
+// placeOf returns the bytes that an access through a target may touch. An unknown index is
+// taken to stay inside its variable.
 func (a *analysis) placeOf(t target, size int64) place {
 	if t.stride == 0 {
 		return exactly(t.base+t.offset, size)
@@ -40,7 +47,8 @@ func (a *analysis) placeOf(t target, size int64) place {
 	return place{whole.start + modulo(t.base+t.offset-whole.start, t.stride), whole.end, t.stride, size}
 }
 
-// isRegister reports whether Go is saving or restoring one, which it does straight from the stack pointer.
+// isRegister reports whether Go is saving or restoring a register, which it does straight
+// from the stack pointer.
 func (a *analysis) isRegister(t target) bool {
 	return a.Go != nil && t.object == a.stack && t.base == 0
 }
@@ -58,7 +66,9 @@ func (a *analysis) cellsAt(t target, p place) (found cells) {
 	}
 	a.spend(len(all) / 8)
 	for _, c := range all {
-		if c.overlaps(p) && !(c.register && p.stride != 0) && !(c.stride != 0 && a.isRegister(t) && p.stride == 0) {
+		// Saved registers lie among the variables, but indexing a variable never reaches one.
+		apart := c.register && p.stride != 0 || c.stride != 0 && p.stride == 0 && a.isRegister(t)
+		if !apart && c.overlaps(p) {
 			found = append(found, c)
 		}
 	}
@@ -68,14 +78,15 @@ func (a *analysis) cellsAt(t target, p place) (found cells) {
 	return found
 }
 
-// addInitial adds what the data segments put at a place. Of a table, only the pointers matter.
+// addInitial adds what the data segments put at a place. If the place is a whole table, it
+// adds only the entries that are pointers.
 func (a *analysis) addInitial(found cells, p place) cells {
-	word := int64(a.Word())
+	word := int64(a.PointerSize)
 	if p.stride == 0 {
 		v := a.constant(int64(a.Image.Uint(uint64(p.start), int(min(8, p.size)))))
 		switch {
-		case p.start < a.firstWritable && p.size >= word:
-		case v.number == 0 && p.size == word && len(found) == 0:
+		case p.start < a.firstWritable && p.size >= word: // a constant, so its number holds
+		case v.number == 0 && p.size == word && len(found) == 0: // perhaps a pointer that the library sets
 			v = a.opaque(a.object(objectKey{owner: target{object: a.statics, base: p.start}}, foreignObject), 0)
 		default:
 			v = v.anyNumber()
@@ -96,7 +107,7 @@ func (a *analysis) addInitial(found cells, p place) cells {
 }
 
 // load returns what may be read through a pointer. What is read at an index
-// that depends on a source depends on it too, as in a table of base64 digits.
+// that depends on an input carries that input too, as in a table of base64 digits.
 func (a *analysis) load(pointer *value, size int64) (result *value) {
 	for _, t := range pointer.targets {
 		p := a.placeOf(t, size)
@@ -105,20 +116,19 @@ func (a *analysis) load(pointer *value, size int64) (result *value) {
 			a.spend(1 + len(c.value.targets)/4)
 			result = join(result, c.seenAt(p))
 		}
-		// Only on the stack and in constants is it known that nothing else is there.
+		// Only at an exact place in the stack or the static data are all stores known.
 		if len(found) == 0 || t.stride != 0 || t.object != a.stack && t.object != a.statics {
 			result = join(result, unknown)
 		}
 	}
-	if result == nil {
-		result = unknown
-	}
-	return result.carrying(pointer.content)
+	return cmp.Or(result, unknown).carrying(pointer.content)
 }
 
+// store writes through a pointer. If that can only be one place on the stack, the old
+// value is gone. Otherwise each place that it may be keeps its old value too.
 func (a *analysis) store(pointer *value, size int64, v *value) {
 	a.noteVariableStarts(v)
-	if size < int64(a.Word()) && a.Go != nil {
+	if size < int64(a.PointerSize) && a.Go != nil {
 		v = v.withoutTargets()
 	}
 	v = v.carrying(pointer.content)
@@ -126,7 +136,7 @@ func (a *analysis) store(pointer *value, size int64, v *value) {
 		a.spend(1 + len(v.targets)/4)
 		c := cell{place: a.placeOf(t, size), value: v, register: a.isRegister(t)}
 		if len(pointer.targets) == 1 && t.object == a.stack && t.stride == 0 {
-			c.value = v.carrying(a.node.context.steered[wholeFunction])
+			c.value = v.carrying(a.context.steered[wholeFunction])
 			a.spend(len(a.state.stack) / 8)
 			a.state.stack.replace(c)
 		} else {
@@ -136,18 +146,18 @@ func (a *analysis) store(pointer *value, size int64, v *value) {
 	}
 }
 
+// write adds a cell to a target's object, unless that cannot be read back or cannot be written.
 func (a *analysis) write(t target, c cell) {
-	switch t.object.kind {
-	case stackObject:
+	readOnly := t.object == a.code || t.object.kind == inputObject || t.object == a.statics && c.start < a.firstWritable
+	if t.object == a.stack {
 		a.state.stack.add(c)
-	case codeObject, inputObject:
-	default:
-		if t.object.sink == "" && (t.object != a.statics || c.start >= a.firstWritable) {
-			a.addCell(t.object, c)
-		}
+	} else if !readOnly && !t.object.isOutput {
+		a.addCell(t.object, c)
 	}
 }
 
+// offset adds a constant to a pointer. In C and Rust the constant may be the address of an
+// array, and the pointer only an index.
 func (a *analysis) offset(pointer *value, by int64) *value {
 	if by == 0 {
 		return pointer
@@ -163,10 +173,10 @@ func anywhere(pointer *value) *value {
 	return &value{stride: 1, targets: shifted(pointer.targets, 0, 1), content: pointer.content}
 }
 
-// move copies word by word if there are few, which keeps a struct's fields apart.
+// move copies memory. A small, known size is copied word by word, which keeps a struct's fields apart.
 func (a *analysis) move(to, from, size *value) {
 	const mostWords = 128
-	word := int64(a.Word())
+	word := int64(a.PointerSize)
 	if !size.isConstant() || uint64(size.number) > uint64(mostWords*word) {
 		a.store(anywhere(to), word, a.load(anywhere(from), 1).anyNumber())
 		return

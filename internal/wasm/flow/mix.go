@@ -1,49 +1,174 @@
 package flow
 
-import "slices"
+import (
+	"slices"
 
-// applyWrites puts what a function has mixed where it can. For an output stream, that is a flow.
-func (a *analysis) applyWrites(c *modelCall, g *gathering, made *object, mixed *value) {
+	"github.com/sandboxscan/sandboxscan/internal/wasm/symbols"
+)
+
+// mix is the model of most library functions, and of any that has no entry. It takes
+// the function to combine all that it can get at, and to put that in its results
+// and, unless it is pure, wherever else it can write. It returns the results.
+func (a *analysis) mix(c *modelCall) []*value {
+	g := a.gather(styleOf(c), a.mixedArgs(c)...)
+	content := a.applyReads(c, g)
+	a.noteUse(content)
+	if c.Has("parses") {
+		for _, input := range a.inputsIn(content) {
+			input.Numeric = true
+		}
+	}
+	a.addToSummaries(content&^g.content, false)
+	content |= c.reads
+	if !c.Has("stop") { // a last message is written only once, so it cannot spell an input out
+		content |= a.steering()
+	}
+
+	// One object stands for all that the function returns.
+	made := a.allocate(kindOfResult(c))
+	pointer := a.opaque(made, 0)
+	if c.Has("joins") {
+		made.addPieces(g.pieces)
+	}
+	if c.Has("compares") {
+		a.noteLiterals(g.content, g.pieces)
+	}
+	content = a.applyCallbacks(c, g, content, pointer)
+	if !c.Has("fact") {
+		a.opaque(made, content)
+	}
+	a.applyWrites(c, g, made, pointer.carrying(content))
+
+	results := a.shapeResults(c, pointer, content)
+	if c.Has("out") {
+		size := int64(4 * a.PointerSize) // that of a Rust String in a Result
+		if targets := c.arg(0).targets; len(targets) > 0 {
+			variable := a.extentOf(targets[0])
+			size = min(size, variable.end-variable.start)
+		}
+		a.store(c.arg(0), size, pointer)
+	}
+	return results
+}
+
+// mixedArgs returns the arguments whose content goes into the mixture.
+func (a *analysis) mixedArgs(c *modelCall) []*value {
+	args := slices.Concat(c.args, c.hidden)
+	if i := c.Index("except"); 0 <= i && i < len(args) {
+		a.noteLiterals(a.gather(plainly, args[0]).content, a.gather(plainly, args[i]).pieces)
+		args[i] = unknown
+	}
+	if c.Has("scratch", "out") {
+		args = args[min(1, len(args)):]
+	}
+	if a.Language == symbols.Rust && c.Has("formats") {
+		return a.rustFormat(args)
+	}
+	return args
+}
+
+func kindOfResult(c *modelCall) objectKind {
+	switch {
+	case c.Has("methods"):
+		return methodsObject
+	case c.Has("stdio") && c.arg(0).number == 0: // stdin
+		return inputObject
+	}
+	return heapObject
+}
+
+// applyWrites stores the mixture wherever the function can write. If that is an output, it is a route.
+func (a *analysis) applyWrites(c *modelCall, g *gathering, made *object, mixture *value) {
 	written := g.variables
 	switch {
-	case c.Has("print"), c.Has("stream") && !a.isMadeByTool(c.argFor("stream")):
-		if a.noteRoutes(mixed.content, Output, c); !c.Has("mixes") {
+	case c.Has("print"), c.Has("stream") && !isMadeByTool(c.argFor("stream")):
+		a.noteRoutes(mixture.content, Output, c)
+		if !c.Has("mixes") {
 			return
 		}
 	case c.Has("exit"):
 		a.noteRoutes(c.argFor("exit").content, ExitCode, c)
 		return
-	case c.Has("into"), c.Has("stream"):
+	case c.Has("into", "stream"):
 		first := max(c.Index("into"), c.Index("stream"))
-		last := first + 1
+		end := first + 1
 		if a.isTypeWord(c.arg(first)) || c.Has("interface") {
-			last++
+			end++
 		}
-		written = a.gather(plainly, c.args[min(first, len(c.args)):min(last, len(c.args))]...).variables
-	case c.Has("pure"), c.Has("fact"), c.Has("joins"), c.Has("number"):
+		written = a.gather(plainly, c.args[min(first, len(c.args)):min(end, len(c.args))]...).variables
+	case c.Has("pure", "fact", "joins", "number"):
 		return
 	}
 	written = slices.DeleteFunc(slices.Clone(written), func(t target) bool { return t.object == a.statics && t.base < a.firstWritable })
 	for _, t := range written {
-		if t.object.sink != "" {
-			a.noteRoutes(mixed.content, t.object.sink, c)
+		if t.object.isOutput {
+			a.noteRoutes(mixture.content, Output, c)
 		}
-		if mixed.content != 0 {
-			a.write(t, cell{place: a.extentOf(t), value: mixed})
+		if mixture.content != 0 {
+			a.write(t, cell{place: a.extentOf(t), value: mixture})
 		}
 	}
-	// A wrapper, such as a buffered writer, keeps what it was made with.
-	if !c.Has("fact") && len(written) > 0 && (slices.Contains(c.resultPointers, true) || !a.onStack(c.signature)) {
-		var grew bool
-		if made.wrapped, grew = joinTargets(made.wrapped, mergeTargets(written)); grew {
-			made.wakeReaders(everywhere(0, endless))
-		}
+	// What it returns may be a wrapper, such as a buffered writer, that writes to the same places later.
+	returnsPointer := !c.Has("fact") && (!a.onStack(c.signature) || slices.Contains(c.resultPointers, true))
+	wrapped, grew := joinTargets(made.wrapped, mergeTargets(written))
+	if returnsPointer && grew {
+		made.wrapped = wrapped
+		made.wakeReaders(everywhere(0, endless))
 	}
 }
 
-// isMadeByTool tells a stream that the tool opened from one of the library's standard ones.
-func (a *analysis) isMadeByTool(stream *value) bool {
+// isMadeByTool tells a stream that the tool opened from a standard one, which the library
+// keeps in static data.
+func isMadeByTool(stream *value) bool {
 	return len(stream.targets) > 0 && !slices.ContainsFunc(stream.targets, func(t target) bool {
 		return t.object.kind == staticObject || t.object.kind == foreignObject
 	})
+}
+
+// shapeResults gives each word of the results its value. A pointer leads to the
+// mixture. A number is taken for a length, an index or a flag, which carries no
+// content, unless the model says otherwise or the function only computes numbers.
+func (a *analysis) shapeResults(c *modelCall, pointer *value, content inputSet) []*value {
+	number := unknown
+	switch {
+	case c.Has("fact"):
+		return nil
+	case c.unknownCallee:
+		return slices.Repeat([]*value{pointer}, len(c.resultPointers))
+	case c.Has("number"):
+		number, pointer = unknown.carrying(content), pointer.carrying(content)
+	case !slices.Contains(c.resultPointers, true):
+		for _, arg := range c.args {
+			number = number.carrying(arg.content)
+		}
+	}
+	if !a.onStack(c.signature) {
+		return []*value{pointer.carrying(number.content)}
+	}
+	words := c.resultPointers
+	// Two pointers after other results are taken for an error, which is left unknown.
+	if n := len(words); n > 2 && words[n-1] && words[n-2] && !c.Has("quotes") {
+		words = words[:n-2]
+	}
+	results := slices.Repeat([]*value{unknown}, len(words))
+	for i, isPointer := range words {
+		switch {
+		case isPointer && i == 0 && c.Has("cut"):
+			results[i] = a.beforeSeparator(c, content)
+		case isPointer:
+			results[i] = pointer
+		case i == 0 || c.Has("numbers"):
+			results[i] = number
+		}
+	}
+	return results
+}
+
+// beforeSeparator returns the first result of strings.Cut. In an entry of the
+// environment, what comes before "=" is a name, and so no secret.
+func (a *analysis) beforeSeparator(c *modelCall, content inputSet) *value {
+	if separators, _ := a.literalsAt(c.argFor("cut"), c.arg(c.Index("cut")+1)); slices.Equal(separators, []string{"="}) {
+		content &^= a.inputBits[inputKey{kind: Environment}]
+	}
+	return a.opaque(a.object(objectKey{callSite: a.here(), part: keys}, heapObject), content)
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 )
 
+// noteDate records a call to time.Date.
 func (a *analysis) noteDate(c *modelCall) {
 	var parts [6]int
 	for i := range parts {
@@ -18,51 +19,45 @@ func (a *analysis) noteDate(c *modelCall) {
 	}
 }
 
-// ownSite returns where the tool's own code is, while library code is being followed.
+// ownSite returns the current site or, inside library code that is followed, that of the tool's call into it.
 func (a *analysis) ownSite() int {
-	site := a.site
-	for c := a.node.context; !a.Own[c.function] && c.parent != nil; c = c.parent {
-		site = c.site
+	at := a.position
+	for !a.Own[at.context.function] && at.context.caller.context != nil {
+		at = at.context.caller
 	}
-	return site
+	return at.site
 }
 
-func (a *analysis) noteRoutes(content inputSet, sink Outlet, c *modelCall) {
-	if sink == Output {
-		a.recordOutput()
-	}
-	for _, input := range a.inputsIn(content &^ a.routed[sink]) {
-		flow := Route{Input: input, Outlet: sink, Site: a.ownSite(), Calls: []string{c.name}}
-		for at := a.node.context; at != nil; at = at.parent {
-			flow.Calls = slices.Insert(flow.Calls, 0, a.Names[at.function])
+// noteRoutes records that a call sends content to an outlet. Only the first route of each input is kept.
+func (a *analysis) noteRoutes(content inputSet, outlet Outlet, c *modelCall) {
+	a.addToSummaries(0, outlet == Output)
+	for _, input := range a.inputsIn(content &^ a.routed[outlet]) {
+		route := Route{Input: input, Outlet: outlet, Site: a.ownSite(), Calls: []string{c.name}}
+		for at := a.context; at != nil; at = at.caller.context {
+			route.Calls = slices.Insert(route.Calls, 0, a.Names[at.function])
 		}
-		a.result.Routes = append(a.result.Routes, flow)
+		a.result.Routes = append(a.result.Routes, route)
 	}
-	a.routed[sink] |= content
+	a.routed[outlet] |= content
 }
 
-type comparisonKey struct {
-	site   int
-	text   string
-	number int64
-}
-
-func (a *analysis) note(key comparisonKey, content inputSet) {
-	if old := a.compared[key]; content&^old != 0 {
-		a.compared[key] = old | content
-		for _, input := range a.inputsIn(content &^ old) {
-			a.result.Comparisons = append(a.result.Comparisons, Comparison{input, key.site, key.text, key.number})
-		}
+// addComparisons records a comparison, which has no Input yet, for each of some inputs.
+func (a *analysis) addComparisons(with Comparison, content inputSet) {
+	for _, input := range a.inputsIn(content &^ a.compared[with]) {
+		a.result.Comparisons = append(a.result.Comparisons, Comparison{input, with.Site, with.Text, with.Number})
+		a.compared[with] |= content
 	}
 }
 
-// noteComparison wants a constant that the code has, and not one worked out, as a loop's counter is at first.
+// noteComparison records that the tool's own code compares an input with a number. That
+// must be written in the code or the data. A loop's counter is constant on the first turn
+// too, but is computed, and so is not in a.constants.
 func (a *analysis) noteComparison(x, y *value) {
 	if x.content == 0 {
 		x, y = y, x
 	}
-	if y == a.constants[y.number] && y.isConstant() && x.content != 0 && a.Own[a.node.context.function] {
-		a.note(comparisonKey{site: a.site, number: y.number}, x.content)
+	if y == a.constants[y.number] && y.isConstant() && x.content != 0 && a.Own[a.context.function] {
+		a.addComparisons(Comparison{Site: a.site, Number: y.number}, x.content)
 	}
 }
 
@@ -70,6 +65,6 @@ func (a *analysis) noteComparison(x, y *value) {
 func (a *analysis) noteLiterals(content inputSet, literals []string) {
 	for _, text := range literals {
 		a.spend(2)
-		a.note(comparisonKey{site: a.ownSite(), text: text}, content)
+		a.addComparisons(Comparison{Site: a.ownSite(), Text: text}, content)
 	}
 }

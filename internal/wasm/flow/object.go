@@ -1,22 +1,24 @@
 package flow
 
+import "slices"
+
 // An object is memory that is told apart from other memory: the stack, the
 // static data, or all that one call allocates in one context.
 type object struct {
 	id   int
 	kind objectKind
-	// cells hold whatever is stored at any time. Those of the stack, where
-	// order matters, are in the state instead.
+	// cells hold whatever is stored at any time. The stack's cells are in the
+	// state instead, since there the order of stores is followed.
 	cells cells
-	// readers are looked at again when a cell changes, by the page that they read.
+	// readers are the nodes to run again when a cell changes, by the page that they read.
 	readers map[int64][]*node
 	// pieces are the literal strings that the object was put together from.
 	pieces []string
-	// wrapped is what a library's object was made with, and may read or write.
+	// wrapped is what a library's object was made from, and may read or write
+	// later, as a buffered writer does its file.
 	wrapped []target
-	isPart  bool
-	// sink is set for an output stream.
-	sink Outlet
+	// isPart marks the keys or the elements of a container, and isOutput stdout or stderr.
+	isPart, isOutput bool
 }
 
 type objectKind uint8
@@ -26,7 +28,7 @@ const (
 	stackObject
 	staticObject
 	codeObject
-	// A foreignObject is what a variable of the library points to.
+	// A foreignObject is what a static variable of the library points to, as C's stdout does.
 	foreignObject
 	// An inputObject is a stream that is only read.
 	inputObject
@@ -34,15 +36,15 @@ const (
 	methodsObject
 )
 
-// An objectKey says which object is meant.
+// An objectKey names an object by the call that made it, or by the variable that
+// owns it, as a map owns its keys. part tells several such objects apart.
 type objectKey struct {
-	callContext *callContext
-	site        int
-	// owner and part name what hangs off a variable, as a map's keys do.
+	callSite
 	owner target
 	part  part
 }
 
+// object returns the object with a key, and makes it on first use.
 func (a *analysis) object(key objectKey, kind objectKind) *object {
 	if a.objects[key] == nil {
 		a.objects[key] = &object{id: len(a.objects), kind: kind, readers: map[int64][]*node{}}
@@ -50,8 +52,14 @@ func (a *analysis) object(key objectKey, kind objectKind) *object {
 	return a.objects[key]
 }
 
-// opaque returns a pointer to an object whose layout is not known: any part of
-// it may hold the sources, or point to any other.
+// allocate returns the object that stands for all that the current call makes.
+func (a *analysis) allocate(kind objectKind) *object {
+	return a.object(objectKey{callSite: a.here()}, kind)
+}
+
+// opaque is for an object whose layout is not known, such as one that a library made. It
+// lets any byte of the object hold the content, or point to any other byte, and returns a
+// pointer into it.
 func (a *analysis) opaque(o *object, content inputSet) *value {
 	pointer := pointerTo(target{object: o, stride: 1})
 	a.addCell(o, cell{place: everywhere(0, endless), value: pointer.carrying(content)})
@@ -59,13 +67,16 @@ func (a *analysis) opaque(o *object, content inputSet) *value {
 }
 
 func (a *analysis) addCell(o *object, c cell) {
-	if a.spend(1 + len(c.value.targets)/4); o.cells.add(c) {
+	a.spend(1 + len(c.value.targets)/4)
+	if o.cells.add(c) {
 		a.spend(len(o.readers[0]) / 4)
 		o.wakeReaders(c.place)
 	}
 }
 
-// pages returns the first and the last that hold a place. Only the static data has more than one.
+// pages returns the first and last page of a place. The static data is divided into pages
+// of 16 bytes, so that a store to one variable does not wake the readers of all. Any other
+// object is one page.
 func (o *object) pages(p place) (first, last int64) {
 	const shift, most = 4, 64
 	if o.kind != staticObject {
@@ -74,6 +85,7 @@ func (o *object) pages(p place) (first, last int64) {
 	return p.start >> shift, min(p.start>>shift+most, (p.end-1)>>shift)
 }
 
+// watch has the current node run again if a place changes.
 func (a *analysis) watch(o *object, p place) {
 	for page, last := o.pages(p); page <= last; page++ {
 		if w := (watcher{o, page, a.node}); !a.watchers[w] {
@@ -92,6 +104,17 @@ func (o *object) wakeReaders(p place) {
 	for page, last := o.pages(p); page <= last; page++ {
 		for _, n := range o.readers[page] {
 			n.wake()
+		}
+	}
+}
+
+// addPieces records literals that go into the object.
+func (o *object) addPieces(pieces []string) {
+	const most = 64
+	for _, piece := range pieces {
+		if len(o.pieces) < most && !slices.Contains(o.pieces, piece) {
+			o.pieces = append(o.pieces, piece)
+			o.wakeReaders(everywhere(0, endless))
 		}
 	}
 }

@@ -8,7 +8,8 @@ import (
 	"time"
 )
 
-// A Result is what the analysis found. Sites are as in [program.Program].
+// A Result is what the analysis found. A site is the offset of an instruction in the file.
+// Detectors share a result, so nothing may change it.
 type Result struct {
 	// Incomplete, if not empty, says why it stopped early. The rest then holds what it had found.
 	Incomplete  string
@@ -16,13 +17,13 @@ type Result struct {
 	Routes      []Route
 	Accesses    []*Access
 	Comparisons []Comparison
-	// Sockets are the sites of calls that use one.
+	// Sockets are the sites of calls that use a socket.
 	Sockets []int
-	// Dates are those that the code makes from their parts. One that is not constant is 0.
+	// Dates are those that the code builds, as with time.Date. A part that is not constant is 0.
 	Dates []time.Time
 }
 
-// An Input is an input that the code reads.
+// An Input is something that the code reads from outside.
 type Input struct {
 	Kind InputKind
 	// Name is that of a variable, a file or a flag, if it is a literal. If not,
@@ -33,38 +34,38 @@ type Input struct {
 	Site   int
 	// Numeric says that a number is parsed from it.
 	Numeric bool
-	// Own is false for an input that Go sets up for every tool, until the tool gets at it.
+	// Own says that the tool's own code uses it. Go sets up stdin and the arguments for every tool.
 	Own bool
 }
 
 var placeholder = regexp.MustCompile(`%[sv]|\$\{?\w+\}?`)
 
-// Parts returns the name, or those of its pieces that say something, without placeholders.
-func (s *Input) Parts() (parts []string) {
+// Parts returns the name or, if that is computed, the fixed text in its pieces: "%s_KEY" gives "_KEY".
+func (in *Input) Parts() (parts []string) {
 	const shortest = 3
-	if s.Name != "" {
-		return []string{s.Name}
+	if in.Name != "" {
+		return []string{in.Name}
 	}
-	for _, piece := range s.Pieces {
+	for _, piece := range in.Pieces {
 		parts = append(parts, placeholder.Split(piece, -1)...)
 	}
 	return slices.DeleteFunc(parts, func(part string) bool { return len(part) < shortest })
 }
 
-func (s *Input) String() string {
-	switch parts := s.Parts(); {
-	case s.Name != "":
-		return fmt.Sprintf("the %s %s", s.Kind, s.Name)
-	case s.Kind == Stdin:
-		return string(s.Kind)
-	case s.Kind != Variable && s.Kind != File:
-		return "the " + string(s.Kind)
-	case s.Asked:
-		return fmt.Sprintf("a %s that an input names", s.Kind)
+func (in *Input) String() string {
+	switch parts := in.Parts(); {
+	case in.Name != "":
+		return fmt.Sprintf("the %s %s", in.Kind, in.Name)
+	case in.Kind == Stdin:
+		return string(in.Kind)
+	case in.Kind != Variable && in.Kind != File:
+		return "the " + string(in.Kind)
+	case in.Asked:
+		return fmt.Sprintf("a %s that an input names", in.Kind)
 	case len(parts) > 0:
-		return fmt.Sprintf("a %s named from %s", s.Kind, strings.Join(parts, ", "))
+		return fmt.Sprintf("a %s named from %s", in.Kind, strings.Join(parts, ", "))
 	}
-	return fmt.Sprintf("a %s whose name is computed", s.Kind)
+	return fmt.Sprintf("a %s whose name is computed", in.Kind)
 }
 
 // An InputKind is a kind of input.
@@ -84,19 +85,19 @@ const (
 // An Outlet is a way out of the tool.
 type Outlet string
 
-// The sinks.
+// The outlets.
 const (
 	Output   Outlet = "output"
 	Path     Outlet = "path"
 	ExitCode Outlet = "exit"
 )
 
-// Describe returns the sink as words in a sentence.
-func (s Outlet) Describe() string {
-	return map[Outlet]string{Output: "stdout or stderr", Path: "a path that the tool asks for", ExitCode: "the exit code"}[s]
+// Describe returns the outlet as words in a sentence.
+func (o Outlet) Describe() string {
+	return map[Outlet]string{Output: "stdout or stderr", Path: "a path that the tool asks for", ExitCode: "the exit code"}[o]
 }
 
-// A Route is the first way found from a source to a kind of sink.
+// A Route is the first way found from an input to an outlet.
 type Route struct {
 	Input  *Input
 	Outlet Outlet
@@ -105,13 +106,15 @@ type Route struct {
 	Calls []string
 }
 
-// An Access is a call that names a path. All that is known of it is in Pieces.
+// An Access is a call that names a path. Its Name is empty: Pieces has the literals that
+// go into the path.
 type Access struct {
 	Input
 	Writes bool
 }
 
-// A Comparison is a constant that an input meets: a Text or, if that is empty, a Number.
+// A Comparison says that an input is compared with a constant: a Text or, if that is
+// empty, a Number.
 type Comparison struct {
 	Input  *Input
 	Site   int

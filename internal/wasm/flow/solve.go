@@ -2,11 +2,10 @@ package flow
 
 import (
 	"slices"
-
-	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 
-// A state is what depends on the place in the code.
+// A state is what is known at one point in the code. The heap and the static data are not
+// in it, since they are described once for the whole run.
 type state struct {
 	locals, operands []*value
 	// globals are the stack pointer and, in Go, the closure being called.
@@ -14,6 +13,7 @@ type state struct {
 	stack   cells
 }
 
+// The indexes of those globals.
 const (
 	stackPointer = 0
 	closure      = 1
@@ -24,7 +24,7 @@ func (a *analysis) clone(s *state) *state {
 	return &state{slices.Clone(s.locals), slices.Clone(s.operands), s.globals, slices.Clone(s.stack)}
 }
 
-// merge joins a state into one that may be nil, and reports whether that grew.
+// merge joins s into a state that may still be nil, and reports whether that state grew.
 func (a *analysis) merge(into **state, s *state) (grew bool) {
 	if *into == nil {
 		*into = a.clone(s)
@@ -46,39 +46,42 @@ func (a *analysis) merge(into **state, s *state) (grew bool) {
 	return changed || grew
 }
 
-// A callContext is a function as called by one chain of calls.
+// A callContext is a function as called by one chain of calls. It has its own
+// states, so the same function can do different things for different callers.
 type callContext struct {
 	function uint32
 	graph    *graph
-	parent   *callContext
-	// caller is the node that made the call, at a site in a block.
-	caller *node
-	block  *block
-	site   int
+	// caller is where it was called from. It is zero for a root.
+	caller position
 	depth  int
 
-	nodes      []*node // by block
-	firstDirty int     // no node before this one is
-	returned   *state
-	callees    map[calleeKey]*callContext
+	// nodes are by block, and nil until the block is reached. None before firstDirty is dirty.
+	nodes      []*node
+	firstDirty int
+	// returned covers the state at each return. It is nil until one is reached.
+	returned *state
+	callees  map[calleeKey]*callContext
 
-	// top is the stack pointer on entry, and escaped where variables start below it.
+	// top is the stack pointer on entry, and variableStarts are the known ones in the frame below it.
 	top            int64
 	variableStarts []int64
-	// steered are the sources whose bits choose the way through each loop,
-	// and inherited those that steer the call.
+	// steered has, by loop, the inputs whose bits choose the way through it. inherited
+	// are those that choose whether this call is made. See steer.
 	steered   map[int]inputSet
 	inherited inputSet
-	deferred  *value
+	// deferred points to the closures that Go's defer has kept.
+	deferred *value
 }
 
+// A calleeKey tells apart the calls that one context makes. top is the stack pointer.
 type calleeKey struct {
 	site     int
 	function uint32
 	top      int64
 }
 
-// A node is a block in a context, with all that may hold as it is entered.
+// A node is a block in a context. entry covers every state in which it has been entered,
+// and dirty says that it must be run again.
 type node struct {
 	context *callContext
 	block   *block
@@ -86,10 +89,10 @@ type node struct {
 	dirty   bool
 }
 
-// wake has a node looked at again, and with it the calls that lead there.
+// wake has a node run again, and also the calls that lead to it, since a callee is run only by its caller.
 func (n *node) wake() {
-	for ; n != nil; n = n.context.caller {
-		n.dirty, n.context.firstDirty = true, min(n.context.firstDirty, n.block.index)
+	for ; n != nil; n = n.context.caller.node {
+		n.context.mark(n)
 	}
 }
 
@@ -105,45 +108,50 @@ func (c *callContext) markAll() {
 	}
 }
 
-func (a *analysis) newContext(function uint32, parent *callContext, top int64) *callContext {
+func (a *analysis) newContext(function uint32, depth int, top int64) *callContext {
 	const deepest = 100
-	c := &callContext{function: function, graph: a.graphOf(function), parent: parent, top: top, callees: map[calleeKey]*callContext{}, steered: map[int]inputSet{}}
-	if parent != nil {
-		if c.depth = parent.depth + 1; c.depth > deepest {
-			panic(errTooLarge)
-		}
+	c := &callContext{
+		function: function, graph: a.graphOf(function), depth: depth, top: top,
+		callees: map[calleeKey]*callContext{}, steered: map[int]inputSet{}, deferred: unknown,
+	}
+	if depth > deepest {
+		panic(errTooLarge)
 	}
 	c.nodes = make([]*node, len(c.graph.blocks))
 	a.spend(len(c.nodes) / 4)
 	return c
 }
 
-// enter joins a call's state into a context.
+// enter passes a caller's state and arguments to the first block of a context.
 func (a *analysis) enter(c *callContext, from *state, args []*value) {
 	locals := slices.Repeat([]*value{zero}, int(a.Body(c.function).Locals))
 	copy(locals, args)
 	a.flowTo(c, c.graph.blocks[0], &state{locals: locals, globals: from.globals, stack: from.stack})
 }
 
+// flowTo joins a state into a block's entry, and marks the block to be run if that grew.
 func (a *analysis) flowTo(c *callContext, b *block, s *state) {
 	if c.nodes[b.index] == nil {
 		c.nodes[b.index] = &node{context: c, block: b}
 	}
-	if n := c.nodes[b.index]; a.merge(&n.entry, s) {
+	n := c.nodes[b.index]
+	if a.merge(&n.entry, s) {
 		c.mark(n)
 	}
 }
 
-// solve looks at a context's nodes until nothing grows.
+// solve runs a context's dirty nodes until none is left. It takes the earliest first, so a
+// loop settles before the code after it is run.
 func (a *analysis) solve(c *callContext) {
 	saved := a.position
 	for c.firstDirty < len(c.nodes) {
 		n := c.nodes[c.firstDirty]
-		if c.firstDirty++; n == nil || !n.dirty {
+		c.firstDirty++
+		if n == nil || !n.dirty {
 			continue
 		}
 		n.dirty = false
-		a.position = position{node: n, block: n.block, state: a.clone(n.entry)}
+		a.position = position{context: c, node: n, block: n.block, state: a.clone(n.entry)}
 		for a.block != nil && a.runBlock() {
 			a.block = a.leaveBlock()
 		}
@@ -151,20 +159,22 @@ func (a *analysis) solve(c *callContext) {
 	a.position = saved
 }
 
-func (a *analysis) runBlock() (returns bool) {
+// runBlock returns false if the block has a call that is not known to return.
+func (a *analysis) runBlock() bool {
 	a.spend(len(a.block.code))
 	for _, in := range a.block.code {
-		if a.site = in.Start; !a.step(in) {
+		a.site = in.Start
+		if !a.step(in) {
 			return false
 		}
 	}
 	return true
 }
 
-// leaveBlock passes the state on. A lone successor that has no other way in
-// needs no node, and is returned to be run at once.
+// leaveBlock passes the state to each block that may come next. If that is a single block
+// with no other way in, there is nothing to join, so it is returned to be run at once.
 func (a *analysis) leaveBlock() *block {
-	c, exits := a.node.context, a.block.exits
+	c, exits := a.context, a.block.exits
 	if len(exits) > 1 {
 		choice := a.pop()
 		a.steer(choice.revealedByBranch() & a.secrets)
@@ -190,6 +200,7 @@ func (a *analysis) leaveBlock() *block {
 	return nil
 }
 
+// leaveFunction joins the state into what a context returns, without its locals and its stack frame.
 func (a *analysis) leaveFunction(c *callContext) {
 	out := state{operands: slices.Clone(a.state.operands), globals: a.state.globals}
 	out.stack = slices.DeleteFunc(slices.Clone(a.state.stack), func(dead cell) bool { return dead.start < c.top })
@@ -197,26 +208,4 @@ func (a *analysis) leaveFunction(c *callContext) {
 		out.operands[i] = result.carrying(c.steered[wholeFunction])
 	}
 	a.merge(&c.returned, &out)
-}
-
-func (a *analysis) push(v *value) { a.state.operands = append(a.state.operands, v) }
-
-func (a *analysis) pop() *value { return a.popMany(1)[0] }
-
-// popMany returns operands that the next push overwrites.
-func (a *analysis) popMany(n int) []*value {
-	rest := len(a.state.operands) - n
-	if rest < 0 {
-		panic(errInvalid)
-	}
-	popped := a.state.operands[rest:]
-	a.state.operands = a.state.operands[:rest]
-	return popped
-}
-
-func (a *analysis) local(in wasm.Instruction) **value {
-	if int(in.Index) >= len(a.state.locals) {
-		panic(errInvalid)
-	}
-	return &a.state.locals[in.Index]
 }

@@ -3,6 +3,8 @@ package flow
 import (
 	"slices"
 
+	wabin "github.com/tetratelabs/wabin/wasm"
+
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 
@@ -43,6 +45,7 @@ func (a *analysis) step(in wasm.Instruction) bool {
 	return true
 }
 
+// compute applies a load, a store, or an instruction that only works on its operands.
 func (a *analysis) compute(in wasm.Instruction) {
 	pops, pushes := a.operandCounts(in)
 	operands := a.popMany(pops)
@@ -52,13 +55,12 @@ func (a *analysis) compute(in wasm.Instruction) {
 	switch {
 	case in.Op.IsLoad():
 		v := a.load(a.offset(operands[0], in.Value), int64(in.Op.Width()))
-		if in.Op.Width() < a.Word() {
-			v = v.withoutTargets()
-		}
 		a.noteUse(v.content)
-		// A narrow load may change the sign.
-		if in.Op.Width() < a.Word() && uint64(v.number) >= 0x80 {
-			v = v.anyNumber()
+		if in.Op.Width() < a.PointerSize {
+			v = v.withoutTargets() // less than a word is no pointer
+			if uint64(v.number) >= 0x80 {
+				v = v.anyNumber() // the load may extend a sign
+			}
 		}
 		a.push(v)
 	case in.Op.IsStore():
@@ -100,4 +102,59 @@ func (a *analysis) setGlobal(index uint32, v *value) {
 // stackAt returns a value of the stack pointer.
 func (a *analysis) stackAt(address int64) *value {
 	return &value{number: address, targets: []target{{object: a.stack, offset: address}}}
+}
+
+// operandCounts returns how many operands an instruction takes and leaves.
+func (a *analysis) operandCounts(in wasm.Instruction) (pops, pushes int) {
+	const firstSaturating, lastSaturating = 0xfc00, 0xfc07 // the conversions from floats that do not trap
+	within := func(first, last byte) bool { return wasm.Op(first) <= in.Op && in.Op <= wasm.Op(last) }
+	switch in.Op {
+	case wasm.OpLocalGet, wasm.OpGlobalGet, wasm.Op(wabin.OpcodeMemorySize),
+		wasm.OpI32Const, wasm.OpI64Const, wasm.Op(wabin.OpcodeF32Const), wasm.Op(wabin.OpcodeF64Const):
+		return 0, 1
+	case wasm.OpLocalSet, wasm.OpGlobalSet, wasm.OpDrop:
+		return 1, 0
+	case wasm.OpSelect, wasm.OpTypedSelect:
+		return 3, 1
+	case wasm.OpMemoryCopy, wasm.OpMemoryFill:
+		return 3, 0
+	case wasm.Op(wabin.OpcodeNop):
+		return 0, 0
+	case wasm.OpCall, wasm.OpReturnCall:
+		return a.SignatureOf(in.Index).Params, a.SignatureOf(in.Index).Results
+	case wasm.OpCallIndirect, wasm.OpReturnCallIndirect:
+		return a.Signatures[in.Value].Params + 1, a.Signatures[in.Value].Results
+	}
+	switch {
+	case in.Op.IsStore():
+		return 2, 0
+	case in.Op.IsComparison(), within(wabin.OpcodeI32Add, wabin.OpcodeI32Rotr), within(wabin.OpcodeI64Add, wabin.OpcodeI64Rotr),
+		within(wabin.OpcodeF32Add, wabin.OpcodeF32Copysign), within(wabin.OpcodeF64Add, wabin.OpcodeF64Copysign):
+		return 2, 1
+	case in.Op == wasm.OpLocalTee, within(wabin.OpcodeI32Load, wabin.OpcodeI64Extend32S), firstSaturating <= in.Op && in.Op <= lastSaturating:
+		return 1, 1
+	}
+	panic(giveUp("it uses vector, table or reference instructions"))
+}
+
+func (a *analysis) push(v *value) { a.state.operands = append(a.state.operands, v) }
+
+func (a *analysis) pop() *value { return a.popMany(1)[0] }
+
+// popMany returns the top n operands. The next push overwrites the slice.
+func (a *analysis) popMany(n int) []*value {
+	rest := len(a.state.operands) - n
+	if rest < 0 {
+		panic(errInvalid)
+	}
+	popped := a.state.operands[rest:]
+	a.state.operands = a.state.operands[:rest]
+	return popped
+}
+
+func (a *analysis) local(in wasm.Instruction) **value {
+	if int(in.Index) >= len(a.state.locals) {
+		panic(errInvalid)
+	}
+	return &a.state.locals[in.Index]
 }

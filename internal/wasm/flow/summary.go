@@ -2,13 +2,12 @@ package flow
 
 import "github.com/sandboxscan/sandboxscan/internal/rules"
 
-// A summary is what a function was seen to do in the contexts that it has.
-// Calls that get none of their own are judged by it.
+// A summary is what one of the tool's functions was seen to do, in the calls that
+// were followed. It stands in for the function in the calls that are not.
 type summary struct {
-	contexts int
-	reads    inputSet
-	prints   bool
-	// users are the nodes that were judged by it.
+	followed, prints bool
+	reads            inputSet
+	// users are the nodes that relied on it, and must be run again if it grows.
 	users map[*node]bool
 }
 
@@ -19,19 +18,19 @@ func (a *analysis) summaryOf(function uint32) *summary {
 	return a.summaries[function]
 }
 
-// canFollow reports whether a call has a context, or gets one. It does not if the
-// function is already running so many times. The number of call chains can
-// grow exponentially, so once the work is no longer small, only a function's
-// first call gets one.
+// canFollow reports whether a call has a context, or may get one. It may not if the
+// function is in the chain of callers most times already. And since the number of chains
+// can grow exponentially, after preciseSteps only a function's first call gets one.
 func (a *analysis) canFollow(function uint32, most int, top int64) bool {
-	if a.node.context.callees[calleeKey{a.site, function, top}] != nil {
+	if a.context.callees[calleeKey{a.site, function, top}] != nil {
 		return true
 	}
-	return a.node.context.running(function) < most && (a.steps < preciseSteps || a.summaryOf(function).contexts == 0)
+	return a.context.running(function) < most && (a.steps < preciseSteps || !a.summaryOf(function).followed)
 }
 
+// running counts how often a function is in the chain of calls.
 func (c *callContext) running(function uint32) (times int) {
-	for ; c != nil; c = c.parent {
+	for ; c != nil; c = c.caller.context {
 		if c.function == function {
 			times++
 		}
@@ -39,12 +38,12 @@ func (c *callContext) running(function uint32) (times int) {
 	return times
 }
 
-// summarise makes a call to one of the tool's functions like one to a
-// library's. What a recursion writes, the calls that were followed write too.
+// summarise makes a model for a call to one of the tool's functions. A recursive call is
+// taken to write nothing, since the levels that were followed make the same writes.
 func (a *analysis) summarise(function uint32, c *modelCall) {
 	s := a.summaryOf(function)
 	s.users[a.node], c.reads, c.Model = true, s.reads, rules.Model{"mixes": -1}
-	if a.node.context.running(function) > 0 {
+	if a.context.running(function) > 0 {
 		c.Model = rules.Model{"pure": -1}
 	}
 	if s.prints {
@@ -52,12 +51,9 @@ func (a *analysis) summarise(function uint32, c *modelCall) {
 	}
 }
 
-func (a *analysis) recordRead(inputs inputSet) { a.record(inputs, false) }
-
-func (a *analysis) recordOutput() { a.record(0, true) }
-
-func (a *analysis) record(reads inputSet, prints bool) {
-	for c := a.node.context; c != nil && (reads != 0 || prints); c = c.parent {
+// addToSummaries records that the current function and all its callers read some inputs, or print.
+func (a *analysis) addToSummaries(reads inputSet, prints bool) {
+	for c := a.context; c != nil && (reads != 0 || prints); c = c.caller.context {
 		if s := a.summaryOf(c.function); reads&^s.reads != 0 || prints && !s.prints {
 			s.reads, s.prints = s.reads|reads, s.prints || prints
 			for n := range s.users {

@@ -7,22 +7,32 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/wasm/symbols"
 )
 
-// A style says how a Go library reads a value that it gets in an interface.
+// A style says how a Go library reads a value that it gets in an interface. Reading by
+// type leaves out what the library never prints, such as a field that JSON skips.
 type style struct {
-	// methods speak for a type that has one.
+	// methods are tried in order. If a type has one, the library uses its result in place of the value.
 	methods []string
 	// json skips the fields that encoding/json does.
 	json bool
 }
 
-var (
-	plainly   = style{}
-	formatted = style{methods: []string{"Error", "String"}}
-	logged    = style{methods: []string{"LogValue", "Error", "MarshalText", "String"}}
-	marshaled = style{methods: []string{"MarshalJSON", "MarshalText"}, json: true}
-)
+// plainly is the style of a function that asks no method.
+var plainly = style{}
 
-// typeNamedBy returns the type that a type word or a method table stands for.
+func styleOf(c *modelCall) style {
+	switch {
+	case c.Has("formats"):
+		return style{methods: []string{"Error", "String"}}
+	case c.Has("logs"):
+		return style{methods: []string{"LogValue", "Error", "MarshalText", "String"}}
+	case c.Has("marshals"):
+		return style{methods: []string{"MarshalJSON", "MarshalText"}, json: true}
+	}
+	return plainly
+}
+
+// typeNamedBy returns the type for the first word of an interface. That points to the type
+// itself, or to a method table that starts with the interface's type and then the value's.
 func (a *analysis) typeNamedBy(t target) (typ symbols.GoType, ok bool) {
 	if a.Go == nil || t.object != a.statics || t.offset != 0 || t.stride != 0 {
 		return typ, false
@@ -34,7 +44,8 @@ func (a *analysis) typeNamedBy(t target) (typ symbols.GoType, ok bool) {
 	return a.Go.TypeAt(address)
 }
 
-// isTypeWord reports whether a value is the first word of an interface, and of known types.
+// isTypeWord reports whether a value is the first word of an interface, and all its
+// possible types are known.
 func (a *analysis) isTypeWord(v *value) bool {
 	return len(v.targets) > 0 && !slices.ContainsFunc(v.targets, func(t target) bool {
 		_, ok := a.typeNamedBy(t)
@@ -50,7 +61,8 @@ func (g *gathering) methodsIn(itab target, receiver *value) (own bool) {
 	}
 	for at := uint64(itab.base) + first; ; at += symbols.Word {
 		f, ok := g.Go.FunctionAt(g.Image.Uint(at, symbols.Word))
-		if g.spend(1); !ok {
+		g.spend(1)
+		if !ok {
 			return own
 		}
 		if g.Own[f] {
@@ -59,12 +71,18 @@ func (g *gathering) methodsIn(itab target, receiver *value) (own bool) {
 	}
 }
 
-func (g *gathering) interfaceValue(descriptor, word *value, exported bool) {
-	for _, t := range descriptor.targets {
+// interfaceValue takes in the two words of an interface. exported is false below
+// a field that is not exported, where reflection cannot call methods.
+func (g *gathering) interfaceValue(typeWord, word *value, exported bool) {
+	for _, t := range typeWord.targets {
 		typ, _ := g.typeNamedBy(t)
-		switch {
-		case g.methodsIn(t, word) && g.style.methods == nil: // so the library only calls those
-		case typ.Kind() == reflect.Bool, exported && g.askMethod(typ, word):
+		hasOwnMethods := g.methodsIn(t, word)
+		// A library that asks no method of its own accord can only call those of the interface.
+		if hasOwnMethods && g.style.methods == nil || typ.Kind() == reflect.Bool {
+			continue
+		}
+		switch answered := g.askMethod(typ, word, exported); {
+		case answered:
 		case typ.IsDirect():
 			g.pointerShaped(typ, word, exported)
 		default:
@@ -73,11 +91,12 @@ func (g *gathering) interfaceValue(descriptor, word *value, exported bool) {
 	}
 }
 
-// askMethod takes in what a type's method says of a value, if the style asks one.
-func (g *gathering) askMethod(typ symbols.GoType, receiver *value) bool {
+// askMethod takes in the result of the first of the style's methods that a type has, and
+// reports whether there is one. A library's method is taken to show the whole value.
+func (g *gathering) askMethod(typ symbols.GoType, receiver *value, exported bool) bool {
 	for _, name := range g.style.methods {
 		f, ok := typ.Method(name)
-		if !ok {
+		if !ok || !exported {
 			continue
 		}
 		results := []*value{receiver}
@@ -92,7 +111,8 @@ func (g *gathering) askMethod(typ symbols.GoType, receiver *value) bool {
 	return false
 }
 
-// pointerShaped takes in a value that is one pointer.
+// pointerShaped takes in a value that is a single pointer, such as a map. word is that
+// pointer, and not its address.
 func (g *gathering) pointerShaped(typ symbols.GoType, word *value, exported bool) {
 	switch typ.Kind() {
 	case reflect.Pointer:
@@ -108,18 +128,20 @@ func (g *gathering) pointerShaped(typ symbols.GoType, word *value, exported bool
 	}
 }
 
-// element takes in a part of a value, whose own methods may speak for it.
+// element takes in a field or an element at an address, through its own method if it has one.
 func (g *gathering) element(typ symbols.GoType, address *value, exported bool) {
 	receiver := address
 	if typ.IsDirect() {
 		receiver = g.load(address, symbols.Word)
 	}
-	if !exported || len(address.targets) == 0 || !g.askMethod(typ, receiver) {
+	answered := g.askMethod(typ, receiver, exported && len(address.targets) > 0)
+	if !answered {
 		g.valueAt(typ, address, exported)
 	}
 }
 
-func (g *gathering) isNew(typ symbols.GoType, address *value) (isNew bool) {
+// markSeen reports whether any target of an address had not been read as that type.
+func (g *gathering) markSeen(typ symbols.GoType, address *value) (isNew bool) {
 	for _, t := range address.targets {
 		g.spend(2)
 		isNew = isNew || !g.seen[visit{t, typ}]
@@ -128,12 +150,13 @@ func (g *gathering) isNew(typ symbols.GoType, address *value) (isNew bool) {
 	return isNew
 }
 
-// valueAt takes in a value at an address. Unlike a walk over its memory, it leaves out lengths and flags.
+// valueAt takes in a value of a known type at an address. Unlike a walk over its memory,
+// it leaves out lengths and bools.
 func (g *gathering) valueAt(typ symbols.GoType, address *value, exported bool) {
 	if typ.Kind() != reflect.Bool {
 		g.content |= address.content
 	}
-	if !g.isNew(typ, address) {
+	if !g.markSeen(typ, address) {
 		return
 	}
 	g.variables = append(g.variables, address.targets...)

@@ -5,35 +5,38 @@ import (
 	"slices"
 )
 
-// inputSet is a set of sources, a bit for each.
+// An inputSet has bit i set for Result.Inputs[i].
 type inputSet uint64
 
-// A value stands for all that a local, an operand or a cell may hold. It is
-// never changed, so values are shared and compared by address.
+// A value describes all that a local, an operand or a cell may hold. WebAssembly
+// does not tell numbers from pointers, so it describes both. A value is never
+// changed once made, so values are shared, and compared by address.
 type value struct {
 	// As a number it is number plus any multiple of stride. So a stride of 0
-	// makes it a constant, and one of 1 says nothing.
+	// makes it a constant, and a stride of 1 says nothing about it.
 	number, stride int64
-	// targets are what it may point to, in order.
+	// targets are what it may point to, sorted by compareTargets.
 	targets []target
-	// data are the sources whose content it carries.
+	// content are the inputs whose content it carries.
 	content inputSet
-	// mixed says that bits were picked out of that content, by a mask, a shift or a division.
+	// picked says that bits were picked out of that content, by a mask, a shift or a division.
 	picked bool
-	// bits are the sources of which it is one such bit, as the result of a comparison.
+	// tested are the inputs of which it tells one bit, as the result of comparing such picked bits.
 	tested inputSet
 }
 
-// A target is an offset in a variable, plus any multiple of stride.
+// A target is where a pointer may point: at base+offset in an object, plus any multiple of stride.
 type target struct {
 	object *object
-	// base is where the variable starts, in an object that has several. On the
-	// stack it is 0 for the stack pointer itself, and for code it is the function.
+	// base is where the variable starts, in an object that holds several: the stack
+	// or the static data. It is 0 for the stack pointer itself, whose offset is then
+	// its address. For a function pointer it is the function's index.
 	base           int64
 	offset, stride int64
 }
 
 var (
+	// unknown is any number, which points nowhere and carries no content.
 	unknown = &value{stride: 1}
 	zero    = &value{}
 )
@@ -42,7 +45,7 @@ func pointerTo(targets ...target) *value { return &value{stride: 1, targets: tar
 
 func (v *value) isConstant() bool { return v.stride == 0 }
 
-// carrying returns v with more sources.
+// carrying returns v with the content of more inputs.
 func (v *value) carrying(more inputSet) *value {
 	if more&^v.content == 0 {
 		return v
@@ -52,7 +55,7 @@ func (v *value) carrying(more inputSet) *value {
 	return &result
 }
 
-// anyNumber returns v with nothing known of it as a number.
+// anyNumber returns v with its targets and content, and nothing known of it as a number.
 func (v *value) anyNumber() *value {
 	if v.stride == 1 {
 		return v
@@ -62,7 +65,7 @@ func (v *value) anyNumber() *value {
 	return &result
 }
 
-// withoutTargets returns v with no targets.
+// withoutTargets returns v as a plain number, which points nowhere.
 func (v *value) withoutTargets() *value {
 	if v.targets == nil {
 		return v
@@ -72,7 +75,7 @@ func (v *value) withoutTargets() *value {
 	return &result
 }
 
-// revealedByBranch returns the sources of which a branch on v gives away a bit.
+// revealedByBranch returns the inputs of which a branch on v gives away a bit.
 func (v *value) revealedByBranch() inputSet {
 	if v.picked {
 		return v.tested | v.content
@@ -80,14 +83,16 @@ func (v *value) revealedByBranch() inputSet {
 	return v.tested
 }
 
-// join returns a value that covers both, which is a itself if that does. Nil covers nothing.
+// join returns a value that covers both a and b, either of which may be nil. If a covers b
+// already it returns a itself, which is how callers see that nothing has changed.
 func join(a, b *value) *value {
 	if a == nil || b == nil || a == b {
 		return cmp.Or(a, b)
 	}
-	number, stride := normalise(a.number, gcd(gcd(a.stride, b.stride), a.number-b.number))
+	number, stride := joinNumbers(a.number, a.stride, b.number, b.stride)
 	targets, grew := joinTargets(a.targets, b.targets)
-	if !grew && stride == a.stride && b.content&^a.content == 0 && b.tested&^a.tested == 0 && (a.picked || !b.picked) {
+	addsInputs := b.content&^a.content != 0 || b.tested&^a.tested != 0 || b.picked && !a.picked
+	if !grew && !addsInputs && stride == a.stride {
 		return a
 	}
 	return &value{number, stride, targets, a.content | b.content, a.picked || b.picked, a.tested | b.tested}
@@ -100,7 +105,9 @@ func compareTargets(a, b target) int {
 	return cmp.Compare(a.base, b.base)
 }
 
-// joinTargets takes lists that are in order. It keeps one target for each variable, so that a pointer which walks along one soon stops changing.
+// joinTargets unites two sorted lists, and returns a itself unless it grew. It keeps
+// one target for each variable, so that a pointer which walks along an array soon
+// stops changing: offsets 0 and 8 become "0 plus any multiple of 8".
 func joinTargets(a, b []target) (joined []target, grew bool) {
 	joined = a
 	i := 0
@@ -108,29 +115,36 @@ func joinTargets(a, b []target) (joined []target, grew bool) {
 		for i < len(joined) && compareTargets(joined[i], t) < 0 {
 			i++
 		}
-		found := i < len(joined) && compareTargets(joined[i], t) == 0
-		if found && joined[i] == t {
-			continue
-		}
-		if found {
+		replaced := 0
+		if i < len(joined) && compareTargets(joined[i], t) == 0 {
 			old := joined[i]
-			if t.offset, t.stride = normalise(old.offset, gcd(gcd(old.stride, t.stride), old.offset-t.offset)); t.stride == old.stride {
+			t.offset, t.stride = joinNumbers(old.offset, old.stride, t.offset, t.stride)
+			if t.stride == old.stride {
 				continue
 			}
+			replaced = 1
 		}
 		if !grew {
 			joined, grew = slices.Clone(a), true
 		}
-		if found {
-			joined[i] = t
-		} else {
-			joined = slices.Insert(joined, i, t)
-		}
+		joined = slices.Replace(joined, i, i+replaced, t)
 	}
 	return joined, grew
 }
 
-// normalise puts a number and its stride in their one normal form.
+// mergeTargets sorts targets, and keeps one for each variable.
+func mergeTargets(targets []target) []target {
+	merged, _ := joinTargets(nil, slices.SortedFunc(slices.Values(targets), compareTargets))
+	return merged
+}
+
+// joinNumbers returns the number and the longest stride that cover two such pairs.
+func joinNumbers(m, strideOfM, n, strideOfN int64) (number, stride int64) {
+	return normalise(m, gcd(gcd(strideOfM, strideOfN), m-n))
+}
+
+// normalise reduces a number by its stride, so that equal sets of numbers are written
+// alike. A stride that is huge, or has overflowed, becomes "any number".
 func normalise(number, stride int64) (int64, int64) {
 	const widest = 1 << 32
 	switch {
@@ -144,7 +158,7 @@ func normalise(number, stride int64) (int64, int64) {
 
 func modulo(n, m int64) int64 { return (n%m + m) % m }
 
-// gcd is negative only where a number has no absolute value.
+// gcd returns the greatest common divisor. It is negative only for math.MinInt64.
 func gcd(a, b int64) int64 {
 	for b != 0 {
 		a, b = b, a%b

@@ -3,7 +3,6 @@ package meter
 import (
 	"slices"
 
-	"github.com/tetratelabs/wabin/leb128"
 	wabin "github.com/tetratelabs/wabin/wasm"
 
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
@@ -15,19 +14,22 @@ const localsPerUnit = 64
 
 // A rewriter copies code, and adds the meter and the probes to it.
 type rewriter struct {
-	module        *wasm.Module
-	tank, scratch uint32 // globals
+	module *wasm.Module
+	// These are the indexes of globals. scratch holds a length while it is paid for.
+	tank, scratch uint32
+	// These are pieces of code that are the same wherever they go.
+	getTank, subtract, checkTank []byte
 
-	getTank, subtract, checkTank []byte // fixed pieces of code
-
-	body []byte // the code of the current function, so far
+	// body is the new code of the current function, so far.
+	body []byte
 	account
 
-	probed    bool      // the current function
-	inStretch bool      // which has its probe already
-	stretch   wasm.Span // since the last probe's stretch
-	probes    []wasm.Span
-	bodies    []body
+	// probed says that the current function gets probes, and inStretch that the current stretch has its own.
+	probed, inStretch bool
+	// stretch is the original code that has been read since the last stretch ended.
+	stretch wasm.Span
+	probes  []wasm.Span
+	bodies  []body
 }
 
 func newRewriter(m *wasm.Module) *rewriter {
@@ -35,8 +37,9 @@ func newRewriter(m *wasm.Module) *rewriter {
 	r := &rewriter{module: m, tank: m.Globals, scratch: m.Globals + 1}
 	r.getTank = instruction(wabin.OpcodeGlobalGet, r.tank)
 	r.subtract = slices.Concat([]byte{wabin.OpcodeI64Sub}, instruction(wabin.OpcodeGlobalSet, r.tank))
-	// The call leads back to the test, not past it: where two paths join, wazero reloads
-	// on both every register that a call cost on one. It puts such an else out of the way.
+	// This is: loop { if tank >= 0 {} else { refuel(); continue } }. Where two paths
+	// join, wazero reloads on both every register that a call destroyed on either. So the
+	// call leads back to the test, and not past it. wazero moves the else out of line.
 	r.checkTank = slices.Concat(
 		[]byte{wabin.OpcodeLoop, noResult},
 		r.getTank, []byte{wabin.OpcodeI64Const, 0, wabin.OpcodeI64GeS, wabin.OpcodeIf, noResult, wabin.OpcodeElse},
@@ -54,6 +57,7 @@ func (r *rewriter) newIndex(index uint32) uint32 {
 	return index
 }
 
+// codeSection returns the payload of the new code section.
 func (r *rewriter) codeSection(names *symbols.Table, probing Probing) ([]byte, error) {
 	section := r.module.Sections[wabin.SectionIDCode]
 	out := appendIndex(make([]byte, 0, 2*(section.End-section.Start)), uint32(len(r.module.Bodies))+1)
@@ -73,6 +77,8 @@ func (r *rewriter) codeSection(names *symbols.Table, probing Probing) ([]byte, e
 	return append(appendIndex(out, uint32(len(reader))), reader...), nil
 }
 
+// rewriteBody leaves a function's new code in r.body. It first tries to carry debts across
+// labels, and if that fails pays all before each. Only invalid code fails twice.
 func (r *rewriter) rewriteBody(given wasm.Body, prologue []byte) error {
 	probes := len(r.probes)
 	for _, carry := range []bool{true, false} {
@@ -103,9 +109,9 @@ func (r *rewriter) emit(in wasm.Instruction) {
 		r.chargeLength(bytesPerUnitShift)
 	case wasm.OpTableCopy, wasm.OpTableFill, wasm.OpTableInit:
 		r.chargeLength(0)
-	case wasm.OpTableGrow:
+	case wasm.OpTableGrow: // GrowTable takes the number to add, and gives it back
 		r.body = appendIndex(append(r.body, wabin.OpcodeMiscPrefix, wabin.OpcodeMiscTableSize), in.Index)
-		r.body = append(append(r.body, wabin.OpcodeI32Const), leb128.EncodeInt32(int32(r.module.Tables[in.Index].Max))...)
+		r.body = appendSigned(append(r.body, wabin.OpcodeI32Const), int64(int32(r.module.Tables[in.Index].Max)))
 		r.body = appendIndex(append(r.body, wabin.OpcodeCall), r.module.ImportedFunctions+1)
 	}
 	r.body = append(r.body, r.module.Bytes(in.Span)...)
@@ -114,10 +120,10 @@ func (r *rewriter) emit(in wasm.Instruction) {
 	}
 }
 
-// appendPositive is a signed LEB128 encoder that, unlike wabin's, does not allocate.
-func appendPositive(out []byte, n int64) []byte {
-	for ; n >= 0x40; n >>= 7 {
+// appendSigned is a signed LEB128 encoder that, unlike wabin's, does not allocate.
+func appendSigned(out []byte, n int64) []byte {
+	for ; n >= 0x40 || n < -0x40; n >>= 7 {
 		out = append(out, byte(n)|0x80)
 	}
-	return append(out, byte(n))
+	return append(out, byte(n)&0x7f)
 }

@@ -3,7 +3,6 @@ package meter
 import (
 	"slices"
 
-	"github.com/tetratelabs/wabin/leb128"
 	wabin "github.com/tetratelabs/wabin/wasm"
 
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
@@ -13,31 +12,34 @@ import (
 // it, returning from a deep recursion could run for hours unchecked.
 const maxUnchecked = 1024
 
-// An account is the fuel at a place in a function, whichever path leads there.
-//
-// Writing to the tank is slow, so code runs up a debt, and carries it across
-// branches. The first path to a label sets what is owed there, and each other
-// pays the difference. So a turn of a loop mostly pays once. All is paid before
-// a call or a return, and the tank is checked only where a function or a loop
-// starts, and as often as maxUnchecked needs.
+// An account keeps track of unpaid fuel while a function is rewritten. The
+// package comment gives the rules.
 type account struct {
+	// debt is that at the current instruction.
 	debt
+	// labels are the blocks, loops and ifs that are open, the innermost last.
 	labels []label
-	// entering is true until the function's first check, which may as well be that of a loop.
+	// needsFirstCheck is true until the function has checked the tank. That waits
+	// for the first branch or call, since a loop before then has a check anyway.
 	needsFirstCheck bool
-	// carry is false if nothing may be owed at a label.
+	// carry says that a debt may be carried across a label. If not, all is paid before each.
 	carry bool
-	// unbalanced says that the function's code is of no use: a br_table had
-	// labels with different debts, or an else stood in the wrong place.
+	// mustRedo says that the new code is wrong: a br_table had labels with
+	// different debts, or an else had no if.
 	mustRedo bool
 }
 
+// A debt describes a point in the code, whichever path leads there.
 type debt struct {
+	// reachable is false in dead code, and at a label to which no path has led yet.
 	reachable bool
-	owed      int64
-	unchecked int64 // the most that any path has spent, and no check has seen
+	// owed has been spent, and not yet taken from the tank.
+	owed int64
+	// unchecked is the most that any path has spent which no check of the tank has seen.
+	unchecked int64
 }
 
+// A label has the debt that every branch to it must arrive with.
 type label struct {
 	debt
 	opener wasm.Op
@@ -48,7 +50,7 @@ func isFree(op wasm.Op) bool {
 	return op == wasm.OpBlock || op == wasm.OpLoop || op == wasm.OpElse || op == wasm.OpEnd
 }
 
-// movesControl is true where paths part or join, except at a loop's start.
+// movesControl is true where paths part or join. The start of a loop is left to the callers.
 func movesControl(op wasm.Op) bool {
 	switch op {
 	case wasm.OpIf, wasm.OpElse, wasm.OpEnd, wasm.OpBr, wasm.OpBrIf, wasm.OpBrTable,
@@ -58,7 +60,8 @@ func movesControl(op wasm.Op) bool {
 	return false
 }
 
-// startAccount starts a function, whose own label is that of returning.
+// startAccount starts a function. A branch to its outermost label is a return, so nothing
+// may be owed there.
 func (r *rewriter) startAccount(owed int64, carry bool) {
 	r.account = account{
 		debt: debt{reachable: true, owed: owed}, needsFirstCheck: true, carry: carry,
@@ -84,8 +87,8 @@ func (r *rewriter) charge(in wasm.Instruction) {
 		r.labels = append(r.labels, label{opener: in.Op})
 	case wasm.OpLoop, wasm.OpIf:
 		r.labels = append(r.labels, label{opener: in.Op})
-		r.settleAt(0)
-	case wasm.OpElse:
+		r.settleAt(0) // a loop's first turn, or the path that skips an if
+	case wasm.OpElse: // the second arm starts with the debt that the if had
 		r.settleAt(0)
 		r.mustRedo = r.mustRedo || r.labels[top].opener != wasm.OpIf
 		r.debt, r.labels[top].opener = r.labels[top].debt, in.Op
@@ -111,12 +114,14 @@ func (r *rewriter) charge(in wasm.Instruction) {
 	}
 }
 
-// settleAt makes what is owed here the same as at some labels, given by their depths.
+// settleAt is called before a branch to some labels, given by their depths. It pays what
+// is needed to arrive with the debt that an earlier path fixed there. If there was no such
+// path, this one fixes it.
 func (r *rewriter) settleAt(depths ...uint32) {
 	if !r.reachable {
 		return
 	}
-	// wazero refuses a label that does not exist.
+	// Any label will do for one that does not exist, since wazero will refuse the module.
 	at := func(depth uint32) *label { return &r.labels[max(0, int64(len(r.labels))-1-int64(depth))] }
 	if i := slices.IndexFunc(depths, func(depth uint32) bool { return at(depth).reachable }); i >= 0 {
 		r.payDownTo(at(depths[i]).owed)
@@ -130,25 +135,23 @@ func (r *rewriter) settleAt(depths ...uint32) {
 	}
 }
 
-// payDownTo takes fuel back, if less than that is owed.
+// payDownTo adds code that leaves a given sum owed. If less than that is owed now, it puts fuel back.
 func (r *rewriter) payDownTo(owed int64) {
 	if !r.reachable || r.owed == owed {
 		return
 	}
 	r.body = append(append(r.body, r.getTank...), wabin.OpcodeI64Const)
-	if r.owed > owed {
-		r.body = appendPositive(r.body, r.owed-owed)
-	} else {
-		r.body = append(r.body, leb128.EncodeInt64(r.owed-owed)...)
-	}
+	r.body = appendSigned(r.body, r.owed-owed)
 	r.body, r.owed = append(r.body, r.subtract...), owed
 }
 
+// check adds code that calls the host if the tank is below zero. It does not see what is still owed.
 func (r *rewriter) check() {
 	r.body, r.unchecked, r.needsFirstCheck = append(r.body, r.checkTank...), r.owed, false
 }
 
-// chargeLength charges for the length on top of the stack, and leaves it there.
+// chargeLength adds code that pays length>>shift for a copy or a fill, and checks the
+// tank. The length is the top operand, and is left there.
 func (r *rewriter) chargeLength(shift byte) {
 	getLength := instruction(wabin.OpcodeGlobalGet, r.scratch)
 	r.body = append(r.body, slices.Concat(

@@ -1,10 +1,3 @@
-// Package meter rewrites a module so that it counts its own fuel.
-//
-// wazero has no fuel, and its way of interrupting a guest slows it many times
-// over. So the rewritten code subtracts what it spends from a global, the
-// tank, and calls the host when the tank is below zero. The host hands out
-// fuel a little at a time, which also gives it regular chances to stop the
-// run, and lets Go's garbage collector interrupt compiled code.
 package meter
 
 import (
@@ -25,8 +18,8 @@ const (
 	// GrowTable, of type (added, size, max i32) -> (added i32), is called
 	// before a table grows, and may end the run.
 	GrowTable = "grow_table"
-	// LookUp, of type (address, inGo i32) -> (), is called as the tool's library
-	// looks a variable up. The address is that of its name in C, and in Go the stack pointer.
+	// LookUp, of type (address, inGo i32) -> (), is called when the tool's library looks
+	// up an environment variable. In C the address is the name's, and in Go the stack pointer.
 	LookUp = "look_up"
 
 	addedImports = 3
@@ -39,7 +32,7 @@ const bytesPerUnitShift = 3
 
 // A Module is a metered module.
 type Module struct {
-	// Binary is for the interpreter: it also records which functions are entered.
+	// Binary is for the interpreter. Unlike [Module.Whole], it records which functions are entered.
 	Binary []byte
 	// Tank names the exported i64 global. It starts at zero.
 	Tank string
@@ -51,18 +44,21 @@ type Module struct {
 	// Names are those of the functions of the module as given.
 	Names []string
 
-	importedFunctions uint32
-	// codeSection is a part of Binary, code its payload, and bodies parts of that.
-	codeSection wasm.Span
-	code        []byte
-	bodies      []body
-	probes      []wasm.Span
-	probedBytes int
+	// The fields below are for this package. They are exported so that gob stores them.
+
+	ImportedFunctions uint32
+	// CodeSection is a part of Binary. Its payload begins at CodeStart, from which Bodies are counted.
+	CodeSection wasm.Span
+	CodeStart   int
+	Bodies      []body
+	// Probes are the stretches of code that have a probe, by their offsets in the module as given.
+	Probes      []wasm.Span
+	ProbedBytes int
 }
 
 // OriginalIndex maps the index of a function of Binary to that in the module as given.
 func (m *Module) OriginalIndex(index uint32) uint32 {
-	if index >= m.importedFunctions+addedImports {
+	if index >= m.ImportedFunctions+addedImports {
 		return index - addedImports
 	}
 	return index
@@ -79,10 +75,10 @@ func Rewrite(m *wasm.Module, probing Probing) (*Module, error) {
 	}
 	metered := &Module{
 		Tank: unusedName(m, "tank"), ReadProbes: unusedName(m, "read_probes"), Names: names.Names,
-		importedFunctions: m.ImportedFunctions, probes: r.probes, bodies: r.bodies,
+		ImportedFunctions: m.ImportedFunctions, Probes: r.probes, Bodies: r.bodies,
 	}
 	for _, stretch := range r.probes {
-		metered.probedBytes += stretch.End - stretch.Start
+		metered.ProbedBytes += stretch.End - stretch.Start
 	}
 	if _, ok := m.Sections[wabin.SectionIDStart]; ok {
 		metered.Start = unusedName(m, "start")
@@ -97,7 +93,7 @@ func Rewrite(m *wasm.Module, probing Probing) (*Module, error) {
 		case id == wabin.SectionIDCode:
 			start := len(file)
 			file = wasm.AppendSection(file, id, code)
-			metered.codeSection = wasm.Span{Start: start, End: len(file)}
+			metered.CodeSection, metered.CodeStart = wasm.Span{Start: start, End: len(file)}, len(file)-len(code)
 		case !present || id == wabin.SectionIDStart:
 		case id == wabin.SectionIDData && data != nil:
 			file = wasm.AppendSection(file, id, data)
@@ -105,10 +101,11 @@ func Rewrite(m *wasm.Module, probing Probing) (*Module, error) {
 			file = wasm.AppendSection(file, id, r.renumbered(section))
 		}
 	}
-	metered.Binary, metered.code = file, file[metered.codeSection.End-len(code):metered.codeSection.End]
+	metered.Binary = file
 	return metered, nil
 }
 
+// addedEntries returns what we append to each section, encoded.
 func (r *rewriter) addedEntries(metered *Module) map[wabin.SectionID][][]byte {
 	const i32, i64, funcType, constant, mutable = wabin.ValueTypeI32, wabin.ValueTypeI64, 0x60, 0, 1
 	m := r.module
@@ -123,15 +120,15 @@ func (r *rewriter) addedEntries(metered *Module) map[wabin.SectionID][][]byte {
 		wabin.SectionIDFunction: {appendIndex(nil, m.Types+3)},
 		wabin.SectionIDTable:    {r.probeTableEntry()},
 		wabin.SectionIDGlobal: {
-			{i64, mutable, wabin.OpcodeI64Const, 0, wabin.OpcodeEnd},
-			{i32, mutable, wabin.OpcodeI32Const, 0, wabin.OpcodeEnd},
-			append(appendIndex([]byte{wabin.ValueTypeFuncref, constant, wabin.OpcodeRefFunc}, reader), wabin.OpcodeEnd),
+			{i64, mutable, wabin.OpcodeI64Const, 0, wabin.OpcodeEnd},                                                    // tank
+			{i32, mutable, wabin.OpcodeI32Const, 0, wabin.OpcodeEnd},                                                    // scratch
+			append(appendIndex([]byte{wabin.ValueTypeFuncref, constant, wabin.OpcodeRefFunc}, reader), wabin.OpcodeEnd), // probeValue
 		},
 		wabin.SectionIDExport: exports,
 	}
 }
 
-// renumbered returns a section's payload with room made for our imports.
+// renumbered returns a section's payload with each function's new index in place of the old.
 func (r *rewriter) renumbered(section wasm.Section) []byte {
 	var payload []byte
 	next := section.Start

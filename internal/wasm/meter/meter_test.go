@@ -3,6 +3,7 @@ package meter_test
 import (
 	"context"
 	"errors"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -125,6 +126,16 @@ func TestAnElseWithNoIfIsRefused(t *testing.T) {
 		if _, err := meter.Rewrite(must(wasm.Parse(wasmtest.Encode(wasmtest.Command(code)))), meter.WithCoverage); err == nil {
 			t.Errorf("% x was metered", code)
 		}
+	}
+}
+
+func TestAMeteredModuleComesBackFromTheCacheUnchanged(t *testing.T) {
+	metered := rewrite(wasmtest.Encode(wasmtest.Printing("hello")))
+	if got := meter.Decode(metered.Encode()); !reflect.DeepEqual(got, metered) {
+		t.Errorf("got  %+v\nwant %+v", got, metered)
+	}
+	if got := meter.Decode(nil); got != nil {
+		t.Errorf("a missing entry decodes to %+v", got)
 	}
 }
 

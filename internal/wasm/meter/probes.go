@@ -20,22 +20,28 @@ const (
 	WithoutCoverage Probing = "without coverage"
 )
 
-// A probe fills its entry of a table as its stretch is entered. The tool could
-// overwrite its memory, and wazero reloads every mutable global after every call.
+// probesPerRead is how many entries ReadProbes returns at once, as the bits of an i64.
 const probesPerRead = 64
 
+// probeTable is the table in which probes set their entries. Memory would not do, since
+// the tool could overwrite it. Nor would globals, since wazero reloads every mutable one
+// after every call.
 func (r *rewriter) probeTable() uint32 { return uint32(len(r.module.Tables)) }
 
-// probeValue is a constant global that holds a reference to fill entries with.
+// probeValue is a constant global that holds the reference which a probe stores. An entry
+// that is still null has not been reached.
 func (r *rewriter) probeValue() uint32 { return r.scratch + 1 }
 
-// firstProbe comes after an entry for each function, which is filled as that is entered.
+// firstProbe returns the table entry of the first stretch. The entries before it are those
+// of the functions.
 func firstProbe(functions int) int {
 	return (functions + probesPerRead - 1) / probesPerRead * probesPerRead
 }
 
-// probe probes each stretch of own code, all of which runs if its start does.
-// That of a loop starts before it, and so is not probed at every turn.
+// probe is called before each instruction, and puts a probe at the start of each stretch
+// of the tool's own code. A stretch ends at a branch or a label, so all of it runs if its
+// start does. A loop's first stretch starts before the loop, so that its probe is not run
+// on every turn.
 func (r *rewriter) probe(in wasm.Instruction) {
 	if !r.probed {
 		return
@@ -48,12 +54,14 @@ func (r *rewriter) probe(in wasm.Instruction) {
 	}
 }
 
+// setEntry appends a probe.
 func (r *rewriter) setEntry(code []byte, entry int) []byte {
-	code = appendPositive(append(code, wabin.OpcodeI32Const), int64(entry))
+	code = appendSigned(append(code, wabin.OpcodeI32Const), int64(entry))
 	code = appendIndex(append(code, wabin.OpcodeGlobalGet), r.probeValue())
 	return appendIndex(append(code, wabin.OpcodeTableSet), r.probeTable())
 }
 
+// probeTableEntry declares the table, with room for the last read to run past the last probe.
 func (r *rewriter) probeTableEntry() []byte {
 	const noMaximum = 0
 	return appendIndex([]byte{wabin.ValueTypeFuncref, noMaximum}, uint32(firstProbe(len(r.module.Bodies))+len(r.probes)+probesPerRead))
@@ -64,7 +72,7 @@ func (r *rewriter) probeReader() []byte {
 	const first, n, set, noResult = 0, 1, 2, 0x40
 	return slices.Concat(
 		[]byte{2, 1, wabin.ValueTypeI32, 1, wabin.ValueTypeI64},
-		appendPositive([]byte{wabin.OpcodeI32Const}, probesPerRead), []byte{wabin.OpcodeLocalSet, n},
+		appendSigned([]byte{wabin.OpcodeI32Const}, probesPerRead), []byte{wabin.OpcodeLocalSet, n},
 		[]byte{wabin.OpcodeLoop, noResult},
 		// set = set<<1 | table[first + --n] != null
 		[]byte{wabin.OpcodeLocalGet, set, wabin.OpcodeI64Const, 1, wabin.OpcodeI64Shl, wabin.OpcodeLocalGet, first},
@@ -76,8 +84,9 @@ func (r *rewriter) probeReader() []byte {
 	)
 }
 
-// reportLookUp returns the call to LookUp, if a function is the one that needs it.
-// A tool fetches its whole environment at once, so the host cannot otherwise see which names it wants.
+// reportLookUp returns the call to LookUp that goes at the start of the library's getenv,
+// and nil for any other function. A tool fetches its whole environment at once, so the
+// host cannot otherwise see which names it wants.
 func (r *rewriter) reportLookUp(function uint32, names *symbols.Table) (code []byte) {
 	const takesAndGivesI32 = "\x01\x7f\x01\x7f"
 	switch globals := r.module.GlobalTypes; {
@@ -95,10 +104,10 @@ func (r *rewriter) reportLookUp(function uint32, names *symbols.Table) (code []b
 
 // Coverage reads the probes after a run, given a way to call ReadProbes.
 func (m *Module) Coverage(read func(first int) uint64) *sandboxscan.Coverage {
-	coverage := &sandboxscan.Coverage{Bytes: m.probedBytes, Ran: []sandboxscan.Span{}}
-	for first := 0; first < len(m.probes); first += probesPerRead {
-		for set := read(firstProbe(len(m.bodies)) + first); set != 0; set &= set - 1 {
-			stretch, last := m.probes[first+bits.TrailingZeros64(set)], len(coverage.Ran)-1
+	coverage := &sandboxscan.Coverage{Bytes: m.ProbedBytes, Ran: []sandboxscan.Span{}}
+	for first := 0; first < len(m.Probes); first += probesPerRead {
+		for set := read(firstProbe(len(m.Bodies)) + first); set != 0; set &= set - 1 {
+			stretch, last := m.Probes[first+bits.TrailingZeros64(set)], len(coverage.Ran)-1
 			if last >= 0 && coverage.Ran[last].Last+1 == stretch.Start {
 				coverage.Ran[last].Last = stretch.End - 1
 			} else {

@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	wabin "github.com/tetratelabs/wabin/wasm"
-
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 )
 
@@ -21,7 +19,7 @@ type Capability struct {
 	// from an entry point. It is nil if nothing does.
 	Path []Step
 	Own  bool
-	// Uses are the edges by which the tool's own code leaves for it.
+	// Uses are the calls from the tool's own code to a library function that leads to it.
 	Uses []Edge
 
 	functions []uint32
@@ -33,15 +31,12 @@ type Step struct {
 	Kind     EdgeKind
 }
 
-// Imported returns the capabilities by name, with no regard to whose code uses them.
+// Imported returns the capabilities that the imports imply, sorted by name, with no regard
+// to whose code uses them.
 func (p *Program) Imported(reach Reach) []Capability {
 	byName := map[string]Capability{}
-	function := uint32(0)
-	for _, imp := range p.Imports {
-		if imp.Kind != wabin.ExternTypeFunc {
-			continue
-		}
-		names := []string{foreignHost}
+	for i, imp := range p.FunctionImports {
+		function, names := uint32(i), []string{foreignHost}
 		if imp.Module == "wasi_snapshot_preview1" || imp.Module == "wasi_unstable" {
 			names = rules.CapabilitiesOf(imp.Name)
 		}
@@ -53,7 +48,6 @@ func (p *Program) Imported(reach Reach) []Capability {
 			}
 			byName[name] = c
 		}
-		function++
 	}
 	found := slices.SortedFunc(maps.Values(byName), func(a, b Capability) int { return cmp.Compare(a.Name, b.Name) })
 	for i := range found {
@@ -62,7 +56,8 @@ func (p *Program) Imported(reach Reach) []Capability {
 	return found
 }
 
-// Capabilities returns them with the ways in which the tool's own code reaches each.
+// Capabilities is like [Program.Imported], but adds the ways in which the tool's own code
+// reaches each.
 func (p *Program) Capabilities() []Capability {
 	g := p.callerGraph()
 	found := p.Imported(g.reach)
@@ -83,8 +78,9 @@ func (p *Program) Capabilities() []Capability {
 	return found
 }
 
-// A reversed graph has the edges into each function. Past the functions are
-// nodes that stand for the indirect calls of each type.
+// A callerGraph is the call graph reversed: into lists the callers of each function.
+// After the functions comes one more node for each type that is called indirectly,
+// which saves an edge from every such caller to every such callee.
 type callerGraph struct {
 	*Program
 	into  [][]Step
@@ -120,13 +116,15 @@ func (p *Program) callerGraph() *callerGraph {
 	return g
 }
 
-// A hop is the first step from a function towards a capability.
+// A hop is the first step from a function towards a capability. leads says that there is a
+// path, and arrived that the function is its end.
 type hop struct {
 	Step
 	leads, arrived bool
 }
 
-// search goes back from a capability, and tries indirect calls last, as the least sure.
+// search returns a hop for each node. It goes back breadth first from the functions that
+// give a capability, and tries indirect calls last, since they are the least sure.
 func (g *callerGraph) search(c *Capability) []hop {
 	next, ends := make([]hop, len(g.into)), slices.Clone(c.functions)
 	for f, role := range g.roles {
@@ -154,6 +152,7 @@ func (g *callerGraph) search(c *Capability) []hop {
 	return next
 }
 
+// passes reports whether roles.txt lets a path to a capability go through a call.
 func (g *callerGraph) passes(caller, callee uint32, capability string) bool {
 	switch {
 	case caller >= g.Functions:
@@ -164,8 +163,8 @@ func (g *callerGraph) passes(caller, callee uint32, capability string) bool {
 	return !g.roles[caller].Hides(capability)
 }
 
-// readersOfArgs finds the functions that name Go's os.Args, which is the last
-// variable that is set after the runtime hands the arguments over.
+// readersOfArgs finds the functions that use Go's os.Args. Variables have no names in a
+// module, but os.Args is the last one mentioned by the function that fetches the arguments.
 func (g *callerGraph) readersOfArgs() (readers []uint32) {
 	const sliceSize = 24
 	provider := slices.Index(g.Names, "os.runtime_args")
@@ -183,7 +182,8 @@ func (g *callerGraph) readersOfArgs() (readers []uint32) {
 	return readers
 }
 
-// path starts at the tool's main function if it can, and else at any of its own.
+// path follows the hops from the tool's main function if they lead on from there, and
+// otherwise from the first of its own functions for which they do.
 func (g *callerGraph) path(next []hop) (path []Step) {
 	start, ok := g.Main()
 	for f := range g.OwnFunctions() {

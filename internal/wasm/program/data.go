@@ -11,7 +11,7 @@ import (
 // words yields the address and the value of each aligned word of the data.
 func (p *Program) words() iter.Seq2[uint64, uint64] {
 	return func(yield func(at, value uint64) bool) {
-		size := uint64(p.Word())
+		size := uint64(p.PointerSize)
 		for _, r := range p.Image.Regions {
 			for at := (r.Start + size - 1) &^ (size - 1); at+size <= r.End(); at += size {
 				value := uint64(binary.LittleEndian.Uint32(r.Data[at-r.Start:]))
@@ -26,8 +26,9 @@ func (p *Program) words() iter.Seq2[uint64, uint64] {
 	}
 }
 
-// followData credits each function with the strings and functions in the
-// tables that it refers to. For the runtime it looks only at the first entry.
+// followData credits each function with the strings and the functions in the tables that
+// it refers to. It looks deep into the tables of the tool's own code, and only at the
+// start of the runtime's.
 func (p *Program) followData() {
 	const ownDepth = 3
 	w := dataWalk{Program: p, budget: len(p.File)}
@@ -37,13 +38,13 @@ func (p *Program) followData() {
 			w.seen = map[uint64]bool{}
 		}
 		for _, r := range w.function.refs {
-			if w.site = r.site; p.stringAt[uint64(r.address)] != nil {
-				continue
-			}
-			if w.seen != nil {
-				w.walkRecord(uint64(r.address), ownDepth)
-			} else {
-				w.walkHead(uint64(r.address))
+			w.site = r.site
+			switch address := uint64(r.address); {
+			case p.stringAt[address] != nil: // a string, and no table
+			case w.seen != nil:
+				w.walkRecord(address, ownDepth)
+			default:
+				w.walkHead(address)
 			}
 		}
 	}
@@ -53,19 +54,22 @@ func (p *Program) followData() {
 	}
 }
 
+// A dataWalk reads the data that a function refers to at one site.
 type dataWalk struct {
 	*Program
 	function *Function
 	site     int
-	seen     map[uint64]bool
-	budget   int // words
+	// seen is nil outside the tool's own code.
+	seen   map[uint64]bool
+	budget int // how many more words may be read
 }
 
-// credit follows one that is a string's address or, in Go, a function's.
+// credit reads a word of data. If that is the address of a string or of a Go function, it
+// records that the current site uses it.
 func (w *dataWalk) credit(at uint64) (value uint64, followed bool) {
-	value = w.Image.Uint(at, w.Word())
+	value = w.Image.Uint(at, w.PointerSize)
 	if s := w.stringAt[value]; s != nil {
-		s.Sites = append(s.Sites, w.site)
+		s.usedAt(w.site)
 		return value, true
 	}
 	if w.Go != nil {
@@ -77,16 +81,14 @@ func (w *dataWalk) credit(at uint64) (value uint64, followed bool) {
 	return value, false
 }
 
-// walkHead follows the first word of a record, and what comes straight after it:
-// the pieces of a Rust format, or the methods of a Go interface.
+// walkHead credits the first word of a record, and the like words straight after it: the
+// pieces of a Rust format, or the methods in the table of a Go interface (an itab).
 func (w *dataWalk) walkHead(address uint64) {
 	const methodsInItab, most = 24, 32
-	at, step := address, 2*uint64(w.Word())
+	at, step := address, 2*uint64(w.PointerSize)
 	if w.Go != nil {
-		if _, followed := w.credit(address); followed {
-			return
-		}
-		if _, isItab := w.Go.TypeAt(w.Image.Uint(address, symbols.Word)); !isItab {
+		first, followed := w.credit(address)
+		if _, isItab := w.Go.TypeAt(first); followed || !isItab {
 			return
 		}
 		at, step = address+methodsInItab, symbols.Word
@@ -98,9 +100,12 @@ func (w *dataWalk) walkHead(address uint64) {
 	}
 }
 
+// walkRecord credits each word of a record, and of the records that it points to, down to
+// a depth. A pointer with a small count after it may be a slice of encoded bytes, and is
+// kept as a blob.
 func (w *dataWalk) walkRecord(address uint64, depth int) {
 	const longest = 16 << 10
-	if w.seen[address] || address%uint64(w.Word()) != 0 {
+	if w.seen[address] || address%uint64(w.PointerSize) != 0 {
 		return
 	}
 	w.seen[address] = true
@@ -109,11 +114,12 @@ func (w *dataWalk) walkRecord(address uint64, depth int) {
 			return
 		}
 	}
-	for at, end := address, min(w.NextStart(address), address+longest); at < end && w.budget > 0; at += uint64(w.Word()) {
+	for at, end := address, min(w.NextStart(address), address+longest); at < end && w.budget > 0; at += uint64(w.PointerSize) {
 		w.budget--
-		if value, followed := w.credit(at); !followed && depth > 1 && w.IsAddress(value) {
+		value, followed := w.credit(at)
+		if !followed && depth > 1 && w.IsAddress(value) {
 			w.walkRecord(value, depth-1)
-			if size := w.Image.Uint(at+uint64(w.Word()), w.Word()); shortestEncoded <= size && size <= longestDisguised {
+			if size := w.Image.Uint(at+uint64(w.PointerSize), w.PointerSize); shortestEncoded <= size && size <= longestDisguised {
 				w.blobs = append(w.blobs, String{Value: string(w.Image.Bytes(value, size)), Address: value, Bounded: true, Sites: []int{w.site}})
 			}
 		}

@@ -15,7 +15,7 @@ import (
 
 const (
 	shortestEncoded = 6
-	// longestDisguised bounds what is tried under every key.
+	// longestDisguised bounds the strings for which every key of XOR and addition is tried.
 	longestDisguised = 200
 	// mostPeeled bounds the bytes that are put through the decoders, which are slow.
 	mostPeeled = 256 << 10
@@ -47,16 +47,13 @@ func (p *Program) decodeStrings() {
 			add(blob)
 		}
 	}
-	for f, code := range p.Code {
-		for _, piece := range code.inline {
-			if !wasm.IsText(piece.data) {
-				add(String{Value: string(piece.data), Address: uint64(piece.sites[0]), InCode: true, Bounded: true, Sites: piece.sites})
+	for f := range p.OwnFunctions() {
+		for _, inline := range p.Code[f].inline {
+			if !wasm.IsText(inline.data) {
+				add(inline.asString(inline.data))
 			}
 		}
-		for _, r := range code.refs {
-			if !p.Own[f] {
-				break
-			}
+		for _, r := range p.Code[f].refs {
 			if address, data := p.bytesAt(uint64(r.address)); p.stringAt[address] == nil && !seen[address] {
 				seen[address] = true
 				add(String{Value: string(data), Address: address, Bounded: true, Sites: []int{r.site}})
@@ -67,7 +64,7 @@ func (p *Program) decodeStrings() {
 
 // bytesAt returns the array at an address, or the one that a slice there points to.
 func (p *Program) bytesAt(address uint64) (uint64, []byte) {
-	if target := p.Image.Uint(address, p.Word()); p.IsAddress(target) {
+	if target := p.Image.Uint(address, p.PointerSize); p.IsAddress(target) {
 		address = target
 	}
 	data := p.Image.Bytes(address, min(p.NextStart(address)-address, mostPeeled))
@@ -89,7 +86,8 @@ func looksEncoded(stored string) bool {
 	return strings.HasPrefix(stored, gzipMagic) || encodedText.MatchString(stored) && !identifier.MatchString(stored)
 }
 
-// unwrap returns the deepest plain text beneath encodings that cover the whole of a string.
+// unwrap takes off encodings such as base64 and gzip. It returns the deepest plain text
+// that accounts for the whole string, and not just for a part that happens to decode.
 func unwrap(stored string) (text string, layers []string) {
 	for view := range decode.Unwrapped(stored) {
 		whole := 3*len(view.Data) >= len(stored) && (len(view.Layers) > len(layers) || len(view.Data) > len(text))
@@ -101,13 +99,15 @@ func unwrap(stored string) (text string, layers []string) {
 	return text, layers
 }
 
-// undisguise tries what turns any bytes into others, so it accepts only a telling result.
+// undisguise tries reversal, ROT13, and XOR or addition with one byte. Those turn any text
+// into other text, so only a suspicious result counts.
 func undisguise(stored string) (text string, layers []string) {
 	if len(stored) < shortestEncoded || len(stored) > longestDisguised || isSuspicious([]byte(stored)) {
 		return "", nil
 	}
 	data := []byte(stored)
-	if slices.Reverse(data); isSuspicious(data) {
+	slices.Reverse(data)
+	if isSuspicious(data) {
 		return string(data), []string{"the reverse"}
 	}
 	if rotated := decode.ROT13(stored); isSuspicious([]byte(rotated)) {
@@ -123,7 +123,8 @@ func undisguise(stored string) (text string, layers []string) {
 		for key := byte(1); key != 0; key++ {
 			n := 0
 			for ; n < len(data); n++ {
-				if data[n] = cipher.undo(stored[n], key); !inNameOrPath[data[n]] {
+				data[n] = cipher.undo(stored[n], key)
+				if !inNameOrPath[data[n]] {
 					break
 				}
 			}

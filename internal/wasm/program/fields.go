@@ -16,18 +16,17 @@ type Field struct {
 	Kind reflect.Kind
 }
 
-// JSONFields returns those of the tool's structs that it takes the address of, as a decoder needs.
+// JSONFields returns the fields that a Go tool may read from JSON. They are those of the
+// structs whose pointer type its own code mentions, as a call to json.Unmarshal does.
 func (p *Program) JSONFields() (fields []Field) {
 	const most = 64
-	if !slices.ContainsFunc(p.Names, func(name string) bool { return strings.HasPrefix(name, "encoding/json.(*decodeState)") }) {
+	isDecoder := func(name string) bool { return strings.HasPrefix(name, "encoding/json.(*decodeState)") }
+	if p.Go == nil || !slices.ContainsFunc(p.Names, isDecoder) {
 		return nil
 	}
 	seen := map[symbols.GoType]bool{}
 	for f := range p.OwnFunctions() {
 		for _, r := range p.Code[f].refs {
-			if p.Go == nil || len(fields) >= most {
-				return fields
-			}
 			if t, ok := p.Go.TypeAt(uint64(r.address)); ok && t.Kind() == reflect.Pointer && !seen[t] {
 				seen[t], fields = true, appendFields(fields, "", t.Elem(), most)
 			}
@@ -36,9 +35,11 @@ func (p *Program) JSONFields() (fields []Field) {
 	return fields
 }
 
+// appendFields adds the fields of a struct, and of the structs in it, up to most in all. A
+// library's struct counts only for the fields that have a JSON tag.
 func appendFields(fields []Field, prefix string, t symbols.GoType, most int) []Field {
 	const deepest = 3
-	if t.Kind() != reflect.Struct || strings.Count(prefix, ".") > deepest {
+	if len(fields) >= most || t.Kind() != reflect.Struct || strings.Count(prefix, ".") > deepest {
 		return fields
 	}
 	name := strings.TrimPrefix(t.Name(), "*")

@@ -10,13 +10,15 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 
-// readTables finds the functions that an indirect call can reach. Other
-// linkers put only those in the table, and Go's puts every function there.
+// readTables finds the functions that an indirect call can reach. Most linkers put only
+// those in the table. Go's puts every function there, so for Go we look for the functions
+// whose address is in the code or the data.
 func (p *Program) readTables() {
 	p.Slots, p.taken = map[uint32]uint32{}, make([]bool, p.Functions)
 	for _, elements := range p.Elements {
 		for i, f := range elements.Functions {
-			if p.taken[f.Index] = p.Go == nil; elements.Fixed {
+			p.taken[f.Index] = p.Go == nil
+			if elements.Fixed {
 				p.Slots[elements.Offset+uint32(i)] = f.Index
 			}
 		}
@@ -40,7 +42,7 @@ func (p *Program) readTables() {
 		}
 	}
 	for f, name := range p.Names {
-		// Reflection can call any method that the linker kept, through its form for a pointer.
+		// Reflection can call any method that the linker kept, and does so through the wrapper that takes a pointer.
 		p.taken[f] = p.taken[f] || strings.Contains(name, ".(*")
 	}
 }
@@ -49,15 +51,16 @@ func (p *Program) readTables() {
 func (p *Program) Callees() map[string][]uint32 {
 	byType := map[string][]uint32{}
 	for f, taken := range p.taken {
-		if text := p.SignatureOf(uint32(f)).Text; taken {
+		if taken {
+			text := p.SignatureOf(uint32(f)).Text
 			byType[text] = append(byType[text], uint32(f))
 		}
 	}
 	return byType
 }
 
-// A Reach has, for each function to which calls may lead from an export or the
-// start function, the one before it. An entry point is its own.
+// A Reach holds each function to which calls may lead from an entry point: an export
+// or the start function. It maps each to its caller on such a path, and an entry point to itself.
 type Reach map[uint32]Step
 
 // Has reports whether a function is reached.
@@ -68,14 +71,16 @@ func (r Reach) Has(function uint32) bool {
 
 func (r Reach) pathTo(function uint32) (path []Step) {
 	for ; ; function = r[function].Function {
-		if path = append(path, Step{function, r[function].Kind}); r[function].Function == function {
+		path = append(path, Step{function, r[function].Kind})
+		if r[function].Function == function {
 			slices.Reverse(path)
 			return path
 		}
 	}
 }
 
-// Reach follows indirect calls last, so that a path has as few as it can.
+// Reach searches breadth first from the entry points. It follows an indirect call
+// only when no direct one is left, so that a path has as few as it can.
 func (p *Program) Reach() Reach {
 	reached, callees := Reach{}, p.Callees()
 	var pending []uint32
@@ -87,27 +92,28 @@ func (p *Program) Reach() Reach {
 	for _, f := range p.entryPoints() {
 		reach(f, Step{Function: f})
 	}
-	for direct, indirect := 0, 0; indirect < len(pending); {
-		next, last := &direct, Address
-		if direct == len(pending) {
-			next, last = &indirect, Indirect
-		}
-		from := pending[*next]
-		*next++
-		for _, edge := range p.Code[from].Edges {
-			if edge.Kind != Indirect {
-				reach(edge.To, Step{from, edge.Kind})
-			} else if text := p.Signatures[edge.To].Text; last == Indirect {
-				for _, callee := range callees[text] {
-					reach(callee, Step{from, Indirect})
+	for direct, indirect := 0, 0; indirect < len(pending); indirect++ {
+		for ; direct < len(pending); direct++ {
+			for _, edge := range p.Code[pending[direct]].Edges {
+				if edge.Kind != Indirect {
+					reach(edge.To, Step{pending[direct], edge.Kind})
 				}
-				delete(callees, text)
+			}
+		}
+		for _, edge := range p.Code[pending[indirect]].Edges {
+			if edge.Kind == Indirect {
+				for _, callee := range callees[p.Signatures[edge.To].Text] {
+					reach(callee, Step{pending[indirect], Indirect})
+				}
+				delete(callees, p.Signatures[edge.To].Text) // they are all reached now
 			}
 		}
 	}
 	return reached
 }
 
+// entryPoints returns the functions that the host can call. If it shares a table, they
+// include all in that.
 func (p *Program) entryPoints() (functions []uint32) {
 	for _, id := range []wabin.SectionID{wabin.SectionIDExport, wabin.SectionIDStart} {
 		for _, entry := range p.Sections[id].FunctionRefs {
@@ -124,7 +130,7 @@ func (p *Program) entryPoints() (functions []uint32) {
 	return functions
 }
 
-// OwnFunctions yields those of the tool's own code.
+// OwnFunctions yields the functions of the tool's own code.
 func (p *Program) OwnFunctions() iter.Seq[uint32] {
 	return func(yield func(uint32) bool) {
 		for f, own := range p.Own {
@@ -138,12 +144,11 @@ func (p *Program) OwnFunctions() iter.Seq[uint32] {
 // Main returns the function with which the tool's own code starts.
 func (p *Program) Main() (function uint32, ok bool) {
 	for f := range p.OwnFunctions() {
-		switch name := p.Names[f]; {
-		case name == "main.main", name == "__original_main", name == "__main_argc_argv", name == "main",
-			strings.HasSuffix(name, "::main") && strings.Count(name, "::") == 1:
-			if !ok || name != "__original_main" { // which may only fetch the arguments for the real one
-				function, ok = f, true
-			}
+		name := p.Names[f]
+		isRustMain := strings.HasSuffix(name, "::main") && strings.Count(name, "::") == 1
+		// C's __original_main is the last choice, since it may only fetch the arguments for the real main.
+		if isRustMain || name == "main.main" || name == "main" || name == "__main_argc_argv" || name == "__original_main" && !ok {
+			function, ok = f, true
 		}
 	}
 	return function, ok

@@ -1,44 +1,53 @@
 // Package program reads a module's code once, from end to end, for its
 // strings, its call graph and what its own code can reach.
+//
+// [Read] notes the calls and the constants in each function (sweep.go), finds what
+// indirect calls can reach (graph.go), and works out where strings start and end
+// (strings.go). It then credits each function with what is in the tables that it
+// refers to (data.go), and decodes the strings that are stored encoded (encoded.go).
 package program
 
 import (
 	"cmp"
+	"context"
 	"runtime"
 	"slices"
 
+	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/crash"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/symbols"
 )
 
-// A Program is a module with what one pass over its code shows. A site is the
-// offset of an instruction in the file.
+// A Program is a module with what one pass over its code shows. A site is the offset of an
+// instruction in the file. Detectors and goroutines share a program, so nothing may change
+// it once [Read] has returned.
 type Program struct {
 	*wasm.Module
 	*symbols.Table
+	// Image is the memory as it is when a run starts.
 	Image *wasm.InitialMemory
 	// Code is by function, and empty for an import.
 	Code []Function
 	// Strings are in the order of their addresses, and then of their sites.
 	Strings []*String
-	// Slots are the functions in the first table.
+	// Slots maps each index in the first table to the function there.
 	Slots map[uint32]uint32
 
 	dataStart, dataEnd uint64
 	// starts are the addresses that code or data refers to, in order.
 	starts   []uint64
 	stringAt map[uint64]*String
-	// blobs are bytes in the tool's own tables that are no text as they stand.
+	// blobs are bytes in the tool's own tables that may be encoded text.
 	blobs []String
 	// taken marks the functions that an indirect call can reach.
 	taken []bool
 }
 
-// A Function is what the code of one mentions.
+// A Function has the other functions, the data and the numbers that a function's code mentions.
 type Function struct {
 	Edges []Edge
-	// Large, in the tool's own code, are the constants that are too large to be addresses or lengths.
+	// Large are the constants that are too large to be addresses or lengths. It is empty outside the tool's own code.
 	Large []Number
 
 	refs   []dataRef
@@ -72,6 +81,17 @@ const (
 	Indirect
 )
 
+// Analysis is the program of a tool, read once for all detectors.
+var Analysis = &sandboxscan.Analysis[*Program]{
+	Run: func(ctx context.Context, tool sandboxscan.Tool) (*Program, error) {
+		m, err := wasm.Parsed.Of(ctx, tool)
+		if err != nil {
+			return nil, err
+		}
+		return Read(m)
+	},
+}
+
 // Load reads a module, which need not be one that the sandbox can run. Its
 // errors are those of [wasm.Parse].
 func Load(file []byte) (*Program, error) {
@@ -86,7 +106,8 @@ func Load(file []byte) (*Program, error) {
 func Read(m *wasm.Module) (*Program, error) {
 	p := &Program{Module: m, Image: m.InitialMemory(), Code: make([]Function, m.Functions)}
 	p.Table = symbols.Read(m, p.Image)
-	if p.dataStart, p.dataEnd = p.Image.Bounds(); p.Go != nil {
+	p.dataStart, p.dataEnd = p.Image.Bounds()
+	if p.Go != nil {
 		p.dataEnd = max(p.dataEnd, p.Go.End)
 	}
 	if err := p.sweepAll(); err != nil {
@@ -107,7 +128,8 @@ func (p *Program) sweepAll() error {
 		group.Go(func() {
 			s := &sweeper{Program: p}
 			for f := p.ImportedFunctions + worker; f < p.Functions; f += workers {
-				if errs[f] = s.sweep(f); errs[f] != nil {
+				errs[f] = s.sweep(f)
+				if errs[f] != nil {
 					return
 				}
 			}
@@ -124,14 +146,6 @@ func (p *Program) Body(function uint32) wasm.Body { return p.Bodies[function-p.I
 func (p *Program) FunctionOf(site int) uint32 {
 	i, _ := slices.BinarySearchFunc(p.Bodies, site, func(b wasm.Body, site int) int { return b.Code.End - 1 - site })
 	return p.ImportedFunctions + uint32(i)
-}
-
-// Word returns the size of a pointer in the module's data.
-func (p *Program) Word() int {
-	if p.Go != nil {
-		return symbols.Word
-	}
-	return 4
 }
 
 // IsAddress reports whether a number lies among the module's data.

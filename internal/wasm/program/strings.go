@@ -3,9 +3,9 @@ package program
 import (
 	"bytes"
 	"cmp"
-	"iter"
 	"maps"
 	"slices"
+	"sort"
 
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/symbols"
@@ -27,6 +27,13 @@ type String struct {
 	Sites []int
 }
 
+// usedAt adds a site to a string, which may be nil.
+func (s *String) usedAt(site int) {
+	if s != nil {
+		s.Sites = append(s.Sites, site)
+	}
+}
+
 // StringAt returns the bounded string that starts at an address, or nil.
 func (p *Program) StringAt(address uint64) *String { return p.stringAt[address] }
 
@@ -35,48 +42,43 @@ func (p *Program) IsOwn(s *String) bool {
 	return slices.ContainsFunc(s.Sites, func(site int) bool { return p.Own[p.FunctionOf(site)] })
 }
 
-// endsStringsAtNUL says that strings end at a NUL. Those of Go and Rust have a length instead.
+// endsStringsAtNUL is false for Go and Rust, whose strings have a length instead.
 func (p *Program) endsStringsAtNUL() bool {
 	return p.Language != symbols.Go && p.Language != symbols.Rust
 }
 
-// pointers yields each word of the data that holds an address, and that address.
-func (p *Program) pointers() iter.Seq2[uint64, uint64] {
-	return func(yield func(at, address uint64) bool) {
-		for at, value := range p.words() {
-			if p.IsAddress(value) && !yield(at, value) {
-				return
-			}
-		}
-	}
-}
-
+// findStrings works out where strings start and end. In Go and Rust they lie end
+// to end with nothing between them. So it first collects every address that code
+// or data refers to, and then looks beside each for a length that leads to another
+// such address, or to the end of the text.
 func (p *Program) findStrings() {
-	for _, address := range p.pointers() {
-		p.starts = append(p.starts, address)
-	}
-	for _, f := range p.Code {
-		for _, r := range f.refs {
-			p.starts = append(p.starts, uint64(r.address))
+	var pointers []uint64 // where the data holds an address
+	for at, value := range p.words() {
+		if p.IsAddress(value) {
+			pointers, p.starts = append(pointers, at), append(p.starts, value)
 		}
+	}
+	var refs []dataRef
+	for _, f := range p.Code {
+		refs = append(refs, f.refs...)
+	}
+	for _, r := range refs {
+		p.starts = append(p.starts, uint64(r.address))
 	}
 	slices.Sort(p.starts)
-	p.starts = slices.Compact(p.starts)
+	p.starts, p.stringAt = slices.Compact(p.starts), map[uint64]*String{}
 
-	b := stringFinder{Program: p, runs: p.Image.TextRuns(), found: map[span]*String{}, budget: 4*len(p.File) + longestString}
-	p.stringAt = map[uint64]*String{}
-	for at, address := range p.pointers() {
+	text := wasm.InitialMemory{Regions: p.Image.TextRuns()}
+	b := stringFinder{Program: p, text: text, found: map[span]*String{}, budget: 4*len(p.File) + longestString}
+	for _, at := range pointers {
+		address := p.Image.Uint(at, p.PointerSize)
 		b.add(address, b.lengthInData(at, address))
 	}
-	for _, f := range p.Code {
-		for _, r := range f.refs {
-			if s := b.add(uint64(r.address), b.lengthInCode(r)); s != nil {
-				s.Sites = append(s.Sites, r.site)
-			}
-		}
+	for _, r := range refs {
+		b.add(uint64(r.address), b.lengthInCode(r)).usedAt(r.site)
 	}
 	b.sort()
-	b.placeUnpairedRefs()
+	b.placeUnpairedRefs(refs)
 	b.addLeftovers()
 	b.sort()
 	p.addInlineStrings()
@@ -84,15 +86,18 @@ func (p *Program) findStrings() {
 
 type span struct{ address, size uint64 }
 
-// stringFinder finds where strings end.
+// A stringFinder finds where strings end.
 type stringFinder struct {
 	*Program
-	runs  []wasm.Region
+	// text is the part of the data that is runs of text.
+	text wasm.InitialMemory
+	// found has nil for a span that was tried, and is not text.
 	found map[span]*String
-	// spare is how many more bytes may be looked at, since strings can overlap without end.
+	// budget is how many more bytes may be looked at. A hostile module could make strings overlap without end.
 	budget int
 }
 
+// add returns the string with an address and a size, or nil if those bytes are not text.
 func (b *stringFinder) add(address, size uint64) *String {
 	s, known := b.found[span{address, size}]
 	if known || size == 0 || size > longestString || b.budget < 0 {
@@ -100,7 +105,8 @@ func (b *stringFinder) add(address, size uint64) *String {
 	}
 	text := b.Image.Bytes(address, size)
 	scanned := wasm.Printable(text)
-	if b.budget -= scanned; uint64(scanned) == size {
+	b.budget -= scanned
+	if uint64(scanned) == size {
 		s = &String{Value: string(text), Address: address, Bounded: true}
 		if old := b.stringAt[address]; old == nil || len(old.Value) < len(text) {
 			b.stringAt[address] = s
@@ -110,6 +116,7 @@ func (b *stringFinder) add(address, size uint64) *String {
 	return s
 }
 
+// sort brings Strings up to date with what has been found, in order of address, and the longest first.
 func (b *stringFinder) sort() {
 	b.Strings = slices.DeleteFunc(b.Strings, func(s *String) bool { return s.Bounded })
 	b.Strings = slices.DeleteFunc(slices.AppendSeq(b.Strings, maps.Values(b.found)), func(s *String) bool { return s == nil })
@@ -123,17 +130,19 @@ func (b *stringFinder) lengthToNUL(address uint64) uint64 {
 		return uint64(len(cmp.Or(s, &String{}).Value))
 	}
 	size := bytes.IndexByte(b.Image.Bytes(address, longestString), 0)
-	b.budget -= size / 16 // for a search, which is that much quicker
+	b.budget -= size / 16 // a search is that much quicker than a check for text
 	return uint64(max(0, size))
 }
 
+// lengthInData returns the length of the string that the pointer stored at "at" leads to, or 0.
 func (b *stringFinder) lengthInData(at, address uint64) uint64 {
 	if b.endsStringsAtNUL() {
 		return b.lengthToNUL(address)
 	}
-	// Much else is a pointer and a count, but seldom one that ends where a string should.
-	size := b.Image.Uint(at+uint64(b.Word()), b.Word())
-	if size <= longestString && (b.endsAt(address+size) && (size > 1 || b.inRun(address)) || b.inRun(address) && address+size < b.NextStart(address)) {
+	// Many things are a pointer and a count, but few end where a string should.
+	size := b.Image.Uint(at+uint64(b.PointerSize), b.PointerSize)
+	endsWell := b.endsAt(address+size) && (size > 1 || b.inRun(address))
+	if size <= longestString && (endsWell || b.fitsBeforeNext(address, size)) {
 		return size
 	}
 	return 0
@@ -151,47 +160,45 @@ func (b *stringFinder) lengthInCode(r dataRef) (best uint64) {
 			best = size
 		}
 	}
-	if best == 0 && b.inRun(address) && b.stringAt[address] == nil && address+uint64(r.near[0]) < b.NextStart(address) {
-		return uint64(r.near[0]) // the neighbour is one that nothing uses
+	if best == 0 && b.stringAt[address] == nil && b.fitsBeforeNext(address, uint64(r.near[0])) {
+		return uint64(r.near[0])
 	}
 	return best
 }
 
+// fitsBeforeNext accepts a string that ends early, as it does if nothing refers to the string after it.
+func (b *stringFinder) fitsBeforeNext(address, size uint64) bool {
+	return b.inRun(address) && address+size < b.NextStart(address)
+}
+
+// endsAt reports whether a string could end at an address: something else starts there, or the text stops.
 func (b *stringFinder) endsAt(address uint64) bool {
 	_, starts := slices.BinarySearch(b.starts, address)
 	return starts || b.inRun(address-1) && !b.inRun(address)
 }
 
-func (b *stringFinder) inRun(address uint64) bool {
-	_, found := slices.BinarySearchFunc(b.runs, address, func(r wasm.Region, address uint64) int {
-		if r.End() <= address {
-			return -1
-		}
-		return max(0, cmp.Compare(r.Start, address))
-	})
-	return found
-}
+func (b *stringFinder) inRun(address uint64) bool { return b.text.From(address) != nil }
 
-// placeUnpairedRefs deals with addresses that came with no length: code that
-// copies or indexes a string, or passes a length that it keeps elsewhere.
-func (b *stringFinder) placeUnpairedRefs() {
-	for _, f := range b.Code {
-		for _, r := range f.refs {
-			address := uint64(r.address)
-			if b.budget < 0 || !b.inRun(address) || b.found[span{address, b.lengthInCode(r)}] != nil {
-				continue
-			}
-			i, _ := slices.BinarySearchFunc(b.Strings, address+1, func(s *String, address uint64) int { return cmp.Compare(s.Address, address) })
-			var s *String
-			if i > 0 && address < b.Strings[i-1].Address+uint64(len(b.Strings[i-1].Value)) {
-				s = b.Strings[i-1]
-			} else if s = b.stringAt[address]; s == nil {
-				size, _ := wasm.TextPrefix(b.Image.Bytes(address, b.NextStart(address)-address))
-				s = b.add(address, uint64(size))
-			}
-			if s != nil {
-				s.Sites = append(s.Sites, r.site)
-			}
+// placeUnpairedRefs deals with addresses that came with no length, as in code that
+// copies or indexes a string. Each is credited to the known string that it points
+// into, or else starts a string that runs to the next address referred to.
+func (b *stringFinder) placeUnpairedRefs(refs []dataRef) {
+	for _, r := range refs {
+		address := uint64(r.address)
+		if b.budget < 0 || !b.inRun(address) {
+			continue
+		}
+		paired := b.found[span{address, b.lengthInCode(r)}]
+		i := sort.Search(len(b.Strings), func(i int) bool { return b.Strings[i].Address > address })
+		switch {
+		case paired != nil:
+		case i > 0 && address < b.Strings[i-1].Address+uint64(len(b.Strings[i-1].Value)):
+			b.Strings[i-1].usedAt(r.site)
+		case b.stringAt[address] != nil:
+			b.stringAt[address].usedAt(r.site)
+		default:
+			size, _ := wasm.TextPrefix(b.Image.Bytes(address, b.NextStart(address)-address))
+			b.add(address, uint64(size)).usedAt(r.site)
 		}
 	}
 	b.sort()
@@ -216,16 +223,19 @@ func (b *stringFinder) addLeftovers() {
 	}
 }
 
+// addInlineStrings lists the text that instructions spell out.
 func (p *Program) addInlineStrings() {
 	const shortestStored = 4
 	for _, f := range p.Code {
-		for _, piece := range f.inline {
-			text := bytes.TrimSuffix(piece.data, []byte{0})
-			if wasm.IsText(text) && (piece.compared && len(text) > 1 || len(text) >= shortestStored) {
-				p.Strings = append(p.Strings, &String{
-					Value: string(text), Address: uint64(piece.sites[0]), InCode: true, Compared: piece.compared, Bounded: true, Sites: piece.sites,
-				})
+		for _, inline := range f.inline {
+			text := bytes.TrimSuffix(inline.data, []byte{0})
+			if wasm.IsText(text) && (inline.compared && len(text) > 1 || len(text) >= shortestStored) {
+				p.Strings = append(p.Strings, new(inline.asString(text)))
 			}
 		}
 	}
+}
+
+func (b inlineBytes) asString(text []byte) String {
+	return String{Value: string(text), Address: uint64(b.sites[0]), InCode: true, Compared: b.compared, Bounded: true, Sites: b.sites}
 }

@@ -11,7 +11,7 @@ import (
 // longestString bounds the constants that are taken for a length.
 const longestString = 1 << 20
 
-// A dataRef is a constant that lies among the data.
+// A dataRef is a constant in the code that could be the address of some data.
 type dataRef struct {
 	site    int
 	address uint32
@@ -19,8 +19,8 @@ type dataRef struct {
 	near [6]uint32
 }
 
-// A inlineBytes is bytes that are written into the code, and compared with memory or
-// stored in it. Compilers do that with short strings, a word at a time.
+// inlineBytes are constants in the code that are compared with memory, or stored in it, at
+// neighbouring offsets. Compilers handle short strings in that way, a word at a time.
 type inlineBytes struct {
 	sites    []int
 	offset   int64
@@ -34,12 +34,13 @@ type sweeper struct {
 	index    uint32
 	function *Function
 
+	// constants are those of the current function that could be addresses or lengths.
 	constants []Number
 	// previous and earlier are the last two instructions, conversions aside.
 	previous, earlier wasm.Instruction
-	// added is the last constant added to an address since memory was used, and loads
-	// are the last two, with that in their offsets.
+	// added is the last constant that was added to anything since the last load or store.
 	added int64
+	// loads are the last two, with added counted into their offsets.
 	loads [2]wasm.Instruction
 }
 
@@ -85,11 +86,15 @@ func (s *sweeper) addEdge(site int, kind EdgeKind, to uint32) {
 	s.function.Edges = append(s.function.Edges, Edge{site, kind, to})
 }
 
+// noteConstant sorts a constant by what it could be: a function's address, the address or
+// the length of some data, or a large number.
 func (s *sweeper) noteConstant(in wasm.Instruction, next wasm.Op) {
 	n := uint64(in.Value)
 	if s.Go != nil {
-		// Go computes in 64 bits. Its 32-bit constants, like its return addresses, only steer calls.
-		if f, ok := s.Go.FunctionAt(n &^ 0xffff); in.Op == wasm.OpI32Const && next != wasm.OpMemoryCopy || ok && f == s.index {
+		// Go computes in 64 bits, and uses 32-bit constants only for jumps, the stack and the size of a copy.
+		f, ok := s.Go.FunctionAt(n &^ 0xffff)
+		isReturnAddress := ok && f == s.index
+		if isReturnAddress || in.Op == wasm.OpI32Const && next != wasm.OpMemoryCopy {
 			return
 		}
 		if f, ok := s.Go.FunctionAt(n); ok {
@@ -105,6 +110,7 @@ func (s *sweeper) noteConstant(in wasm.Instruction, next wasm.Op) {
 	}
 }
 
+// pairConstants makes a dataRef of each address, with the nearest constants first.
 func (s *sweeper) pairConstants() {
 	for i, c := range s.constants {
 		if !s.IsAddress(uint64(c.Value)) {
@@ -120,6 +126,8 @@ func (s *sweeper) pairConstants() {
 	}
 }
 
+// collectInline looks for a constant that is stored in memory, or compared with what was
+// loaded from it.
 func (s *sweeper) collectInline(in wasm.Instruction) {
 	constant := s.previous
 	// LLVM compares several words by the OR of their XORs.
@@ -155,16 +163,18 @@ func (s *sweeper) addCompared(site int, value int64) {
 	s.addInline(site, last.Value, value, last.Op.Width(), true)
 }
 
-// addInline joins a piece to the last if it goes on where that ends, or overlaps its end.
+// addInline records the bytes of a constant. It appends them to the last ones if they
+// start where those end, or overlap that end.
 func (s *sweeper) addInline(site int, offset, value int64, width int, compared bool) {
 	data := binary.LittleEndian.AppendUint64(nil, uint64(value))[:width]
 	// Zeros at the top mean a small number or an address.
 	if data[width-1] == 0 && (width == 1 || data[width-2] == 0) {
 		return
 	}
-	if pieces := s.function.inline; len(pieces) > 0 {
-		last := &pieces[len(pieces)-1]
-		if at := offset - last.offset; last.compared == compared && 0 < at && at <= int64(len(last.data)) && at+int64(width) > int64(len(last.data)) {
+	if all := s.function.inline; len(all) > 0 {
+		last := &all[len(all)-1]
+		at, end := offset-last.offset, int64(len(last.data))
+		if last.compared == compared && 0 < at && at <= end && end < at+int64(width) {
 			last.data, last.sites = append(last.data[:at], data...), append(last.sites, site)
 			return
 		}

@@ -23,7 +23,7 @@ const pclntabHeader = "\xf1\xff\xff\xff\x00\x00\x01\x08"
 // A GoTable is what Go's runtime knows of the module. debug/gosym reads the
 // same table, but gives no arguments, stack objects or types.
 type GoTable struct {
-	// Mutable is the lowest address of a variable, and End that after the last.
+	// Mutable is the address of the first variable, below which all is read-only. End is the address after the last.
 	Mutable, End uint64
 
 	memory        *wasm.InitialMemory
@@ -32,43 +32,32 @@ type GoTable struct {
 	types, gofunc uint64
 }
 
-// readGo fills in the name of each body, if the module is Go's.
+// readGo returns nil if the module is not Go's. Otherwise it fills in the name of each
+// function that has code. It finds the table by its header and the number of functions,
+// and then runtime.moduledata, which starts with pointers to that header and to the names.
 func readGo(m *wasm.Module, memory *wasm.InitialMemory, names []string) *GoTable {
-	const functionCount, namesField, functionsField, longestName = 1, 4, 8, 1024
-	for _, r := range memory.Regions {
-		at := bytes.Index(r.Data, binary.LittleEndian.AppendUint64([]byte(pclntabHeader), uint64(len(names))))
-		if at < 0 {
-			continue
-		}
-		header := r.Start + uint64(at)
-		field := func(n uint64) uint64 { return memory.Uint(header+n*Word, Word) }
-		t := &GoTable{memory: memory, imported: m.ImportedFunctions}
-		if !t.readModuleData(header, header+field(namesField)) {
-			return nil
-		}
-		functions := header + field(functionsField)
-		for i := range field(functionCount) {
-			record := functions + memory.Uint(functions+8*i+4, 4)
-			name, _, _ := bytes.Cut(memory.Bytes(header+field(namesField)+memory.Uint(record+4, 4), longestName), []byte{0})
-			t.records, names[i] = append(t.records, record), string(name)
-		}
-		return t
-	}
-	return nil
-}
-
-// readModuleData finds runtime.moduledata by its first two fields.
-func (t *GoTable) readModuleData(header, names uint64) bool {
+	// These are the positions of fields, in words: first in the table's header, and then in runtime.moduledata.
+	const namesField, functionsField, longestName = 4, 8, 1024
 	const noptrdata, end, types, gofunc = 24, 34, 37, 40
-	start := binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, header), names)
-	for _, r := range t.memory.Regions {
-		if at := bytes.Index(r.Data, start); at >= 0 {
-			field := func(n uint64) uint64 { return t.memory.Uint(r.Start+uint64(at)+n*Word, Word) }
-			t.Mutable, t.End, t.types, t.gofunc = field(noptrdata), field(end), field(types), field(gofunc)
-			return true
-		}
+	header, found := memory.Find(binary.LittleEndian.AppendUint64([]byte(pclntabHeader), uint64(len(names))))
+	if !found {
+		return nil
 	}
-	return false
+	field := func(start, n uint64) uint64 { return memory.Uint(start+n*Word, Word) }
+	nameTable, functions := header+field(header, namesField), header+field(header, functionsField)
+	moduleData, found := memory.Find(binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, header), nameTable))
+	if !found {
+		return nil
+	}
+	t := &GoTable{memory: memory, imported: m.ImportedFunctions}
+	t.Mutable, t.End = field(moduleData, noptrdata), field(moduleData, end)
+	t.types, t.gofunc = field(moduleData, types), field(moduleData, gofunc)
+	for i := range uint64(len(names)) {
+		record := functions + memory.Uint(functions+8*i+4, 4)
+		name, _, _ := bytes.Cut(memory.Bytes(nameTable+memory.Uint(record+4, 4), longestName), []byte{0})
+		t.records, names[i] = append(t.records, record), string(name)
+	}
+	return t
 }
 
 // FunctionAt returns the function whose address is pc.
@@ -82,16 +71,21 @@ type Frame struct {
 	// Size is the bytes of arguments and results together, and Args those of
 	// the arguments, or of the first ten if there are more.
 	Size, Args int64
-	// Pointers marks the words of the arguments that are pointers which the
-	// function uses. Its length goes up to the last pointer among the results.
-	// It is nil for a function in assembly.
+	// Pointers marks which words of the arguments are pointers that the function
+	// uses. Results are never marked, but the list runs up to the last pointer among
+	// them. It is nil for a function in assembly.
 	Pointers []bool
 	// Objects are the variables that hold pointers and have their address taken.
 	Objects []StackObject
 }
 
-// A StackObject's Offset is from the return address, or if it is not negative,
-// from the first argument.
+// IsPointer reports whether Pointers marks a word.
+func (f Frame) IsPointer(word int) bool {
+	return 0 <= word && word < len(f.Pointers) && f.Pointers[word]
+}
+
+// A StackObject is such a variable. A negative Offset counts from the return address, and
+// any other from the first argument.
 type StackObject struct{ Offset, Size int64 }
 
 // FrameOf reads runtime._func and its funcdata.
@@ -129,6 +123,7 @@ func endOfArgs(info []byte) (end int64) {
 	return end
 }
 
+// funcData returns the address of one of the tables that the compiler attaches to a function.
 func (t *GoTable) funcData(record, kind uint64) (address uint64, ok bool) {
 	const pcDataCount, funcDataCount, tables, none = 28, 43, 44, 1<<32 - 1
 	offset := t.memory.Uint(record+tables+4*(t.memory.Uint(record+pcDataCount, 4)+kind), 4)

@@ -5,7 +5,9 @@ import (
 	"reflect"
 )
 
-// typeSize is that of internal/abi.Type, which each kind's fields follow.
+// typeSize is the size of Go's internal/abi.Type, which starts every descriptor. Its
+// fields are at these offsets: 0 size, 8 bytes that may hold pointers, 20 flags, 21
+// alignment, 23 kind and 40 name. The fields of each kind of type come after it.
 const typeSize = 48
 
 // A GoType is a type's descriptor, by which reflection sees a value.
@@ -32,7 +34,7 @@ func (t GoType) typeIn(offset uint64) GoType { return GoType{t.table, t.field(of
 // Kind is as in reflect.
 func (t GoType) Kind() reflect.Kind { return reflect.Kind(t.field(23, 1) & 0x1f) }
 
-// Name is as reflect prints it, but that it may start with a spare "*".
+// Name is as reflect prints it, except that it may start with an extra "*".
 func (t GoType) Name() string { return t.table.nameAt(t.table.types + t.field(40, 4)).Name }
 
 // Size is that of a value, in bytes.
@@ -61,7 +63,7 @@ type GoField struct {
 	Offset             int64
 }
 
-// Fields returns those of a struct.
+// Fields returns the fields of a struct.
 func (t GoType) Fields() (fields []GoField) {
 	const most = 256
 	for i := range min(most, t.field(typeSize+2*Word, Word)) {
@@ -76,6 +78,7 @@ func (t GoType) Fields() (fields []GoField) {
 // Method returns the function that an interface calls for a method of that name.
 func (t GoType) Method(name string) (function uint32, ok bool) {
 	const hasMethods, most = 1, 256
+	// The list of methods comes after the fields of the type's kind, which take this many words.
 	kindWords, known := map[reflect.Kind]uint64{reflect.Struct: 4, reflect.Pointer: 1, reflect.Slice: 1, reflect.Array: 3}[t.Kind()]
 	if t.field(20, 1)&hasMethods == 0 || !known && t.Kind() > reflect.Array && t.Kind() != reflect.String {
 		return 0, false

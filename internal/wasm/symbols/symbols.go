@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"github.com/ianlancetaylor/demangle"
-	wabin "github.com/tetratelabs/wabin/wasm"
 
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
@@ -35,21 +34,24 @@ type Table struct {
 	Language Language
 	// Names are "func[N]" where the module gives none.
 	Names []string
-	// Own marks the tool's code and that of its dependencies. Unless Named
-	// says that they could be told apart, it marks the runtime's too.
-	Own   []bool
+	// Own marks the tool's code and that of its dependencies.
+	Own []bool
+	// Named says that names told that code from the runtime's. If not, Own marks all code.
 	Named bool
+	// PointerSize is the size in bytes of a pointer in the module's data.
+	PointerSize int
 	// Go is set for a module of that language.
 	Go *GoTable
 }
 
 // Read finds what names there are. It never fails, since they do not affect what runs.
 func Read(m *wasm.Module, memory *wasm.InitialMemory) *Table {
-	t := &Table{Language: Unknown, Names: m.FunctionNames(), Own: make([]bool, m.Functions)}
+	t := &Table{Language: Unknown, PointerSize: 4, Names: m.FunctionNames(), Own: make([]bool, m.Functions)}
 	names, own := t.Names[m.ImportedFunctions:], t.Own[m.ImportedFunctions:]
-	switch t.Go = readGo(m, memory, names); {
+	t.Go = readGo(m, memory, names)
+	switch {
 	case t.Go != nil:
-		t.Language = Go
+		t.Language, t.PointerSize = Go, Word
 		for i, name := range names {
 			// Neighbours are mostly of one package, and a rule is slow to match.
 			if pkg := goPackage(name); i > 0 && pkg != "" && pkg == goPackage(names[i-1]) {
@@ -76,36 +78,28 @@ func Read(m *wasm.Module, memory *wasm.InitialMemory) *Table {
 	return t
 }
 
+// goPackage returns the part of a name up to and including the dot after its package, or "".
 func goPackage(function string) string {
 	function, _, _ = strings.Cut(function, "[")
 	folder := strings.LastIndexByte(function, '/') + 1
 	return function[:folder+strings.IndexByte(function[folder:], '.')+1]
 }
 
-// markOwnC goes by the linker's order: the tool's objects come before the
-// first function of the C library.
+// markOwnC goes by the linker's order: first start-up code, then the tool's own
+// functions, and then the C library.
 func markOwnC(names []string, own []bool) {
-	started := false
 	for i := range names {
 		names[i] = demangled(names[i])
 	}
-	for i, name := range names {
-		switch library := rules.IsRuntimeFunction(string(C), name); {
-		case library && started:
-			return
-		case !library:
-			own[i], started = true, true
-		}
+	isOwn := func(name string) bool { return !rules.IsRuntimeFunction(string(C), name) }
+	for i := slices.IndexFunc(names, isOwn); 0 <= i && i < len(names) && isOwn(names[i]); i++ {
+		own[i] = true
 	}
 }
 
 func (t *Table) nameTheRest(m *wasm.Module) {
-	function := 0
-	for _, imp := range m.Imports {
-		if imp.Kind == wabin.ExternTypeFunc {
-			t.Names[function] = imp.Module + "." + imp.Name
-			function++
-		}
+	for i, imp := range m.FunctionImports {
+		t.Names[i] = imp.Module + "." + imp.Name
 	}
 	for i, name := range t.Names {
 		if name == "" {
@@ -117,7 +111,7 @@ func (t *Table) nameTheRest(m *wasm.Module) {
 var rustHash = regexp.MustCompile(`(::h[0-9a-f]{16})?( \(\.llvm\.\d+\)|\.llvm\.\d+)?$`)
 
 func demangled(name string) string {
-	const longest, longestResult = 1024, 10 // the latter as a power of two
+	const longest, longestResult = 1024, 10 // the second is a power of two, so it is 1024 too
 	if len(name) <= longest {
 		name, _, _ = strings.Cut(name, ".llvm.")
 		name = demangle.Filter(name, demangle.NoParams, demangle.MaxLength(longestResult))

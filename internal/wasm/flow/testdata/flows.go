@@ -90,7 +90,24 @@ func bits() {
 	}
 }
 
+//go:noinline
+func recurse(text string, n int) string {
+	if n == 0 {
+		return text
+	}
+	return recurse(text[1:], n-1)
+}
+
+//go:noinline
+func calls() {
+	fmt.Println(recurse(os.Getenv("OUT_BY_RECURSION"), len(os.Args)))
+	for range os.Args {
+		defer func() { fmt.Println(os.Getenv("OUT_DEFERRED")) }()
+	}
+}
+
 func main() {
+	calls()
 	fmt.Println(atStart)
 	contexts()
 	values()
