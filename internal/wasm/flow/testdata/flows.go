@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net/url"
 	"os"
 	"strconv"
 	"strings"
@@ -51,6 +52,7 @@ func values() {
 	fmt.Println(len(os.Getenv("KEPT_LENGTH")), strings.HasPrefix(os.Getenv("KEPT_FACT"), "ab"))
 	fmt.Printf("%x\n", sha256.Sum256([]byte(os.Getenv("OUT_HASH"))))
 	fmt.Println(strings.ReplaceAll("text", os.Getenv("KEPT_SEARCHED_FOR"), "***"))
+	fmt.Println((&url.URL{RawQuery: os.Getenv("OUT_IN_REDACTED_URL")}).Redacted())
 	if _, err := strconv.Atoi(os.Getenv("OUT_IN_ERROR")); err != nil {
 		fmt.Println(err)
 	}
