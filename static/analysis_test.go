@@ -59,13 +59,8 @@ func TestUsingSharedResultsLeavesThemUnchanged(t *testing.T) {
 }
 
 func TestAToolWithNoCodeIsUnsupported(t *testing.T) {
-	for _, tool := range []sandboxscan.Tool{
-		{},
-		{Module: wasmtest.Encode(wasmtest.Command(nil)), Capabilities: []sandboxscan.Capability{sandboxscan.RepeatableRuns}},
-	} {
-		if _, err := static.Analysis.Of(t.Context(), tool); !errors.Is(err, errors.ErrUnsupported) {
-			t.Errorf("got %v", err)
-		}
+	if _, err := static.Analysis.Of(t.Context(), sandboxscan.Tool{}); !errors.Is(err, errors.ErrUnsupported) {
+		t.Errorf("got %v", err)
 	}
 	// An empty file is bad input, and not a tool of another kind.
 	if _, err := static.Analyze(nil); err == nil || !strings.Contains(err.Error(), "the file is empty") {

@@ -21,15 +21,11 @@ import (
 // [errors.ErrUnsupported] if the tool lacks [sandboxscan.ReadableCode], or its
 // module needs a feature that cannot be analysed.
 var Analysis = &sandboxscan.Analysis[*Facts]{
-	Run: func(ctx context.Context, tool sandboxscan.Tool) (facts *Facts, err error) {
+	Run: func(ctx context.Context, tool sandboxscan.Tool) (*Facts, error) {
 		if !tool.Has(sandboxscan.ReadableCode) {
 			return nil, wasm.Unsupported("the tool has no WebAssembly code to read", "use a dynamic detector")
 		}
-		err = crash.AsError("the analysis", func() (err error) {
-			facts, err = factsOf(ctx, tool.Sharing())
-			return err
-		})
-		return facts, err
+		return analyze(ctx, tool)
 	},
 }
 
@@ -37,7 +33,15 @@ var Analysis = &sandboxscan.Analysis[*Facts]{
 // can run. The error matches [errors.ErrUnsupported] if the file needs a
 // feature that cannot be analysed.
 func Analyze(module []byte) (*Facts, error) {
-	return Analysis.Of(context.Background(), sandboxscan.Tool{Module: module, Capabilities: []sandboxscan.Capability{sandboxscan.ReadableCode}})
+	return analyze(context.Background(), sandboxscan.Tool{Module: module})
+}
+
+func analyze(ctx context.Context, tool sandboxscan.Tool) (facts *Facts, err error) {
+	err = crash.AsError("the analysis", func() (err error) {
+		facts, err = factsOf(ctx, tool.Sharing())
+		return err
+	})
+	return facts, err
 }
 
 func factsOf(ctx context.Context, tool sandboxscan.Tool) (*Facts, error) {
