@@ -64,9 +64,9 @@ func (a *analysis) lookUp(c *modelCall) *value {
 
 // sizeOf returns the size of the Go type that a value names, or of a type inside that, as
 // "of" chooses.
-func (a *analysis) sizeOf(descriptor *value, of func(symbols.GoType) symbols.GoType) *value {
-	if len(descriptor.targets) == 1 {
-		if typ, ok := a.typeNamedBy(descriptor.targets[0]); ok {
+func (a *analysis) sizeOf(typeWord *value, of func(symbols.GoType) symbols.GoType) *value {
+	if len(typeWord.targets) == 1 {
+		if typ, ok := a.typeNamedBy(typeWord.targets[0]); ok {
 			return &value{number: of(typ).Size()}
 		}
 	}

@@ -61,13 +61,12 @@ func (a *analysis) inputNamed(kind InputKind, name string) inputSet {
 
 // applyReads returns the content that a call has in hand: what it was given, and the
 // inputs that its model says it reads.
-func (a *analysis) applyReads(c *modelCall, g *gathering) inputSet {
+func (a *analysis) applyReads(c *modelCall, given inputSet) inputSet {
 	switch {
 	case c.Has("variable"):
-		g.pieces = nil // the name is no part of the value
-		return g.content&a.secrets | a.inputsNamedBy(Variable, c, "variable")
+		return given&a.secrets | a.inputsNamedBy(Variable, c, "variable")
 	case c.Has("expands"):
-		return a.expand(c, g.content)
+		return a.expand(c, given)
 	case c.Has("home"):
 		return a.inputNamed(Variable, "HOME")
 	case c.Has("environment"):
@@ -83,11 +82,10 @@ func (a *analysis) applyReads(c *modelCall, g *gathering) inputSet {
 	case c.Has("clock"):
 		return a.inputNamed(Clock, "") | a.load(pointerTo(target{object: a.clock}), 1).content
 	case c.Has("sleep"): // a later reading of the clock shows how long it was
-		a.store(pointerTo(target{object: a.clock}), 1, unknown.carrying(g.content&a.secrets))
+		a.store(pointerTo(target{object: a.clock}), 1, unknown.carrying(given&a.secrets))
 	case c.Has("date"):
 		a.noteDate(c)
 	case c.Has("flag"):
-		g.pieces = nil
 		return a.defineFlag(c)
 	case c.Has("options"):
 		specifications, _ := a.literalsAt(c.argFor("options"), unknown)
@@ -99,7 +97,7 @@ func (a *analysis) applyReads(c *modelCall, g *gathering) inputSet {
 	case c.Has("path"):
 		return a.openPath(c)
 	}
-	return g.content
+	return given
 }
 
 // expand narrows the whole environment to the variables that a literal template names.

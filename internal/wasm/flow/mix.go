@@ -11,7 +11,7 @@ import (
 // and, unless it is pure, wherever else it can write. It returns the results.
 func (a *analysis) mix(c *modelCall) []*value {
 	g := a.gather(styleOf(c), a.mixedArgs(c)...)
-	content := a.applyReads(c, g)
+	content := a.applyReads(c, g.content)
 	a.noteUse(content)
 	if c.Has("parses") {
 		for _, input := range a.inputsIn(content) {
