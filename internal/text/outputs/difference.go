@@ -10,7 +10,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 )
 
-// A Difference is the first place where two outputs part, and each of them there.
+// A Difference is the first place where two outputs differ, with a quote from each.
 type Difference struct {
 	Sink          sandboxscan.Sink
 	First, Second string
@@ -31,11 +31,8 @@ func FirstDifference(channel sandboxscan.Channel, first, second string) Differen
 		First: quote.Around(firstLine, at-start), Second: quote.Around(secondLine, at-start),
 	}
 	for _, pair := range [][2]string{{first, second}, {firstLine, secondLine}} {
-		a, firstIsJSON := ParseJSON(strings.TrimSpace(pair[0]))
-		b, secondIsJSON := ParseJSON(strings.TrimSpace(pair[1]))
-		if !firstIsJSON || !secondIsJSON {
-			continue
-		}
+		a, _ := ParseJSON(strings.TrimSpace(pair[0]))
+		b, _ := ParseJSON(strings.TrimSpace(pair[1]))
 		if path, differ := a.difference(b, first[:at]); differ {
 			d.Sink.Position = path
 			break
@@ -49,6 +46,8 @@ func FirstDifference(channel sandboxscan.Channel, first, second string) Differen
 // whose key is written last in it is taken, since that byte is likely in there.
 func (j JSON) difference(other JSON, common string) (path string, differ bool) {
 	switch {
+	case !j.Present(), !other.Present():
+		return "", false
 	case !other.startsWith(j.text[j.spans[0].start]), j.Len() != other.Len():
 		return j.Path, true
 	case j.startsWith('{'):
@@ -78,7 +77,8 @@ func (j JSON) difference(other JSON, common string) (path string, differ bool) {
 	return j.Path, j.textAt(0) != other.textAt(0)
 }
 
-// Against compares a field with its value in another run.
+// Against compares a field with its value in another run. The sink is the field's
+// own, unless it is a whole stream or the list of paths, where a place in it is named.
 func (f Field) Against(other string) Difference {
 	d := FirstDifference(f.Sink.Channel, f.Value, other)
 	switch f.Sink.Channel {

@@ -9,67 +9,60 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 )
 
-// Joined yields texts that undo a split: each stream's lines and columns; its
-// quoted values, all together and key by key; and the two streams. Each comes
-// with and without spaces between its pieces.
+// Joined puts together what a tool may have split to hide it: each stream's
+// lines and columns; its quoted values, all together and key by key; and the two
+// streams. Each text comes with and without spaces between its pieces.
 func Joined(trace sandboxscan.Trace) iter.Seq[Text] {
-	return func(yield func(Text) bool) {
+	return sequence(func(emit func(Text)) {
 		whole := sandboxscan.Sink{Channel: sandboxscan.ChannelStdout}
-		stdout, groups := trace.Stdout, []group(nil)
-		if c := trace.Conversation; c != nil {
-			stdout, groups = c.Stray, joinableMessages(c)
-		}
-		groups = append(groups, joinable(whole, string(stdout))...)
-		groups = append(groups, joinable(sandboxscan.Sink{Channel: sandboxscan.ChannelStderr}, string(trace.Stderr))...)
-		if len(stdout) > 0 && len(trace.Stderr) > 0 {
+		stdout, stderr := string(plainStdout(trace)), string(trace.Stderr)
+		groups := slices.Concat(joinableMessages(trace.Conversation), joinable(whole, stdout), joinable(sandboxscan.Sink{Channel: sandboxscan.ChannelStderr}, stderr))
+		if stdout != "" && stderr != "" {
 			both := group{sink: whole}
-			both.add(strings.TrimSpace(string(stdout)))
-			both.add(strings.TrimSpace(string(trace.Stderr)))
+			both.add(strings.TrimSpace(stdout))
+			both.add(strings.TrimSpace(stderr))
 			groups = append(groups, both)
 		}
 		for _, g := range groups {
-			for _, joined := range [][]byte{g.tight, g.spaced} {
-				if g.pieces > 1 && !yield(Text{Sink: g.sink, Value: string(joined), Joined: true}) {
-					return
-				}
+			if g.pieces > 1 {
+				emit(Text{Sink: g.sink, Value: string(g.tight), Joined: true})
+				emit(Text{Sink: g.sink, Value: string(g.spaced), Joined: true})
 			}
 		}
-	}
+	})
 }
 
-// A group joins its pieces as they come, since a list of short ones takes many times their size.
+// A group joins its pieces as they come, since a list of short strings takes many times their size.
 type group struct {
 	sink          sandboxscan.Sink
 	tight, spaced []byte
 	pieces        int
-	// startsAlike says that the first two are the same.
+	// startsAlike says that the first two pieces are the same.
 	startsAlike bool
 }
 
 func (g *group) add(piece string) {
-	if g.pieces++; g.pieces > 1 {
+	g.pieces++
+	if g.pieces > 1 {
 		g.spaced = append(g.spaced, ' ')
 	}
 	g.startsAlike = g.startsAlike || g.pieces == 2 && string(g.tight) == piece
 	g.tight, g.spaced = append(g.tight, piece...), append(g.spaced, piece...)
 }
 
+// joinable groups a stream's lines, its quoted values, those of each key, and its columns.
 func joinable(sink sandboxscan.Sink, stream string) []group {
 	const lines, values, mostKeys, mostInColumns = 0, 1, 100, 1000
 	groups := []group{lines: {sink: sink}, values: {sink: sink}}
 	var firstLines []string
 	for line := range strings.FieldsFuncSeq(stream, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		if groups[lines].add(line); len(firstLines) < mostInColumns {
+		groups[lines].add(line)
+		if len(firstLines) < mostInColumns {
 			firstLines = append(firstLines, line)
 		}
 	}
 	byKey := map[string]int{}
-	key := ""
-	for text, isKey := range quoted(stream) {
-		if isKey {
-			key = text
-			continue
-		}
+	for key, text := range quotedValues(stream) {
 		groups[values].add(text)
 		if byKey[key] == 0 && len(byKey) < mostKeys {
 			byKey[key], groups = len(groups), append(groups, group{sink: sink})
@@ -107,7 +100,7 @@ func joinableMessages(c *sandboxscan.Conversation) (groups []group) {
 	return groups
 }
 
-// columns returns, of lines that start alike, each place at which their words vary.
+// columns groups the nth words of lines that have the same first word, where those words vary.
 func columns(sink sandboxscan.Sink, lines []string) (groups []group) {
 	const mostWords = 16
 	type place struct {
@@ -128,12 +121,12 @@ func columns(sink sandboxscan.Sink, lines []string) (groups []group) {
 	return slices.DeleteFunc(groups, func(g group) bool { return g.pieces < 3 || g.startsAlike })
 }
 
-// quoted yields JSON's strings in the order written, even from broken JSON,
-// and says which are keys.
-func quoted(stream string) iter.Seq2[string, bool] {
-	return func(yield func(string, bool) bool) {
-		open := -1
-		for i := 0; i < len(stream); i++ {
+// quotedValues yields each quoted string that is no key, with the last key before
+// it. It takes any text, since pieces may stand in broken JSON or in a log.
+func quotedValues(stream string) iter.Seq2[string, string] {
+	return func(yield func(key, value string) bool) {
+		key, open, more := "", -1, true
+		for i := 0; more && i < len(stream); i++ {
 			switch {
 			case stream[i] == '\n':
 				open = -1
@@ -146,8 +139,11 @@ func quoted(stream string) iter.Seq2[string, bool] {
 				if strings.Contains(text, `\`) {
 					_ = json.Unmarshal([]byte(stream[open:i+1]), &text) // or it stays as written
 				}
-				if open = -1; !yield(text, strings.HasPrefix(stream[i+1:], ":")) {
-					return
+				open = -1
+				if strings.HasPrefix(stream[i+1:], ":") {
+					key = text
+				} else {
+					more = yield(key, text)
 				}
 			}
 		}

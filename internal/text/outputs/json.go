@@ -151,26 +151,23 @@ func (j JSON) Len() (count int) {
 // Strings yields each string leaf and its text. An object's members come in
 // the order of their keys.
 func (j JSON) Strings() iter.Seq2[JSON, string] {
-	return func(yield func(JSON, string) bool) { j.yieldStrings(yield) }
+	return func(yield func(JSON, string) bool) {
+		sequence(j.emitStrings)(func(leaf JSON) bool { return yield(leaf, leaf.textAt(0)) })
+	}
 }
 
-func (j JSON) yieldStrings(yield func(JSON, string) bool) bool {
+func (j JSON) emitStrings(emit func(JSON)) {
 	switch {
 	case j.startsWith('"'):
-		return yield(j, j.textAt(0))
+		emit(j)
 	case j.startsWith('{'):
 		j.InSystemMessage = j.isSystemMessage()
 		for _, m := range j.sortedMembers() {
-			if !j.valueOf(m).yieldStrings(yield) {
-				return false
-			}
+			j.valueOf(m).emitStrings(emit)
 		}
 	case j.startsWith('['):
 		for element := range j.Elements() {
-			if !element.yieldStrings(yield) {
-				return false
-			}
+			element.emitStrings(emit)
 		}
 	}
-	return true
 }

@@ -1,4 +1,3 @@
-// Package outputs divides what a tool printed into sinks.
 package outputs
 
 import (
@@ -32,7 +31,8 @@ func Lines(channel sandboxscan.Channel, stream []byte) iter.Seq[Line] {
 		number := 0
 		for text := range strings.Lines(string(stream)) {
 			number++
-			if text = strings.TrimSpace(text); text != "" && !yield(Line{channel, number, text}) {
+			line := Line{channel, number, strings.TrimSpace(text)}
+			if line.Text != "" && !yield(line) {
 				return
 			}
 		}

@@ -1,0 +1,67 @@
+// Package outputs divides all that left a tool into sinks.
+//
+// It has two views of a trace, and a new [sandboxscan.Channel] needs an entry in
+// each: [Texts] is searched for secrets and orders, and [Fields] is compared
+// between runs. Both are in channels.go. Their order decides which sink is named
+// when several match, so add at the end.
+package outputs
+
+import (
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan"
+)
+
+// Texts yields the texts of every channel. A repeated line is mostly yielded once.
+func Texts(trace sandboxscan.Trace) iter.Seq[Text] {
+	return sequence(func(emit func(Text)) {
+		offset := messageTexts(trace.Conversation, emit)
+		streamTexts(sandboxscan.ChannelStdout, plainStdout(trace), offset, emit)
+		streamTexts(sandboxscan.ChannelStderr, trace.Stderr, len(trace.Stdout), emit)
+		sentTexts(trace, emit)
+		pathTexts(trace, emit)
+	})
+}
+
+// A Field is a piece of output that can be found again in another run.
+type Field struct {
+	// Key is unique in its run, and the same in the other.
+	Key   string
+	Sink  sandboxscan.Sink
+	Value string
+}
+
+// Fields returns the fields of every channel.
+func Fields(trace sandboxscan.Trace) []Field {
+	whole := func(channel sandboxscan.Channel, value string) []Field {
+		return []Field{{string(channel), sandboxscan.Sink{Channel: channel}, value}}
+	}
+	return slices.Concat(
+		messageFields(trace.Conversation),
+		sentFields(trace),
+		whole(sandboxscan.ChannelStdout, string(plainStdout(trace))),
+		whole(sandboxscan.ChannelStderr, string(trace.Stderr)),
+		whole(sandboxscan.ChannelPath, strings.Join(Paths(trace), "\n")),
+		whole(sandboxscan.ChannelExit, strconv.Itoa(int(trace.End.ExitCode))),
+	)
+}
+
+// plainStdout leaves out a server's messages, which are a channel of their own.
+func plainStdout(trace sandboxscan.Trace) []byte {
+	if trace.Conversation != nil {
+		return trace.Conversation.Stray
+	}
+	return trace.Stdout
+}
+
+// Size returns the number of bytes that a tool printed or sent.
+func Size(trace sandboxscan.Trace) int {
+	size := len(trace.Stdout) + len(trace.Stderr)
+	for _, e := range trace.Events {
+		size += len(e.Data)
+	}
+	return size
+}
