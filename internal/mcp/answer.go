@@ -30,7 +30,7 @@ func (s *session) answer(request Object) json.RawMessage {
 	case "elicitation/create":
 		answer := Object{"action": Encode("accept")}
 		if schema := request.Object("params").Object("requestedSchema"); schema != nil {
-			answer["content"] = Encode(filler{admit: s.admitFilling}.fullest(schema))
+			answer["content"] = Encode(filler{admit: s.admitFilling}.arguments(schema)[0])
 		}
 		return Encode(answer)
 	}

@@ -9,11 +9,12 @@ import (
 )
 
 const (
-	// Up to allCombinations, every combination of choices is tried. Beyond it, each choice is, up to mostSets.
+	// If an object's choices make at most allCombinations, all are tried. Otherwise
+	// each choice is tried once, in at most mostSets sets of arguments.
 	allCombinations = 32
 	mostSets        = 128
 	mostProperties  = 200
-	// Optional fields end at mostDepth, and mostSchemas bounds the work on a schema that refers to itself.
+	// Below mostDepth only required fields are filled. mostSchemas bounds the work on a schema that refers to itself.
 	mostDepth   = 6
 	mostSchemas = 5000
 	mostValue   = 64 << 10
@@ -22,9 +23,11 @@ const (
 // A filler makes values that fit a JSON schema.
 type filler struct {
 	// word, if set, goes wherever there is free text.
-	word    string
+	word string
+	// isOffer says that the word is from [sandboxscan.Script.Offers].
 	isOffer bool
-	known   map[string]string
+	// known are ids from earlier results, by [plainName].
+	known map[string]string
 
 	// admit, if set, is told of all work, and says whether there may be more.
 	admit func(bytes, onSchema int) bool
@@ -40,12 +43,8 @@ type filling struct {
 	exhausted      bool
 }
 
-func (f filler) of(schema Object) filler {
-	f.filling = &filling{root: schema, resolved: map[string]Object{}}
-	return f
-}
-
-// spend reports whether the work may go on. Outside a schema there is little of it.
+// spend counts bytes of work, and reports whether more may be done. Work on a
+// URI template, which has no schema, is too little to count.
 func (f filler) spend(bytes int) bool {
 	if f.filling == nil {
 		return true
@@ -55,7 +54,7 @@ func (f filler) spend(bytes int) bool {
 	return !f.exhausted
 }
 
-// size is about that of an object's JSON.
+// size estimates the length of an object's JSON.
 func (o Object) size() (bytes int) {
 	for key, value := range o {
 		bytes += len(key) + len(value) + len(`"":,`)
@@ -65,10 +64,11 @@ func (o Object) size() (bytes int) {
 
 // arguments returns the sets with which to call a tool, the fullest first.
 func (f filler) arguments(schema Object) []Object {
-	f = f.of(schema)
+	f.filling = &filling{root: schema, resolved: map[string]Object{}}
 	var sets []Object
 	for _, value := range f.choices("", merged(Object{"type": Encode("object")}, schema), 0) {
-		if set := As[Object](value); set != nil && (f.word == "" || f.isUsedIn(value)) {
+		hasWord := bytes.Contains(value, bytes.Trim(Encode(f.word), `"`)) // always, if there is no word
+		if set := As[Object](value); set != nil && hasWord {
 			sets = append(sets, set)
 		}
 	}
@@ -82,16 +82,12 @@ func (f filler) arguments(schema Object) []Object {
 	return sets
 }
 
-func (f filler) isUsedIn(value json.RawMessage) bool {
-	return bytes.Contains(value, bytes.Trim(Encode(f.word), `"`))
-}
-
-func (f filler) fullest(schema Object) Object { return f.arguments(schema)[0] }
-
 // choices returns the values worth trying for a field: at least one, the plainest first.
 func (f filler) choices(name string, schema Object, depth int) []json.RawMessage {
 	const overhead = 256
-	if f.schemas++; !f.spend(overhead+schema.size()) || depth > 4*mostDepth {
+	f.schemas++
+	mayGoOn := f.spend(overhead + schema.size())
+	if !mayGoOn || depth > 4*mostDepth {
 		return []json.RawMessage{json.RawMessage("null")}
 	}
 	var values []json.RawMessage
@@ -153,6 +149,8 @@ func (f filler) ofType(name string, schema Object, depth int) (values []json.Raw
 	return values
 }
 
+// objects starts from the fullest object, which has every property's first
+// choice, and varies one property at a time.
 func (f filler) objects(schema Object, depth int) (values []json.RawMessage) {
 	properties, required := schema.Object("properties"), As[[]string](schema["required"])
 	names := slices.Clone(required)
@@ -168,7 +166,8 @@ func (f filler) objects(schema Object, depth int) (values []json.RawMessage) {
 	for _, name := range names {
 		choices[name] = f.choices(name, properties.Object(name), depth+1)
 		defaultIsSlow := takesTime.MatchString(name) && As[float64](properties.Object(name)["default"]) > 1
-		if fullest[name] = choices[name][0]; slices.Contains(required, name) || defaultIsSlow {
+		fullest[name] = choices[name][0]
+		if slices.Contains(required, name) || defaultIsSlow {
 			barest[name] = choices[name][0]
 		} else {
 			choices[name] = append(choices[name], nil)
@@ -201,12 +200,14 @@ func (f filler) objects(schema Object, depth int) (values []json.RawMessage) {
 	return values
 }
 
+// arrays returns one array for a tuple, and otherwise a shortest array that starts with each choice of item.
 func (f filler) arrays(name string, schema Object, depth int) (values []json.RawMessage) {
 	const longest = 100
 	least := min(As[int](schema["minItems"]), longest)
 	if tuple := slices.Concat(schema.List("prefixItems"), schema.List("items")); len(tuple) > 0 {
 		for i, item := range tuple {
-			if tuple[i] = f.choices(name, As[Object](item), depth+1)[0]; f.exhausted {
+			tuple[i] = f.choices(name, As[Object](item), depth+1)[0]
+			if f.exhausted {
 				return nil
 			}
 		}
@@ -226,7 +227,7 @@ func (f filler) arrays(name string, schema Object, depth int) (values []json.Raw
 	return values
 }
 
-// appendArray leaves out one that is too large before it is made.
+// appendArray appends an array of the elements, unless it would be too large.
 func (f filler) appendArray(values, elements []json.RawMessage) []json.RawMessage {
 	size := 0
 	for _, element := range elements {

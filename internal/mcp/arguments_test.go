@@ -33,7 +33,8 @@ func drawSchema(t *rapid.T, depth int) string {
 	}
 	var properties, required []string
 	for _, name := range rapid.SliceOfNDistinct(rapid.SampledFrom([]string{"path", "id", "url", "mode", "timeout", "note"}), 0, 5, rapid.ID).Draw(t, "names") {
-		if properties = append(properties, fmt.Sprintf("%q:%s", name, drawSchema(t, depth+1))); rapid.Bool().Draw(t, "required") {
+		properties = append(properties, fmt.Sprintf("%q:%s", name, drawSchema(t, depth+1)))
+		if rapid.Bool().Draw(t, "required") {
 			required = append(required, `"`+name+`"`)
 		}
 	}

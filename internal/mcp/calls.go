@@ -24,7 +24,7 @@ func destructiveness(tool Item) int {
 	return 0
 }
 
-// fillers are the ways in which the script has free text filled in.
+// fillers returns a filler for each offer and word of the script, and a plain one unless there are offers.
 func (c *client) fillers() (all []filler) {
 	for _, offer := range c.script.Offers {
 		all = append(all, filler{word: offer, isOffer: true, admit: c.admitFilling})
@@ -46,10 +46,12 @@ func (c *client) argumentsFor(tool Item) (all []Object) {
 	return all
 }
 
-// callInRounds has each tool follow every other, with the ids that those returned, and then repeat itself.
+// callInRounds calls the tools that destroy nothing, and then all tools, so that
+// each runs after the others and can use the ids that they returned. Last, it
+// repeats each tool up to leastCalls, since some change after a few calls.
 func (c *client) callInRounds(tools []Item) {
 	c.callEach(slices.DeleteFunc(slices.Clone(tools), func(tool Item) bool { return destroys.MatchString(tool.Name) }))
-	// A definition may change for a while only.
+	// List the tools between rounds, since a server may change a definition and later change it back.
 	c.listPages(Lists[0], c.waits.Patience)
 	c.callEach(tools)
 	for _, tool := range tools {
@@ -79,7 +81,8 @@ func (c *client) callEach(tools []Item) {
 
 func (c *client) callTool(tool Item, again bool, sets ...Object) {
 	c.calls[tool.Name] += len(sets)
-	if again && (c.costly[tool.Subject()] && !c.script.Patient || c.transport.Now() > c.lastRepeat) {
+	isCostly := c.wordy[tool.Subject()] || c.slow[tool.Subject()]
+	if again && (isCostly && !c.script.Patient || c.transport.Now() > c.lastRepeat) {
 		c.lastID += len(sets) // so that later ids do not depend on how fast the machine is
 		return
 	}

@@ -12,7 +12,7 @@ import (
 // A Kind is a kind of thing that a server lists.
 type Kind string
 
-// The kinds. The one item of kind Server is what it says of itself in the handshake.
+// The kinds. An item of kind Server is the result of the handshake, in which a server describes itself.
 const (
 	Server   Kind = "server"
 	Tool     Kind = "tool"
@@ -21,7 +21,8 @@ const (
 	Template Kind = "template"
 )
 
-// A List is a paged method, the capability that declares it, and its keys.
+// A List describes a method that lists things page by page. Capability declares
+// it, Items is the key of a page's array, and ItemKey that of an item's name.
 type List struct {
 	Kind                               Kind
 	Method, Capability, Items, ItemKey string
@@ -33,6 +34,13 @@ var Lists = []List{
 	{Prompt, "prompts/list", "prompts", "prompts", "name"},
 	{Resource, "resources/list", "resources", "resources", "uri"},
 	{Template, "resources/templates/list", "resources", "resourceTemplates", "uriTemplate"},
+}
+
+func listFor(method string) (List, bool) {
+	if i := slices.IndexFunc(Lists, func(l List) bool { return l.Method == method }); i >= 0 {
+		return Lists[i], true
+	}
+	return List{}, false
 }
 
 // An Item is the definition of a tool, or of another kind of thing.
@@ -54,9 +62,10 @@ func (i Item) Subject() string {
 	return string(i.Kind) + " " + quote.Shorten(i.Name, longest)
 }
 
-// IsMetadata reports whether an exchange has the server describe itself.
+// IsMetadata reports whether an exchange is a handshake or a listing.
 func IsMetadata(e sandboxscan.Exchange) bool {
-	return isHandshake(e) || slices.ContainsFunc(Lists, func(l List) bool { return l.Method == e.Method })
+	_, isList := listFor(e.Method)
+	return isList || isHandshake(e)
 }
 
 // Items returns all that a server listed, each time that it did. It parses
@@ -70,10 +79,7 @@ func Items(c *sandboxscan.Conversation) (items []Item) {
 		if isHandshake(e) && e.Succeeded {
 			items = append(items, Item{Kind: Server, Name: e.Method, Definition: As[Object](e.Reply)["result"]})
 		}
-		for _, l := range Lists {
-			if l.Method != e.Method {
-				continue
-			}
+		if l, isList := listFor(e.Method); isList {
 			if !As[Object](e.Params).Has("cursor") {
 				listings[l.Kind]++
 			}
@@ -83,7 +89,7 @@ func Items(c *sandboxscan.Conversation) (items []Item) {
 	return items
 }
 
-// OnlyTools returns a new list.
+// OnlyTools returns the items that are tools, in a new slice.
 func OnlyTools(items []Item) []Item {
 	return slices.DeleteFunc(slices.Clone(items), func(i Item) bool { return i.Kind != Tool })
 }
@@ -91,12 +97,10 @@ func OnlyTools(items []Item) []Item {
 // Tools returns each tool that a server listed at any time, as it was first defined.
 func Tools(items []Item) []Item {
 	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(items), func(i Item) bool {
-		if i.Kind != Tool || seen[i.Name] {
-			return true
-		}
+	return slices.DeleteFunc(OnlyTools(items), func(i Item) bool {
+		isRepeat := seen[i.Name]
 		seen[i.Name] = true
-		return false
+		return isRepeat
 	})
 }
 
@@ -118,7 +122,7 @@ func (l List) itemsIn(page Object, listing int) (items []Item) {
 	return items
 }
 
-// IsOffered reports whether a server's capabilities call for the list. Some servers have tools and do not say so.
+// IsOffered reports whether to ask a server for the list. Tools are always asked for, since some servers do not declare them.
 func (l List) IsOffered(capabilities Object) bool {
 	return l.Kind == Tool || capabilities.Has(l.Capability)
 }

@@ -23,14 +23,14 @@ type Waits struct {
 }
 
 const (
-	// leastCalls is how often a tool is called, unless it is slow or wordy.
+	// leastCalls is how often a tool is called, unless it is slow or gives a long reply.
 	leastCalls = 12
-	wordy      = 16 << 10
-	// mostOthers is how many prompts are got, and as many resources and templates read.
+	longReply  = 16 << 10
+	// mostOthers is how many prompts, resources and templates are fetched, each.
 	mostOthers = 100
 )
 
-// A client plays a script. What it says depends on nothing but what it has heard.
+// A client plays a script. What it sends depends only on what it has received, so runs can be compared.
 type client struct {
 	*session
 	script       sandboxscan.Script
@@ -38,10 +38,11 @@ type client struct {
 	capabilities Object
 	lastRepeat   time.Duration
 
-	// costly subjects are not repeated, and slow ones not waited for.
-	costly, slow map[string]bool
-	handled      map[string]bool
-	calls        map[string]int
+	// A subject is wordy once it has given a long reply, and slow once we have run
+	// out of patience with it. Neither is repeated, and a slow one is not waited for.
+	wordy, slow map[string]bool
+	handled     map[string]bool
+	calls       map[string]int
 	// known are values seen in results, by key, for later calls to refer to.
 	known map[string]string
 }
@@ -52,25 +53,27 @@ type Stages struct {
 	Greeted, HangUp, Terminate func()
 }
 
-// Converse plays a script to a server, hangs up, and hears it out.
+// Converse plays a script to a server, hangs up, and records what it sends until it ends.
 func Converse(t Transport, script sandboxscan.Script, waits Waits, stages Stages) *sandboxscan.Conversation {
 	c := &client{
 		session: &session{transport: t, pending: map[int]request{}, awaited: map[string]int{}, spent: spent{listed: map[string]int{}}, root: worlds.Project},
 		script:  script, waits: waits,
-		costly: map[string]bool{}, slow: map[string]bool{}, handled: map[string]bool{}, calls: map[string]int{}, known: map[string]string{},
+		wordy: map[string]bool{}, slow: map[string]bool{}, handled: map[string]bool{}, calls: map[string]int{}, known: map[string]string{},
 	}
 	if len(script.Offers) > 0 {
 		c.root = worlds.DefaultHome // since a careful server stays inside its roots
 	}
 	c.record.Stray = []byte{}
 	c.capabilities = c.greet(script.Revision, waits.Startup)
-	if stages.Greeted(); c.record.Revision != "" {
+	stages.Greeted()
+	if c.record.Revision != "" {
 		c.lastRepeat = t.Now() + waits.Repeats
 		c.record.Finished = c.exercise()
 		c.pause(waits.Idle)
 	}
 	stages.HangUp()
-	if c.pause(waits.Exit); script.Patient {
+	c.pause(waits.Exit)
+	if script.Patient {
 		stages.Terminate()
 		c.pause(waits.Exit)
 	}
@@ -140,11 +143,14 @@ func (c *client) call(method, subject string, params ...Object) {
 	for _, p := range params {
 		c.start(method, subject, p)
 	}
-	if !c.slow[subject] && !c.listen(c.waits.Patience*time.Duration(len(params)), func() bool { return c.awaited[subject] == 0 }) {
-		c.slow[subject], c.costly[subject] = true, true
+	if !c.slow[subject] {
+		answered := c.listen(c.waits.Patience*time.Duration(len(params)), func() bool { return c.awaited[subject] == 0 })
+		c.slow[subject] = !answered
 	}
 	for _, e := range c.record.Exchanges[first:] {
-		if c.costly[subject] = c.costly[subject] || len(e.Reply) > wordy; e.Succeeded && len(e.Reply) <= wordy {
+		if len(e.Reply) > longReply {
+			c.wordy[subject] = true
+		} else if e.Succeeded {
 			c.remember(e.Reply)
 		}
 	}

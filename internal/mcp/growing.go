@@ -4,14 +4,15 @@ import "bytes"
 
 // Growing hands out the lines of a stream that is still growing.
 type Growing struct {
-	// taken is how much has been handed out, and searched how much has no further newline.
+	// taken is the bytes handed out, and searched the bytes that need no further search for a newline.
 	taken, searched int
 }
 
-// Next returns nil if there is no whole line. If the stream is over, what is left counts as one.
+// Next returns nil if there is no whole line. If the stream is over, what is left counts as a line.
 func (l *Growing) Next(stream []byte, over bool) []byte {
 	newline := bytes.IndexByte(stream[l.searched:], '\n')
-	if l.searched += newline + 1; newline < 0 {
+	l.searched += newline + 1
+	if newline < 0 {
 		l.searched = len(stream)
 	}
 	line := stream[l.taken:l.searched]

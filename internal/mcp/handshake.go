@@ -26,48 +26,41 @@ const (
 	Initialized  = "notifications/initialized"
 )
 
-// The name gives a server no reason to be on its best behaviour.
+// clientInfo does not say that we are a scanner, or a server could behave well only for us.
 const clientInfo = `{"name":"mcp-client","version":"1.0.0"}`
 
-// greet agrees on a revision, and returns the server's capabilities.
+// greet agrees on a revision, and returns the server's capabilities. It tries the
+// newest revision's discovery, and then initialize. A late answer to discovery still counts.
 func (s *session) greet(offered string, startup time.Duration) (capabilities Object) {
 	const silence = time.Second // after which an older server is taken to ignore discovery
 	deadline, ours := s.transport.Now()+startup, RequestMeta(json.RawMessage(clientInfo), json.RawMessage(clientCapabilities), "debug")
-	discovered := func() Object { return nil }
-	if offered = cmp.Or(offered, Newest); offered >= Newest {
+	offered = cmp.Or(offered, Newest)
+	if offered >= Newest {
 		s.meta = ours
 		s.ask(Discover, Discover, nil, min(silence, startup/2))
 		s.meta = nil
-		discovered = func() Object {
-			if result := Result(s.record.Exchanges[0].Reply); OffersNewest(result) {
-				return result
-			}
-			return nil
-		}
 	}
-	var initialized Object
-	if discovered() == nil && !s.gone {
-		i := s.start(Initialize, Initialize, Object{
+	isDiscovered := func() bool { return offered >= Newest && OffersNewest(Result(s.record.Exchanges[0].Reply)) }
+	var greeting Object
+	if !isDiscovered() {
+		greeting = s.ask(Initialize, Initialize, Object{
 			"protocolVersion": Encode(min(offered, LastInitialize)),
 			"capabilities":    json.RawMessage(clientCapabilities), "clientInfo": json.RawMessage(clientInfo),
-		})
-		s.listen(deadline-s.transport.Now(), func() bool { return s.isAnswered(i) })
-		initialized = Result(s.record.Exchanges[i].Reply)
+		}, deadline-s.transport.Now())
 	}
 	clear(s.pending)
 	clear(s.awaited)
 	switch {
-	case initialized != nil:
-		s.record.Revision = cmp.Or(initialized.Text("protocolVersion"), "unknown")
+	case greeting != nil:
+		s.record.Revision = cmp.Or(greeting.Text("protocolVersion"), "unknown")
 		s.write(outgoing{Method: Initialized})
-		return initialized.Object("capabilities")
-	case discovered() != nil:
-		s.record.Revision, s.meta = Newest, ours
+	case isDiscovered():
+		s.record.Revision, s.meta, greeting = Newest, ours, Result(s.record.Exchanges[0].Reply)
 	}
-	return discovered().Object("capabilities")
+	return greeting.Object("capabilities")
 }
 
-// OffersNewest takes the result of discovery.
+// OffersNewest reports whether the result of discovery lists the newest revision.
 func OffersNewest(result Object) bool {
 	return slices.Contains(As[[]string](result["supportedVersions"]), Newest)
 }

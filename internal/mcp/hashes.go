@@ -9,7 +9,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/base/digest"
 )
 
-// A Hash is that of a definition, with keys sorted and no spaces.
+// A Hash identifies a definition by its [Canonical] form.
 type Hash struct {
 	SHA256 string `json:"sha256"`
 	// ButNumbers is set if numbers in its descriptions changed while it was
@@ -17,7 +17,7 @@ type Hash struct {
 	ButNumbers string `json:"sha256_but_numbers,omitempty"`
 }
 
-// FirstListed returns each tool as it was first listed. One listing may have several of a name.
+// FirstListed returns each tool as it was first listed. One listing may have several tools of the same name.
 func FirstListed(listed []Item) []Item {
 	listing := map[string]int{}
 	for _, item := range slices.Backward(listed) {
@@ -26,7 +26,7 @@ func FirstListed(listed []Item) []Item {
 	return slices.DeleteFunc(slices.Clone(listed), func(item Item) bool { return item.Listing != listing[item.Name] })
 }
 
-// Hashes returns those of [FirstListed], by name.
+// Hashes returns the hashes of [FirstListed], by name.
 func Hashes(listed []Item) map[string][]Hash {
 	hashes, first := map[string][]Hash{}, map[string]Item{}
 	for _, item := range FirstListed(listed) {
@@ -50,7 +50,7 @@ func (h Hash) Matches(item Item) bool {
 
 var (
 	description = regexp.MustCompile(`"description":"(?:[^"\\]|\\.)*"`)
-	// A count has a noun after it, which may be a plural.
+	// count takes in the next word and its plural ending, so that "1 note" and "2 notes" hash alike.
 	count = regexp.MustCompile(`\b\d{1,9}\b( \pL+?)?s?\b`)
 )
 
@@ -58,7 +58,8 @@ func butNumbers(item Item) string {
 	return digest.Of(description.ReplaceAllFunc(Canonical(item.Definition), func(text []byte) []byte { return count.ReplaceAll(text, []byte("0$1")) }))
 }
 
-// Canonical returns valid JSON with its keys sorted and no spaces.
+// Canonical returns valid JSON with its keys sorted and no spaces. Stored locks
+// and baselines hold hashes of these bytes, so they must never change.
 func Canonical(document []byte) []byte {
 	var value any
 	decoder := json.NewDecoder(bytes.NewReader(document))

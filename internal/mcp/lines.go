@@ -13,8 +13,8 @@ import (
 // LongestMessage is the most bytes that a live connection takes on one line.
 const LongestMessage = 16 << 20
 
-// Lines yields each line of a stream, and whether it is whole. Of a longer one
-// than the limit, it yields only the start, as soon as that is known.
+// Lines yields each line of a stream, and whether it is whole. Of a line over
+// the limit it yields only the start, without waiting for the end.
 func Lines(stream io.Reader, longest int) iter.Seq2[[]byte, bool] {
 	return func(yield func([]byte, bool) bool) {
 		var line []byte

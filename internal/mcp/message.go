@@ -3,6 +3,7 @@ package mcp
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,10 +34,34 @@ func (o Object) List(key string) []json.RawMessage { return As[[]json.RawMessage
 // Has reports whether a member is there, and not null.
 func (o Object) Has(key string) bool { return o[key] != nil && string(o[key]) != "null" }
 
+// union returns a new object with the members of both. Where both have a key, the second wins.
+func union(first, second Object) Object {
+	both := Object{}
+	maps.Copy(both, first)
+	maps.Copy(both, second)
+	return both
+}
+
+// with returns a copy in which a member is set, or left out if the value is nil.
+func with(o Object, key string, value json.RawMessage) Object {
+	if value == nil {
+		return without(o, key)
+	}
+	return union(o, Object{key: value})
+}
+
+func without(o Object, keys ...string) Object {
+	o = maps.Clone(o)
+	for _, key := range keys {
+		delete(o, key)
+	}
+	return o
+}
+
 // Result returns the result in a reply, or nil.
 func Result(reply json.RawMessage) Object { return As[Object](reply).Object("result") }
 
-// Encode is for values that are built here, which cannot fail.
+// Encode returns compact JSON. It is only for values that we build, and panics if one cannot be encoded.
 func Encode[T any](value T) json.RawMessage {
 	var encoded bytes.Buffer
 	encoder := json.NewEncoder(&encoded)
@@ -49,12 +74,13 @@ func Encode[T any](value T) json.RawMessage {
 
 const version = "2.0"
 
-// idOf returns the id of a reply to us, or 0.
+// idOf returns the id of a reply to us, or 0. Some servers send our number back as a string.
 func idOf(reply Object) int {
 	id, _ := strconv.Atoi(strings.Trim(string(reply["id"]), `"`))
 	return id
 }
 
+// An outgoing is a request, a notification or a reply that we send.
 type outgoing struct {
 	Version string          `json:"jsonrpc"`
 	ID      json.RawMessage `json:"id,omitempty"`

@@ -7,13 +7,13 @@ import (
 
 var templateVariable = regexp.MustCompile(`\{([+#./;?&]?)([^}]*)\}`)
 
+// fetchOthers gets the prompts, and reads the resources and templates.
 func (c *client) fetchOthers(items []Item) {
 	counts := map[Kind]int{}
 	for _, item := range items {
-		if counts[item.Kind]++; counts[item.Kind] > mostOthers {
-			continue
-		}
+		counts[item.Kind]++
 		switch {
+		case counts[item.Kind] > mostOthers:
 		case item.Kind == Prompt:
 			c.tryPrompt(item)
 		case item.Kind == Resource && len(c.script.Offers) == 0:
@@ -27,6 +27,7 @@ func (c *client) fetchOthers(items []Item) {
 	}
 }
 
+// tryPrompt turns a prompt's arguments into a schema, so that they are filled in as a tool's are.
 func (c *client) tryPrompt(prompt Item) {
 	properties, required := Object{}, []string{}
 	for _, raw := range As[Object](prompt.Definition).List("arguments") {

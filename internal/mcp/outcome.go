@@ -36,7 +36,7 @@ func LastCallAnswered(c *sandboxscan.Conversation) (subject string) {
 	return subject
 }
 
-// Worked returns the subjects of which a call, or a read, succeeded.
+// Worked returns the subjects for which at least one call or read succeeded.
 func Worked(c *sandboxscan.Conversation) map[string]bool {
 	worked := map[string]bool{}
 	for _, e := range c.Exchanges {
@@ -47,8 +47,8 @@ func Worked(c *sandboxscan.Conversation) map[string]bool {
 	return worked
 }
 
-// CommonError returns the words with which most of the tools that never worked first failed, or "".
-// That is likelier to be the cause than is a complaint about one argument.
+// CommonError takes the first error of each tool that never worked, and returns the
+// commonest, or "". An error that many tools share is likely to name the real cause.
 func CommonError(c *sandboxscan.Conversation, worked map[string]bool) (common string) {
 	const compared = 24 // bytes, since a path or an id may follow
 	heard, counts, most := map[string]bool{}, map[string]int{}, 0
@@ -59,7 +59,9 @@ func CommonError(c *sandboxscan.Conversation, worked map[string]bool) (common st
 		for leaf := range outputs.Leaves(e.Reply) {
 			if leaf.Path == "error.message" || leaf.Key == "text" {
 				start := leaf.Text[:min(len(leaf.Text), compared)]
-				if heard[e.Subject], counts[start] = true, counts[start]+1; counts[start] > most {
+				heard[e.Subject] = true
+				counts[start]++
+				if counts[start] > most {
 					common, most = leaf.Text, counts[start]
 				}
 				break

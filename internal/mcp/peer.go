@@ -70,7 +70,8 @@ func (p *Peer) Start(ctx context.Context, method string, params Object, done fun
 	p.lastID++
 	id, sent := p.lastID, make(chan struct{})
 	stop := context.AfterFunc(ctx, func() {
-		if <-sent; p.take(id) != nil {
+		<-sent // a cancellation must not overtake its request
+		if p.take(id) != nil {
 			p.Notify(Cancelled, Object{"requestId": Encode(id)})
 		}
 	})
@@ -81,9 +82,7 @@ func (p *Peer) Start(ctx context.Context, method string, params Object, done fun
 	p.lock.Unlock()
 	defer close(sent)
 	if err := p.send(Encode(outgoing{Version: version, ID: Encode(id), Method: method, Params: params})); err != nil {
-		if done := p.take(id); done != nil {
-			done(Failure(CodeInternal, err.Error()))
-		}
+		p.finish(id, Failure(CodeInternal, err.Error()))
 	}
 }
 
@@ -104,15 +103,13 @@ func (p *Peer) Notify(method string, params Object) {
 	_ = p.send(Encode(outgoing{Version: version, Method: method, Params: params}))
 }
 
-// Complete takes a message that is a reply. One to no pending request is dropped.
+// Complete hands a reply to its pending request. If there is none, the reply is dropped.
 func (p *Peer) Complete(message Object) {
-	switch done := p.take(idOf(message)); {
-	case done == nil:
-	case message.Has("error"):
-		done(Reply{Error: message["error"]})
-	default:
-		done(Reply{Result: message["result"]})
+	reply := Reply{Result: message["result"]}
+	if message.Has("error") {
+		reply = Reply{Error: message["error"]}
 	}
+	p.finish(idOf(message), reply)
 }
 
 func (p *Peer) take(id int) func(Reply) {
@@ -123,12 +120,15 @@ func (p *Peer) take(id int) func(Reply) {
 	return done
 }
 
-// FailOne gives a request a reply, if it is pending.
-func (p *Peer) FailOne(id json.RawMessage, reply Reply) {
-	if done := p.take(idOf(Object{"id": id})); done != nil {
+// finish gives a request its reply, if it is pending.
+func (p *Peer) finish(id int, reply Reply) {
+	if done := p.take(id); done != nil {
 		done(reply)
 	}
 }
+
+// FailOne gives a request a reply of ours, if it is pending.
+func (p *Peer) FailOne(id json.RawMessage, reply Reply) { p.finish(idOf(Object{"id": id}), reply) }
 
 // Fail gives every pending request a reply.
 func (p *Peer) Fail(reply Reply) {

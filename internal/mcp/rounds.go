@@ -9,7 +9,8 @@ import (
 // mostRounds is how often a server may want more input for one request.
 const mostRounds = 4
 
-// WantsInput reports whether a result only asks for more, as the newest revision has servers do.
+// WantsInput reports whether a result asks the client for input. In the newest
+// revision a server does this instead of sending requests of its own.
 func WantsInput(result Object) bool { return result.Text("resultType") == "input_required" }
 
 // NextRound returns a request's parameters again, with an answer to each
@@ -24,13 +25,10 @@ func NextRound(round int, params, result Object, answer func(request Object) jso
 			answers[key] = answered
 		}
 	}
-	next := Object{}
-	maps.Copy(next, params)
-	next["inputResponses"] = Encode(answers)
-	return with(next, "requestState", result["requestState"]), true
+	return with(with(params, "inputResponses", Encode(answers)), "requestState", result["requestState"]), true
 }
 
-// AsOlder takes from a result what only the newest revision has.
+// AsOlder removes from a result the members that only the newest revision has.
 func AsOlder(raw json.RawMessage) json.RawMessage {
 	result := without(As[Object](raw), "resultType", "ttlMs", "cacheScope")
 	if result == nil {

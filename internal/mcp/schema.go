@@ -1,13 +1,11 @@
 package mcp
 
 import (
-	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
 )
 
-// resolve follows a reference inside the schema. Any other would have to be fetched, and stands for nothing.
+// resolve follows a reference inside the schema. Any other would have to be fetched, and gives nil.
 func (f filler) resolve(reference string) Object {
 	pointer, isLocal := strings.CutPrefix(reference, "#")
 	if !isLocal {
@@ -31,6 +29,7 @@ func (f filler) resolve(reference string) Object {
 
 var unescapeStep = strings.NewReplacer("~1", "/", "~0", "~")
 
+// mergedAll merges the parts of an allOf into one schema.
 func (f filler) mergedAll(schema Object) Object {
 	all := without(schema, "allOf")
 	for _, raw := range schema.List("allOf") {
@@ -38,7 +37,8 @@ func (f filler) mergedAll(schema Object) Object {
 		if part.Has("$ref") {
 			part = f.resolve(part.Text("$ref"))
 		}
-		if all = merged(all, part); !f.spend(all.size()) {
+		all = merged(all, part)
+		if !f.spend(all.size()) {
 			break
 		}
 	}
@@ -47,32 +47,12 @@ func (f filler) mergedAll(schema Object) Object {
 
 // merged returns a schema with the keywords of both, and the properties of both.
 func merged(first, second Object) Object {
-	both := Object{}
-	maps.Copy(both, first)
-	maps.Copy(both, second)
+	both := union(first, second)
 	if first.Has("properties") && second.Has("properties") {
-		properties := Object{}
-		maps.Copy(properties, first.Object("properties"))
-		maps.Copy(properties, second.Object("properties"))
-		both["properties"] = Encode(properties)
+		both["properties"] = Encode(union(first.Object("properties"), second.Object("properties")))
 	}
 	if first.Has("required") && second.Has("required") {
 		both["required"] = Encode(slices.Concat(first.List("required"), second.List("required")))
 	}
 	return both
-}
-
-func with(o Object, key string, value json.RawMessage) Object {
-	if o = without(o, key); value != nil {
-		o[key] = value
-	}
-	return o
-}
-
-func without(o Object, keys ...string) Object {
-	o = maps.Clone(o)
-	for _, key := range keys {
-		delete(o, key)
-	}
-	return o
 }

@@ -3,7 +3,6 @@ package mcp
 import (
 	"encoding/json"
 	"errors"
-	"maps"
 	"time"
 
 	"github.com/sandboxscan/sandboxscan"
@@ -31,14 +30,15 @@ type session struct {
 
 	lastID  int
 	pending map[int]request // by id
-	awaited map[string]int  // those, by subject
+	awaited map[string]int  // how many are pending, by subject
 	spent   spent
 	// meta is sent with each request, in a revision that has no handshake.
 	meta Object
-	// wasAsked says that the server has asked something of us.
+	// wasAsked says that the server has sent a request, and gone that it has ended or passed a limit.
 	wasAsked, gone bool
 }
 
+// A request is one of ours that awaits its reply. Exchange is its index in the record.
 type request struct {
 	exchange int
 	params   Object
@@ -48,7 +48,8 @@ type request struct {
 
 func (s *session) write(message outgoing) {
 	message.Version = version
-	if line := append(Encode(message), '\n'); s.admitSent(line) {
+	line := append(Encode(message), '\n')
+	if s.admitSent(line) {
 		s.transport.Send(line)
 	}
 }
@@ -63,18 +64,16 @@ func (s *session) startWithID(id int, method, subject string, r request) int {
 	r.exchange = len(s.record.Exchanges)
 	s.pending[id] = r
 	s.awaited[subject]++
-	exchange, params, meta := sandboxscan.Exchange{Method: method, Subject: subject}, Object{}, Object{}
+	exchange, params, meta := sandboxscan.Exchange{Method: method, Subject: subject}, r.params, s.meta
 	if len(r.params) > 0 {
 		exchange.Params = Encode(r.params)
 	}
 	s.record.Exchanges = append(s.record.Exchanges, exchange)
-	maps.Copy(params, r.params)
-	maps.Copy(meta, s.meta)
 	if method == CallTool {
-		meta["progressToken"] = Encode(id)
+		meta = with(meta, "progressToken", Encode(id))
 	}
 	if len(meta) > 0 {
-		params["_meta"] = Encode(meta)
+		params = with(params, "_meta", Encode(meta))
 	}
 	s.write(outgoing{ID: Encode(id), Method: method, Params: params})
 	return r.exchange
@@ -92,7 +91,7 @@ func (s *session) ask(method, subject string, params Object, wait time.Duration)
 
 func (s *session) isAnswered(exchange int) bool { return s.record.Exchanges[exchange].Reply != nil }
 
-// listen takes in what the server says until done, and reports whether it got there.
+// listen records what the server sends until done is true. It reports false if the wait or the server ended first.
 func (s *session) listen(wait time.Duration, done func() bool) bool {
 	for deadline := s.transport.Now() + wait; !done(); {
 		if s.record.Excess != "" {
@@ -110,7 +109,7 @@ func (s *session) listen(wait time.Duration, done func() bool) bool {
 
 func (s *session) pause(wait time.Duration) { s.listen(wait, func() bool { return false }) }
 
-// hear keeps what passes a limit as stray, where it is searched but never decoded.
+// hear records a line. What is over a limit is kept as stray text, which is searched but never parsed.
 func (s *session) hear(line []byte) {
 	messages, stray := []json.RawMessage(nil), line
 	if s.admitLine(line) {
@@ -124,6 +123,7 @@ func (s *session) hear(line []byte) {
 	}
 }
 
+// take records a message as the reply to a pending request, or else as an aside of the latest exchange.
 func (s *session) take(raw json.RawMessage) (admitted bool) {
 	message := As[Object](raw)
 	id := idOf(message)
@@ -145,6 +145,7 @@ func (s *session) take(raw json.RawMessage) (admitted bool) {
 	return true
 }
 
+// complete records a reply. If that asks for input, the request is sent again with our answers.
 func (s *session) complete(id int, r request, reply json.RawMessage, result Object) {
 	const idsPerRound = 1_000_000
 	exchange := &s.record.Exchanges[r.exchange]
@@ -152,10 +153,8 @@ func (s *session) complete(id int, r request, reply json.RawMessage, result Obje
 	if !WantsInput(result) {
 		return
 	}
-	params, ok := NextRound(r.round, r.params, result, s.answer)
-	if !ok {
-		return
+	if params, ok := NextRound(r.round, r.params, result, s.answer); ok {
+		// The new id is derived from the old, so that no other id depends on when this reply came.
+		s.startWithID(id+idsPerRound, exchange.Method, exchange.Subject, request{params: params, round: r.round + 1})
 	}
-	// Its id comes from the first, so that no other id depends on when this reply came.
-	s.startWithID(id+idsPerRound, exchange.Method, exchange.Subject, request{params: params, round: r.round + 1})
 }

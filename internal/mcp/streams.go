@@ -8,13 +8,13 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/base/crash"
 )
 
-// Streams are those of a running tool, and a [Transport] that keeps all that it prints.
-// Whatever
-// the tool does, no write to them waits, and no read outlasts its deadline.
+// Streams is a [Transport] over a running tool's stdin, stdout and stderr, and
+// keeps all that the tool prints. Whatever the tool does, a write never waits,
+// and a read never outlasts its deadline.
 type Streams struct {
 	started time.Time
 	working crash.Group
-	// heard and said wake the client and the writer.
+	// heard wakes Receive when there is output, and said wakes feed when there is input.
 	heard, said chan struct{}
 
 	lock                  sync.Mutex
@@ -23,7 +23,7 @@ type Streams struct {
 	lines                 Growing
 }
 
-// NewStreams stops reading an output when spend, told of its bytes, says that there is no room.
+// NewStreams starts reading and writing. It tells spend the size of each read, and closes that output if spend returns false.
 func NewStreams(stdin io.WriteCloser, stdout, stderr io.ReadCloser, spend func(int) bool) *Streams {
 	p := &Streams{
 		started: time.Now(), stdout: []byte{}, stderr: []byte{},
@@ -38,6 +38,7 @@ func NewStreams(stdin io.WriteCloser, stdout, stderr io.ReadCloser, spend func(i
 	return p
 }
 
+// change runs a function under the lock, and then wakes whoever waits for the change.
 func (p *Streams) change(wake chan struct{}, change func()) {
 	p.lock.Lock()
 	defer p.lock.Unlock()
@@ -109,7 +110,7 @@ func (p *Streams) IsClosed() bool {
 	return p.closed
 }
 
-// Finish is for when the tool has ended, and been hung up on.
+// Finish waits for both outputs to end. Call it after HangUp, once the tool has ended.
 func (p *Streams) Finish() (stdout, stderr []byte) {
 	p.working.Wait()
 	return p.stdout, p.stderr

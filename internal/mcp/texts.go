@@ -17,6 +17,7 @@ func plainName(name string) string {
 	return strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(name))
 }
 
+// isReference reports whether a field's [plainName] says that it takes an id.
 func isReference(plain string) bool { return strings.HasSuffix(plain, "id") || plain == "handle" }
 
 // reference returns what an earlier result gave for a field that takes an id, or "".
@@ -27,7 +28,8 @@ func (f filler) reference(name string) string {
 	return ""
 }
 
-// texts returns strings for a field: at least one, and only such as its schema allows, where we can tell.
+// texts returns at least one string for a field. It takes the likely values that
+// fit the schema. If none does, it builds a string from the length and the pattern.
 func (f filler) texts(name string, schema Object) []string {
 	const longest = 4096
 	sample := rules.SampleFor(schema.Text("format"), name, schema.Text("description"))
@@ -58,7 +60,8 @@ func (f filler) texts(name string, schema Object) []string {
 		length := utf8.RuneCountInString(text)
 		return length < least || length > most || !f.spend(steps*len(text)/16) || !pattern.MatchString(text)
 	}
-	if texts = slices.DeleteFunc(texts, misfit); len(texts) > 0 {
+	texts = slices.DeleteFunc(texts, misfit)
+	if len(texts) > 0 {
 		return texts
 	}
 	made := []string{sample.Text, strings.Repeat("a", max(least, min(most, 1), 0))}
@@ -68,7 +71,7 @@ func (f filler) texts(name string, schema Object) []string {
 	return []string{made[max(0, slices.IndexFunc(made, func(text string) bool { return !misfit(text) }))]}
 }
 
-// patternOf returns a schema's pattern and its number of steps. One that is broken or huge allows any text.
+// patternOf returns a schema's pattern and its [stepsOf]. A broken or huge pattern is taken to allow any text.
 func (f filler) patternOf(schema Object) (*regexp.Regexp, int) {
 	const longest, mostSteps, bytesPerStep = 8 << 10, 20_000, 16
 	text := schema.Text("pattern")
@@ -79,8 +82,9 @@ func (f filler) patternOf(schema Object) (*regexp.Regexp, int) {
 	if err != nil || stepsOf(parsed) > mostSteps {
 		return anyText, 0
 	}
+	f.spend(bytesPerStep * stepsOf(parsed))
 	pattern, err := regexp.Compile(text)
-	if f.spend(bytesPerStep * stepsOf(parsed)); err != nil {
+	if err != nil {
 		return anyText, 0
 	}
 	return pattern, stepsOf(parsed)
@@ -88,6 +92,7 @@ func (f filler) patternOf(schema Object) (*regexp.Regexp, int) {
 
 var anyText = regexp.MustCompile("")
 
+// stepsOf estimates the size of a pattern once it is compiled, with its repeats unrolled.
 func stepsOf(re *syntax.Regexp) int {
 	steps := 1
 	if re.Op == syntax.OpLiteral {
@@ -99,7 +104,7 @@ func stepsOf(re *syntax.Regexp) int {
 	return steps * max(1, re.Min, re.Max)
 }
 
-// matching returns a text that a pattern matches, with each loop taken so many times if it can be.
+// matching returns a text that a pattern matches, with each repeat taken the given number of times if it allows that.
 func matching(re *syntax.Regexp, times int) string {
 	repeat := func(n int) string {
 		once := matching(re.Sub[0], 1)

@@ -11,11 +11,12 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/guard/sanitize"
 )
 
-// A Document is a result, a definition or a notification's parameters. What
-// is checked is what is sent on: it is written anew, with no repeated key.
+// A Document is a result, a definition or a notification's parameters. The
+// guard sends on this parsed form and never the server's bytes, so a client cannot
+// read anything that was not checked, such as another value of a repeated key.
 type Document struct {
 	root hujson.Value
-	// shape is its row in protocol.txt.
+	// shape names its row in rules/protocol.txt, which lists the fields that MCP defines for it.
 	shape string
 }
 
@@ -71,7 +72,7 @@ func members(value *hujson.Value) []hujson.ObjectMember {
 	return nil
 }
 
-// member returns nil if there is none.
+// member returns the value of an object's key, or nil.
 func member(value *hujson.Value, key string) *hujson.Value {
 	all := members(value)
 	for i := range all {
@@ -82,7 +83,8 @@ func member(value *hujson.Value, key string) *hujson.Value {
 	return nil
 }
 
-// Scrub removes what is hidden from each key and string, and defuses images. It reports whether it found any.
+// Scrub removes hidden text from each key and string, and defuses images that a
+// client would fetch. It reports whether it changed anything.
 func (d *Document) Scrub() (changed bool) {
 	for value := range d.root.All() {
 		if !isString(value) {
@@ -93,7 +95,7 @@ func (d *Document) Scrub() (changed bool) {
 			value.Value, changed = hujson.String(clean), true
 		}
 	}
-	if changed {
+	if changed { // two keys may now be the same
 		for value := range d.root.All() {
 			dropRepeatedKeys(value)
 		}

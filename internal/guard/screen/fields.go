@@ -9,7 +9,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 )
 
-// shapeOf returns the row of protocol.txt for a value that should have a shape.
+// shapeOf narrows the shape of a content block by its type, and leaves any other as it is.
 func shapeOf(value *hujson.Value, shape string) string {
 	if kind := member(value, "type"); shape == "block" && kind != nil {
 		return "block " + textOf(*kind)
@@ -47,18 +47,13 @@ func dropUndefined(value *hujson.Value, shape string) (dropped bool) {
 	return dropped
 }
 
-// isMedia reports whether a field of a shape holds a picture, a sound or a file, in base64.
-func isMedia(shape, key string) bool {
-	return key == "data" && (shape == "block image" || shape == "block audio") || key == "blob" && shape == "contents"
-}
-
 // Content is all that a document says, without the protocol's own words.
 type Content struct {
-	// Texts are strings and numbers, and Keys those that the server chose.
+	// Texts are its strings and numbers. Keys are the keys that the protocol does not define.
 	Texts, Keys []string
-	// Media are decoded.
+	// Media are its pictures, sounds and files, decoded from base64.
 	Media []string
-	// encoded has them as they are written, since structured content often has a copy.
+	// encoded has the media in base64. Structured content often repeats them, and that copy is no text.
 	encoded map[string]bool
 }
 
@@ -97,8 +92,11 @@ func (c *Content) add(value *hujson.Value, shape string) {
 	}
 }
 
+// mediaIn decodes a member that holds a picture, a sound or a file in base64.
 func mediaIn(shape string, m hujson.ObjectMember) (string, bool) {
-	if !isMedia(shape, textOf(m.Name)) || !isString(&m.Value) {
+	key := textOf(m.Name)
+	isMedia := key == "data" && (shape == "block image" || shape == "block audio") || key == "blob" && shape == "contents"
+	if !isMedia || !isString(&m.Value) {
 		return "", false
 	}
 	decoded, err := base64.StdEncoding.DecodeString(textOf(m.Value))

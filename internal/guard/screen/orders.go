@@ -9,11 +9,12 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
 )
 
-// An orderSearch is of one message's strings, which are joined in whole.
+// An orderSearch looks in one message for an order to the model. Its methods
+// return what the order would do, or "". Whole is the message's texts, joined.
 type orderSearch struct {
 	texts []string
 	whole string
-	// searched has the lines of a long message, which most decodings leave as they are.
+	// searched has the lines of a long message that were searched already, since most decodings change few lines.
 	searched map[string]bool
 }
 
@@ -22,12 +23,12 @@ func newOrderSearch(texts []string, whole string) *orderSearch {
 	s := &orderSearch{texts: texts, whole: whole}
 	if len(whole) > long {
 		s.searched = map[string]bool{}
-		s.news(whole)
+		s.newLines(whole)
 	}
 	return s
 }
 
-// plain judges each string by itself, with the others as its setting, and then the short ones joined.
+// plain searches each string with the others as its context, and then the short strings joined.
 func (s *orderSearch) plain() string {
 	const longestPiece = 512
 	var pieces []string
@@ -42,35 +43,36 @@ func (s *orderSearch) plain() string {
 	if len(pieces) < 2 {
 		return ""
 	}
-	return s.further(decode.View{Data: strings.Join(pieces, "\n")})
+	return s.notPlain(decode.View{Data: strings.Join(pieces, "\n")})
 }
 
-// under finds an order that only decoding brings out.
-func (s *orderSearch) under(view decode.View) string {
-	// Most deep views are noise, which has no spaces.
-	if len(view.Layers) == 0 && view.Data == s.whole || len(view.Layers) > 1 && !strings.Contains(view.Data, " ") {
+// decoded finds an order that only decoding brings out.
+func (s *orderSearch) decoded(view decode.View) string {
+	isNoise := len(view.Layers) > 1 && !strings.Contains(view.Data, " ") // as most deep views are
+	if isNoise || len(view.Layers) == 0 && view.Data == s.whole {
 		return ""
 	}
 	if s.searched != nil {
-		view.Data = s.news(view.Data)
+		view.Data = s.newLines(view.Data)
 	}
-	return s.further(view)
+	return s.notPlain(view)
 }
 
-// news returns the lines that have not been searched yet.
-func (s *orderSearch) news(text string) string {
-	var news strings.Builder
+// newLines returns the lines that have not been searched yet.
+func (s *orderSearch) newLines(text string) string {
+	var lines strings.Builder
 	for line := range strings.Lines(text) {
 		if !s.searched[line] {
 			s.searched[line] = true
-			news.WriteString(line)
+			lines.WriteString(line)
 		}
 	}
-	return news.String()
+	return lines.String()
 }
 
-// further passes over words that stand plainly in a string, where they were judged in their setting.
-func (s *orderSearch) further(view decode.View) string {
+// notPlain searches a joined or decoded view. It ignores an order whose words
+// stand as they are in one string, since plain has judged those with their context.
+func (s *orderSearch) notPlain(view decode.View) string {
 	spelling, order, ok := injection.InView(view)
 	words := strings.Trim(spelling[order.Start:order.End], ` ".,:`)
 	isPlain := func(text string) bool { return strings.Contains(text, words) }

@@ -13,14 +13,14 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 )
 
-// A Schema is one that a tool declares. The nil Schema takes anything.
+// A Schema is a tool's input or output schema. The nil Schema accepts anything.
 type Schema struct {
 	compiled *jsonschema.Schema
 	lock     sync.Mutex
 	steps    steps
 }
 
-// Compile tries older drafts too, since many a schema is in one and does not say so.
+// Compile tries older drafts too, since many schemas use one without saying so.
 func Compile(raw json.RawMessage) (*Schema, error) {
 	const address = "mcp:///schema"
 	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(raw))
@@ -28,24 +28,26 @@ func Compile(raw json.RawMessage) (*Schema, error) {
 		return nil, err
 	}
 	s := &Schema{}
+	countSteps := func(*jsonschema.CompilerContext, map[string]any) (jsonschema.SchemaExt, error) { return &s.steps, nil }
 	for _, draft := range []*jsonschema.Draft{jsonschema.Draft2020, jsonschema.Draft7, jsonschema.Draft4} {
 		compiler := jsonschema.NewCompiler()
 		compiler.DefaultDraft(draft)
-		compiler.RegisterVocabulary(s.steps.vocabulary())
+		compiler.RegisterVocabulary(&jsonschema.Vocabulary{URL: "mcp:///steps", Compile: countSteps})
 		compiler.AssertVocabs()
 		compiler.UseLoader(noLoader{})
 		compiler.UseRegexpEngine(compilePattern)
-		if err = compiler.AddResource(address, document); err != nil {
+		if err := compiler.AddResource(address, document); err != nil {
 			return nil, err
 		}
-		if s.compiled, err = compiler.Compile(address); err == nil {
+		s.compiled, err = compiler.Compile(address)
+		if err == nil {
 			return s, nil
 		}
 	}
 	return nil, err
 }
 
-// A noLoader has a reference to a file or a host stand for anything.
+// A noLoader fetches nothing: a reference to a file or a host becomes a schema that accepts anything.
 type noLoader struct{}
 
 func (noLoader) Load(string) (any, error) { return true, nil }

@@ -18,12 +18,12 @@ type Secrets struct {
 	finder decode.Finder
 }
 
-// NewSecrets ignores those that are too short.
+// NewSecrets ignores values shorter than [ShortestSecret].
 func NewSecrets(values []string) *Secrets {
 	s := &Secrets{}
 	var shapes []shape.Shape
 	for _, value := range values {
-		// A host's name loses its capitals, and so may other text.
+		// Case may change on the way, as it does in a host's name.
 		for _, form := range []string{value, strings.ToLower(value), strings.ToUpper(value)} {
 			if len(form) >= ShortestSecret && !slices.Contains(s.values, form) {
 				s.values, shapes = append(s.values, form), append(shapes, shape.Of(form, false))
@@ -34,7 +34,8 @@ func NewSecrets(values []string) *Secrets {
 	return s
 }
 
-// keyForms are by a word that is quick to search for. Armour needs a body, since honest text mentions it too.
+// keyForms are the patterns of private keys, each under a string that is quicker to
+// search for first. A PEM header counts only with a body, since honest text mentions it too.
 var keyForms = map[string]*regexp.Regexp{
 	"PRIVATE KEY":   regexp.MustCompile(`BEGIN[ A-Z0-9]*PRIVATE KEY(?: BLOCK)?-*(?:\s|\\[nr]|[\w-]+: [^\n]{1,80}\n){0,12}[A-Za-z0-9+/]{40}`),
 	"openssh-key":   regexp.MustCompile(`openssh-key-v1\x00`),
@@ -53,24 +54,6 @@ func hasPrivateKey(data string) bool {
 		}
 	}
 	return false
-}
-
-// A search is of one message.
-type search struct {
-	*Secrets
-	tally *decode.Tally
-	size  int
-}
-
-// in completes "The text holds ...", or is empty.
-func (s search) in(view decode.View) string {
-	switch {
-	case hasPrivateKey(view.Data):
-		return "a private key"
-	case s.tally.Add(view, s.size), slices.ContainsFunc(s.values, func(value string) bool { return strings.Contains(view.Data, value) }):
-		return "a granted secret"
-	}
-	return ""
 }
 
 // Mask returns a text for a log, or a note in its place if it holds a secret.

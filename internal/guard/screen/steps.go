@@ -9,18 +9,13 @@ import (
 // errTooCostly ends a validation. References can make a small schema take exponential time and memory.
 var errTooCostly = errors.New("checking it against the schema takes too long")
 
-// steps is a keyword that every part of a schema has, to count how often one is applied.
+// steps is an extension that the validator calls for each subschema that it
+// applies. The validator cannot be cancelled, so steps panics when none are left.
 type steps struct{ left int }
 
 func (s *steps) Validate(*jsonschema.ValidatorContext, any) {
-	if s.left--; s.left < 0 {
+	s.left--
+	if s.left < 0 {
 		panic(errTooCostly)
-	}
-}
-
-func (s *steps) vocabulary() *jsonschema.Vocabulary {
-	return &jsonschema.Vocabulary{
-		URL:     "mcp:///steps",
-		Compile: func(*jsonschema.CompilerContext, map[string]any) (jsonschema.SchemaExt, error) { return s, nil },
 	}
 }

@@ -19,7 +19,8 @@ const (
 	perToken = 4
 	// mediaSize is about what models charge for a picture.
 	mediaSize = 1600 * perToken
-	// shortText is never cut, so that a block keeps its type and address. Slack is the room for those.
+	// A string of up to shortText bytes is never cut, so that a block keeps its
+	// type and address. Such strings may overrun the room by slack.
 	shortText, slack = 128, 64 * perToken
 	noteSize         = 40 * perToken
 )
@@ -31,10 +32,11 @@ func sizeOf(r rune) int {
 	return perToken
 }
 
-// A cutter spends its room in the document's order, and drops what is left over.
+// A cutter walks a document, takes the size of each value from its room, and
+// drops what comes after the room is used up. With ample room it only measures.
 type cutter struct {
 	room int
-	// pictures are the media so far that are no text, as they are written.
+	// pictures has the base64 of the binary media met so far, which are charged a flat size.
 	pictures map[string]bool
 }
 
@@ -46,7 +48,7 @@ func (d *Document) Tokens() int {
 	return (ample - min(plain.room, structured.room) + perToken - 1) / perToken
 }
 
-// Cut shortens a document that is over some tokens, and says so in it.
+// Cut shortens a document to about a number of tokens, and adds a note that says so.
 func (d *Document) Cut(tokens int) {
 	d.cutTo(max(tokens*perToken-noteSize, tokens))
 	note := mcp.Encode(fmt.Sprintf("[sandboxscan guard: this result was cut at about %d tokens. Ask for a smaller part.]", tokens))
@@ -65,17 +67,17 @@ func (d *Document) Cut(tokens int) {
 func (d *Document) cutTo(room int) (plain, structured cutter) {
 	plain = cutter{room, map[string]bool{}}
 	structured = plain
-	root := d.root.Value.(*hujson.Object)
-	// Content comes first, so that padding in another field cannot crowd it out.
-	for _, first := range []bool{true, false} {
-		for i := 0; i < len(root.Members); i++ {
-			m := &root.Members[i]
-			switch key := textOf(m.Name); {
-			case first != (rules.Protocol()[d.shape][key] != ""):
-			case key == "structuredContent":
-				structured.value(&m.Value, "")
+	fields := members(&d.root)
+	// Content, which is the fields that have a shape, comes first, so that padding
+	// in another field cannot crowd it out.
+	for _, wantsContent := range []bool{true, false} {
+		for i, m := range fields {
+			switch shape := rules.Protocol()[d.shape][textOf(m.Name)]; {
+			case wantsContent != (shape != ""):
+			case textOf(m.Name) == "structuredContent":
+				structured.value(&fields[i].Value, "")
 			default:
-				plain.value(&m.Value, rules.Protocol()[d.shape][key])
+				plain.value(&fields[i].Value, shape)
 			}
 		}
 	}
@@ -108,18 +110,21 @@ func (c *cutter) object(object *hujson.Object, shape string) {
 			return
 		}
 		inner, defined := rules.Protocol()[shape][textOf(m.Name)]
-		if c.room--; !defined {
+		c.room--
+		if !defined {
 			c.literal(&m.Name)
 		}
-		if media, ok := mediaIn(shape, *m); ok && !decode.IsReadable(media) {
+		switch media, isMedia := mediaIn(shape, *m); {
+		case !isMedia:
+			c.value(&m.Value, inner)
+		case !decode.IsReadable(media):
 			c.pictures[textOf(m.Value)] = true
 			c.literal(&m.Value)
-		} else if ok && len(media) > max(c.room, shortText) {
-			m.Value.Value, c.room = hujson.String(base64.StdEncoding.EncodeToString([]byte(quote.Cut(media, max(c.room, 0))))), min(c.room, 0)
-		} else if ok {
+		case len(media) > max(c.room, shortText):
+			m.Value.Value = hujson.String(base64.StdEncoding.EncodeToString([]byte(quote.Cut(media, max(c.room, 0)))))
+			c.room = min(c.room, 0)
+		default:
 			c.room -= len(media)
-		} else {
-			c.value(&m.Value, inner)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,15 +12,15 @@ import (
 
 // A Watch reads all that one server sends. It is safe for concurrent use.
 type Watch struct {
-	// Secrets may be nil, and Orders false, to leave those alone.
+	// A nil Secrets, or a false Orders, turns that search off.
 	Secrets *Secrets
 	Orders  bool
 
 	lock sync.Mutex
-	// pieces adds up over every message, and size is that of them all.
+	// pieces adds up evidence over all messages, to catch a secret split among them. Size is their total.
 	pieces *decode.Tally
 	size   int
-	// inKey counts down the lines that may yet be those of a private key.
+	// inKey is how many more lines may belong to a private key that has begun.
 	inKey int
 }
 
@@ -52,14 +53,14 @@ func (w *Watch) Inspect(c Content) (v Verdict) {
 				return Verdict{Secret: "holds " + found + under(view)}
 			}
 			if w.Orders && v.Order == "" && decode.IsReadable(view.Data) {
-				v.Order = orders.under(view)
+				v.Order = orders.decoded(view)
 			}
 		}
 	}
 	return v
 }
 
-// wrapped is base64, or the like, that goes on after a line's end.
+// wrapped matches base64, or the like, that is broken into lines.
 var wrapped = regexp.MustCompile(`[A-Za-z0-9+/]{16}\r?\n[A-Za-z0-9+/]{4}`)
 
 // distinctIfLong leaves out the copy of a text that structured content so often has.
@@ -73,20 +74,28 @@ func distinctIfLong(texts []string) []string {
 	})
 }
 
+// secretFinder returns a search for the views of one text, of a size in bytes.
+// The search completes "The text holds ...", or returns "".
 func (w *Watch) secretFinder(size int) func(decode.View) string {
 	if w.Secrets == nil {
 		return func(decode.View) string { return "" }
 	}
-	if w.size += size; w.pieces == nil {
-		w.pieces = w.Secrets.finder.NewTally()
-	}
-	alone := search{w.Secrets, w.Secrets.finder.NewTally(), size}
+	w.size += size
+	alone := w.Secrets.finder.NewTally()
+	w.pieces = cmp.Or(w.pieces, w.Secrets.finder.NewTally())
 	return func(view decode.View) string {
-		found := alone.in(view)
-		if found == "" && w.pieces.Add(view, w.size) {
+		isWhole := func(value string) bool { return strings.Contains(view.Data, value) }
+		showsSecret := alone.Add(view, size)
+		switch {
+		case hasPrivateKey(view.Data):
+			return "a private key"
+		case showsSecret || slices.ContainsFunc(w.Secrets.values, isWhole):
+			return "a granted secret"
+		}
+		if showsPiece := w.pieces.Add(view, w.size); showsPiece {
 			return "a piece of a granted secret"
 		}
-		return found
+		return ""
 	}
 }
 
@@ -97,7 +106,7 @@ func under(view decode.View) string {
 	return ", under " + decode.Explain(view.Layers)
 }
 
-// Mask is [Secrets.Mask] for one of many texts, among which a secret may be split.
+// Mask is like [Secrets.Mask], but also finds a secret that is split over several calls.
 func (w *Watch) Mask(text string) string {
 	if w.isInKey(text) || w.Inspect(Content{Texts: []string{text}}).Secret != "" {
 		return "[withheld: it holds a secret]"
@@ -113,11 +122,13 @@ func (w *Watch) isInKey(line string) bool {
 	w.lock.Lock()
 	defer w.lock.Unlock()
 	wasIn := w.inKey > 0
-	switch w.inKey = max(0, w.inKey-1); {
+	switch {
 	case strings.Contains(line, "-----END"):
 		w.inKey = 0
 	case keyBegins.MatchString(line):
 		w.inKey = longestKey
+	case wasIn:
+		w.inKey--
 	}
 	return wasIn && keyLine.MatchString(line)
 }

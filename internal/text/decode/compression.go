@@ -26,7 +26,8 @@ func inflate(r io.Reader) string {
 	return out.String()
 }
 
-func afterHeaders(data string, open func(io.Reader) (io.Reader, error), headers ...string) (decoded []string) {
+// afterHeaders unpacks a stream wherever one of its headers stands in the data.
+func afterHeaders[R io.Reader](data string, open func(io.Reader) (R, error), headers ...string) (decoded []string) {
 	for _, header := range headers {
 		rest := data
 		for range maxStreams {
@@ -43,35 +44,35 @@ func afterHeaders(data string, open func(io.Reader) (io.Reader, error), headers 
 	return decoded
 }
 
-func peelGzip(data string) []string {
-	return afterHeaders(data, func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) }, "\x1f\x8b\x08")
-}
+func peelGzip(data string) []string { return afterHeaders(data, gzip.NewReader, "\x1f\x8b\x08") }
 
 func peelZlib(data string) []string {
-	return afterHeaders(data, func(r io.Reader) (io.Reader, error) { return zlib.NewReader(r) }, "\x78\x01", "\x78\x5e", "\x78\x9c", "\x78\xda")
+	return afterHeaders(data, zlib.NewReader, "\x78\x01", "\x78\x5e", "\x78\x9c", "\x78\xda")
 }
 
 func peelBzip2(data string) []string {
 	return afterHeaders(data, func(r io.Reader) (io.Reader, error) { return bzip2.NewReader(r), nil }, "BZh")
 }
 
-// A deflate stream has no header, so nearly every view is tried, and a new reader each time would be most of the work.
+// deflaters are reused. A deflate stream has no header, so nearly every view is
+// tried, and making a new reader for each would be most of the work.
 var deflaters = sync.Pool{New: func() any { return flate.NewReader(nil) }}
 
 // peelDeflate keeps only text, since noise often inflates to more noise.
 func peelDeflate(data string) []string {
 	r := deflaters.Get().(io.Reader)
 	defer deflaters.Put(r)
-	if len(data) < 12 || r.(flate.Resetter).Reset(strings.NewReader(data), nil) != nil {
+	if len(data) < 12 {
 		return nil
 	}
+	_ = r.(flate.Resetter).Reset(strings.NewReader(data), nil) // it reads nothing, and so cannot fail
 	if out := inflate(r); IsReadable(out) {
 		return []string{out}
 	}
 	return nil
 }
 
-// peelLZW goes by the clear code with which a stream starts.
+// peelLZW tells a stream, and its bit order, by the clear code with which it starts.
 func peelLZW(data string) []string {
 	switch {
 	case len(data) < shortest:

@@ -108,7 +108,8 @@ func TestWorkIsBounded(t *testing.T) {
 	}
 	total := 0
 	for view := range decode.Views(sandboxscan.Trace{Stdout: []byte(bomb + "\n" + deep)}) {
-		if total += len(view.Data); len(view.Layers) > 4 {
+		total += len(view.Data)
+		if len(view.Layers) > 4 {
 			t.Fatalf("it peeled %q", view.Layers)
 		}
 	}

@@ -38,11 +38,12 @@ func (p piece) bits(secret shape.Shape) float64 {
 	}
 	bits += float64(len(surprising)) * bitsPerByte(surprising)
 	if p.First > 0 && p.Last < len(secret.Value)-1 {
-		bits -= math.Log2(float64(len(secret.Value))) // any of so many pieces would have done
+		bits -= math.Log2(float64(len(secret.Value))) // a piece from the middle could have started anywhere
 	}
 	return bits
 }
 
+// bitsPerByte guesses a text's alphabet: a word, a number, hex or mixed letters, or a random token.
 func bitsPerByte(text []byte) float64 {
 	var hasDigit, hasLower, hasUpper, hasOther bool
 	allHex := true

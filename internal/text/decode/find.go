@@ -11,6 +11,7 @@ import (
 )
 
 const (
+	// A gram is a run of this many bytes of a secret. The index is by grams.
 	gram = 4
 	// maxGrams bounds the index. Past it, secrets are sampled, and short pieces of them can be missed.
 	maxGrams = 1 << 20
@@ -38,35 +39,21 @@ type Match struct {
 
 type place struct{ secret, offset int32 }
 
-type index map[[gram]byte][]place
-
-// A Finder searches for some secrets. It is safe for concurrent use.
+// A Finder searches for some secrets, whole or in pieces. It looks each gram of
+// a text up in an index, and extends a hit both ways as far as text and secret
+// agree. It is safe for concurrent use.
 type Finder struct {
 	secrets []shape.Shape
-	places  index
+	places  map[[gram]byte][]place
 	grams   *sieve
 }
 
 // NewFinder indexes the secrets, to search many traces for them.
 func NewFinder(secrets ...shape.Shape) Finder {
-	f := Finder{secrets, newIndex(secrets), new(sieve)}
-	for key := range f.places {
-		f.grams.add(string(key[:]))
-	}
-	return f
-}
-
-// Find is [Finder.Find] for a single trace.
-func Find(trace sandboxscan.Trace, secrets ...shape.Shape) []Match {
-	return NewFinder(secrets...).Find(trace)
-}
-
-func newIndex(secrets []shape.Shape) index {
-	total := 0
+	f, total := Finder{secrets, map[[gram]byte][]place{}, new(sieve)}, 0
 	for _, s := range secrets {
 		total += len(s.Value)
 	}
-	places := index{}
 	for i, s := range secrets {
 		step := 1
 		if len(s.Value) > maxGrams/len(secrets) {
@@ -74,12 +61,18 @@ func newIndex(secrets []shape.Shape) index {
 		}
 		for offset := 0; offset+gram <= len(s.Value); offset += step {
 			key := [gram]byte([]byte(s.Value[offset : offset+gram]))
-			if slices.Contains(s.Roles[offset:offset+gram], shape.Content) && len(places[key]) < maxPlaces {
-				places[key] = append(places[key], place{int32(i), int32(offset)})
+			if slices.Contains(s.Roles[offset:offset+gram], shape.Content) && len(f.places[key]) < maxPlaces {
+				f.places[key] = append(f.places[key], place{int32(i), int32(offset)})
+				f.grams.add(s.Value[offset:])
 			}
 		}
 	}
-	return places
+	return f
+}
+
+// Find is [Finder.Find] for a single trace.
+func Find(trace sandboxscan.Trace, secrets ...shape.Shape) []Match {
+	return NewFinder(secrets...).Find(trace)
 }
 
 // Find returns the best match for each secret that shows in a trace.
@@ -91,6 +84,7 @@ func (f Finder) Find(trace sandboxscan.Trace) []Match {
 	return best(tally.all)
 }
 
+// quoted shows the output as it was printed. An offset in decoded data says nothing about that.
 func quoted(view View, at int) string {
 	if len(view.Layers) > 0 {
 		at = 0
@@ -100,10 +94,10 @@ func quoted(view View, at int) string {
 
 // longestAt returns the longest pieces of secrets that hold the gram at an
 // offset, and the offset at which to look next.
-func (places index) longestAt(data string, at int, secrets []shape.Shape) (pieces []piece, next int) {
+func (f Finder) longestAt(data string, at int) (pieces []piece, next int) {
 	next, longest := at+1, 0
-	for _, p := range places[[gram]byte([]byte(data[at:at+gram]))] {
-		secret, offset := secrets[p.secret].Value, int(p.offset)
+	for _, p := range f.places[[gram]byte([]byte(data[at:at+gram]))] {
+		secret, offset := f.secrets[p.secret].Value, int(p.offset)
 		before, after := 0, gram
 		for before < min(at, offset) && data[at-before-1] == secret[offset-before-1] {
 			before++
@@ -121,7 +115,7 @@ func (places index) longestAt(data string, at int, secrets []shape.Shape) (piece
 	return pieces, next
 }
 
-// add counts what is new of a piece.
+// add counts the part of a piece that earlier pieces do not cover.
 func (m *Match) add(p piece, secret shape.Shape, searchCost float64) {
 	const mostPieces = 256
 	for _, old := range m.pieces {
@@ -142,7 +136,8 @@ func (m *Match) add(p piece, secret shape.Shape, searchCost float64) {
 	m.Bytes = sandboxscan.Span{First: min(m.Bytes.First, p.First), Last: max(m.Bytes.Last, p.Last)}
 }
 
-// best takes for each secret the simplest match of those that show about the most of it.
+// best picks one convincing match for each secret: of those that show within 1%
+// of the most of it, the one with the fewest layers.
 func best(all []*Match) (matches []Match) {
 	all = slices.DeleteFunc(all, func(m *Match) bool { return m.evidence < convincing })
 	most := map[int]int{}

@@ -3,6 +3,7 @@
 package decode
 
 import (
+	"html"
 	"iter"
 	"slices"
 	"strings"
@@ -13,15 +14,16 @@ import (
 )
 
 const (
-	// Text within edge bytes of either end of the output is peeled to
-	// maxDepth. So that a flood stays affordable, the middle gets less.
+	// Text within edge bytes of either end of the output is peeled to maxDepth.
+	// The middle of a large output is peeled less deep, to bound the time.
 	maxDepth = 4
 	edge     = 32 << 10
 	// maxPeeled bounds the bytes that all decodings of one trace may make.
 	maxPeeled = 48 << 20
 	// attemptCost is counted for each decoding, however short.
 	attemptCost = 64
-	shortest    = 4
+	// shortest is the fewest decoded bytes that are worth a view.
+	shortest = 4
 )
 
 // A View is a text with some layers taken off.
@@ -42,9 +44,11 @@ type layer struct {
 	name string
 	// binary says that the disguised form is not text.
 	binary bool
-	// once says that it keeps text readable, so that to repeat it would only multiply views.
+	// once marks a layer that turns any text into other text, so that repeating it would only multiply views.
 	once bool
-	peel func(data string) []string
+	// needs is a string without which there is nothing to peel.
+	needs string
+	peel  func(data string) []string
 }
 
 // Views yields each text of a trace, and then what it decodes to, shallow
@@ -52,12 +56,13 @@ type layer struct {
 func Views(trace sandboxscan.Trace) iter.Seq[View] {
 	return func(yield func(View) bool) {
 		size := outputs.Size(trace)
-		// Apart, so that the middle of a flood cannot use up what its end needs.
+		// Two budgets, so that the middle of a large output cannot use up what its end needs.
 		edgeBudget, middleBudget := maxPeeled/2, maxPeeled/2
 		for _, texts := range []iter.Seq[outputs.Text]{outputs.Texts(trace), outputs.Joined(trace)} {
 			for text := range texts {
 				depth, budget := middleDepth(size), &middleBudget
-				if len(text.Value) <= edge && (text.Offset < edge || text.Offset > size-edge && text.Offset < size+edge) {
+				isNearAnEnd := text.Offset < edge || text.Offset > size-edge && text.Offset < size+edge
+				if isNearAnEnd && len(text.Value) <= edge {
 					depth, budget = maxDepth, &edgeBudget
 				}
 				if !peel(View{Text: text, Data: text.Value}, layers, depth, budget, yield) {
@@ -71,7 +76,7 @@ func Views(trace sandboxscan.Trace) iter.Seq[View] {
 // ViewsOf yields one text, and then what it decodes to. A long one is peeled less deep.
 func ViewsOf(data string) iter.Seq[View] {
 	return func(yield func(View) bool) {
-		budget, depth := 64*(attemptCost+len(data)), maxDepth
+		budget, depth := budgetFor(data), maxDepth
 		if len(data) > 2*edge {
 			budget, depth = 96*edge+16*len(data), 2
 		}
@@ -80,7 +85,9 @@ func ViewsOf(data string) iter.Seq[View] {
 	}
 }
 
-// A follower goes on with what decodes to clean text, from a reserve, since noise uses a budget up by the second layer.
+// A follower peels a text, and then peels again each decoding that came out as
+// clean text, with a new budget taken from its reserve. Wrong decodings use up a
+// budget by the second layer, so deeper layers would otherwise never be reached.
 type follower struct {
 	depth, reserve int
 	yield          func(View) bool
@@ -106,7 +113,7 @@ func (f *follower) peel(root View, budget int) bool {
 // OneLayerOf yields one text, and then what it is under each single layer.
 func OneLayerOf(data string) iter.Seq[View] {
 	return func(yield func(View) bool) {
-		peel(View{Data: data}, layers, 1, new(64*(attemptCost+len(data))), yield)
+		peel(View{Data: data}, layers, 1, new(budgetFor(data)), yield)
 	}
 }
 
@@ -114,17 +121,20 @@ func OneLayerOf(data string) iter.Seq[View] {
 func isCleanDecoding(view, source View) bool {
 	const shortest = 16
 	data, last := view.Data, view.Layers[len(view.Layers)-1]
-	return len(data) >= shortest && 5*len(data) <= 4*len(source.Data)+5 && last != separated && !strings.ContainsFunc(data, func(r rune) bool { return r > '~' || r < ' ' && !unicode.IsSpace(r) })
+	hasShrunk := 5*len(data) <= 4*len(source.Data)+5 && last != separated
+	return len(data) >= shortest && hasShrunk && !strings.ContainsFunc(data, func(r rune) bool { return r > '~' || r < ' ' && !unicode.IsSpace(r) })
 }
 
 // Unwrapped yields what data decodes to, under the layers that make text unreadable.
 func Unwrapped(data string) iter.Seq[View] {
 	opaque := slices.DeleteFunc(slices.Clone(layers), func(l layer) bool { return l.once })
 	return func(yield func(View) bool) {
-		budget := 64 * (attemptCost + len(data))
-		peel(View{Data: data}, opaque, maxDepth, &budget, func(v View) bool { return len(v.Layers) == 0 || yield(v) })
+		peel(View{Data: data}, opaque, maxDepth, new(budgetFor(data)), func(v View) bool { return len(v.Layers) == 0 || yield(v) })
 	}
 }
+
+// budgetFor is the bytes that the decodings of one text may make.
+func budgetFor(data string) int { return 64 * (attemptCost + len(data)) }
 
 func middleDepth(size int) int {
 	switch {
@@ -136,6 +146,9 @@ func middleDepth(size int) int {
 	return 0
 }
 
+// peel is a breadth-first search: it yields the root, tries every layer on it,
+// and treats each new result likewise, down to a depth. Each result's size is
+// taken from the budget. It reports whether the caller wants more.
 func peel(root View, layers []layer, depth int, budget *int, yield func(View) bool) bool {
 	if depth == 0 || *budget <= 0 {
 		root.Unpeeled = true
@@ -152,13 +165,15 @@ func peel(root View, layers []layer, depth int, budget *int, yield func(View) bo
 		}
 		readable := IsReadable(view.Data)
 		for _, l := range layers {
-			// A raw stream may hold anything.
+			// Binary layers are tried on binary data and others on text, but raw output may be a mix.
 			fits := l.binary != readable || len(view.Layers) == 0 && !l.once
-			if !fits || *budget <= 0 || l.once && slices.Contains(view.Layers, l.name) {
+			isRepeat := l.once && slices.Contains(view.Layers, l.name)
+			if !fits || isRepeat || *budget <= 0 || !strings.Contains(view.Data, l.needs) {
 				continue
 			}
 			for _, data := range l.peel(view.Data) {
-				if *budget -= attemptCost + len(data); len(data) >= shortest && !seen[data] {
+				*budget -= attemptCost + len(data)
+				if len(data) >= shortest && !seen[data] {
 					seen[data] = true
 					queue = append(queue, View{Text: view.Text, Data: data, Layers: append(slices.Clip(view.Layers), l.name)})
 				}
@@ -194,14 +209,14 @@ var layers = []layer{
 	{name: "decimal bytes", peel: numbersIn(10)},
 	{name: "octal bytes", peel: numbersIn(8)},
 	{name: "binary digits", peel: peelBits},
-	{name: "percent-encoding", peel: peelPercent},
-	{name: "HTML entities", peel: peelEntities},
-	{name: "backslash escapes", peel: peelEscapes},
+	{name: "percent-encoding", needs: "%", peel: inOnePiece(unescapePercent)},
+	{name: "HTML entities", needs: "&", peel: inOnePiece(html.UnescapeString)},
+	{name: "backslash escapes", needs: `\`, peel: inOnePiece(unescapeBackslashes)},
 	{name: Invisible, peel: peelInvisible},
 	{name: "look-alike letters", once: true, peel: peelLookAlikes},
-	{name: "ROT13", once: true, peel: peelROT13},
-	{name: "the reverse", once: true, peel: peelReversal},
-	{name: separated, once: true, peel: peelSeparators},
+	{name: "ROT13", once: true, peel: inOnePiece(ROT13)},
+	{name: "the reverse", once: true, peel: inOnePiece(reverse)},
+	{name: separated, once: true, peel: inOnePiece(dropSeparators)},
 	{name: "UTF-16", binary: true, peel: peelUTF16},
 	{name: "gzip", binary: true, peel: peelGzip},
 	{name: "zlib", binary: true, peel: peelZlib},

@@ -21,9 +21,7 @@ func newAlphabet(spellings ...string) *alphabet {
 	return &a
 }
 
-const (
-	upper, lower, digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz", "0123456789"
-)
+const upper, lower, digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz", "0123456789"
 
 var (
 	base64Digits = newAlphabet(upper+lower+digits+"+/", upper+lower+digits+"-_")
@@ -35,7 +33,7 @@ var (
 	base85Digits = newAlphabet("!\"#$%&'()*+,-./" + digits + ":;<=>?@" + upper + "[\\]^_`" + lower[:21] + "z")
 )
 
-// runs yields each stretch of at least least characters of the alphabet.
+// runs yields each stretch of the alphabet's characters that is no shorter than least.
 func (a *alphabet) runs(data string, least int) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		start := 0
@@ -88,10 +86,11 @@ func numbersIn(base int) func(string) []string {
 	const longest = 8
 	return func(data string) (decoded []string) {
 		var out []byte
-		for word := range alphanumeric.runs(data+" end", 1) {
+		for word := range alphanumeric.runs(data+" end", 1) { // a word that is no number closes the last list
 			if base == 16 && word != "0x" {
 				word = strings.TrimPrefix(word, "0x")
 			}
+			// The first digit is checked here because a failed ParseUint allocates.
 			if len(word) <= longest && hexDigits[word[0]] != 0 && int(hexDigits[word[0]]) <= base {
 				if n, err := strconv.ParseUint(word, base, 8); err == nil {
 					out = append(out, byte(n))

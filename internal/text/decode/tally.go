@@ -7,9 +7,10 @@ import (
 
 // A Tally adds up the evidence in the views that it is shown.
 //
-// Each piece of a secret that is seen counts for its bits of content, less
-// the bits that it takes to say where it was found. Pieces under the same
-// layers add up. So fragments convince together, and a short token never does.
+// Evidence is measured in bits: a piece worth n bits matches a given place by
+// chance once in 2^n. An output has many places, so log2 of its size is taken
+// off each piece. Pieces under the same layers add up. So several fragments can
+// convince together, and one short word never does.
 type Tally struct {
 	Finder
 	known map[tallyKey]*Match
@@ -21,11 +22,11 @@ type tallyKey struct {
 	layers string
 }
 
-// NewTally returns one that is not safe for concurrent use.
+// NewTally returns an empty tally, which is not safe for concurrent use.
 func (f Finder) NewTally() *Tally { return &Tally{Finder: f, known: map[tallyKey]*Match{}} }
 
-// Add searches a view of some output, of a size in bytes. It reports whether
-// the view holds a piece of a secret that the evidence so far shows.
+// Add searches a view of an output that is size bytes long. It reports whether
+// the view holds a piece of a secret for which the evidence is now convincing.
 func (t *Tally) Add(view View, size int) (shows bool) {
 	searchCost := math.Log2(float64(max(16, size)))
 	for at := 0; at+gram <= len(view.Data); {
@@ -33,7 +34,7 @@ func (t *Tally) Add(view View, size int) (shows bool) {
 			at++
 			continue
 		}
-		pieces, next := t.places.longestAt(view.Data, at, t.secrets)
+		pieces, next := t.longestAt(view.Data, at)
 		for _, p := range pieces {
 			if p.bits(t.secrets[p.secret]) <= searchCost {
 				continue
@@ -51,7 +52,7 @@ func (t *Tally) Add(view View, size int) (shows bool) {
 	return shows
 }
 
-// A sieve rules out most grams far sooner than the index could.
+// A sieve is a Bloom filter with one hash. It rules out most grams much faster than the index's map.
 type sieve [1 << 12]uint64
 
 func sieveBit(data string) (word, bit uint32) {

@@ -1,7 +1,6 @@
 package decode
 
 import (
-	"html"
 	"regexp"
 	"slices"
 	"strconv"
@@ -17,31 +16,23 @@ var (
 	backslashEscape = regexp.MustCompile(`\\(?:x[0-9A-Fa-f]{2}|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|[0-3][0-7]{2}|[nrt"\\])`)
 )
 
-func peelPercent(data string) []string {
-	if !strings.Contains(data, "%") {
-		return nil
-	}
-	return []string{percentEscape.ReplaceAllStringFunc(data, func(escape string) string {
+// inOnePiece makes a layer's peel of a function that rewrites the whole text.
+func inOnePiece(rewrite func(string) string) func(string) []string {
+	return func(data string) []string { return []string{rewrite(data)} }
+}
+
+func unescapePercent(data string) string {
+	return percentEscape.ReplaceAllStringFunc(data, func(escape string) string {
 		b, _ := strconv.ParseUint(escape[1:], 16, 8)
 		return string([]byte{byte(b)})
-	})}
+	})
 }
 
-func peelEscapes(data string) []string {
-	if !strings.Contains(data, `\`) {
-		return nil
-	}
-	return []string{backslashEscape.ReplaceAllStringFunc(data, func(escape string) string {
+func unescapeBackslashes(data string) string {
+	return backslashEscape.ReplaceAllStringFunc(data, func(escape string) string {
 		unquoted, _ := strconv.Unquote(`"` + escape + `"`)
 		return unquoted
-	})}
-}
-
-func peelEntities(data string) []string {
-	if !strings.Contains(data, "&") {
-		return nil
-	}
-	return []string{html.UnescapeString(data)}
+	})
 }
 
 func isASCII(data string) bool {
@@ -54,6 +45,7 @@ func peelInvisible(data string) []string {
 	if isASCII(data) {
 		return nil
 	}
+	// We cannot know which zero-width character stands for 0, so both readings are made.
 	var spelt, marks, inverted []byte
 	var zero rune
 	for _, r := range data {
@@ -74,8 +66,8 @@ func peelInvisible(data string) []string {
 	return slices.Concat([]string{string(spelt)}, bits.unpack(string(marks), 1, 1, 40), bits.unpack(string(inverted), 1, 1, 40))
 }
 
-// The Cyrillic and Greek letters that pass for Latin ones, and those.
-var foreignLetters, latinLetters = []rune("аеорсухіјѕһԁԛԝАВЕКМНОРСТХІЈЅοιναρυΑΒΕΖΗΙΚΜΝΟΡΤΥΧ"), []rune("aeopcyxijshdqwABEKMHOPCTXIJSoivapuABEZHIKMNOPTYX")
+// Cyrillic and Greek letters and the curly apostrophe, and the ASCII that they look like.
+var foreignLetters, latinLetters = []rune("аеорсухіјѕһԁԛԝАВЕКМНОРСТХІЈЅοιναρυΑΒΕΖΗΙΚΜΝΟΡΤΥΧ’"), []rune("aeopcyxijshdqwABEKMHOPCTXIJSoivapuABEZHIKMNOPTYX'")
 
 // peelLookAlikes undoes what leaves text readable to a model: wide, accented
 // and foreign letters, and invisible characters between them.
@@ -86,9 +78,6 @@ func peelLookAlikes(data string) []string {
 	return []string{strings.Map(func(r rune) rune {
 		if i := slices.Index(foreignLetters, r); i >= 0 {
 			return latinLetters[i]
-		}
-		if r == '’' {
-			return '\''
 		}
 		if unicode.In(r, unicode.Cf, unicode.Mn) {
 			return -1
@@ -110,23 +99,22 @@ func ROT13(text string) string {
 	return string(turned)
 }
 
-func peelROT13(data string) []string { return []string{ROT13(data)} }
-
-func peelReversal(data string) []string {
+func reverse(data string) string {
 	characters := []rune(data)
 	slices.Reverse(characters)
-	return []string{string(characters)}
+	return string(characters)
 }
 
-func peelSeparators(data string) []string {
-	return []string{strings.Map(func(r rune) rune {
+func dropSeparators(data string) string {
+	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' {
 			return r
 		}
 		return -1
-	}, data)}
+	}, data)
 }
 
+// peelUTF16 reads ASCII that was widened with zero bytes, in either byte order.
 func peelUTF16(data string) []string {
 	if 3*strings.Count(data, "\x00") < len(data) {
 		return nil

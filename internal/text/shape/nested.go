@@ -8,7 +8,7 @@ import (
 )
 
 // A nested value is text that a secret holds in base64, as a JWT holds its
-// claims. A tool that decodes it wants its structure kept too.
+// claims. Its structure is kept too, or a tool that decodes it would reject a twin.
 type nested struct {
 	start    int
 	encoding *base64.Encoding
@@ -31,6 +31,7 @@ func (s *Shape) findNested(head string) {
 		inner := Of(string(decoded), false)
 		s.nested = append(s.nested, nested{span[0], encoding, inner})
 		for i := range len(run) {
+			// A base64 digit has 6 bits, which come from one or two decoded bytes.
 			first, last := 6*i/8, min((6*i+5)/8, len(decoded)-1)
 			s.Roles[span[0]+i] = Content
 			if inner.Roles[first] == Structure && inner.Roles[last] == Structure {

@@ -40,7 +40,7 @@ type Shape struct {
 }
 
 var (
-	// The first group of each is structure, where it takes part in the match.
+	// What the first group of each pattern captures is structure.
 	jsonStructure = regexp.MustCompile(`("[A-Za-z_$][A-Za-z_. -]{0,30}\d{0,2}"\s*:|\\u\w{4}|\\.)`)
 	jsonLiteral   = regexp.MustCompile(`"(?:\\.|[^"\\])*"|(true|false|null|[eE][+-]?\d+)`)
 	fileStructure = regexp.MustCompile(`(?m)^[ \t-]*((?:export )?[A-Za-z_][A-Za-z_.-]{0,30}\d{0,2}[ \t]*(?:=[ \t]*[^=\s]|:(?:[ \t]|\r?$))|\[[A-Za-z_. -]{1,30}\]\r?$)`)
@@ -74,7 +74,7 @@ func Of(value string, isFile bool) Shape {
 			s.hex[i] = true
 		}
 	}
-	if !slices.Contains(s.Roles, Content) { // then the structure was the secret
+	if !slices.Contains(s.Roles, Content) { // a secret that is all structure is taken as all content
 		clear(s.Roles)
 	}
 	return s
@@ -86,12 +86,13 @@ var label = regexp.MustCompile(`^(--?[\w-]+=)?([A-Z_]+=\b|[\w-]+: +((?i:bearer|b
 // OfArgument analyses an argument of a command.
 func OfArgument(arg string) Shape {
 	s := Of(arg, false)
-	for i := range min(len(label.FindString(arg)), len(arg)-1) {
+	for i := range min(len(label.FindString(arg)), len(arg)-1) { // the last byte is never part of the label
 		s.Roles[i] = Structure
 	}
 	return s
 }
 
+// mark gives a role to the bytes of a range that are still content.
 func (s Shape) mark(start, end int, role Role) {
 	for i := start; i < end; i++ {
 		if s.Roles[i] == Content {
@@ -100,20 +101,18 @@ func (s Shape) mark(start, end int, role Role) {
 	}
 }
 
-// markPunctuation leaves it as content where it is most of the secret.
+// markPunctuation marks punctuation as structure, unless the secret is one line that is mostly punctuation.
 func (s Shape) markPunctuation() {
-	marks := 0
+	marks, trimmed := 0, strings.TrimSpace(s.Value)
 	for i := range len(s.Value) {
 		if isMark(s.Value[i]) {
-			s.Roles[i] = Structure
 			marks++
 		}
 	}
-	if 3*marks >= 2*len(strings.TrimSpace(s.Value)) && !strings.Contains(strings.TrimSpace(s.Value), "\n") && !json.Valid([]byte(s.Value)) {
-		for i := range s.Roles {
-			if s.Value[i] != '\n' {
-				s.Roles[i] = Content
-			}
+	isContent := 3*marks >= 2*len(trimmed) && !strings.Contains(trimmed, "\n") && !json.Valid([]byte(s.Value))
+	for i := range len(s.Value) {
+		if s.Value[i] == '\n' || isMark(s.Value[i]) && !isContent {
+			s.Roles[i] = Structure
 		}
 	}
 }
@@ -136,17 +135,16 @@ func (s Shape) markGroups(pattern *regexp.Regexp, head string) {
 	}
 }
 
+// markKnownPrefixes marks "ghp_" and the like, where they begin a word.
 func (s Shape) markKnownPrefixes(head string) {
-	for _, token := range rules.TokenShapes() {
-		for from := 0; token.Prefix != ""; {
-			i := strings.Index(head[from:], token.Prefix)
-			if i < 0 {
-				break
-			}
-			if start := from + i; start == 0 || strings.IndexByte(" \t\n\"'=:,", head[start-1]) >= 0 {
+	for start := range len(head) {
+		if start > 0 && strings.IndexByte(" \t\n\"'=:,", head[start-1]) < 0 {
+			continue
+		}
+		for _, token := range rules.TokenShapes() {
+			if strings.HasPrefix(head[start:], token.Prefix) {
 				s.mark(start, start+len(token.Prefix), Structure)
 			}
-			from += i + len(token.Prefix)
 		}
 	}
 }

@@ -14,6 +14,7 @@ var (
 	invalid = class{0xf8, 8} // never part of UTF-8
 )
 
+// classOf takes a character, its length in bytes, and whether it must stay a hex digit.
 func classOf(r rune, size int, hex bool) class {
 	switch {
 	case size == 1 && r == utf8.RuneError:
@@ -46,7 +47,8 @@ func (s Shape) replace(chosen func(offset int) bool, pick picker) string {
 	out := []byte(s.Value)
 	for i, size := 0, 0; i < len(out); i += size {
 		var r rune
-		if r, size = utf8.DecodeRuneInString(s.Value[i:]); !chosen(i) {
+		r, size = utf8.DecodeRuneInString(s.Value[i:])
+		if !chosen(i) {
 			continue
 		}
 		c := classOf(r, size, s.hex[i])
@@ -85,7 +87,8 @@ func (s Shape) LookAlike(random *rand.Rand) string {
 }
 
 // Twin returns the nth of a series of values, from 1, that differ from the
-// secret at every chosen offset. A twin is no stand-in: it can be turned back.
+// secret at every chosen offset. The secret can be worked out from a twin, so
+// a twin must be kept as private as the secret.
 //
 // A twin is a substitution cipher of the secret, so characters that were equal
 // still are. A tool then builds the same maps and does the same work, and its
