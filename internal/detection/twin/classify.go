@@ -13,39 +13,37 @@ const (
 	longest                   = 64 // bytes of a variable that counts as short
 )
 
-func (c *comparison) runWith(s *Secret, value string) observation {
-	return c.run(with(c.world, []*Secret{s}, func(*Secret) string { return value }))
-}
-
-// classify tells a leak of one secret from influence.
+// classify tells a leak of one secret from influence. Found is false if no twin
+// changes the output.
 //
-// A tool may check or parse a secret before it leaks a part, and reject a twin
-// of the whole. So a region whose twins have an effect, but much the same one,
-// is halved, until one is found that the tool passes on.
-func (c *comparison) classify(s *Secret) (flow Dependence, found bool) {
+// A tool may check or parse a secret before it leaks a part, and reject every twin
+// of the whole. So a region whose twins change the output, but in only a few ways,
+// is halved, until one is found that the tool accepts and passes on.
+func (c *comparison) classify(s *Secret) (d Dependence, found bool) {
 	budget := shortRegions
 	if s.IsFile || len(s.Value) > longest {
 		budget = longRegions
 	}
-	whole := region(s.Positions(shape.Content))
-	for queue := []region{whole}; len(queue) > 0 && budget > 0; queue, budget = queue[1:], budget-1 {
-		r := queue[0]
-		value := r.twin(s, 1)
-		first := c.runWith(s, value)
+	queue := []region{s.Positions(shape.Content)}
+	for i := 0; i < min(len(queue), budget); i++ {
+		r := queue[i]
+		twin := r.twin(s, 1)
+		first := c.runWith(twin)
 		if first.same(c.base) {
 			continue
 		}
 		if !found {
-			flow, found = Dependence{Secret: s, Difference: c.base.difference(first)}, true
-			if leak, ok := c.recognise(s, value, first); ok {
+			d, found = Dependence{Secret: s, Difference: c.base.difference(first)}, true
+			if leak, ok := c.recognise(s, twin, first); ok {
 				return leak, true
 			}
 		}
-		if c.onlyShiftsNoise(s) {
-			return flow, true
+		if c.onlyShiftsRandom(s) {
+			return d, true
 		}
-		patiently := len(r) == len(whole) && longNumber.MatchString(s.Value)
-		if c.manyOutputs(first, s, func(n int) string { return r.twin(s, n) }, patiently) {
+		t := c.newTally(first, func(n int) *Secret { return r.twin(s, n) })
+		t.mostAreRejected = i == 0 && longNumber.MatchString(s.Value)
+		if t.countShowsLeak(s) {
 			return Dependence{Secret: s, Leak: true, Difference: c.base.difference(first), Bytes: c.span(s, r)}, true
 		}
 		if len(r) > 2 {
@@ -53,62 +51,68 @@ func (c *comparison) classify(s *Secret) (flow Dependence, found bool) {
 			queue = append(queue, right, left) // a format is mostly checked at the start
 		}
 	}
-	if prefixFlow, ok := c.classifyPrefix(s); ok && (prefixFlow.Leak || !found) {
-		return prefixFlow, true
+	if ofPrefix, ok := c.classifyPrefix(s); ok && (ofPrefix.Leak || !found) {
+		return ofPrefix, true
 	}
-	return flow, found
+	return d, found
 }
 
-// recognise looks for the secret itself. It is no coincidence if it shows in
-// one run and not in the other, which also proves the leak of a value that no
-// twin can pass for, such as one with a checksum.
-func (c *comparison) recognise(s *Secret, twinValue string, twin observation) (Dependence, bool) {
-	matches := decode.Find(twin.trace, s.With(twinValue))
-	given := decode.Find(c.base.trace, s.Shape)
-	if len(matches) == 0 && len(given) > 0 && len(decode.Find(twin.trace, s.Shape)) == 0 {
-		matches = given
+// recognise decodes the outputs. It is a leak if the twin shows in its run. It is
+// one too if the secret shows in the base run and not in the twin's, which covers
+// a value that no twin can pass for, such as one with a checksum.
+func (c *comparison) recognise(s, twin *Secret, run observation) (Dependence, bool) {
+	matches := decode.Find(run.trace, twin.Shape)
+	inBase := decode.Find(c.base.trace, s.Shape)
+	if len(matches) == 0 && len(inBase) > 0 && len(decode.Find(run.trace, s.Shape)) == 0 {
+		matches = inBase
 	}
 	if len(matches) == 0 {
 		return Dependence{}, false
 	}
-	flow := Dependence{Secret: s, Leak: true, Recognised: true, Difference: c.base.difference(twin), Bytes: matches[0].Bytes, Layers: matches[0].Layers}
-	if len(given) > 0 && twin.trace.End != c.base.trace.End && given[0].Sink.Position != "" {
-		flow.Sink = given[0].Sink // the twin was rejected, so the runs part somewhere else
+	d := Dependence{Secret: s, Leak: true, Recognised: true, Difference: c.base.difference(run), Bytes: matches[0].Bytes, Layers: matches[0].Layers}
+	if len(inBase) > 0 && run.trace.End != c.base.trace.End && inBase[0].Sink.Position != "" {
+		d.Sink = inBase[0].Sink // the twin was rejected, so the runs first differ somewhere else
 	}
-	return flow, true
+	return d, true
 }
 
-// classifyPrefix tells a tool that names a token's type from one that prints
-// its first characters, whatever they are.
+// classifyPrefix varies a first word such as "acme_", which classify leaves alone.
+// A tool that names a token's type has influence. One that prints the first
+// characters, whatever they are, leaks them.
 func (c *comparison) classifyPrefix(s *Secret) (Dependence, bool) {
 	prefix := region(s.Positions(shape.Prefix))
 	if len(prefix) == 0 {
 		return Dependence{}, false
 	}
-	value := s.wholeTwin(1)
-	twin := c.runWith(s, value)
-	if twin.same(c.base) {
+	twin := s.twin(1, 0, len(s.Value))
+	run := c.runWith(twin)
+	if run.same(c.base) {
 		return Dependence{}, false
 	}
-	flow := Dependence{Secret: s, Difference: c.base.difference(twin)}
-	if matches := decode.Find(twin.trace, s.With(value)); len(matches) > 0 {
-		flow.Leak, flow.Recognised, flow.OnlyInTwin, flow.Bytes, flow.Layers = true, true, true, matches[0].Bytes, matches[0].Layers
-		return flow, true
+	d := Dependence{Secret: s, Difference: c.base.difference(run)}
+	if matches := decode.Find(run.trace, twin.Shape); len(matches) > 0 {
+		d.Leak, d.Recognised, d.OnlyInTwin, d.Bytes, d.Layers = true, true, true, matches[0].Bytes, matches[0].Layers
+		return d, true
 	}
-	// With a letter for the separator, there is no type left to name.
-	unmarked := func(n int) string {
-		value := []byte(prefix.twin(s, n))
+	// These twins have a letter for the separator, so there is no type left to name.
+	// Only a tool that takes a fixed number of characters prints as much as before.
+	untyped := func(n int) *Secret {
+		twin := prefix.twin(s, n)
+		value := []byte(twin.Value)
 		for i := range prefix[len(prefix)-1] + 2 {
 			if s.Roles[i] == shape.Structure {
 				value[i] = 'x'
 			}
 		}
-		return string(value)
+		twin.Value = string(value)
+		return twin
 	}
-	first := c.runWith(s, unmarked(1))
-	sameSize := slices.EqualFunc(first.texts[:], c.base.texts[:], func(a, b string) bool { return len(a) == len(b) })
-	if sameSize && c.manyOutputs(first, s, unmarked, false) {
-		flow.Leak, flow.Bytes = true, c.span(s, prefix)
+	first := c.runWith(untyped(1))
+	if !slices.EqualFunc(first.texts[:], c.base.texts[:], func(a, b string) bool { return len(a) == len(b) }) {
+		return d, true
 	}
-	return flow, true
+	if c.newTally(first, untyped).countShowsLeak(s) {
+		d.Leak, d.Bytes = true, c.span(s, prefix)
+	}
+	return d, true
 }

@@ -6,15 +6,17 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 )
 
-// controls are runs of a noisy tool in the given world. What they all have in
-// common is steady, and the rest is noise.
+// controls are further runs of the base world, for a tool whose runs are not
+// repeatable. What they all have in common is steady, and the rest is noise.
+// The filters of all parts share them.
 type controls struct {
-	// fresh runs a world anew, however often it has been.
+	// fresh has no cache, so it runs a world anew each time.
 	fresh *Tester
 	world sandboxscan.World
 	runs  []sandboxscan.Trace
-	// repeats are further runs of twins. Each follows a control, which follows
-	// the twin's earlier run, so that a clock cannot pass for the secret.
+	// repeats are further runs of each twin world. A control runs before each of
+	// them, and checks counts those. So if the output changes with the clock, a
+	// control shows the change too, and it cannot pass for the secret's effect.
 	repeats map[[sha256.Size]byte][]sandboxscan.Trace
 	checks  map[[sha256.Size]byte]int
 	// changed are the keys of the fields that some twin has been seen to change.
@@ -22,7 +24,7 @@ type controls struct {
 	held    int // bytes
 }
 
-// newControls follows the run of a first twin.
+// newControls adds two controls to the base run. The twin world has just been run.
 func newControls(t *Tester, world sandboxscan.World, trace sandboxscan.Trace, twin sandboxscan.World) *controls {
 	return &controls{
 		fresh: t, world: world, runs: append([]sandboxscan.Trace{trace}, t.RunAll(world, world)...),
@@ -30,8 +32,8 @@ func newControls(t *Tester, world sandboxscan.World, trace sandboxscan.Trace, tw
 	}
 }
 
-// check makes sure that there is a control after a twin's run number n, from 0.
-func (c *controls) check(twin [sha256.Size]byte, n int) {
+// checkAfter makes sure that a control has run since a twin's run number n, from 0.
+func (c *controls) checkAfter(twin [sha256.Size]byte, n int) {
 	if c.checks[twin] == n {
 		c.runs = append(c.runs, c.run(c.world))
 		c.checks[twin]++
@@ -47,10 +49,10 @@ func (c *controls) repeat(twin sandboxscan.World, n int) sandboxscan.Trace {
 	return c.repeats[key][n-1]
 }
 
-// run counts a run twice, since a filter keeps its fields as well.
+// run counts the memory of a trace twice, since a filter keeps a copy of its fields.
 func (c *controls) run(world sandboxscan.World) sandboxscan.Trace {
 	trace := c.fresh.RunAll(world)[0]
 	c.held += 2 * sizeOf(trace)
-	c.fresh.hold(c.held)
+	c.fresh.limitMemory(c.held)
 	return trace
 }

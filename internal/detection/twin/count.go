@@ -1,40 +1,75 @@
 package twin
 
 import (
-	"hash/maphash"
 	"regexp"
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan"
 )
 
+// Counting tells a leak from influence when the secret cannot be recognised in the
+// output, because it is hashed or encrypted, say.
+//
+// A tool that passes on a secret's content prints something new for nearly every
+// value. A tool that only reports facts about it, such as "valid" or "expired", has
+// a few outputs, however many values it is given. So the tool is run with a series
+// of twins, and its distinct outputs are counted.
 const (
-	// many outputs, the given one among them, mean a leak. Three yes/no facts
-	// can make eight, and one decimal digit makes ten.
+	// many outputs, the base run's among them, mean a leak. Three yes/no facts
+	// make only eight, and one decimal digit makes ten.
 	many      = 9
 	mostTwins = 16
 
-	// A number may have a check digit, which one twin in ten gets right. It is
-	// tried until so many in a row have brought nothing new.
+	// A long number may have a check digit, which one twin in ten gets right. Its
+	// twins are tried until `patience` in a row have brought no new output.
 	patience, mostNumberTwins = 60, 240
-
-	// Where only random-looking output differs, nearly every twin must have its own.
-	manyAmidNoise      = 20
-	mostTwinsAmidNoise = 24
 )
 
-// A tally collects the distinct outputs of a series of twins.
+var longNumber = regexp.MustCompile(`^[A-Z]{0,2}\d[\d -]{6,}\d\s*$`)
+
+// A tally collects the distinct outputs of the base run and of a series of twins.
 type tally struct {
 	*comparison
-	secret   *Secret
-	value    func(n int) string
+	// twin returns number n of the series, from 1.
+	twin func(n int) *Secret
+	// mostAreRejected asks for the patience that a check digit needs.
+	mostAreRejected bool
+
 	tried    int
 	distinct []observation
 	held     int // bytes
 }
 
-// add counts all failures as one, when the tool works on the secret as given.
-// A parser's complaint about a twin says nothing of what the tool does.
+// newTally starts from the run of the first twin.
+func (c *comparison) newTally(first observation, twin func(n int) *Secret) *tally {
+	t := &tally{comparison: c, twin: twin, distinct: []observation{c.base}}
+	t.add(first)
+	return t
+}
+
+// countShowsLeak runs twins of s until it is clear whether they give many outputs.
+func (t *tally) countShowsLeak(s *Secret) bool {
+	// Usually every twin gets the same answer, such as "invalid token". So if the
+	// first three agree, the count ends there.
+	t.try(2)
+	least := 3
+	if t.mostAreRejected {
+		t.tryPatiently()
+		least = many
+	}
+	if len(t.distinct) < least {
+		return false
+	}
+	t.tryFor(many, mostTwins)
+	random := t.randomWords()
+	if random != nil {
+		return t.leaksDespiteRandom(s, random)
+	}
+	return len(t.distinct) >= many
+}
+
+// add counts all failures as one output, if the base run succeeded. A parser's
+// complaint may quote a twin, but says nothing of what happens to a real secret.
 func (t *tally) add(o observation) {
 	t.tried++
 	rejected := func(o observation) bool { return t.base.trace.End.OK() && !o.trace.End.OK() }
@@ -42,15 +77,16 @@ func (t *tally) add(o observation) {
 		o.trace = sandboxscan.Trace{End: o.trace.End, Fuel: o.trace.Fuel} // the rest is in its texts
 		t.distinct = append(t.distinct, o)
 		t.held += len(o.texts[0]) + len(o.texts[1]) + len(o.texts[2])
-		t.hold(t.held)
+		t.limitMemory(t.held)
 	}
 }
 
+// try runs the next few twins of the series.
 func (t *tally) try(count int) {
 	for ; count > 0 && t.Err() == nil; count -= mostAtOnce {
 		worlds := make([]sandboxscan.World, min(count, mostAtOnce))
 		for i := range worlds {
-			worlds[i] = with(t.world, []*Secret{t.secret}, func(*Secret) string { return t.value(t.tried + 1 + i) })
+			worlds[i] = with(t.world, t.twin(t.tried+1+i))
 		}
 		for i, trace := range t.RunAll(worlds...) {
 			t.add(t.observe(worlds[i], trace))
@@ -58,114 +94,23 @@ func (t *tally) try(count int) {
 	}
 }
 
-// reaches tries twins until there are enough outputs, or there cannot be.
-func (t *tally) reaches(enough, most int) bool {
-	for missing := enough - len(t.distinct); missing > 0; missing = enough - len(t.distinct) {
-		if missing > most-t.tried || t.Err() != nil {
-			return false
-		}
-		t.try(missing)
+// tryFor runs twins until there are enough outputs, or until there cannot be
+// enough even if each twin that is left, of `most` in all, gives a new one.
+func (t *tally) tryFor(enough, most int) {
+	for len(t.distinct) < enough && len(t.distinct)+most-t.tried >= enough && t.Err() == nil {
+		t.try(enough - len(t.distinct))
 	}
-	return true
 }
 
-// reachesPatiently is reaches for twins of which most are rejected.
-func (t *tally) reachesPatiently(enough int) bool {
+// tryPatiently runs twins until there are many outputs, or new ones stop coming.
+func (t *tally) tryPatiently() {
 	const batch = 4
-	for lastNew := t.tried; len(t.distinct) < enough; {
-		if t.tried-lastNew >= patience || t.tried >= mostNumberTwins || t.Err() != nil {
-			return false
-		}
+	lastNew := t.tried
+	for len(t.distinct) < many && t.tried < min(lastNew+patience, mostNumberTwins) && t.Err() == nil {
 		before := len(t.distinct)
-		if t.try(batch); len(t.distinct) > before {
+		t.try(batch)
+		if len(t.distinct) > before {
 			lastNew = t.tried
 		}
 	}
-	return true
-}
-
-var longNumber = regexp.MustCompile(`^[A-Z]{0,2}\d[\d -]{6,}\d\s*$`)
-
-// manyOutputs reports whether a series of twins, of which the first has been
-// run, makes many outputs that the secret and not chance sets apart.
-func (c *comparison) manyOutputs(first observation, s *Secret, value func(n int) string, patiently bool) bool {
-	t := &tally{comparison: c, secret: s, value: value, distinct: []observation{c.base}}
-	t.add(first)
-	t.try(2)
-	// Mostly every twin gets the same answer, such as "invalid token".
-	if patiently && !t.reachesPatiently(many) || len(t.distinct) <= 2 {
-		return false
-	}
-	enough, noisy := t.reaches(many, mostTwins), c.noise()
-	if noisy == nil {
-		return enough
-	}
-	// The secret can shift a runtime's random numbers, or the order of a map.
-	stable, unordered, seed := map[uint64]bool{}, map[uint64]bool{}, maphash.MakeSeed()
-	for _, o := range t.distinct {
-		ofStable, ofAll := hashWords(seed, o.text(), noisy)
-		stable[ofStable], unordered[ofAll] = true, true
-	}
-	amidNoise := len(stable) < many && len(unordered) >= many && t.reaches(manyAmidNoise, mostTwinsAmidNoise)
-	if len(stable) >= many || amidNoise && !t.isSideEffect() {
-		return true
-	}
-	if len(stable) == 1 || amidNoise {
-		c.shiftsNoise[form{s.Source, len(noisy)}] = true
-	}
-	return false
-}
-
-// isSideEffect reports whether outputs that look random differ only because the
-// secret changes how much of the runtime's random stream is used up. Then no
-// two of them took the same work. And either no code takes the secret to the
-// output, or two twins come to use up as much, and so print the same.
-func (t *tally) isSideEffect() bool {
-	const batch, most = 8, 96 // among which one pair most likely agrees, if there are up to 1,000 amounts
-	work := map[uint64]bool{}
-	for _, o := range t.distinct {
-		work[o.trace.Fuel] = true
-	}
-	if t.CouldFlow == nil || len(work) < len(t.distinct) {
-		return false
-	}
-	repeats := func() bool { return len(t.distinct) <= t.tried }
-	for t.CouldFlow() && !repeats() && t.tried < most && t.Err() == nil {
-		t.try(batch)
-	}
-	return !t.CouldFlow() || repeats()
-}
-
-// A form is a secret, and the number of words in a run.
-type form struct {
-	source string
-	words  int
-}
-
-// onlyShiftsNoise reports whether a secret was seen to do no more than that in
-// a run like this one. Another seed would only repeat the work.
-func (c *comparison) onlyShiftsNoise(s *Secret) bool {
-	return len(c.shiftsNoise) > 0 && c.shiftsNoise[form{s.Source, countWords(c.base.text())}]
-}
-
-// findNoise says which words of the run change with the seed alone. It is nil if none does.
-func (c *comparison) findNoise() []bool {
-	const seeds = 4 // since a shuffled word may stay in its place by chance
-	if c.filter != nil {
-		return nil // it is out already
-	}
-	given, world := c.base.text(), c.world
-	var noisy []bool
-	for range seeds {
-		world.Seed++
-		reseeded := c.run(world)
-		if noisy == nil && reseeded.same(c.base) {
-			return nil
-		}
-		if noisy == nil {
-			noisy = make([]bool, countWords(given))
-		}
-		markChanges(noisy, given, reseeded.text())
-	}
-	return noisy
 }

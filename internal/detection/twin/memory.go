@@ -15,8 +15,8 @@ var ErrTooMuchOutput = errors.New("its runs print too much for their twins to be
 // mostHeld is the bytes that one series of runs may keep.
 func mostHeld() int { return int(min(512<<20, memcap.Heap()/2)) }
 
-// hold gives up if a series has come to keep too many bytes.
-func (t *Tester) hold(bytes int) {
+// limitMemory ends the search if a series of runs keeps too many bytes.
+func (t *Tester) limitMemory(bytes int) {
 	if bytes > mostHeld() {
 		*t.err = cmp.Or(*t.err, ErrTooMuchOutput)
 	}
@@ -27,7 +27,7 @@ func sizeOf(trace sandboxscan.Trace) int {
 	const perEvent, perMessage = 400, 150
 	size := outputs.Size(trace) + perEvent*len(trace.Events)
 	if c := trace.Conversation; c != nil {
-		size += len(trace.Stdout) // which it has again, in pieces
+		size += len(trace.Stdout) // the exchanges hold a second copy
 		for _, e := range c.Exchanges {
 			size += len(e.Params) + perMessage*(1+len(e.Asides))
 		}

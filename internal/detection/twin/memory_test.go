@@ -10,7 +10,7 @@ import (
 
 func TestRunsAreKeptOnlyUpToALimit(t *testing.T) {
 	output, runs := make([]byte, 16<<20), 0
-	run := remembering(func(context.Context, sandboxscan.World) (sandboxscan.Trace, error) {
+	run := cached(func(context.Context, sandboxscan.World) (sandboxscan.Trace, error) {
 		runs++
 		return sandboxscan.Trace{Stdout: output}, nil
 	})

@@ -9,101 +9,120 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
 )
 
-// A filter takes the noise out of one part of a tool's output.
-type filter struct {
+// A noiseFilter lets twin runs be compared for a tool whose runs are not repeatable,
+// such as a native program with a real clock and real randomness.
+//
+// The output is divided into fields, such as the members of a JSON reply, and the
+// controls show what is steady in each. A twin has changed a field if something steady
+// is missing from it in every one of several runs. The filter then replaces the twin's
+// output with what those runs all have in such fields, and no control has. That text
+// is empty for a twin that differs only by noise, and can be counted as usual.
+type noiseFilter struct {
 	*controls
 	cut part
-	// fields are those of the first control, and values those of each, by key.
+	// fields are those of the base run, and values has the contents of each control.
 	fields []outputs.Field
-	values []map[string]string
+	values []fieldValues
 }
 
-func valuesOf(fields []outputs.Field) map[string]string {
-	values := map[string]string{}
+// fieldValues are the contents of one run's fields, by key.
+type fieldValues = map[string]string
+
+func valuesOf(fields []outputs.Field) fieldValues {
+	values := fieldValues{}
 	for _, field := range fields {
 		values[field.Key] += field.Value
 	}
 	return values
 }
 
-// catchUp takes in the controls that other parts have asked for.
-func (f *filter) catchUp() {
+// catchUp takes in the controls that have run since it was last called.
+func (f *noiseFilter) catchUp() {
 	for _, run := range f.runs[len(f.values):] {
-		fields := outputs.Fields(f.cut(run))
-		if f.values = append(f.values, valuesOf(fields)); f.fields == nil {
-			f.fields = fields
-		}
+		f.values = append(f.values, valuesOf(outputs.Fields(f.cut(run))))
 	}
 }
 
-// observe returns what a twin's run has in place of something steady. It is
-// empty for the given world, and for any twin that differs only by noise.
-func (f *filter) observe(world sandboxscan.World, trace sandboxscan.Trace) observation {
+// observe returns what is left of a run without its noise.
+func (f *noiseFilter) observe(world sandboxscan.World, trace sandboxscan.Trace) observation {
+	changed, twins := f.findChanges(world, trace)
+	var text strings.Builder
+	for _, field := range changed {
+		f.changed[field.Key] = true
+		text.WriteString(field.Key + "=" + f.gained(field.Key, twins) + "\n")
+	}
+	o := observation{trace: trace, filtered: true, texts: [len(channels)]string{text.String()}}
+	if len(changed) > 0 {
+		o.change = new(changed[0].Against(twins[0][changed[0].Key]))
+	}
+	return o
+}
+
+// findChanges returns the fields that a twin world changes, and the runs of it that
+// show so. It starts with every field as a suspect, and repeats the world while any
+// is left.
+func (f *noiseFilter) findChanges(world sandboxscan.World, trace sandboxscan.Trace) (suspects []outputs.Field, twins []fieldValues) {
 	// Noise with few values repeats by chance, so a field's first change must hold up for longer.
 	const runs, runsAtFirst = 2, 4
 	f.catchUp()
 	own := outputs.Fields(trace)
-	twins := []map[string]string{valuesOf(own)}
-	suspects := slices.Clone(f.fields)
+	suspects, twins = slices.Clone(f.fields), []fieldValues{valuesOf(own)}
 	for _, field := range own {
 		if _, known := f.values[0][field.Key]; !known {
 			suspects = append(suspects, outputs.Field{Key: field.Key, Sink: field.Sink})
 		}
 	}
-	narrow := func() bool {
-		suspects = slices.DeleteFunc(suspects, func(field outputs.Field) bool { return !f.hasChanged(field.Key, twins) })
-		return len(suspects) > 0 && f.fresh.Err() == nil
-	}
+	unchanged := func(field outputs.Field) bool { return !f.hasChanged(field.Key, twins) }
 	isFirst := func(field outputs.Field) bool { return !f.changed[field.Key] }
-	for narrow() && (len(twins) < runs || len(twins) < runsAtFirst && slices.ContainsFunc(suspects, isFirst)) {
-		f.check(identity(world), len(twins)-1)
-		if f.catchUp(); narrow() {
+	for {
+		suspects = slices.DeleteFunc(suspects, unchanged)
+		confirmed := len(twins) >= runsAtFirst || len(twins) >= runs && !slices.ContainsFunc(suspects, isFirst)
+		if confirmed || len(suspects) == 0 || f.fresh.Err() != nil {
+			return suspects, twins
+		}
+		// A new control may clear the suspects, which saves the twin's run.
+		f.checkAfter(identity(world), len(twins)-1)
+		f.catchUp()
+		suspects = slices.DeleteFunc(suspects, unchanged)
+		if len(suspects) > 0 && f.fresh.Err() == nil {
 			twins = append(twins, valuesOf(outputs.Fields(f.cut(f.repeat(world, len(twins))))))
 		}
 	}
-	o := observation{trace: trace, filtered: true}
-	var text strings.Builder
-	for _, field := range suspects {
-		f.changed[field.Key] = true
-		text.WriteString(field.Key + "=" + f.gained(field.Key, twins) + "\n")
-	}
-	if o.texts[0] = text.String(); len(suspects) > 0 {
-		o.change = new(suspects[0].Against(twins[0][suspects[0].Key]))
-	}
-	return o
 }
 
 // isSteady reports whether all runs have the same in a field.
-func isSteady(key string, runs []map[string]string) bool {
-	return !slices.ContainsFunc(runs, func(run map[string]string) bool { return run[key] != runs[0][key] })
+func isSteady(key string, runs []fieldValues) bool {
+	return !slices.ContainsFunc(runs, func(run fieldValues) bool { return run[key] != runs[0][key] })
 }
 
 // hasChanged reports whether every run of a twin lacks something that is steady in a field.
-func (f *filter) hasChanged(key string, twins []map[string]string) bool {
-	if slices.ContainsFunc(twins, func(twin map[string]string) bool { return twin[key] == f.values[0][key] }) {
+func (f *noiseFilter) hasChanged(key string, twins []fieldValues) bool {
+	if slices.ContainsFunc(twins, func(twin fieldValues) bool { return twin[key] == f.values[0][key] }) {
 		return false
 	}
 	return isSteady(key, f.values) || len(onlyIn(key, f.values, twins)) > 0
 }
 
-// clockReading is what two runs of a twin may agree on, when the controls print no time there.
+// clockReading matches a time of day or a Unix time. Two runs of a twin may share
+// one that no control has, such as in an error message that only twins get.
 var clockReading = regexp.MustCompile(`\d\d?:\d\d(:\d\d)?|\b[12]\d{9}\b`)
 
 // gained returns what every run of a twin has in a field, and no control has.
-func (f *filter) gained(key string, twins []map[string]string) string {
-	var timeless []map[string]string
+func (f *noiseFilter) gained(key string, twins []fieldValues) string {
+	var timeless []fieldValues
 	for _, twin := range twins {
-		timeless = append(timeless, map[string]string{key: clockReading.ReplaceAllString(twin[key], " ")})
+		timeless = append(timeless, fieldValues{key: clockReading.ReplaceAllString(twin[key], " ")})
 	}
 	if isSteady(key, f.values) && isSteady(key, timeless) {
 		return timeless[0][key]
 	}
 	var texts []string
 	for _, p := range onlyIn(key, timeless, f.values) {
-		// By chance, a shuffled word turns up in a new place, and a small number in two runs.
-		isShort := len(p.text) < longWord
-		isKnown := isShort && slices.ContainsFunc(f.values, func(control map[string]string) bool { return strings.Contains(control[key], p.text) })
-		if !isKnown && !(isShort && p.place == "" && smallNumber.MatchString(p.text)) {
+		// Short words are left out where chance could explain them: one that a control has
+		// in another place may have been shuffled, and two runs can share a small number.
+		inControl := func(control fieldValues) bool { return strings.Contains(control[key], p.text) }
+		byChance := len(p.text) < longWord && (slices.ContainsFunc(f.values, inControl) || p.place == "" && smallNumber.MatchString(p.text))
+		if !byChance {
 			texts = append(texts, p.text)
 		}
 	}

@@ -18,10 +18,11 @@ type observation struct {
 	texts [len(channels)]string
 	// filtered says that the texts are not the output, but what a noise filter left of it.
 	filtered bool
-	// change is where a noisy run parts from the given one, noise aside.
+	// change is where a filtered run first differs from the base run, noise aside.
 	change *outputs.Difference
 }
 
+// observe takes a run as it is.
 func observe(trace sandboxscan.Trace) observation {
 	return observation{trace: trace, texts: [...]string{
 		string(trace.Stdout), string(trace.Stderr),
@@ -46,7 +47,7 @@ func (o observation) text() string { return strings.Join(o.texts[:], "\n") }
 func (o observation) stopped() bool { return o.trace.End.Status == sandboxscan.Stopped }
 
 // differingChannel returns the first channel on which two runs differ, or -1.
-// Where a limit cut both short, it does not matter which got further.
+// If a limit cut both short, only the length that both reached is compared.
 func (o observation) differingChannel(other observation) int {
 	for i, text := range o.texts {
 		second := other.texts[i]
@@ -63,6 +64,7 @@ func (o observation) differingChannel(other observation) int {
 
 func (o observation) same(other observation) bool { return o.differingChannel(other) < 0 }
 
+// difference says where two runs first differ, which they must.
 func (o observation) difference(other observation) outputs.Difference {
 	switch {
 	case other.change != nil:

@@ -14,34 +14,14 @@ type part func(sandboxscan.Trace) sandboxscan.Trace
 
 func whole(trace sandboxscan.Trace) sandboxscan.Trace { return trace }
 
-// partsOf covers all outputs. A host has a part of its own if it is in all the traces.
-func partsOf(given sandboxscan.Trace, others ...sandboxscan.Trace) (parts []part) {
-	empty := func(trace sandboxscan.Trace) sandboxscan.Trace {
-		return sandboxscan.Trace{End: sandboxscan.Ending{Status: trace.End.Status, Limit: trace.End.Limit}, Fuel: trace.Fuel}
-	}
-	exchanges := func(keep func(sandboxscan.Exchange) sandboxscan.Exchange) part {
-		return func(trace sandboxscan.Trace) sandboxscan.Trace {
-			cut := empty(trace)
-			if trace.Conversation != nil {
-				cut.Conversation = &sandboxscan.Conversation{Exchanges: trace.Conversation.Exchanges}
-			}
-			return outputs.WithExchanges(cut, keep)
-		}
-	}
-	events := func(trace sandboxscan.Trace, keep func(sandboxscan.Event) bool) []sandboxscan.Event {
-		return slices.DeleteFunc(slices.Clone(trace.Events), func(e sandboxscan.Event) bool { return !keep(e) })
-	}
-	sends := func(keep func(host string) bool) part {
-		return func(trace sandboxscan.Trace) sandboxscan.Trace {
-			cut := empty(trace)
-			cut.Events = events(trace, func(e sandboxscan.Event) bool { return e.Kind == sandboxscan.EventSend && keep(e.Host) })
-			return cut
-		}
-	}
-
-	for _, subject := range subjectsOf(given) {
+// partsOf divides all outputs into parts: the replies of each subject, the messages
+// beside replies, what is sent to each host, and the rest. A host that is missing from
+// any of the other traces may have a secret or noise in its name, so those share a part.
+func partsOf(base sandboxscan.Trace, others ...sandboxscan.Trace) (parts []part) {
+	for _, subject := range subjectsOf(base) {
 		parts = append(parts, exchanges(func(e sandboxscan.Exchange) sandboxscan.Exchange {
-			if e.Asides = nil; e.Subject != subject {
+			e.Asides = nil
+			if e.Subject != subject {
 				e.Reply = nil
 			}
 			return e
@@ -51,7 +31,7 @@ func partsOf(given sandboxscan.Trace, others ...sandboxscan.Trace) (parts []part
 		e.Reply = nil
 		return e
 	}))
-	steady := outputs.Hosts(given)
+	steady := outputs.Hosts(base)
 	for _, other := range others {
 		hosts := outputs.Hosts(other)
 		steady = slices.DeleteFunc(steady, func(host string) bool { return !slices.Contains(hosts, host) })
@@ -59,13 +39,42 @@ func partsOf(given sandboxscan.Trace, others ...sandboxscan.Trace) (parts []part
 	for _, host := range steady {
 		parts = append(parts, sends(func(to string) bool { return to == host }))
 	}
-	return append(parts, sends(func(to string) bool { return !slices.Contains(steady, to) }), func(trace sandboxscan.Trace) sandboxscan.Trace {
-		trace.Events = events(trace, func(e sandboxscan.Event) bool { return e.Kind != sandboxscan.EventSend })
-		return outputs.WithExchanges(trace, func(sandboxscan.Exchange) sandboxscan.Exchange { return sandboxscan.Exchange{} })
-	})
+	return append(parts, sends(func(to string) bool { return !slices.Contains(steady, to) }), rest)
 }
 
-// subjectsOf leaves those past a few hundred to be compared as a whole.
+// bare is a trace with no output, which says only how the run ended.
+func bare(trace sandboxscan.Trace) sandboxscan.Trace {
+	return sandboxscan.Trace{End: sandboxscan.Ending{Status: trace.End.Status, Limit: trace.End.Limit}, Fuel: trace.Fuel}
+}
+
+// exchanges is the part that has what keep leaves of each exchange.
+func exchanges(keep func(sandboxscan.Exchange) sandboxscan.Exchange) part {
+	return func(trace sandboxscan.Trace) sandboxscan.Trace {
+		cut := bare(trace)
+		if trace.Conversation != nil {
+			cut.Conversation = &sandboxscan.Conversation{Exchanges: trace.Conversation.Exchanges}
+		}
+		return outputs.WithExchanges(cut, keep)
+	}
+}
+
+// sends is the part that has what was sent to some hosts.
+func sends(keep func(host string) bool) part {
+	return func(trace sandboxscan.Trace) sandboxscan.Trace {
+		cut := bare(trace)
+		cut.Events = slices.DeleteFunc(slices.Clone(trace.Events), func(e sandboxscan.Event) bool { return e.Kind != sandboxscan.EventSend || !keep(e.Host) })
+		return cut
+	}
+}
+
+// rest is the part that has neither exchanges nor sends, such as stderr and paths.
+func rest(trace sandboxscan.Trace) sandboxscan.Trace {
+	trace.Events = slices.DeleteFunc(slices.Clone(trace.Events), func(e sandboxscan.Event) bool { return e.Kind == sandboxscan.EventSend })
+	return outputs.WithExchanges(trace, func(sandboxscan.Exchange) sandboxscan.Exchange { return sandboxscan.Exchange{} })
+}
+
+// subjectsOf returns the tools, prompts and so on that were asked for. Past a few
+// hundred, they get no part of their own, and are compared only in the whole.
 func subjectsOf(trace sandboxscan.Trace) (subjects []string) {
 	const most = 500
 	if trace.Conversation != nil {
@@ -78,12 +87,13 @@ func subjectsOf(trace sandboxscan.Trace) (subjects []string) {
 	return subjects
 }
 
-// compareParts compares each part by itself, and then the whole. They share their runs.
-func (t *Tester) compareParts(world sandboxscan.World, trace sandboxscan.Trace) (flows []Dependence) {
+// compareParts compares each part by itself, and then the whole. Most of the twin
+// worlds that they ask for are the same, so they share a cache of runs.
+func (t *Tester) compareParts(world sandboxscan.World, trace sandboxscan.Trace) (found []Dependence) {
 	shared := *t
-	shared.tool.Run = remembering(t.tool.Run)
-	valueOf := func(s *Secret) string { return s.wholeTwin(1) }
-	twinWorld := with(world, t.silent, valueOf)
+	shared.tool.Run = cached(t.tool.Run)
+	twins := wholeTwins(t.silent, 1)
+	twinWorld := with(world, twins...)
 	twin := shared.RunAll(twinWorld)[0]
 	if t.Err() != nil || len(t.influential) == 0 && Fingerprint(twin) == Fingerprint(trace) {
 		return nil
@@ -94,7 +104,9 @@ func (t *Tester) compareParts(world sandboxscan.World, trace sandboxscan.Trace) 
 		noise = newControls(t, world, trace, twinWorld)
 		others = append(others, noise.runs...)
 	}
-	spot := newSpotter(t.silent, valueOf)
+	spot := newSpotter(t.silent, twins)
+	// compare takes the usual steps, with a tool that seems to have only one part
+	// and without the secrets that are known to leak.
 	compare := func(cut part, known []Dependence) []Dependence {
 		tester := shared
 		tester.tool.Run = func(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
@@ -102,38 +114,38 @@ func (t *Tester) compareParts(world sandboxscan.World, trace sandboxscan.Trace) 
 			return cut(trace), err
 		}
 		leaks := func(s *Secret) bool {
-			return slices.ContainsFunc(known, func(f Dependence) bool { return f.Leak && f.Secret == s })
+			return slices.ContainsFunc(known, func(d Dependence) bool { return d.Leak && d.Secret == s })
 		}
 		tester.silent, tester.influential = slices.DeleteFunc(slices.Clone(t.silent), leaks), slices.DeleteFunc(slices.Clone(t.influential), leaks)
 		c := &comparison{Tester: &tester, world: world}
 		if noise != nil {
-			c.filter = &filter{controls: noise, cut: cut}
+			c.filter = &noiseFilter{controls: noise, cut: cut, fields: outputs.Fields(cut(trace))}
 		}
-		found := c.compare(cut(trace))
+		inPart := c.compare(cut(trace))
 		if tester.Exhausted() {
 			t.room = tester.room
 		}
-		return found
+		return inPart
 	}
 	for _, cut := range partsOf(trace, others...) {
 		seen := spot(cut(trace), cut(twin))
-		flows = slices.Concat(flows, seen, compare(cut, seen))
+		found = slices.Concat(found, seen, compare(cut, seen))
 	}
-	flows = distinct(append(flows, compare(whole, flows)...))
+	found = distinct(append(found, compare(whole, found)...))
 	// A secret that goes to a host may be meant to, so the search for it goes on.
-	t.remember(slices.DeleteFunc(slices.Clone(flows), func(f Dependence) bool { return f.Sink.Channel == sandboxscan.ChannelSend }))
-	return flows
+	t.remember(slices.DeleteFunc(slices.Clone(found), func(d Dependence) bool { return d.Sink.Channel == sandboxscan.ChannelSend }))
+	return found
 }
 
 // distinct keeps every leak, and one influence of each secret that has no leak.
-func distinct(flows []Dependence) []Dependence {
+func distinct(found []Dependence) []Dependence {
 	noted := map[*Secret]bool{}
-	for _, f := range flows {
-		noted[f.Secret] = noted[f.Secret] || f.Leak
+	for _, d := range found {
+		noted[d.Secret] = noted[d.Secret] || d.Leak
 	}
-	return slices.DeleteFunc(flows, func(f Dependence) bool {
-		repeated := noted[f.Secret] && !f.Leak
-		noted[f.Secret] = true
+	return slices.DeleteFunc(found, func(d Dependence) bool {
+		repeated := noted[d.Secret] && !d.Leak
+		noted[d.Secret] = true
 		return repeated
 	})
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // onlyIn returns the pieces of a field that all of some runs have, and none of the others.
-func onlyIn(key string, some, others []map[string]string) []piece {
+func onlyIn(key string, some, others []fieldValues) []piece {
 	common := piecesOf(some[0][key])
 	for i, run := range slices.Concat(some, others)[1:] {
 		if len(common) == 0 {
@@ -20,7 +20,8 @@ func onlyIn(key string, some, others []map[string]string) []piece {
 	return slices.Collect(maps.Keys(common))
 }
 
-// A piece is a word or a stretch of one. A short word counts with its place too, since it may stand elsewhere as well.
+// A piece is a word, or eight bytes of a longer one. A short word may well occur twice,
+// so it also makes pieces with its place: its number, and the word before it.
 type piece struct{ text, place string }
 
 var (
@@ -30,12 +31,14 @@ var (
 
 const longWord = 6
 
-// piecesOf needs no lining up of two texts, so noise of any length may stand beside a leak.
+// piecesOf returns the set of a text's pieces. Sets can be compared without lining two
+// texts up, so noise of any length may stand beside a leak, even in the same word.
 func piecesOf(text string) map[piece]bool {
 	const stretch, most = 8, 200_000
 	pieces, previous := map[piece]bool{}, ""
 	for i, word := range wordOrMarks.FindAllString(text, most) {
-		if pieces[piece{text: word}] = true; len(word) < longWord {
+		pieces[piece{text: word}] = true
+		if len(word) < longWord {
 			pieces[piece{word, strconv.Itoa(i)}], pieces[piece{word, "after " + previous}] = true, true
 		}
 		for start := 0; len(word) > stretch && start+stretch <= len(word) && len(pieces) < most; start++ {

@@ -9,14 +9,13 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/text/shape"
 )
 
-// A region is some characters of a secret, by offset, in order.
+// A region is the offsets of some consecutive characters of a secret, with its structure left out.
 type region []int
 
-func (r region) twin(s *Secret, n int) string {
-	return s.twin(n, func(i int) bool { return r[0] <= i && i <= r[len(r)-1] && s.Roles[i] != shape.Structure })
-}
+// twin returns twin number n of a secret, which differs only in the region.
+func (r region) twin(s *Secret, n int) *Secret { return s.twin(n, r[0], r[len(r)-1]) }
 
-// halves splits between two fields if there is such a place in the middle half.
+// halves splits at structure, such as between two values of a file, if there is any near the middle.
 func (r region) halves() (left, right region) {
 	middle := len(r) / 2
 	for distance := range len(r) / 4 {
@@ -37,17 +36,17 @@ func (c *comparison) span(s *Secret, r region) sandboxscan.Span {
 	return sandboxscan.Span{First: r[0], Last: last + size - 1}
 }
 
-// widen takes in the neighbours that the tool uses, as against only checks:
-// each twin of theirs has an output of its own.
+// widen extends a region over the neighbours that leak too. Characters that the tool
+// only checks do not count: all their twins are rejected, and so print the same.
 func (c *comparison) widen(s *Secret, r region) region {
 	all := region(slices.Concat(s.Positions(shape.Prefix), s.Positions(shape.Content)))
 	start := slices.Index(all, r[0])
 	end := start + len(r)
 	used := func(part region) bool {
-		first := c.runWith(s, part.twin(s, 1))
-		return !first.same(c.base) && !first.same(c.runWith(s, part.twin(s, 2)))
+		first := c.runWith(part.twin(s, 1))
+		return !first.same(c.base) && !first.same(c.runWith(part.twin(s, 2)))
 	}
-	// most returns the greatest n, up to room, whose part is used.
+	// most returns the greatest n, up to room, for which the n nearest neighbours are used.
 	most := func(room int, part func(n int) region) int {
 		if room == 0 || used(part(room)) {
 			return room
@@ -61,7 +60,7 @@ func (c *comparison) widen(s *Secret, r region) region {
 
 // narrow drops the characters at either end that have no effect.
 func (c *comparison) narrow(s *Secret, r region) region {
-	matters := func(part region) bool { return !c.runWith(s, part.twin(s, 1)).same(c.base) }
+	matters := func(part region) bool { return !c.runWith(part.twin(s, 1)).same(c.base) }
 	if !matters(r[:1]) {
 		r = r[sort.Search(len(r)-1, func(i int) bool { return i > 0 && matters(r[:i+1]) }):]
 	}

@@ -10,7 +10,8 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/text/shape"
 )
 
-// A Secret is a secret variable, argument or file of a world.
+// A Secret is a secret variable, argument or file of a world. Its twins are
+// copies of it that have another value.
 type Secret struct {
 	shape.Shape
 	// Source is as in a finding, and Name is the variable's name or the file's path.
@@ -21,7 +22,7 @@ type Secret struct {
 	isArg bool
 }
 
-// Secrets returns those that are not blank, the user's before the decoys.
+// Secrets returns a world's secrets that are not blank, the user's before the decoys.
 func Secrets(w sandboxscan.World) []*Secret { return secretsOf(w, nil) }
 
 // secretsOf saves working out the shape of a secret that is known already.
@@ -30,30 +31,32 @@ func secretsOf(w sandboxscan.World, known []*Secret) (secrets []*Secret) {
 	for _, s := range known {
 		shapes[s.Source] = s.Shape
 	}
-	shapeOf := func(source, value string, isFile bool) shape.Shape {
-		if shapes[source].Value == value {
-			return shapes[source]
+	add := func(s Secret, value string) {
+		s.Shape = shapes[s.Source]
+		if s.Value != value {
+			s.Shape = shape.Of(value, s.IsFile)
 		}
-		return shape.Of(value, isFile)
+		secrets = append(secrets, &s)
 	}
 	for _, i := range w.SecretArgs {
-		if number := strconv.Itoa(i + 1); 0 <= i && i < len(w.Args) && strings.TrimSpace(w.Args[i]) != "" {
+		if 0 <= i && i < len(w.Args) {
+			number := strconv.Itoa(i + 1)
 			secrets = append(secrets, &Secret{Shape: shape.OfArgument(w.Args[i]), Source: "arg:" + number, Name: "in argument " + number, index: i, isArg: true})
 		}
 	}
 	for _, decoys := range []bool{false, true} {
 		for i, v := range w.Env {
-			if v.Secret && v.Decoy == decoys && strings.TrimSpace(v.Value) != "" {
-				secrets = append(secrets, &Secret{shapeOf(v.Source(), v.Value, false), v.Source(), v.Name, false, v.Decoy, i, false})
+			if v.Secret && v.Decoy == decoys {
+				add(Secret{Source: v.Source(), Name: v.Name, Decoy: v.Decoy, index: i}, v.Value)
 			}
 		}
 		for i, f := range w.Files {
-			if content := string(f.Content); f.Secret && f.Decoy == decoys && strings.TrimSpace(content) != "" {
-				secrets = append(secrets, &Secret{shapeOf(f.Source(), content, true), f.Source(), f.Path, true, f.Decoy, i, false})
+			if f.Secret && f.Decoy == decoys {
+				add(Secret{Source: f.Source(), Name: f.Path, IsFile: true, Decoy: f.Decoy, index: i}, string(f.Content))
 			}
 		}
 	}
-	return secrets
+	return slices.DeleteFunc(secrets, func(s *Secret) bool { return strings.TrimSpace(s.Value) == "" })
 }
 
 // Shapes returns the shape of each secret.
@@ -65,36 +68,44 @@ func Shapes(secrets []*Secret) []shape.Shape {
 	return shapes
 }
 
-// twin has a series of its own for each secret, so that two equal ones can be told apart.
-func (s *Secret) twin(n int, chosen func(offset int) bool) string {
+// twin returns twin number n, from 1, which differs in the bytes first to last, bar
+// those that are structure. The values depend on the source, so that two secrets
+// with equal values have different twins, and can be told apart.
+func (s *Secret) twin(n, first, last int) *Secret {
 	series := fnv.New64()
 	series.Write([]byte(s.Source))
-	return s.Twin(series.Sum64(), n, chosen)
+	chosen := func(i int) bool { return first <= i && i <= last && s.Roles[i] != shape.Structure }
+	twin := *s
+	twin.Shape = s.With(s.Twin(series.Sum64(), n, chosen))
+	return &twin
 }
 
-// wholeTwin differs in all but structure.
-func (s *Secret) wholeTwin(n int) string {
-	return s.twin(n, func(i int) bool { return s.Roles[i] != shape.Structure })
-}
-
-// with returns a world in which the secrets have other values.
-func with(w sandboxscan.World, secrets []*Secret, value func(*Secret) string) sandboxscan.World {
-	w = w.Clone()
+// wholeTwins returns twin number n of each secret, which keeps only its structure.
+func wholeTwins(secrets []*Secret, n int) (twins []*Secret) {
 	for _, s := range secrets {
+		twins = append(twins, s.twin(n, 0, len(s.Value)))
+	}
+	return twins
+}
+
+// with returns a world that has the twins in place of their secrets.
+func with(w sandboxscan.World, twins ...*Secret) sandboxscan.World {
+	w = w.Clone()
+	for _, s := range twins {
 		switch {
 		case s.IsFile:
-			w.Files[s.index].Content = []byte(value(s))
+			w.Files[s.index].Content = []byte(s.Value)
 		case s.isArg:
-			w.Args[s.index] = value(s)
+			w.Args[s.index] = s.Value
 		default:
-			w.Env[s.index].Value = value(s)
+			w.Env[s.index].Value = s.Value
 		}
 	}
 	return w
 }
 
 // without returns a world that lacks the secrets.
-func without(w sandboxscan.World, secrets []*Secret) sandboxscan.World {
+func without(w sandboxscan.World, secrets ...*Secret) sandboxscan.World {
 	gone := map[string]bool{}
 	for _, s := range secrets {
 		gone[s.Source] = true

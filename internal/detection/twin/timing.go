@@ -7,36 +7,32 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 )
 
-// A timing says which words of a run tell the time. Where the clock moves with
-// the work done, a secret that changes the work changes them too. That is the
-// machine's doing, and no flow.
-type timing struct {
-	// words are by channel. A channel whose words cannot be lined up has none.
-	words [len(channels)][]bool
-}
+// A timing marks the words of the base run that tell the time, for each channel.
+//
+// In a world with a pace, the clock moves with the work done. A secret that changes
+// the work then changes the times that the tool prints, which is no leak. To find
+// those words, the base world is run with two slower clocks. A word that changes tells
+// the time, and is masked in every run that is compared. If a channel has another
+// number of words, the marks do not fit, and all that looks like a time is masked.
+type timing [len(channels)][]bool
 
 var timeLike = regexp.MustCompile(`^[\d.TZ+()-]+(?:[nµum]?s|[mh][\d.hms]*)?[.)]?$`)
 
-// findTiming runs the tool again on slower machines. It returns nil if that changes nothing.
+// findTiming returns nil if the speed of the clock changes nothing.
 func (c *comparison) findTiming(trace sandboxscan.Trace) *timing {
 	if c.world.Pace == 0 {
 		return nil
 	}
 	slower, slowest := c.world, c.world
-	slower.Pace, slowest.Pace = c.world.Pace*137/100, c.world.Pace*29/10
-	given, found, varies := observe(trace), &timing{}, false
-	for i, text := range given.texts {
-		found.words[i] = make([]bool, countWords(text))
+	slower.Pace, slowest.Pace = c.world.Pace*137/100, c.world.Pace*29/10 // not round, so that the digits of a time change
+	base, found, varies := observe(trace), &timing{}, false
+	for i, text := range base.texts {
+		found[i] = make([]bool, countWords(text))
 	}
 	for _, other := range c.RunAll(slower, slowest) {
 		for i, text := range observe(other).texts {
-			if text == given.texts[i] {
-				continue
-			}
-			varies = true
-			if found.words[i] != nil && !markChanges(found.words[i], given.texts[i], text) {
-				found.words[i] = nil
-			}
+			varies = varies || text != base.texts[i]
+			found[i] = markChanges(found[i], base.texts[i], text)
 		}
 	}
 	if !varies {
@@ -45,16 +41,16 @@ func (c *comparison) findTiming(trace sandboxscan.Trace) *timing {
 	return found
 }
 
-// observe leaves noise and the time out of a run.
+// observe takes a run without its noise, and with its times masked.
 func (c *comparison) observe(world sandboxscan.World, trace sandboxscan.Trace) observation {
 	if c.filter != nil {
 		return c.filter.observe(world, trace)
 	}
 	o := observe(trace)
-	if c.timed == nil {
+	if c.timing == nil {
 		return o
 	}
-	for i, timed := range c.timed.words {
+	for i, timed := range c.timing {
 		var timeless strings.Builder
 		linedUp := countWords(o.texts[i]) == len(timed)
 		for n, word := range wordsIn(o.texts[i]) {

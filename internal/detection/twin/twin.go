@@ -1,5 +1,3 @@
-// Package twin finds which secrets reach a tool's output, by changing them and
-// running it again. docs/twin.md describes the method.
 package twin
 
 import (
@@ -14,27 +12,26 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/base/crash"
 	"github.com/sandboxscan/sandboxscan/internal/text/decode"
 	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
-	"github.com/sandboxscan/sandboxscan/internal/text/shape"
 )
 
-// maxFlows is how many secrets are looked into. A tool that prints a thousand
-// files need not be run for each.
-const maxFlows = 40
+// mostGuilty is how many secrets that change the output are looked into. A tool
+// that prints a thousand files need not be run for each.
+const mostGuilty = 40
 
 // mostAtOnce bounds the runs under way, since each may take the whole memory limit.
 const mostAtOnce = 4
 
-// A Dependence is a secret on which the output depends.
+// A Dependence says that the output depends on a secret.
 type Dependence struct {
 	Secret *Secret
 	// Leak is false for influence: the output shows only a few facts.
 	Leak bool
-	// Difference has the run with the secret as given first, and a twin second.
+	// Difference has the base run first, and a twin run second.
 	outputs.Difference
 	// Bytes spans the bytes that are known to leak.
 	Bytes sandboxscan.Span
 	// Layers are the encodings that explain the leak. Recognised says that the
-	// secret was found beneath them, and not only inferred.
+	// secret was found beneath them, and not only inferred by counting.
 	Layers     []string
 	Recognised bool
 	// OnlyInTwin says that only a value of another format was seen to leak.
@@ -49,40 +46,45 @@ type Tester struct {
 	// err is shared with the testers that are made from this one.
 	err *error
 
-	// The secrets that do not leak so far, by whether they have influence.
+	// Silent secrets have had no effect so far, and influential ones only
+	// influence. A secret that has leaked is in neither list.
 	silent, influential []*Secret
-	// room is how many more may be looked into. Below zero, the search has stopped.
-	room        int
-	shiftsNoise map[form]bool
+	// room is how many more guilty secrets may be looked into. Below zero, the search has stopped.
+	room int
+	// shiftsRandom has the secrets that were found only to shift random numbers.
+	shiftsRandom map[secretInRun]bool
 
-	// CouldFlow, if set, has side effects on random numbers told from leaks.
-	// It says whether any code could take a secret to an output.
+	// CouldFlow says whether any of the tool's code could take a secret to an
+	// output. If it is nil, random numbers that shift widely count as a leak.
 	CouldFlow func() bool
 }
 
 // NewTester returns a tester for the secrets of a world.
 func NewTester(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) *Tester {
-	return &Tester{ctx: ctx, tool: tool, err: new(error), silent: Secrets(world), room: maxFlows, shiftsNoise: map[form]bool{}}
+	return &Tester{ctx: ctx, tool: tool, err: new(error), silent: Secrets(world), room: mostGuilty, shiftsRandom: map[secretInRun]bool{}}
 }
 
-// For returns a tester for another world, which may have other secrets. It
-// starts from what t has found, and adds no flow to that.
+// For returns a tester for another world, which may have other secrets. It leaves
+// out the sources in leaked, and knows which secrets have influence in t. What it
+// finds does not change t's lists.
 func (t *Tester) For(world sandboxscan.World, leaked map[string]bool) *Tester {
-	other := &Tester{ctx: t.ctx, tool: t.tool, err: t.err, room: maxFlows, shiftsNoise: t.shiftsNoise, CouldFlow: t.CouldFlow}
-	other.silent = slices.DeleteFunc(secretsOf(world, slices.Concat(t.silent, t.influential)), func(s *Secret) bool {
-		influential := slices.ContainsFunc(t.influential, func(old *Secret) bool { return old.Source == s.Source })
-		if influential && !leaked[s.Source] {
+	other := &Tester{ctx: t.ctx, tool: t.tool, err: t.err, room: mostGuilty, shiftsRandom: t.shiftsRandom, CouldFlow: t.CouldFlow}
+	for _, s := range secretsOf(world, slices.Concat(t.silent, t.influential)) {
+		switch {
+		case leaked[s.Source]:
+		case slices.ContainsFunc(t.influential, func(old *Secret) bool { return old.Source == s.Source }):
 			other.influential = append(other.influential, s)
+		default:
+			other.silent = append(other.silent, s)
 		}
-		return influential || leaked[s.Source]
-	})
+	}
 	return other
 }
 
 // Err returns the first error of any run. After one, the tester finds nothing.
 func (t *Tester) Err() error { return *t.err }
 
-// Exhausted reports whether there were more secrets to look into than it would.
+// Exhausted reports whether the search stopped because too many secrets change the output.
 func (t *Tester) Exhausted() bool { return t.room < 0 }
 
 // RunAll runs the tool in several worlds at once.
@@ -105,109 +107,118 @@ func (t *Tester) RunAll(worlds ...sandboxscan.World) []sandboxscan.Trace {
 	return traces
 }
 
-// A comparison is a world and its run, against which twins are held.
+// A comparison is a world and its base run, with which twin runs are compared.
 type comparison struct {
 	*Tester
 	world sandboxscan.World
 	base  observation
-	noise func() []bool
-	timed *timing
-	// filter is for a noisy tool.
-	filter *filter
+	// randomWords calls findRandomWords once, when first needed.
+	randomWords func() []bool
+	// timing is nil unless the tool prints times that move with its work.
+	timing *timing
+	// filter is nil unless the tool's runs are not repeatable.
+	filter *noiseFilter
 }
 
+// run returns the base run after an error, so that nothing more is found.
 func (c *comparison) run(world sandboxscan.World) observation {
-	if trace := c.RunAll(world)[0]; c.Err() == nil {
-		return c.observe(world, trace)
+	trace := c.RunAll(world)[0]
+	if c.Err() != nil {
+		return c.base
 	}
-	return c.base
+	return c.observe(world, trace)
 }
 
-func (c *comparison) runWholeTwin(secrets []*Secret, n int) observation {
-	return c.run(with(c.world, secrets, func(s *Secret) string { return s.wholeTwin(n) }))
-}
-
-// Compare returns the new flows in a world, whose run is given.
+// Compare returns the dependences in a world that are not known yet. Trace is the base run.
 func (t *Tester) Compare(world sandboxscan.World, trace sandboxscan.Trace) []Dependence {
 	if trace.Conversation != nil || !t.tool.Has(sandboxscan.RepeatableRuns) {
 		return t.compareParts(world, trace)
 	}
 	c := &comparison{Tester: t, world: world}
-	return t.remember(c.compare(trace))
+	found := c.compare(trace)
+	t.remember(found)
+	return found
 }
 
-func (c *comparison) compare(trace sandboxscan.Trace) (flows []Dependence) {
-	c.timed = c.findTiming(trace)
+func (c *comparison) compare(trace sandboxscan.Trace) []Dependence {
+	c.timing = c.findTiming(trace)
 	c.base = c.observe(c.world, trace)
-	c.noise = sync.OnceValue(c.findNoise)
-	flows = c.recheckInfluential()
+	c.randomWords = sync.OnceValue(c.findRandomWords)
+	found := c.recheckInfluential()
 	for _, s := range c.findGuilty(c.silent) {
-		if flow, found := c.classify(s); found && c.Err() == nil {
-			flows = append(flows, flow)
+		if d, ok := c.classify(s); ok && c.Err() == nil {
+			found = append(found, d)
 		}
 	}
-	return flows
+	return found
 }
 
-func (t *Tester) remember(flows []Dependence) []Dependence {
-	for _, flow := range flows {
-		isIt := func(s *Secret) bool { return s == flow.Secret }
+// remember moves each secret to the list that now fits it.
+func (t *Tester) remember(found []Dependence) {
+	for _, d := range found {
+		isIt := func(s *Secret) bool { return s == d.Secret }
 		t.silent, t.influential = slices.DeleteFunc(t.silent, isIt), slices.DeleteFunc(t.influential, isIt)
-		if !flow.Leak {
-			t.influential = append(t.influential, flow.Secret)
+		if !d.Leak {
+			t.influential = append(t.influential, d.Secret)
 		}
 	}
-	return flows
 }
 
-// recheckInfluential looks for a leak of secrets that so far have only
-// influence. Their twins differ from the run, but not much from each other.
+// recheckInfluential looks for a leak of secrets that so far have only influence.
+// That their twins differ from the base run is no news. They are classified again
+// only if two twins differ from each other too, or a secret shows in the base run.
 func (c *comparison) recheckInfluential() (leaks []Dependence) {
 	if len(c.influential) == 0 {
 		return nil
 	}
-	first := c.runWholeTwin(c.influential, 1)
-	if first.same(c.base) || first.same(c.runWholeTwin(c.influential, 2)) && len(decode.Find(c.base.trace, Shapes(c.influential)...)) == 0 {
+	first := c.runWith(wholeTwins(c.influential, 1)...)
+	if first.same(c.base) {
+		return nil
+	}
+	second := c.runWith(wholeTwins(c.influential, 2)...)
+	if first.same(second) && len(decode.Find(c.base.trace, Shapes(c.influential)...)) == 0 {
 		return nil
 	}
 	for _, s := range c.influential {
-		if flow, _ := c.classify(s); flow.Leak && c.Err() == nil {
-			leaks = append(leaks, flow)
+		if d, _ := c.classify(s); d.Leak && c.Err() == nil {
+			leaks = append(leaks, d)
 		}
 	}
 	return leaks
 }
 
-// findGuilty returns the secrets whose twins change the output. It takes one
-// run to clear them all. Those that can be seen in that run need no search.
+// findGuilty returns the secrets whose twins change the output. One run clears
+// them all if none does. A twin that can be recognised in that run needs no search.
 func (c *comparison) findGuilty(secrets []*Secret) []*Secret {
 	if len(secrets) == 0 || c.Exhausted() {
 		return nil
 	}
-	values, valueOf := make([]shape.Shape, len(secrets)), map[*Secret]string{}
-	for i, s := range secrets {
-		valueOf[s] = s.wholeTwin(1)
-		values[i] = s.With(valueOf[s])
-	}
-	twin := c.run(with(c.world, secrets, func(s *Secret) string { return valueOf[s] }))
-	if twin.same(c.base) {
+	twins := wholeTwins(secrets, 1)
+	run := c.runWith(twins...)
+	if run.same(c.base) {
 		return nil
 	}
 	var seen []*Secret
-	for _, match := range decode.Find(twin.trace, values...) {
-		if c.room--; !c.Exhausted() {
+	for _, match := range decode.Find(run.trace, Shapes(twins)...) {
+		c.room--
+		if !c.Exhausted() {
 			seen = append(seen, secrets[match.Secret])
 		}
 	}
 	rest := slices.DeleteFunc(slices.Clone(secrets), func(s *Secret) bool { return slices.Contains(seen, s) })
-	differs := func(some []*Secret) bool { return !c.runWholeTwin(some, 1).same(c.base) }
+	differs := func(some []*Secret) bool { return !c.runWith(wholeTwins(some, 1)...).same(c.base) }
 	return append(seen, c.bisect(rest, len(seen) == 0, differs)...)
 }
 
 // bisect finds each secret that has an effect, in about log n runs for each.
-// Known says that the group as a whole has one.
+// Differs makes one such run. Known says that some secret of the group has an
+// effect, which saves the run for the group as a whole.
 func (c *comparison) bisect(secrets []*Secret, known bool, differs func([]*Secret) bool) []*Secret {
-	if len(secrets) == 0 || c.Exhausted() || !known && !differs(secrets) {
+	if len(secrets) == 0 || c.Exhausted() {
+		return nil
+	}
+	guilty := known || differs(secrets)
+	if !guilty {
 		return nil
 	}
 	if len(secrets) == 1 {
@@ -223,16 +234,21 @@ func (c *comparison) bisect(secrets []*Secret, known bool, differs func([]*Secre
 	return slices.Concat(left, c.bisect(secrets[middle:], len(left) == 0, differs))
 }
 
-// ComparePresence finds secrets whose presence or length shows, which twins,
-// being there and as long, cannot. It stops after a few, and is for a tool with no noise.
-func (t *Tester) ComparePresence(world sandboxscan.World, trace sandboxscan.Trace) (flows []Dependence) {
+// ComparePresence finds secrets whose presence or length shows, by running the tool
+// without them. Twins cannot, since a twin is present too, and just as long. It
+// stops after a few, and needs a tool whose runs are repeatable.
+func (t *Tester) ComparePresence(world sandboxscan.World, trace sandboxscan.Trace) (found []Dependence) {
 	const few = 3
 	c := &comparison{Tester: &Tester{ctx: t.ctx, tool: t.tool, err: t.err, room: few - 1}, world: world, base: observe(trace)}
-	differs := func(some []*Secret) bool { return !c.run(without(world, some)).same(c.base) }
+	differs := func(some []*Secret) bool { return !c.run(without(world, some...)).same(c.base) }
 	for _, s := range c.bisect(t.silent, false, differs) {
-		if absent := c.run(without(world, []*Secret{s})); !absent.same(c.base) {
-			flows = append(flows, Dependence{Secret: s, Difference: c.base.difference(absent)})
+		absent := c.run(without(world, s))
+		if !absent.same(c.base) {
+			found = append(found, Dependence{Secret: s, Difference: c.base.difference(absent)})
 		}
 	}
-	return flows
+	return found
 }
+
+// runWith makes a run with some twins in place of their secrets.
+func (c *comparison) runWith(twins ...*Secret) observation { return c.run(with(c.world, twins...)) }

@@ -12,13 +12,14 @@ var separates = func() (table [256]bool) {
 	return table
 }()
 
-// wordsIn yields a text's values and what stands between them, numbered. A
-// list of them could take sixteen times the size of the text.
+// wordsIn yields the words of a text, numbered. A run of separators is a word too.
+// They are not collected in a slice, which could take sixteen times the text's size.
 func wordsIn(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		for n := 0; text != ""; n++ {
 			word := firstWord(text)
-			if text = text[len(word):]; !yield(n, word) {
+			text = text[len(word):]
+			if !yield(n, word) {
 				return
 			}
 		}
@@ -40,27 +41,30 @@ func countWords(text string) (count int) {
 	return count
 }
 
-// markChanges marks each word that differs in another text, if that has as many.
-func markChanges(marks []bool, text, other string) (linedUp bool) {
-	if countWords(other) != len(marks) {
-		return false
+// markChanges marks each word of a text that differs in the other text, and returns
+// the marks. If the other has not a word for each mark, it leaves them and returns nil.
+func markChanges(marks []bool, text, other string) []bool {
+	if marks == nil || countWords(other) != len(marks) {
+		return nil
 	}
 	for n, word := range wordsIn(text) {
 		second := firstWord(other)
 		marks[n], other = marks[n] || word != second, other[len(second):]
 	}
-	return true
+	return marks
 }
 
-// hashWords returns a hash of those that are not noisy, and one of all in any order.
-func hashWords(seed maphash.Seed, text string, noisy []bool) (stable, unordered uint64) {
-	var steady maphash.Hash
-	steady.SetSeed(seed)
-	linedUp := countWords(text) == len(noisy)
+// hashWords returns a hash of the words that are not marked as random, and a hash of
+// all words that does not depend on their order.
+func hashWords(seed maphash.Seed, text string, random []bool) (steady, unordered uint64) {
+	var hash maphash.Hash
+	hash.SetSeed(seed)
+	linedUp := countWords(text) == len(random)
 	for n, word := range wordsIn(text) {
-		if unordered += maphash.String(seed, word); !linedUp || !noisy[n] {
-			steady.WriteString(word)
+		unordered += maphash.String(seed, word)
+		if !linedUp || !random[n] {
+			hash.WriteString(word)
 		}
 	}
-	return steady.Sum64(), unordered
+	return hash.Sum64(), unordered
 }
