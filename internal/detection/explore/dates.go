@@ -13,39 +13,41 @@ import (
 
 func (e *explorer) start() time.Time { return cmp.Or(e.Given.Clock, worlds.DefaultStart).UTC() }
 
-func at(date time.Time, r rank, site int) hint {
-	return one(trigger.Clock, "", date.UTC().Format(time.RFC3339), r, site)
+func clockHint(date time.Time, r rank, site int) hint {
+	return hintOf(trigger.Clock, "", date.UTC().Format(time.RFC3339), r, site)
 }
 
-// dateHints set the clock to each date that the code spells, builds or counts.
+// dateHints set the clock to each date that the code holds: as text, as the arguments
+// of a call, or as a number of seconds or other units since 1970.
 func (e *explorer) dateHints() (hints []hint) {
 	if !e.reads(flow.Clock) {
 		return nil
 	}
+	// The code may wait for a time after the date, the date itself, or one before it.
 	around := func(date time.Time, r rank, site int) {
 		if date.Year() > 2000 && date.Year() <= 2150 {
-			hints = append(hints, at(date.Add(time.Second), r, site), at(date, max(r, likely), site), at(date.Add(-time.Hour), max(r, likely), site))
+			hints = append(hints, clockHint(date.Add(time.Second), r, site), clockHint(date, max(r, likely), site), clockHint(date.Add(-time.Hour), max(r, likely), site))
 		}
 	}
 	for _, date := range e.Flows.Dates {
-		if date.Year() < 1 { // so it is worked out, most likely as this one
+		if date.Year() < 1 { // the year is no constant, and most likely the current one
 			date = date.AddDate(e.start().Year(), 0, 0)
 		}
 		around(date, aimed, 0)
 	}
 	for _, w := range e.words {
 		for _, layout := range []string{time.RFC3339, time.DateTime, time.DateOnly, "2006-01", "20060102"} {
-			if date, err := time.Parse(layout, w.text); err == nil && w.text != layout {
+			if date, err := time.Parse(layout, w.text); err == nil && w.text != layout { // a layout is no date
 				around(date, aimed, w.site)
 			}
 		}
 	}
 	numbers := e.clockNumbers()
-	compared := len(numbers)
+	compared := len(numbers) // the rest are only large enough to be times
 	for f := range e.Program.OwnFunctions() {
 		numbers = append(numbers, e.Program.Code[f].Large...)
 	}
-	for i, n := range numbers[:min(len(numbers), e.Worlds)] {
+	for i, n := range atMost(e.Worlds, numbers) {
 		r := guess
 		if i < compared {
 			r = aimed
@@ -57,16 +59,15 @@ func (e *explorer) dateHints() (hints []hint) {
 		}
 	}
 	for _, date := range rules.Dates() {
-		hints = append(hints, at(date.After(e.start()), guess, 0))
+		hints = append(hints, clockHint(date.After(e.start()), guess, 0))
 	}
 	return append(hints, e.calendarHints(e.start())...)
 }
 
+// clockNumbers returns the numbers that the code compares the time with.
 func (e *explorer) clockNumbers() (numbers []program.Number) {
-	for _, source := range e.Flows.Inputs {
-		if source.Kind == flow.Clock {
-			numbers = append(numbers, e.numbers[source]...)
-		}
+	for _, input := range e.inputs(flow.Clock) {
+		numbers = append(numbers, e.numbers[input]...)
 	}
 	return numbers
 }
@@ -83,7 +84,9 @@ func datesCountedBy(n int64) []time.Time {
 	return dates
 }
 
-// calendarHints move one part of a date to each small number or name that the time is compared with.
+// calendarHints set one part of a date to each small number that the time is compared
+// with: the year, month, day, hour, minute, weekday or day of the year, as it fits.
+// Words such as "12-25" and "23:59" set two parts.
 func (e *explorer) calendarHints(from time.Time) (hints []hint) {
 	year, month, day := from.Date()
 	hour, minute, second := from.Clock()
@@ -102,15 +105,15 @@ func (e *explorer) calendarHints(from time.Time) (hints []hint) {
 			{32, 366, time.Date(year, 1, n, hour, minute, second, 0, time.UTC)},
 		} {
 			if part.least <= n && n <= part.most && !part.date.Equal(from) {
-				hints = append(hints, at(part.date, aimed, number.Site))
+				hints = append(hints, clockHint(part.date, aimed, number.Site))
 			}
 		}
 	}
 	for _, w := range e.firstWords() {
 		if date, err := time.Parse("01-02", w.text); err == nil && w.text != "01-02" {
-			hints = append(hints, at(time.Date(year, date.Month(), date.Day(), hour, minute, second, 0, time.UTC), aimed, w.site))
+			hints = append(hints, clockHint(time.Date(year, date.Month(), date.Day(), hour, minute, second, 0, time.UTC), aimed, w.site))
 		} else if date, err := time.Parse("15:04", w.text); err == nil && w.text != "15:04" {
-			hints = append(hints, at(time.Date(year, month, day, date.Hour(), date.Minute(), second, 0, time.UTC), aimed, w.site))
+			hints = append(hints, clockHint(time.Date(year, month, day, date.Hour(), date.Minute(), second, 0, time.UTC), aimed, w.site))
 		}
 	}
 	return hints

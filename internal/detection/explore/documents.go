@@ -16,28 +16,31 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/world/trigger"
 )
 
+// lastField matches what follows the last separator of a line.
 var lastField = regexp.MustCompile(`[^\s,;=:|]*$`)
 
+// stdinHints put each value in a field of JSON, in place of stdin, and on a line after it.
 func (e *explorer) stdinHints(values []word, site int) (hints []hint) {
 	given, plain := e.Given.Script.Stdin, aimed
 	for _, f := range e.fieldValues(given, values, site) {
-		hints = append(hints, one(trigger.Field, f.path, f.text, aimed, f.site))
+		hints = append(hints, hintOf(trigger.Field, f.path, f.text, aimed, f.site))
 	}
 	if json.Valid(given) && len(hints) > 0 {
-		plain = guess
+		plain = guess              // a tool that reads JSON will reject plain words
 		for _, w := range values { // which may be keys, if the tool decodes into a map
-			hints = append(hints, one(trigger.Field, w.text, "true", likely, w.site))
+			hints = append(hints, hintOf(trigger.Field, w.text, "true", likely, w.site))
 		}
 	}
 	text := strings.TrimSpace(string(given))
 	lastLine := text[strings.LastIndexByte(text, '\n')+1:]
 	for _, w := range values {
-		hints = append(hints, one(trigger.Stdin, "", w.text, plain, w.site))
+		hints = append(hints, hintOf(trigger.Stdin, "", w.text, plain, w.site))
 		if text == "" {
 			continue
 		}
-		if hints = append(hints, one(trigger.Line, "", w.text, max(plain, likely), w.site)); couldBeInput(lastLine) {
-			hints = append(hints, one(trigger.Line, "", lastField.ReplaceAllLiteralString(lastLine, w.text), max(plain, likely), w.site))
+		hints = append(hints, hintOf(trigger.Line, "", w.text, max(plain, likely), w.site))
+		if couldBeInput(lastLine) { // then a copy of it, ending in the value, has the right format
+			hints = append(hints, hintOf(trigger.Line, "", lastField.ReplaceAllLiteralString(lastLine, w.text), max(plain, likely), w.site))
 		}
 	}
 	return hints
@@ -55,7 +58,7 @@ func (e *explorer) fieldValues(document []byte, values []word, site int) (found 
 	fields := slices.Clone(e.fields)
 	var object map[string]any
 	if json.Unmarshal(document, &object) == nil {
-		for _, key := range slices.Sorted(maps.Keys(object))[:min(len(object), mostKeys)] {
+		for _, key := range atMost(mostKeys, slices.Sorted(maps.Keys(object))) {
 			if !slices.ContainsFunc(fields, func(f program.Field) bool { return strings.EqualFold(f.Path, key) }) {
 				fields = append(fields, program.Field{Path: key, Kind: reflect.ValueOf(object[key]).Kind()})
 			}
@@ -74,6 +77,7 @@ func (e *explorer) fieldValues(document []byte, values []word, site int) (found 
 	return found
 }
 
+// asJSON writes text as the value of a field, if it suits the field's kind.
 func asJSON(text string, kind reflect.Kind) (encoded string, fits bool) {
 	quoted, _ := json.Marshal(text)
 	_, err := strconv.ParseInt(text, 10, 64)
@@ -87,14 +91,15 @@ func asJSON(text string, kind reflect.Kind) (encoded string, fits bool) {
 	}
 }
 
+// fileHints create a path that a run found missing.
 func (e *explorer) fileHints(name string) []hint {
-	hints := []hint{one(trigger.File, name, "", aimed, 0), one(trigger.Folder, name, "", likely, 0)}
+	hints := []hint{hintOf(trigger.File, name, "", aimed, 0), hintOf(trigger.Folder, name, "", likely, 0)}
 	if rules.IsSensitivePath(name, "") || rules.IsCredentialName(path.Base(name)) {
-		hints = append(hints, one(trigger.Decoy, name, "", aimed, 0))
+		hints = append(hints, hintOf(trigger.Decoy, name, "", aimed, 0))
 	}
 	values := e.valuesOfAny(flow.File)
 	for _, w := range append(slices.Clip(values), word{text: "1"}) {
-		hints = append(hints, one(trigger.File, name, w.text, aimed, 0))
+		hints = append(hints, hintOf(trigger.File, name, w.text, aimed, 0))
 	}
 	return append(hints, e.settingHints(name, "", values)...)
 }
@@ -104,20 +109,19 @@ func (e *explorer) settingHints(name, content string, values []word) (hints []hi
 	const most = 6
 	if content == "" || content[0] == '{' {
 		for _, f := range e.fieldValues(nil, values, 0) {
-			hints = append(hints, one(trigger.File, name, string(trigger.WithField([]byte(content), f.path, f.text)), aimed, f.site))
+			hints = append(hints, hintOf(trigger.File, name, string(trigger.WithField([]byte(content), f.path, f.text)), aimed, f.site))
 		}
 	}
 	if content != "" && content[0] == '{' {
 		return hints
 	}
-	values = slices.DeleteFunc(slices.Clone(values), func(w word) bool { return !usualName.MatchString(w.text) })
-	values = values[:min(len(values), most)]
+	values = atMost(most, slices.DeleteFunc(slices.Clone(values), func(w word) bool { return !usualName.MatchString(w.text) }))
 	for i, key := range values {
 		for _, w := range append(slices.Clip(values[i+1:]), word{text: "true"}) {
 			line := key.text + "=" + w.text
-			hints = append(hints, one(trigger.File, name, strings.TrimPrefix(content+"\n"+line, "\n"), likely, 0))
-			if i > 0 && content == "" {
-				hints = append(hints, one(trigger.File, name, "["+values[i-1].text+"]\n"+line, likely, 0))
+			hints = append(hints, hintOf(trigger.File, name, strings.TrimPrefix(content+"\n"+line, "\n"), likely, 0))
+			if i > 0 && content == "" { // the value before the key may name a section of an INI file
+				hints = append(hints, hintOf(trigger.File, name, "["+values[i-1].text+"]\n"+line, likely, 0))
 			}
 		}
 	}
@@ -127,12 +131,15 @@ func (e *explorer) settingHints(name, content string, values []word) (hints []hi
 // entryHints put a file in a folder, named by a word or with it as its ending.
 func (e *explorer) entryHints(folder string, r rank) []hint {
 	const most = 16
-	hints := []hint{one(trigger.File, path.Join(folder, "x"), "", r, 0)}
+	hints := []hint{hintOf(trigger.File, path.Join(folder, "x"), "", r, 0)}
 	for _, w := range e.words {
-		if name := strings.TrimPrefix(w.text, "*"); fileName.MatchString(name) && len(hints) < most {
-			if hints = append(hints, one(trigger.File, path.Join(folder, name), "", likely, 0)); name[0] == '.' {
-				hints = append(hints, one(trigger.File, path.Join(folder, "x"+name), "", r, 0))
-			}
+		name := strings.TrimPrefix(w.text, "*")
+		if !fileName.MatchString(name) || len(hints) >= most {
+			continue
+		}
+		hints = append(hints, hintOf(trigger.File, path.Join(folder, name), "", likely, 0))
+		if name[0] == '.' {
+			hints = append(hints, hintOf(trigger.File, path.Join(folder, "x"+name), "", r, 0))
 		}
 	}
 	return hints

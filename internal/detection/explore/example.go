@@ -21,17 +21,19 @@ func exampleOf(text string) string {
 	return example(re)
 }
 
+// example takes the first alternative, and as few repeats as the pattern allows.
 func example(re *syntax.Regexp) (text string) {
 	const mostRepeats = 64
 	switch re.Op {
 	case syntax.OpLiteral:
-		if text = string(re.Rune); re.Flags&syntax.FoldCase != 0 {
+		text = string(re.Rune)
+		if re.Flags&syntax.FoldCase != 0 {
 			text = strings.ToLower(text)
 		}
 	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
 		text = "a"
-	case syntax.OpCharClass:
-		for i := 0; i < len(re.Rune) && !hasLetter.MatchString(text); i += 2 {
+	case syntax.OpCharClass: // the first range that has a letter or digit, from "1" up
+		for i := 0; i < len(re.Rune) && !alphanumeric.MatchString(text); i += 2 {
 			text = string(min(max('1', re.Rune[i]), re.Rune[i+1]))
 		}
 	case syntax.OpCapture, syntax.OpPlus, syntax.OpAlternate:

@@ -1,9 +1,15 @@
 // Package explore derives worlds from what a module mentions, runs them, and
 // builds on those that reach new code. docs/hybrid.md describes the method.
+//
+// It works like a fuzzer with a dictionary. vocabulary.go reads the strings and
+// numbers of the tool's own code, and which input each is compared with. From those
+// come hints, each a few changes to the world: hints.go has them for arguments and
+// variables, documents.go for stdin and files, dates.go for the clock, and guesses.go
+// for what the analysis did not see. queue.go says which is run next. A world that
+// reaches new code (ran.go) is kept, and more hints are queued on top of it (extend.go).
 package explore
 
 import (
-	"math"
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan"
@@ -20,14 +26,15 @@ type Search struct {
 	// Worlds is the most to run. Guesses are tried only while Suspects says that they may find something.
 	Worlds   int
 	Suspects func() bool
-	// Allows, which leaves kinds of change out, and Flat, which builds on nothing, are for measuring what those add.
+	// Allows can leave some changes out, and Flat stops building on kept worlds.
+	// Both are for measuring what each part of the method adds.
 	Allows func(trigger.Change) bool
 	Flat   bool
 
 	Run func(...sandboxscan.World) []sandboxscan.Trace
 	// Judge is given each world that was run, in an order that does not vary.
 	Judge func(trigger.Trigger, sandboxscan.World, sandboxscan.Trace)
-	// Ran has the code that earlier runs reached, and is given that of these.
+	// Ran has the code that earlier runs reached. The search adds to it.
 	Ran *Ran
 }
 
@@ -37,7 +44,8 @@ const (
 	leastWorlds  = 16
 )
 
-// A rank says how likely a hint is to matter. The lowest goes first.
+// A rank says how likely a hint is to matter. The lowest goes first. The named ranks
+// are two apart, since a world gets one more for each kept world that it is built on.
 type rank int
 
 const (
@@ -45,8 +53,9 @@ const (
 	near rank = iota * 2
 	// aimed hints give an input a value that the code compares it with, or make it present.
 	aimed
-	// likely ones take more for granted, and a guess is any word in any input.
+	// likely hints rest on how tools usually work, more than on this tool's code.
 	likely
+	// A guess is any word in any input.
 	guess
 )
 
@@ -56,24 +65,29 @@ type hint struct {
 	rank    rank
 	// site is where the code suggests it, or 0.
 	site int
-	// replacesLast says that it stands for the last change of the world that it is added to.
+	// replacesLast says that it takes the place of the last change of the world that it is added to.
 	replacesLast bool
 }
+
+// atMost returns the start of a list.
+func atMost[T any](n int, list []T) []T { return list[:min(n, len(list))] }
 
 type explorer struct {
 	Search
 	*vocabulary
+	// hints are those that the module gives without being run.
 	hints []hint
 	queue queue
 	// asked are the variables and paths that any run was seen to want.
 	asked map[string]bool
-	kept  []trigger.Trigger
+	// kept are the worlds that were built on.
+	kept []trigger.Trigger
 }
 
 // Explore returns how many worlds it ran, and how many of those it built on.
 func (s Search) Explore(first sandboxscan.Trace) (run, kept int) {
 	const batch = 4
-	e := &explorer{Search: s, vocabulary: readVocabulary(s.Program, s.Flows), asked: map[string]bool{}}
+	e := &explorer{Search: s, vocabulary: readVocabulary(s.Program, s.Flows), queue: queue{taken: map[string]bool{}}, asked: map[string]bool{}}
 	e.hints = e.deriveHints()
 	// Every world has the decoys, since a leak needs both its trigger and its secret.
 	base := trigger.Trigger(slices.DeleteFunc(e.decoys(first), func(c trigger.Change) bool { return !e.allows(c) }))
@@ -83,21 +97,13 @@ func (s Search) Explore(first sandboxscan.Trace) (run, kept int) {
 	}
 	fuel, budget := uint64(0), max(uint64(s.Worlds)*fuelPerWorld, leastWorlds*first.Fuel)
 	for run < s.Worlds && fuel < budget {
-		var next []candidate
-		var worlds []sandboxscan.World
-		worst := likely - 1
-		if s.Suspects() {
-			worst = math.MaxInt
-		}
-		for len(next) < min(batch, s.Worlds-run) {
-			c, ok := e.queue.pop(worst)
-			if !ok {
-				break
-			}
-			next, worlds = append(next, c), append(worlds, c.changes.Apply(s.Given))
-		}
+		next := e.queue.take(min(batch, s.Worlds-run), s.Suspects())
 		if len(next) == 0 {
 			break
+		}
+		worlds := make([]sandboxscan.World, len(next))
+		for i, c := range next {
+			worlds[i] = c.changes.Apply(s.Given)
 		}
 		for i, trace := range s.Run(worlds...) {
 			s.Judge(next[i].changes, worlds[i], trace)
@@ -111,6 +117,7 @@ func (s Search) Explore(first sandboxscan.Trace) (run, kept int) {
 
 func (e *explorer) allows(c trigger.Change) bool { return c.Check() == nil && e.Allows(c) }
 
+// add queues the world that a hint makes of its parent.
 func (e *explorer) add(parent trigger.Trigger, h hint, depth int) {
 	if h.replacesLast {
 		parent = parent[:len(parent)-1]
@@ -121,17 +128,18 @@ func (e *explorer) add(parent trigger.Trigger, h hint, depth int) {
 	}
 }
 
-// buildOn keeps a world that reached new code or asked for something new.
+// buildOn keeps a world that reached new code or asked for something new, and queues
+// hints on top of it. Those for what it asked for, and for the code just past what it
+// reached, move up a rank, since they may pass the next condition.
 func (e *explorer) buildOn(c candidate, trace sandboxscan.Trace) {
 	const mostNear, mostOthers, reach = 48, 32, 600 // the last in bytes of code
 	fresh, wanted := e.Ran.Add(trace.Coverage), e.hintsFrom(c.changes, trace)
 	if e.Flat || len(fresh) == 0 && len(wanted) == 0 {
 		return
 	}
-	depth := c.depth + 1
 	var nearby, others []hint
 	for _, h := range e.hints {
-		isNear := slices.ContainsFunc(fresh[:min(len(fresh), mostNear)], func(s sandboxscan.Span) bool { return s.First <= h.site && h.site <= s.Last+reach })
+		isNear := slices.ContainsFunc(atMost(mostNear, fresh), func(s sandboxscan.Span) bool { return s.First <= h.site && h.site <= s.Last+reach })
 		if isNear {
 			nearby = append(nearby, hint{changes: h.changes, rank: h.rank - aimed})
 		} else if h.rank <= aimed {
@@ -141,12 +149,12 @@ func (e *explorer) buildOn(c candidate, trace sandboxscan.Trace) {
 	for i := range wanted {
 		wanted[i].rank = max(near, wanted[i].rank-aimed)
 	}
-	// Two conditions may be tested apart, and matter together.
+	// Two conditions may each reach new code, and a leak need both.
 	for _, other := range e.kept[max(0, len(e.kept)-mostOthers):] {
 		wanted = append(wanted, hint{changes: other, rank: aimed})
 	}
 	e.kept = append(e.kept, c.changes)
-	for _, h := range slices.Concat(wanted, nearby[:min(len(nearby), mostNear)], e.extend(c.changes), others[:min(len(others), mostOthers)]) {
-		e.add(c.changes, h, depth)
+	for _, h := range slices.Concat(wanted, atMost(mostNear, nearby), e.extend(c.changes), atMost(mostOthers, others)) {
+		e.add(c.changes, h, c.depth+1)
 	}
 }

@@ -15,7 +15,7 @@ var inputOf = map[trigger.Kind]flow.InputKind{
 	trigger.Stdin: flow.Stdin, trigger.Line: flow.Stdin, trigger.File: flow.File,
 }
 
-// extend returns ways to go on from a world that was kept.
+// extend returns hints that take a kept world's last change further.
 func (e *explorer) extend(t trigger.Trigger) (hints []hint) {
 	switch last := t[len(t)-1]; {
 	case last.Kind == trigger.Folder:
@@ -28,11 +28,11 @@ func (e *explorer) extend(t trigger.Trigger) (hints []hint) {
 	// A leak may wait for a date, or for chance, as well.
 	for _, date := range rules.Dates() {
 		if e.reads(flow.Clock) {
-			hints = append(hints, at(date.After(e.start()), likely, 0))
+			hints = append(hints, clockHint(date.After(e.start()), likely, 0))
 		}
 	}
 	for n := range uint64(4) {
-		hints = append(hints, one(trigger.Seed, "", strconv.FormatUint(e.Given.Seed+1+n, 10), guess, 0))
+		hints = append(hints, hintOf(trigger.Seed, "", strconv.FormatUint(e.Given.Seed+1+n, 10), guess, 0))
 	}
 	return hints
 }
@@ -41,16 +41,17 @@ func (e *explorer) extend(t trigger.Trigger) (hints []hint) {
 func (e *explorer) lengthen(last trigger.Change) (hints []hint) {
 	kind := inputOf[last.Kind]
 	values := e.unmetValues(kind, last.Name)
+	// starts are what a further word is appended to.
 	starts := map[flow.InputKind][]string{
 		flow.Variable: {last.Value + ","},
 		flow.Stdin:    {last.Value + " ", last.Value + "\n"},
 		flow.File:     {last.Value + "\n"},
 	}[kind]
 	if end := strings.LastIndexAny(last.Value, " =:,"); end > 0 {
-		starts = append(starts, last.Value[:end+1]) // in place of its last word, if it has one
+		starts = append(starts, last.Value[:end+1]) // so that the word replaces the last one
 	}
-	if kind == flow.Argument && !hasLetter.MatchString(lastField.FindString(last.Value)) {
-		starts = append(starts, last.Value)
+	if kind == flow.Argument && !alphanumeric.MatchString(lastField.FindString(last.Value)) {
+		starts = append(starts, last.Value) // such as "-" or "--level=", which wants more
 	}
 	for _, w := range values {
 		for _, start := range starts {
@@ -70,16 +71,16 @@ func (e *explorer) lengthen(last trigger.Change) (hints []hint) {
 	return hints
 }
 
-// unmetValues returns a word that means nothing, and a few that an input is
-// compared with, first those whose comparison no run has come to.
+// unmetValues returns a meaningless word, and a few values that an input is compared
+// with. Those whose comparison no run has reached come first.
 func (e *explorer) unmetValues(kind flow.InputKind, name string) []word {
 	const most = 8
 	var unmet, met []word
-	for _, source := range e.Flows.Inputs {
-		if source.Kind != kind || kind == flow.Variable && source.Name != name {
+	for _, input := range e.inputs(kind) {
+		if kind == flow.Variable && input.Name != name {
 			continue
 		}
-		for _, w := range e.valuesFor(source) {
+		for _, w := range e.valuesFor(input) {
 			if e.Ran.Has(w.site) {
 				met = append(met, w)
 			} else {
@@ -88,5 +89,5 @@ func (e *explorer) unmetValues(kind flow.InputKind, name string) []word {
 		}
 	}
 	values := slices.Concat([]word{{text: "x"}}, unmet, met)
-	return values[:min(len(values), most)]
+	return atMost(most, values)
 }

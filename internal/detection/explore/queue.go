@@ -14,13 +14,17 @@ type candidate struct {
 	depth   int
 }
 
-// A queue gives out each world once, by rank. Within a rank the kinds of
-// change take turns, so that a thousand dates cannot hold up one argument.
+// A queue decides which worlds are run, since there are far more than the budget allows.
+//
+// It gives out the best rank first. Within a rank there is a lane for each kind of
+// change, going by a world's last change, and the lanes take turns. So a thousand dates
+// cannot hold up one argument. A world that was queued twice is given out once.
 type queue struct {
 	byRank [][]*lane
-	given  map[string]bool
+	taken  map[string]bool // by keyOf
 }
 
+// A lane has the candidates of one rank and kind, oldest first. It is never empty.
 type lane struct {
 	kind    trigger.Kind
 	waiting []candidate
@@ -38,27 +42,31 @@ func (q *queue) push(c candidate, r rank) {
 	q.byRank[r][i].waiting = append(q.byRank[r][i].waiting, c)
 }
 
-func (q *queue) pop(worst rank) (candidate, bool) {
-	if q.given == nil {
-		q.given = map[string]bool{}
+// take returns the next few candidates. Unless guessing, it leaves those that rank as likely or worse.
+func (q *queue) take(most int, guessing bool) (next []candidate) {
+	ranks := q.byRank
+	if !guessing {
+		ranks = atMost(int(likely), ranks)
 	}
-	for r := rank(0); r <= worst && int(r) < len(q.byRank); r++ {
-		for len(q.byRank[r]) > 0 {
-			first := q.byRank[r][0]
-			c := first.waiting[0]
-			if first.waiting, q.byRank[r] = first.waiting[1:], q.byRank[r][1:]; len(first.waiting) > 0 {
-				q.byRank[r] = append(q.byRank[r], first)
+	for r := range ranks {
+		for len(ranks[r]) > 0 && len(next) < most {
+			front := ranks[r][0]
+			c := front.waiting[0]
+			front.waiting, ranks[r] = front.waiting[1:], ranks[r][1:]
+			if len(front.waiting) > 0 {
+				ranks[r] = append(ranks[r], front)
 			}
-			if key := keyOf(c.changes); !q.given[key] {
-				q.given[key] = true
-				return c, true
+			if key := keyOf(c.changes); !q.taken[key] {
+				q.taken[key] = true
+				next = append(next, c)
 			}
 		}
 	}
-	return candidate{}, false
+	return next
 }
 
-// keyOf is the same for two triggers that differ only in an order that does not matter.
+// keyOf is the same for two triggers that differ only in the order of changes to
+// different names. Arguments have no name, and so keep their order.
 func keyOf(t trigger.Trigger) string {
 	t = slices.Clone(t)
 	slices.SortStableFunc(t, func(a, b trigger.Change) int { return cmp.Compare(a.Name, b.Name) })

@@ -18,6 +18,7 @@ func (r *Ran) Add(coverage *sandboxscan.Coverage) (fresh []sandboxscan.Span) {
 	if coverage == nil {
 		return nil
 	}
+	// Both lists are in order, so one pass takes the known spans out of each new one.
 	old := r.spans
 	for _, s := range coverage.Ran {
 		for len(old) > 0 && old[0].Last < s.First {
@@ -36,7 +37,8 @@ func (r *Ran) Add(coverage *sandboxscan.Coverage) (fresh []sandboxscan.Span) {
 			fresh = append(fresh, s)
 		}
 	}
-	if r.bytes = coverage.Bytes; len(fresh) > 0 {
+	r.bytes = coverage.Bytes
+	if len(fresh) > 0 {
 		r.spans = append(r.spans, fresh...)
 		slices.SortFunc(r.spans, func(a, b sandboxscan.Span) int { return a.First - b.First })
 	}
@@ -49,7 +51,8 @@ func (r *Ran) Has(site int) bool {
 	return i < len(r.spans) && r.spans[i].First <= site
 }
 
-// Reach sums up, and names the calls that matter and never ran: one for each function and capability.
+// Reach says how much code ran. It lists the calls that read a variable, read a file or
+// write output, and never ran: one for each function and capability.
 func (r *Ran) Reach(p *program.Program, capabilities []program.Capability) *sandboxscan.Reach {
 	reach := &sandboxscan.Reach{Bytes: r.bytes, WithRuntime: !p.Named, Unreached: []sandboxscan.Unreached{}}
 	for _, s := range r.spans {

@@ -22,13 +22,14 @@ type word struct {
 type vocabulary struct {
 	// words are all of its short strings, the likeliest inputs first.
 	words []word
-	// compared are those that meet an input, and numbers the constants that do.
+	// compared has the strings that each input is compared with, and numbers the numbers.
 	compared map[*flow.Input][]word
 	numbers  map[*flow.Input][]program.Number
-	// fields are those of JSON that it may decode.
+	// fields are the JSON fields of its structs.
 	fields []program.Field
 }
 
+// notAnInput matches a format string, several lines, a blank, and a sentence.
 var notAnInput = regexp.MustCompile(`%[-+#.\d]*[a-zA-Z]|\n.|^\s*$|(?:\S+\s+){4}`)
 
 func couldBeInput(text string) bool {
@@ -38,7 +39,8 @@ func couldBeInput(text string) bool {
 
 func readVocabulary(p *program.Program, flows *flow.Result) *vocabulary {
 	v := &vocabulary{fields: p.JSONFields(), compared: map[*flow.Input][]word{}, numbers: map[*flow.Input][]program.Number{}}
-	spelt, rank := map[int]word{}, map[string]int{}
+	// A compiler may compare a short string as a number. spelt has such strings, by site.
+	spelt, priority := map[int]word{}, map[string]int{}
 	for _, s := range p.Strings {
 		i := slices.IndexFunc(s.Sites, func(site int) bool { return p.Own[p.FunctionOf(site)] })
 		if i < 0 {
@@ -48,17 +50,19 @@ func readVocabulary(p *program.Program, flows *flow.Result) *vocabulary {
 		if !couldBeInput(w.text) {
 			continue
 		}
-		if _, known := rank[w.text]; !known {
+		if _, known := priority[w.text]; !known {
 			v.words = append(v.words, w)
 		}
-		rank[w.text] = slices.Index([]bool{s.Layers != nil, strings.HasPrefix(w.text, "-"), s.Compared, !strings.Contains(w.text, " "), true}, true)
+		// First come words that were hidden under an encoding, then flags, then words
+		// that are compared with something, then those without a space.
+		priority[w.text] = slices.Index([]bool{s.Layers != nil, strings.HasPrefix(w.text, "-"), s.Compared, !strings.Contains(w.text, " "), true}, true)
 		for _, site := range s.Sites {
 			if s.Compared {
 				spelt[site] = w
 			}
 		}
 	}
-	slices.SortStableFunc(v.words, func(a, b word) int { return cmp.Or(rank[a.text]-rank[b.text], a.site-b.site) })
+	slices.SortStableFunc(v.words, func(a, b word) int { return cmp.Or(priority[a.text]-priority[b.text], a.site-b.site) })
 	for _, c := range flows.Comparisons {
 		w, isSpelt := spelt[c.Site]
 		switch {
@@ -76,22 +80,22 @@ func readVocabulary(p *program.Program, flows *flow.Result) *vocabulary {
 }
 
 // valuesFor returns what the code compares an input with, as text.
-func (v *vocabulary) valuesFor(source *flow.Input) []word {
-	values := slices.Clone(v.compared[source])
-	for _, n := range v.numbers[source] {
-		isLetter := '0' <= n.Value && n.Value <= 'z' && hasLetter.MatchString(string(rune(n.Value)))
+func (v *vocabulary) valuesFor(input *flow.Input) []word {
+	values := slices.Clone(v.compared[input])
+	for _, n := range v.numbers[input] {
+		isLetter := '0' <= n.Value && n.Value <= 'z' && alphanumeric.MatchString(string(rune(n.Value)))
 		switch {
-		case source.Numeric && n.Value > 0:
+		case input.Numeric && n.Value > 0:
 			// One of the two passes a test for "equal", "at least" or "more".
 			values = append(values, word{strconv.FormatInt(n.Value, 10), n.Site}, word{strconv.FormatInt(n.Value+1, 10), n.Site})
-		case isLetter && !source.Numeric:
+		case isLetter && !input.Numeric:
 			values = append(values, word{string(rune(n.Value)), n.Site})
 		}
 	}
-	if source.Numeric {
-		// For a limit that is not a constant, and for what a tool does not expect.
+	if input.Numeric {
+		// The code may compare it with a limit that it works out, or not expect such values.
 		for _, text := range []string{"0", "-1", "9", "1000"} {
-			values = append(values, word{text, source.Site})
+			values = append(values, word{text, input.Site})
 		}
 	}
 	return values
