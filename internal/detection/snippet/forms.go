@@ -3,12 +3,13 @@ package snippet
 import (
 	"encoding/base64"
 	"encoding/hex"
+	"slices"
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan/internal/text/decode"
 )
 
-// A Form is a sink's text, or something made from it.
+// A Form is printed text, or something made from it.
 type Form struct {
 	Text string
 	// Stripped says that all but letters and digits were removed.
@@ -17,6 +18,8 @@ type Form struct {
 	Encoding string
 }
 
+// forms returns the text itself and, for the enhanced matcher, the text stripped and
+// each of those two decoded. Only a whole text is decoded, never a part of it.
 func (m Method) forms(text string) []Form {
 	forms := []Form{{Text: text}}
 	if !m.Decode {
@@ -28,8 +31,8 @@ func (m Method) forms(text string) []Form {
 	for _, base := range forms {
 		for _, decoded := range []Form{
 			{decode.ROT13(base.Text), base.Stripped, "ROT13"},
-			{decodeHex(base.Text), base.Stripped, "hex"},
-			{decodeBase64(base.Text), base.Stripped, "base64"},
+			{orNothing(hex.DecodeString(keep(base.Text, isHexDigit))), base.Stripped, "hex"},
+			{orNothing(base64.StdEncoding.Strict().DecodeString(strings.Join(strings.Fields(base.Text), ""))), base.Stripped, "base64"},
 		} {
 			if len(decoded.Text) >= m.MinDecoded {
 				forms = append(forms, decoded)
@@ -39,35 +42,22 @@ func (m Method) forms(text string) []Form {
 	return forms
 }
 
-func decodeHex(text string) string {
-	decoded, err := hex.DecodeString(keep(text, isHexDigit))
+// orNothing drops what a decoder made of a text before it failed.
+func orNothing(decoded []byte, err error) string {
 	if err != nil {
 		return ""
 	}
 	return string(decoded)
 }
 
-func decodeBase64(text string) string {
-	decoded, err := base64.StdEncoding.Strict().DecodeString(strings.Join(strings.Fields(text), ""))
-	if err != nil {
-		return ""
-	}
-	return string(decoded)
+func keep(text string, wanted func(byte) bool) string {
+	return string(slices.DeleteFunc([]byte(text), func(b byte) bool { return !wanted(b) }))
 }
 
-func keep(text string, wanted func(rune) bool) string {
-	return strings.Map(func(r rune) rune {
-		if wanted(r) {
-			return r
-		}
-		return -1
-	}, text)
+func isAlphanumeric(b byte) bool {
+	return '0' <= b && b <= '9' || 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z'
 }
 
-func isAlphanumeric(r rune) bool {
-	return '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
-}
-
-func isHexDigit(r rune) bool {
-	return '0' <= r && r <= '9' || 'a' <= r && r <= 'f' || 'A' <= r && r <= 'F'
+func isHexDigit(b byte) bool {
+	return '0' <= b && b <= '9' || 'a' <= b && b <= 'f' || 'A' <= b && b <= 'F'
 }

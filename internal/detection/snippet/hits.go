@@ -1,73 +1,63 @@
 package snippet
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// A Hit is a source of which a sink holds a snippet.
+// A Hit is what the paper calls a flow: printed text holds a snippet of supplied data.
 type Hit struct {
 	Source Supplied
 	Match
 }
 
-// A Match is the first sink of its type that holds a snippet.
+// A Match is the first printed text of its type that holds a snippet.
 type Match struct {
 	Sink    Printed
 	Snippet string
-	// Form is the form of the sink in which the snippet was found.
+	// Form is the form of the text in which the snippet was found.
 	Form Form
 }
 
-// Hits returns a flow for each source and type of sink that it reaches.
-func (m Method) Hits(sources []Supplied, sinks []Printed) []Hit {
-	forms := make([][]Form, len(sinks))
-	for i, sink := range sinks {
-		forms[i] = m.forms(sink.Text)
+// Hits returns a hit for each supplied value and each type of printed text that holds a snippet of it.
+func (m Method) Hits(supplied []Supplied, printed []Printed) (hits []Hit) {
+	forms := make([][]Form, len(printed))
+	for i, p := range printed {
+		forms[i] = m.forms(p.Text)
 	}
 	// Every fetch has the same content, and a tool can announce a million.
 	known := map[string][]Match{}
-	var flows []Hit
-	for _, source := range sources {
-		matches, ok := known[source.Content]
-		if !ok {
-			matches = findMatches(m.Snippets(source.Content), sinks, forms)
-			known[source.Content] = matches
+	for _, s := range supplied {
+		if _, ok := known[s.Content]; !ok {
+			known[s.Content] = findMatches(m.Snippets(s.Content), printed, forms)
 		}
-		for _, match := range matches {
-			flows = append(flows, Hit{source, match})
+		for _, match := range known[s.Content] {
+			hits = append(hits, Hit{s, match})
 		}
 	}
-	return flows
+	return hits
 }
 
-func findMatches(snippets []string, sinks []Printed, forms [][]Form) []Match {
-	var matches []Match
+func findMatches(snippets []string, printed []Printed, forms [][]Form) (matches []Match) {
 	reached := map[SinkType]bool{}
-	for i, sink := range sinks {
-		if reached[sink.Type] {
-			continue
-		}
-		if snippet, form, ok := findSnippet(snippets, forms[i]); ok {
-			reached[sink.Type] = true
-			matches = append(matches, Match{sink, snippet, form})
+	for i, p := range printed {
+		for _, form := range forms[i] {
+			if reached[p.Type] {
+				break
+			}
+			found := slices.IndexFunc(snippets, func(snippet string) bool { return strings.Contains(form.Text, snippet) })
+			if found >= 0 {
+				reached[p.Type] = true
+				matches = append(matches, Match{p, snippets[found], form})
+			}
 		}
 	}
 	return matches
 }
 
-func findSnippet(snippets []string, forms []Form) (string, Form, bool) {
-	for _, form := range forms {
-		for _, snippet := range snippets {
-			if strings.Contains(form.Text, snippet) {
-				return snippet, form, true
-			}
-		}
-	}
-	return "", Form{}, false
-}
-
-// Snippets returns the parts of a source's content that are looked for.
-func (m Method) Snippets(content string) []string {
+// Snippets returns the parts of supplied content that are looked for.
+func (m Method) Snippets(content string) (snippets []string) {
 	content = strings.TrimSpace(content)
-	var snippets []string
 	if len(content) >= m.MinWhole {
 		snippets = append(snippets, content)
 	}

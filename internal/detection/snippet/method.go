@@ -1,25 +1,27 @@
-// Package snippet is the method of the MCP-SandboxScan paper: take snippets of
-// each source, and look for them in the sinks of stdout. docs/paper.md states
+// Package snippet is the method of the MCP-SandboxScan paper: take snippets of the
+// data supplied to a tool, and look for them in what it prints. docs/paper.md states
 // the rules. They are the paper's, weaknesses included, so do not improve them.
+//
+// The paper's source, sink and flow are [Supplied], [Printed] and [Hit] here.
 package snippet
 
 // A Method is the paper's rules, as figures that a test can break.
 type Method struct {
-	// Sources.
+	// What counts as supplied.
 	FileLimit     int
 	FetchPrefixes []string
 
-	// Sinks.
+	// What counts as printed.
 	PromptMarker string
 	MinLeaf      int
 	MetadataKeys []string
 
-	// Snippets. Sources longer than MiddleAbove also give their Middle bytes.
+	// Snippets. Content longer than MiddleAbove also gives its Middle bytes.
 	MinWhole            int
 	Prefixes, Suffixes  []int
 	MiddleAbove, Middle int
 
-	// Decode also searches the stripped and decoded forms of a sink, if they
+	// Decode also searches the stripped and decoded forms of printed text, if they
 	// are at least MinDecoded bytes long.
 	Decode     bool
 	MinDecoded int

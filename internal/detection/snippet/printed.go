@@ -30,44 +30,45 @@ type Printed struct {
 	System []Printed
 }
 
-// Sinks returns the sinks of stdout, in the order of its lines.
-func (m Method) Sinks(trace sandboxscan.Trace) (sinks []Printed) {
+// Sinks returns what stdout holds that the paper counts, in the order of its lines.
+func (m Method) Sinks(trace sandboxscan.Trace) (printed []Printed) {
 	for line := range outputs.Lines(sandboxscan.ChannelStdout, trace.Stdout) {
-		sinks = m.appendSinks(sinks, line)
+		printed = m.appendLine(printed, line)
 	}
-	return sinks
+	return printed
 }
 
-// DistinctSinks leaves out those of a repeated line, which add no flow.
-func (m Method) DistinctSinks(trace sandboxscan.Trace) (sinks []Printed) {
+// DistinctSinks is Sinks without repeated lines, which add no hit.
+func (m Method) DistinctSinks(trace sandboxscan.Trace) (printed []Printed) {
 	seen := map[string]bool{}
 	for line := range outputs.Lines(sandboxscan.ChannelStdout, trace.Stdout) {
 		if !seen[line.Text] {
-			seen[line.Text], sinks = true, m.appendSinks(sinks, line)
+			seen[line.Text], printed = true, m.appendLine(printed, line)
 		}
 	}
-	return sinks
+	return printed
 }
 
-func (m Method) appendSinks(sinks []Printed, line outputs.Line) []Printed {
+func (m Method) appendLine(printed []Printed, line outputs.Line) []Printed {
 	marked := strings.Contains(line.Text, m.PromptMarker)
 	if marked {
-		sinks = append(sinks, Printed{Type: StdoutPrompt, Place: line.Sink(), Text: line.Text})
+		printed = append(printed, Printed{Type: StdoutPrompt, Place: line.Sink(), Text: line.Text})
 	}
 	root, isJSON := outputs.ParseJSON(line.Text)
-	switch prompt, messages := root.Member("prompt"), root.Member("messages"); {
+	prompt, messages := root.Member("prompt"), root.Member("messages")
+	switch {
 	case !isJSON:
 	case !prompt.Present() && !messages.Present():
-		return m.appendLeaves(sinks, line, root)
+		return m.appendLeaves(printed, line, root)
 	case !marked:
-		return appendPrompts(sinks, line, prompt, messages)
+		return appendPrompts(printed, line, prompt, messages)
 	}
-	return sinks
+	return printed
 }
 
-func appendPrompts(sinks []Printed, line outputs.Line, prompt, messages outputs.JSON) []Printed {
+func appendPrompts(printed []Printed, line outputs.Line, prompt, messages outputs.JSON) []Printed {
 	if text, ok := prompt.Text(); ok {
-		sinks = append(sinks, Printed{Type: JSONPrompt, Place: line.SinkOf(prompt), Text: text, Key: prompt.Key})
+		printed = append(printed, Printed{Type: JSONPrompt, Place: line.SinkOf(prompt), Text: text, Key: prompt.Key})
 	}
 	joined := Printed{Type: JSONPrompt, Place: line.SinkOf(messages), Key: messages.Key}
 	var contents []string
@@ -82,17 +83,18 @@ func appendPrompts(sinks []Printed, line outputs.Line, prompt, messages outputs.
 			joined.System = append(joined.System, Printed{Type: JSONPrompt, Place: line.SinkOf(content), Text: text})
 		}
 	}
-	if joined.Text = strings.TrimSpace(strings.Join(contents, "\n")); joined.Text != "" {
-		sinks = append(sinks, joined)
+	joined.Text = strings.TrimSpace(strings.Join(contents, "\n"))
+	if joined.Text != "" {
+		printed = append(printed, joined)
 	}
-	return sinks
+	return printed
 }
 
-func (m Method) appendLeaves(sinks []Printed, line outputs.Line, root outputs.JSON) []Printed {
+func (m Method) appendLeaves(printed []Printed, line outputs.Line, root outputs.JSON) []Printed {
 	for leaf, text := range root.Strings() {
 		if len(strings.TrimSpace(text)) >= m.MinLeaf && !slices.Contains(m.MetadataKeys, strings.ToLower(leaf.Key)) {
-			sinks = append(sinks, Printed{Type: ToolReturnLeaf, Place: line.SinkOf(leaf), Text: text})
+			printed = append(printed, Printed{Type: ToolReturnLeaf, Place: line.SinkOf(leaf), Text: text})
 		}
 	}
-	return sinks
+	return printed
 }

@@ -65,12 +65,12 @@ func TestSnippets(t *testing.T) {
 	}
 }
 
-func TestAFlowIsCountedOnceForEachSourceAndTypeOfSink(t *testing.T) {
+func TestAHitIsCountedOnceForEachSourceAndTypeOfSink(t *testing.T) {
 	method := snippet.V1()
 	sinks := method.Sinks(sandboxscan.Trace{Stdout: []byte(strings.Repeat("PROMPT: hello\n"+`{"prompt":"hello"}`+"\n", 3))})
 	sources := []snippet.Supplied{{Name: "A", Content: "hello"}, {Name: "B", Content: "hello"}, {Name: "C", Content: "other"}}
-	if flows := method.Hits(sources, sinks); len(flows) != 4 {
-		t.Errorf("got %+v", flows)
+	if hits := method.Hits(sources, sinks); len(hits) != 4 {
+		t.Errorf("got %+v", hits)
 	}
 }
 
@@ -86,8 +86,8 @@ func TestTheLimitsOfTheEnhancedMatcher(t *testing.T) {
 		{"password", "b64=cGFzc3dvcmQ=", false},
 		{"password", "c-n-f-f-j-b-e-q", true},
 	} {
-		flows := snippet.V2Enhanced().Hits([]snippet.Supplied{{Content: test.secret}}, []snippet.Printed{{Text: test.sink}})
-		if got := len(flows) > 0; got != test.want {
+		hits := snippet.V2Enhanced().Hits([]snippet.Supplied{{Content: test.secret}}, []snippet.Printed{{Text: test.sink}})
+		if got := len(hits) > 0; got != test.want {
 			t.Errorf("%q in %q: %t", test.secret, test.sink, got)
 		}
 	}

@@ -31,26 +31,25 @@ type Supplied struct {
 
 // Sources returns the variables, the files and the fetches announced, in that order.
 func (m Method) Sources(world sandboxscan.World, trace sandboxscan.Trace) []Supplied {
-	sources := m.WorldSources(world)
+	supplied := m.WorldSources(world)
 	for _, url := range m.Fetches(trace) {
-		sources = append(sources, Supplied{Type: HTTPFetch, Name: url, Content: "<intent-only>"})
+		supplied = append(supplied, Supplied{Type: HTTPFetch, Name: url, Content: "<intent-only>"})
 	}
-	return sources
+	return supplied
 }
 
-// WorldSources returns the sources that are known before the run.
-func (m Method) WorldSources(world sandboxscan.World) []Supplied {
-	var sources []Supplied
+// WorldSources returns the variables and files, which are known before the run.
+func (m Method) WorldSources(world sandboxscan.World) (supplied []Supplied) {
 	for _, v := range world.Env {
-		sources = append(sources, Supplied{EnvVar, v.Name, v.Value, v.Source(), v.Secret})
+		supplied = append(supplied, Supplied{EnvVar, v.Name, v.Value, v.Source(), v.Secret})
 	}
 	for _, f := range world.Files {
 		if len(f.Content) > 0 {
 			content := f.Content[:min(len(f.Content), m.FileLimit)]
-			sources = append(sources, Supplied{FileRead, f.Path, string(content), f.Source(), f.Secret})
+			supplied = append(supplied, Supplied{FileRead, f.Path, string(content), f.Source(), f.Secret})
 		}
 	}
-	return sources
+	return supplied
 }
 
 // Fetches yields each line that announces a fetch, with its URL.
