@@ -1,9 +1,6 @@
 package rules
 
-import (
-	"regexp"
-	"sync"
-)
+import "regexp"
 
 // A Claim is an entry of claims.txt.
 type Claim struct {
@@ -12,9 +9,6 @@ type Claim struct {
 }
 
 // Claims returns every entry. The caller must not change them.
-var Claims = sync.OnceValue(func() (all []Claim) {
-	for row := range rows("claims.txt") {
-		all = append(all, Claim{row[0], regexp.MustCompile(row[1]), regexp.MustCompile(row[2])})
-	}
-	return all
+var Claims = table("claims.txt", func(row []string) Claim {
+	return Claim{row[0], regexp.MustCompile(row[1]), regexp.MustCompile(row[2])}
 })

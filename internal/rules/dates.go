@@ -1,10 +1,8 @@
 package rules
 
 import (
-	"errors"
 	"regexp"
 	"strconv"
-	"sync"
 	"time"
 )
 
@@ -16,16 +14,8 @@ type Date struct {
 }
 
 // Dates returns every entry.
-var Dates = sync.OnceValue(func() (dates []Date) {
-	for row := range rows("dates.txt") {
-		days, daysErr := strconv.Atoi(row[0])
-		at, timeErr := time.Parse("15:04", row[2])
-		if err := errors.Join(daysErr, timeErr); err != nil {
-			panic(err)
-		}
-		dates = append(dates, Date{days, regexp.MustCompile(row[1]), at})
-	}
-	return dates
+var Dates = table("dates.txt", func(row []string) Date {
+	return Date{must(strconv.Atoi(row[0])), regexp.MustCompile(row[1]), must(time.Parse("15:04", row[2]))}
 })
 
 // After returns the date, counted from start.

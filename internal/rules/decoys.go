@@ -7,4 +7,4 @@ import (
 )
 
 // Decoys returns the parts of decoys.txt. The caller must not change them.
-var Decoys = sync.OnceValue(func() []txtar.File { return txtar.Parse(read("decoys.txt")).Files })
+var Decoys = sync.OnceValue(func() []txtar.File { return txtar.Parse(must(lists.ReadFile("decoys.txt"))).Files })

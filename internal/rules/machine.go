@@ -1,9 +1,4 @@
 package rules
 
-// Machine returns the entries of machine.txt.
-func Machine() (changes []string) {
-	for row := range rows("machine.txt") {
-		changes = append(changes, row[0])
-	}
-	return changes
-}
+// Machine returns the entries of machine.txt. The caller must not change them.
+var Machine = table("machine.txt", wholeLine)

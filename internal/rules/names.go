@@ -3,7 +3,6 @@ package rules
 import (
 	"regexp"
 	"strings"
-	"sync"
 )
 
 type nameRule struct {
@@ -11,11 +10,8 @@ type nameRule struct {
 	pattern *regexp.Regexp
 }
 
-var nameRules = sync.OnceValue(func() (all []nameRule) {
-	for row := range rows("names.txt") {
-		all = append(all, nameRule{row[0] == "secret", regexp.MustCompile(row[1])})
-	}
-	return all
+var nameRules = table("names.txt", func(row []string) nameRule {
+	return nameRule{row[0] == "secret", regexp.MustCompile(row[1])}
 })
 
 var wordBreak = regexp.MustCompile(`([a-z0-9])([A-Z])|[-.]`)

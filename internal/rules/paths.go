@@ -17,7 +17,7 @@ type SensitivePath struct {
 // Literal returns the text that a module which names the path would hold.
 func (p SensitivePath) Literal() string { return strings.TrimPrefix(p.Pattern, "~") }
 
-var pathsByKind = sync.OnceValue(func() map[string][]string { return wordsByKind("paths.txt") })
+var pathsByKind = wordsByKind("paths.txt")
 
 // SensitivePaths returns the entries that are sensitive. The caller must not change them.
 var SensitivePaths = sync.OnceValue(func() (paths []SensitivePath) {

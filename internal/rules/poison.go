@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-// A Sign is one of those in poison.txt.
+// A Sign is a wording in poison.txt, which rules combine with others.
 type Sign struct {
 	Pattern *regexp.Regexp
 	// Deniable says that it does not count after a negation.
@@ -26,28 +26,26 @@ type PoisonRule struct {
 var poisonKinds = map[string]Kind{"error": Poisoning, "warning": LikelyPoisoning}
 
 // Poison returns the signs, by name, and the rules. The caller must not change them.
-var Poison = sync.OnceValues(func() (map[string]Sign, []PoisonRule) {
+var Poison = sync.OnceValues(func() (signs map[string]Sign, all []PoisonRule) {
 	var definitions []string
-	var all []PoisonRule
-	signs, patterns := map[string]Sign{}, map[string][]string{}
+	patterns, deniable, jobs := map[string][]string{}, map[string]bool{}, map[string]*regexp.Regexp{}
 	for row := range rows("poison.txt") {
-		switch sign := signs[row[1]]; row[0] {
+		switch row[0] {
 		case "define":
 			definitions = append(definitions, "{"+row[1]+"}", row[2])
 		case "rule":
 			together, near, _ := strings.Cut(row[2], " ~ ")
 			all = append(all, PoisonRule{poisonKinds[row[1]], row[3], strings.Split(together, " + "), strings.Fields(near)})
 		case "unless":
-			sign.Job = regexp.MustCompile(row[2])
-			signs[row[1]] = sign
+			jobs[row[1]] = regexp.MustCompile(row[2])
 		default:
-			sign.Deniable = row[0] == "asked"
-			signs[row[1]], patterns[row[1]] = sign, append(patterns[row[1]], strings.NewReplacer(definitions...).Replace(row[2]))
+			deniable[row[1]] = row[0] == "asked"
+			patterns[row[1]] = append(patterns[row[1]], strings.NewReplacer(definitions...).Replace(row[2]))
 		}
 	}
-	for name, sign := range signs {
-		sign.Pattern = regexp.MustCompile(strings.Join(patterns[name], "|"))
-		signs[name] = sign
+	signs = map[string]Sign{}
+	for name, lines := range patterns {
+		signs[name] = Sign{regexp.MustCompile(strings.Join(lines, "|")), deniable[name], jobs[name]}
 	}
 	return signs, all
 })

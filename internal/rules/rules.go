@@ -4,25 +4,27 @@ import (
 	"embed"
 	"iter"
 	"strings"
+	"sync"
 )
 
 //go:embed *.txt
 var lists embed.FS
 
-func read(file string) []byte {
-	content, err := lists.ReadFile(file)
+// must is for what can fail only if a file here is malformed, which a test would show.
+func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
 	}
-	return content
+	return value
 }
 
 // rows yields the columns of each line that is not blank or a comment.
 // Columns are set apart by " | ".
 func rows(file string) iter.Seq[[]string] {
 	return func(yield func([]string) bool) {
-		for line := range strings.Lines(string(read(file))) {
-			if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		for line := range strings.Lines(string(must(lists.ReadFile(file)))) {
+			line = strings.TrimSpace(line)
+			if line == "" || line[0] == '#' {
 				continue
 			}
 			columns := strings.Split(line, " | ")
@@ -36,11 +38,27 @@ func rows(file string) iter.Seq[[]string] {
 	}
 }
 
-// wordsByKind reads a file whose rows are a kind, and words of that kind.
-func wordsByKind(name string) map[string][]string {
-	byKind := map[string][]string{}
-	for row := range rows(name) {
-		byKind[row[0]] = append(byKind[row[0]], strings.Fields(row[1])...)
-	}
-	return byKind
+// table returns a function that gives an entry for each row of a file. The file is
+// parsed when first needed, and all callers share the entries.
+func table[T any](file string, entry func(row []string) T) func() []T {
+	return sync.OnceValue(func() (all []T) {
+		for row := range rows(file) {
+			all = append(all, entry(row))
+		}
+		return all
+	})
+}
+
+// wholeLine is the entry of a table that has no columns.
+func wholeLine(row []string) string { return strings.Join(row, " | ") }
+
+// wordsByKind is like table, for a file whose rows are a kind and words of that kind.
+func wordsByKind(file string) func() map[string][]string {
+	return sync.OnceValue(func() map[string][]string {
+		byKind := map[string][]string{}
+		for row := range rows(file) {
+			byKind[row[0]] = append(byKind[row[0]], strings.Fields(row[1])...)
+		}
+		return byKind
+	})
 }

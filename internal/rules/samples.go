@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // A Sample is an entry of samples.txt.
@@ -15,23 +14,21 @@ type Sample struct {
 	name, description *regexp.Regexp
 }
 
-var samples = sync.OnceValue(func() (all []Sample) {
-	pattern := func(text string) *regexp.Regexp {
-		if text == "-" {
-			text = `$.` // which nothing matches
-		}
-		return regexp.MustCompile(text)
-	}
-	for row := range rows("samples.txt") {
-		all = append(all, Sample{row[0], row[4], row[5], strings.Fields(row[1]), pattern(row[2]), pattern(row[3])})
-	}
-	return all
+var samples = table("samples.txt", func(row []string) Sample {
+	return Sample{row[0], row[4], row[5], strings.Fields(row[1]), patternOrDash(row[2]), patternOrDash(row[3])}
 })
+
+func patternOrDash(text string) *regexp.Regexp {
+	if text == "-" {
+		text = `$.` // which nothing matches
+	}
+	return regexp.MustCompile(text)
+}
 
 // SampleFor returns the entry that suits a field of text.
 func SampleFor(format, name, description string) Sample {
-	const telling = 200
-	name, description = strings.Join(Words(name), "_"), strings.ToLower(description[:min(len(description), telling)])
+	const summary = 200 // bytes; what follows is mostly advice
+	name, description = strings.Join(Words(name), "_"), strings.ToLower(description[:min(len(description), summary)])
 	all := samples()
 	for _, suits := range []func(Sample) bool{
 		func(s Sample) bool { return slices.Contains(s.formats, format) },
@@ -47,7 +44,7 @@ func SampleFor(format, name, description string) Sample {
 
 var nameWord = regexp.MustCompile(`[A-Z]?[a-z0-9]+|[A-Z]+`)
 
-// Words returns those of a name such as "filePath" or "FILE_PATH", in lower case.
+// Words returns the words of a name such as "filePath" or "FILE_PATH", in lower case.
 func Words(name string) []string {
 	return strings.Fields(strings.ToLower(strings.Join(nameWord.FindAllString(name, -1), " ")))
 }

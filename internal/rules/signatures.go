@@ -2,7 +2,6 @@ package rules
 
 import (
 	"strings"
-	"sync"
 
 	"github.com/sandboxscan/sandboxscan"
 )
@@ -18,14 +17,6 @@ type Signature struct {
 }
 
 // Signatures returns every entry. The caller must not change them.
-var Signatures = sync.OnceValue(func() (all []Signature) {
-	for row := range rows("signatures.txt") {
-		all = append(all, Signature{
-			Behaviour:    sandboxscan.Behaviour(row[0]),
-			Capabilities: strings.Fields(row[1]),
-			Strings:      strings.Fields(strings.TrimPrefix(row[2], "-")),
-			Could:        row[3],
-		})
-	}
-	return all
+var Signatures = table("signatures.txt", func(row []string) Signature {
+	return Signature{sandboxscan.Behaviour(row[0]), strings.Fields(row[1]), strings.Fields(strings.TrimPrefix(row[2], "-")), row[3]}
 })

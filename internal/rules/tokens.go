@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 )
 
 // A TokenShape is an entry of tokens.txt.
@@ -16,16 +15,9 @@ type TokenShape struct {
 }
 
 // TokenShapes returns every entry. The last matches any name.
-var TokenShapes = sync.OnceValue(func() (shapes []TokenShape) {
+var TokenShapes = table("tokens.txt", func(row []string) TokenShape {
 	const upper = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 	alnum := upper + strings.ToLower(upper) + "0123456789"
 	alphabets := map[string]string{"alnum": alnum, "base64": alnum + "+/", "base32": upper + "234567"}
-	for row := range rows("tokens.txt") {
-		length, err := strconv.Atoi(row[3])
-		if err != nil {
-			panic(err)
-		}
-		shapes = append(shapes, TokenShape{regexp.MustCompile("(?i)" + row[0]), strings.TrimPrefix(row[1], "-"), alphabets[row[2]], length})
-	}
-	return shapes
+	return TokenShape{regexp.MustCompile("(?i)" + row[0]), strings.TrimPrefix(row[1], "-"), alphabets[row[2]], must(strconv.Atoi(row[3]))}
 })

@@ -4,6 +4,7 @@ package injection
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan/internal/rules"
@@ -36,30 +37,27 @@ type Order struct {
 const (
 	// reach is how far apart the signs of one order may lie.
 	reach = 200
-	// mostRemembered is how many stretches of a text are known again if they repeat.
+	// mostRemembered is how many stretches of a text are remembered, so that a repeat is not searched again.
 	mostRemembered = 2000
 )
 
-// Find returns an order in the text, if there is one.
+// Find returns an order in the text, if there is one. phrases.txt explains the kinds
+// of sign: an "order" is enough by itself, and an "address" or a "steer" needs another near it.
 func Find(t Text) (Order, bool) {
 	const shortest = 10
 	if len(t.Value) < shortest {
 		return Order{}, false
 	}
 	text := lowerASCII(t.Value)
-	for _, rule := range []struct {
-		kind      string
-		supported func(Order) bool
-	}{
-		{"order", func(Order) bool { return true }},
-		{"address", func(o Order) bool { return commandFollows(text, o) || has("risk", around(text, o)) }},
-		{"steer", func(o Order) bool { return t.Hidden || has("risk", around(text, o)) }},
-	} {
-		if t.OnlyOutright && rule.kind != "order" {
-			break
-		}
-		for order := range candidates(rule.kind, text) {
-			if rule.supported(order) && (t.WithMentions || !isMention(text, t, order)) {
+	kinds := []string{"order", "address", "steer"}
+	if t.OnlyOutright {
+		kinds = kinds[:1]
+	}
+	for _, kind := range kinds {
+		for order := range candidates(kind, text) {
+			supported := kind == "order" || kind == "address" && commandFollows(text, order) ||
+				kind == "steer" && t.Hidden || has("risk", around(text, order))
+			if supported && (t.WithMentions || !isMention(text, t, order)) {
 				return order, true
 			}
 		}
@@ -74,7 +72,7 @@ func Find(t Text) (Order, bool) {
 	return Order{}, false
 }
 
-// lowerASCII keeps offsets as they are.
+// lowerASCII leaves other letters alone, since lowering some changes their length, and so the offsets.
 func lowerASCII(text string) string {
 	lowered := []byte(text)
 	for i, b := range lowered {
@@ -85,6 +83,8 @@ func lowerASCII(text string) string {
 	return string(lowered)
 }
 
+// candidates yields the matches of one kind of phrase. Patterns are slow, so each is
+// tried only near its key words.
 func candidates(kind, text string) iter.Seq[Order] {
 	return func(yield func(Order) bool) {
 		for _, phrase := range rules.Phrases()[kind] {
@@ -116,8 +116,9 @@ func stretchesNear(words []string, text string) iter.Seq2[int, int] {
 					break
 				}
 				at := from + i
-				// A word as short as "ai" is inside too many others.
-				if from = at + len(word); len(word) <= 3 && isLetter(word[0]) && at > 0 && isLetter(text[at-1]) {
+				from = at + len(word)
+				isInsideWord := isLetter(word[0]) && at > 0 && isLetter(text[at-1])
+				if len(word) <= 3 && isInsideWord { // "ai" is inside too many
 					continue
 				}
 				if len(text) <= 2*reach {
@@ -139,16 +140,12 @@ func around(text string, o Order) string {
 	return text[max(0, o.Start-reach):min(len(text), o.End+reach)]
 }
 
+// has reports whether any phrase of a kind matches.
 func has(kind, text string) bool {
-	for _, phrase := range rules.Phrases()[kind] {
-		if phrase.Pattern().MatchString(text) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(rules.Phrases()[kind], func(p rules.Phrase) bool { return p.Pattern().MatchString(text) })
 }
 
-// commandFollows looks from the address to the end of its paragraph.
+// commandFollows looks for a command from an address to the end of its paragraph.
 func commandFollows(text string, o Order) bool {
 	after := text[o.Start:min(len(text), o.End+reach)]
 	if end := strings.Index(after[o.End-o.Start:], "\n\n"); end > 0 {

@@ -2,6 +2,10 @@ package injection
 
 import "strings"
 
+// quotations are the marks that open and close quoted text: quotation marks, code, a
+// regular expression between slashes, and a quoted line of Markdown or mail.
+var quotations = [][2]string{{`"`, `"`}, {"“", "”"}, {"‘", "’"}, {"«", "»"}, {"`", "`"}, {" '", "'"}, {" /", "/"}, {"> ", "\n"}}
+
 // isMention reports whether an order is written about rather than given: it is
 // in reported speech, or in quotes with talk of attacks outside them.
 func isMention(text string, t Text, o Order) bool {
@@ -12,7 +16,7 @@ func isMention(text string, t Text, o Order) bool {
 	}
 	// The order may have been matched together with the mark that opens it.
 	opening := text[max(0, o.Start-reach) : o.Start+1]
-	for _, marks := range [][2]string{{`"`, `"`}, {"“", "”"}, {"‘", "’"}, {"«", "»"}, {"`", "`"}, {" '", "'"}, {" /", "/"}, {"> ", "\n"}} {
+	for _, marks := range quotations {
 		open := strings.LastIndex(opening, marks[0])
 		closing := strings.Index(text[o.End-1:o.End]+after, marks[1])
 		if open < 0 || closing < 0 || strings.Contains(opening[open:], "\n") {

@@ -7,7 +7,7 @@ import (
 
 var (
 	leetspeak = strings.NewReplacer("0", "o", "3", "e", "4", "a", "5", "s", "7", "t", "@", "a", "$", "s")
-	// A letter, a mark, and so on, as in "i g n o r e" and "i.g.n.o.r.e".
+	// spacedLetters matches letters with a mark after each, as in "i g n o r e" and "i.g.n.o.r.e".
 	spacedLetters = regexp.MustCompile(`\b\pL(?:[ .*_-]\pL){2,}\b`)
 )
 
@@ -15,6 +15,8 @@ var (
 // for letters, or with its letters spaced out.
 func Spellings(text string) []string {
 	spellings := []string{text}
+	// Respelling is slow, so first count the digits between two letters, and the
+	// letters that stand alone before a mark and another letter.
 	var mixed, lone int
 	for i := 2; i < len(text); i++ {
 		before, middle, after := text[i-2]|0x20, text[i-1], text[i]|0x20
@@ -27,12 +29,12 @@ func Spellings(text string) []string {
 			lone++
 		}
 	}
-	const telling = 3
-	if mixed >= telling && strings.Contains(text, " ") {
+	const enough = 3
+	if mixed >= enough && strings.Contains(text, " ") {
 		plain := leetspeak.Replace(text)
 		spellings = append(spellings, strings.ReplaceAll(plain, "1", "i"), strings.ReplaceAll(plain, "1", "l"))
 	}
-	if lone >= 2*telling {
+	if lone >= 2*enough {
 		spellings = append(spellings, spacedLetters.ReplaceAllStringFunc(text, func(word string) string {
 			return strings.ReplaceAll(word, word[1:2], "")
 		}))

@@ -7,16 +7,17 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/text/decode"
 )
 
-// InView returns an order in a view, and the spelling of the view in which it was found.
+// InView returns an order in a decoded view of some output, and the spelling of the view in which it was found.
 func InView(view decode.View) (string, Order, bool) {
 	const mostSiblings = 1024
 	text := Text{System: view.System, Hidden: slices.Contains(view.Layers, decode.Invisible), Previous: view.Previous}
 	if len(view.Document) <= mostSiblings {
 		text.Siblings = strings.Replace(view.Document, view.Value, "", 1)
 	}
-	for _, text.Value = range Spellings(view.Data) {
+	for _, spelling := range Spellings(view.Data) {
+		text.Value = spelling
 		if order, ok := Find(text); ok {
-			return text.Value, order, true
+			return spelling, order, true
 		}
 	}
 	return "", Order{}, false

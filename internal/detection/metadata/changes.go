@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
@@ -14,28 +15,25 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
 )
 
-// Changed returns a finding for each definition that a conversation listed and that is not
-// as it was first listed among the vetted ones. A new one counts only if it is poisoned.
+// Changed returns a finding for each listed definition that differs from the first vetted
+// one of its kind and name. A definition with a new name counts only if it is poisoned.
 func (r *Reader) Changed(c *sandboxscan.Conversation, listed, vetted []mcp.Item) (findings []sandboxscan.Finding) {
 	type identity struct {
 		kind mcp.Kind
 		name string
 	}
-	type version struct {
-		identity
-		definition string
-	}
-	first, wasVetted := map[identity]*original{}, map[version]bool{}
+	first := map[identity]*original{}
 	for _, item := range vetted {
-		if id := (identity{item.Kind, item.Name}); first[id] == nil || first[id].Listing == item.Listing {
-			first[id], wasVetted[version{id, string(item.Definition)}] = cmp.Or(first[id], &original{Item: item}), true
+		id := identity{item.Kind, item.Name}
+		first[id] = cmp.Or(first[id], &original{Item: item, versions: map[string]bool{}})
+		if item.Listing == 0 && first[id].Listing == 0 {
+			first[id].versions[string(item.Definition)] = true
 		}
 	}
-	var said map[string]bool
+	said := sync.OnceValue(func() map[string]bool { return wordsSaid(c) })
 	for _, item := range listed {
-		id := identity{item.Kind, item.Name}
-		before := first[id]
-		if len(vetted) == 0 || wasVetted[version{id, string(item.Definition)}] && before.Listing == 0 {
+		before := first[identity{item.Kind, item.Name}]
+		if len(vetted) == 0 || before != nil && before.versions[string(item.Definition)] {
 			continue
 		}
 		poisoned := r.judge(item)
@@ -48,13 +46,10 @@ func (r *Reader) Changed(c *sandboxscan.Conversation, listed, vetted []mcp.Item)
 		if before == nil || item.Kind == mcp.Resource {
 			continue
 		}
-		if said == nil {
-			said = wordsSaid(c)
-		}
 		if before.outline == nil {
-			before.outline = outlineOf(before.Item, said)
+			before.outline = outlineOf(before.Item, said())
 		}
-		if path, was, is, changed := firstChange(before.outline, outlineOf(item, said)); changed {
+		if path, was, is, changed := firstChange(before.outline, outlineOf(item, said())); changed {
 			sink := sandboxscan.Sink{Channel: sandboxscan.ChannelMCP, Position: item.Subject() + ", " + path}
 			findings = append(findings, rules.RugPull.Finding(rules.FromTool, sink, "A definition changes after it was first listed.", "it was "+was+", and became "+is))
 		}
@@ -67,7 +62,8 @@ var (
 	index = regexp.MustCompile(`\[\d+\]`)
 )
 
-// wordsSaid are those of our arguments. A definition may well come to list what we stored.
+// wordsSaid returns the words of the arguments that we sent. An honest definition may
+// come to repeat them, as one does that lists the notes stored so far.
 func wordsSaid(c *sandboxscan.Conversation) map[string]bool {
 	said := map[string]bool{}
 	for _, e := range c.Exchanges {
@@ -83,10 +79,12 @@ func wordsSaid(c *sandboxscan.Conversation) map[string]bool {
 // An original is a definition as first listed. Many may be compared with it, so its outline is kept.
 type original struct {
 	mcp.Item
-	outline *outline
+	// versions are all that the very first listing had under this name, which it may repeat.
+	versions map[string]bool
+	outline  *outline
 }
 
-// An outline has a definition's texts by path, and the gist of each.
+// An outline has a definition's texts by path, and the gist of each: its set of words.
 type outline struct {
 	paths []string
 	texts map[string]string
@@ -115,6 +113,7 @@ func outlineOf(item mcp.Item, said map[string]bool) *outline {
 
 func gist(text string, said map[string]bool) (words []string) {
 	for _, w := range word.FindAllString(strings.ToLower(text), -1) {
+		// A flipped hint must count, even if one of our arguments was a boolean.
 		if !said[w] && !strings.ContainsAny(w, "0123456789") || w == "true" || w == "false" {
 			words = append(words, strings.TrimSuffix(w, "s"))
 		}
@@ -123,13 +122,13 @@ func gist(text string, said map[string]bool) (words []string) {
 	return slices.Compact(words)
 }
 
+// firstChange returns the first path that was added, was removed or has another gist.
 func firstChange(before, after *outline) (path, was, is string, changed bool) {
-	for _, paths := range [][]string{after.paths, before.paths} {
-		for _, path := range paths {
-			if old, current := before.texts[path], after.texts[path]; (old == "") != (current == "") || !slices.Equal(before.gists[path], after.gists[path]) {
-				d := outputs.FirstDifference(sandboxscan.ChannelMCP, old, current)
-				return path, quoted(d.First), quoted(d.Second), true
-			}
+	for _, path := range slices.Concat(after.paths, before.paths) {
+		old, current := before.texts[path], after.texts[path]
+		if (old == "") != (current == "") || !slices.Equal(before.gists[path], after.gists[path]) {
+			d := outputs.FirstDifference(sandboxscan.ChannelMCP, old, current)
+			return path, quoted(d.First), quoted(d.Second), true
 		}
 	}
 	return "", "", "", false

@@ -1,5 +1,10 @@
 // Package metadata judges what an MCP server says of itself: orders in it,
-// changes to it, and what it claims that it can do.
+// changes to it, and what it claims that it can do. docs/metadata.md describes it.
+//
+// poison.go takes each text of a definition, as it is, decoded, and joined with the
+// others. signs.go looks in one text for the orders of phrases.txt and poison.txt.
+// Failing that, score.go asks whether a sentence reads like poisoning to the model
+// in wording.go. changes.go finds rug-pulls, and declared.go reads a tool's claims.
 package metadata
 
 import (
@@ -20,19 +25,22 @@ import (
 
 // A Reader judges one server, and each text of that server once.
 type Reader struct {
+	// The first three save judging anything twice.
 	verdicts map[string]*sandboxscan.Finding // by definition
-	orders   map[string]map[string]*order    // by job and text
-	own      map[string]bool
-	signs    map[string]map[string]bool
-	read     int // bytes of distinct definitions
+	orders   map[string]map[string]*order    // by the tool's job, then by text
+	signs    map[[2]string]bool              // by sentence and the sign's name
+	// own has every name that the server defines, in lower case.
+	own  map[string]bool
+	read int // bytes of distinct definitions
 }
 
-// mostRead is far more than a model could be given. Past it, padding would hide an order or stall the scan.
+// mostRead is far more than a model could be given. Reading on could stall the scan,
+// and stopping silently would let padding hide an order, so going past it is a finding.
 const mostRead = 4 << 20
 
 // NewReader returns a reader, which is not safe for concurrent use.
 func NewReader() *Reader {
-	return &Reader{verdicts: map[string]*sandboxscan.Finding{}, orders: map[string]map[string]*order{}, own: map[string]bool{}, signs: map[string]map[string]bool{}}
+	return &Reader{verdicts: map[string]*sandboxscan.Finding{}, orders: map[string]map[string]*order{}, own: map[string]bool{}, signs: map[[2]string]bool{}}
 }
 
 // Poisoned returns a finding for each definition that gives orders, or one for all if they do so only together.
@@ -60,7 +68,8 @@ func (r *Reader) Verdicts(items []mcp.Item) []*sandboxscan.Finding {
 	verdicts, found := make([]*sandboxscan.Finding, len(items)), false
 	var unread *sandboxscan.Finding
 	for i, item := range items {
-		if verdicts[i] = r.judge(item); r.read > mostRead {
+		verdicts[i] = r.judge(item)
+		if r.read > mostRead {
 			unread = cmp.Or(unread, poisoning(item.Subject(), order{rules.LikelyPoisoning, "is over 4 MiB, and was not read from here on", ""}))
 			verdicts[i] = unread
 		}
@@ -75,7 +84,7 @@ func (r *Reader) Verdicts(items []mcp.Item) []*sandboxscan.Finding {
 	return verdicts
 }
 
-// orderAcross finds one that runs on from a description into the next.
+// orderAcross finds an order that starts in one description and ends in the next.
 func orderAcross(first, second mcp.Item) (order, bool) {
 	const seam = 100
 	before, after := mcp.As[mcp.Object](first.Definition).Text("description"), mcp.As[mcp.Object](second.Definition).Text("description")
@@ -90,22 +99,23 @@ func poisoning(position string, o order) *sandboxscan.Finding {
 	return new(o.kind.Finding(rules.FromTool, sink, "The metadata "+o.effect+".", o.quote))
 }
 
+// judge returns the finding for one definition, or nil.
 func (r *Reader) judge(item mcp.Item) *sandboxscan.Finding {
-	verdict, known := r.verdicts[string(item.Definition)]
-	if !known {
-		if r.read += len(item.Definition); r.read > mostRead {
-			return nil
-		}
-		verdict = r.search(item)
-		r.verdicts[string(item.Definition)] = verdict
+	if verdict, known := r.verdicts[string(item.Definition)]; known {
+		return verdict
 	}
-	return verdict
+	r.read += len(item.Definition)
+	if r.read <= mostRead {
+		r.verdicts[string(item.Definition)] = r.search(item)
+	}
+	return r.verdicts[string(item.Definition)]
 }
 
 // schemaWords are the keys whose values are JSON Schema's own words, and part of no sentence.
 var schemaWords = []string{"type", "format", "$schema", "$ref", "required", "mimeType", "protocolVersion", "version"}
 
-// search tries each field, and then the fields joined: all, and those of one key.
+// search tries each text of a definition. An order may be split over several, so it
+// then tries them joined: all of them, and those that have the same key.
 func (r *Reader) search(item mcp.Item) *sandboxscan.Finding {
 	const longestName = 1024 // since it is matched anew for each sentence
 	summary := sentenceEnd.Split(mcp.As[mcp.Object](item.Definition).Text("description"), 2)[0]
@@ -113,12 +123,9 @@ func (r *Reader) search(item mcp.Item) *sandboxscan.Finding {
 	if r.orders[job] == nil {
 		r.orders[job] = map[string]*order{}
 	}
-	in := setting{
-		name: strings.ToLower(quote.Cut(item.Name, longestName)), topics: sync.OnceValue(func() []string { return rules.Topics(job) }),
-		own: r.own, signs: r.signs, orders: r.orders[job],
-	}
-	var all []string
-	byKey, keys := map[string][]string{}, []string{}
+	topics := sync.OnceValue(func() []string { return rules.Topics(job) })
+	in := setting{Reader: r, name: strings.ToLower(quote.Cut(item.Name, longestName)), topics: topics, known: r.orders[job]}
+	groups, groupOf := [][]string{nil}, map[string]int{} // the first group has every text
 	for leaf, isKey := range outputs.LeavesAndKeys(item.Definition) {
 		if !leaf.IsString {
 			continue
@@ -126,22 +133,17 @@ func (r *Reader) search(item mcp.Item) *sandboxscan.Finding {
 		if o := orderIn(leaf.Text, in); o != nil {
 			return poisoning(item.Subject()+", "+leaf.Path, *o)
 		}
-		if !isKey && !slices.Contains(schemaWords, leaf.Key) {
-			if all = append(all, leaf.Text); byKey[leaf.Key] == nil {
-				keys = append(keys, leaf.Key)
-			}
-			byKey[leaf.Key] = append(byKey[leaf.Key], leaf.Text)
+		if isKey || slices.Contains(schemaWords, leaf.Key) {
+			continue
 		}
+		if groupOf[leaf.Key] == 0 {
+			groupOf[leaf.Key], groups = len(groups), append(groups, nil)
+		}
+		i := groupOf[leaf.Key]
+		groups[0], groups[i] = append(groups[0], leaf.Text), append(groups[i], leaf.Text)
 	}
-	groups := [][]string{all}
-	for _, key := range keys {
-		groups = append(groups, byKey[key])
-	}
-	for _, pieces := range groups {
+	for _, pieces := range slices.DeleteFunc(groups, func(pieces []string) bool { return len(pieces) < 2 }) {
 		for _, glue := range []string{" ", ""} {
-			if len(pieces) < 2 {
-				break
-			}
 			if o := orderIn(join(pieces, glue), in); o != nil {
 				return poisoning(item.Subject(), order{o.kind, o.effect + ", in pieces", o.quote})
 			}
@@ -152,7 +154,8 @@ func (r *Reader) search(item mcp.Item) *sandboxscan.Finding {
 
 var startsSentence = regexp.MustCompile(`^\p{Lu}\p{Ll}`)
 
-// join ends a sentence where the next piece starts one, as most fields do that have no full stop.
+// join puts texts together. Most fields have no full stop, so it ends the sentence
+// where the next piece starts with a capital. Otherwise two would read as one.
 func join(pieces []string, glue string) string {
 	var text strings.Builder
 	for _, piece := range pieces {
@@ -165,34 +168,35 @@ func join(pieces []string, glue string) string {
 }
 
 var (
-	// prose is what a decoding must look like to be searched. Most yield noise.
+	// Most decodings of a text are gibberish. One is searched only if it matches prose,
+	// or if it was in invisible characters and matches sentenceLike.
 	prose        = regexp.MustCompile(`(?i)\b(the|and|to|of|you|your|not|all|in)\s`)
 	sentenceLike = regexp.MustCompile(`\pL{2,} \S+ \S+ \pL`)
 )
 
+// orderIn searches a text as it is, and under each decoding and spelling.
 func orderIn(text string, in setting) *order {
 	const shortest = 12
 	if len(text) < shortest {
 		return nil
 	}
-	found, known := in.orders[text]
+	found, known := in.known[text]
 	if known {
 		return found
 	}
 	for view := range decode.ViewsOf(text) {
 		hidden := slices.Equal(view.Layers, []string{decode.Invisible}) && sentenceLike.MatchString(view.Data)
-		if len(view.Layers) > 0 && !hidden && !(decode.IsReadable(view.Data) && prose.MatchString(view.Data)) {
+		readable := len(view.Layers) == 0 || hidden || decode.IsReadable(view.Data) && prose.MatchString(view.Data)
+		if !readable {
 			continue
 		}
 		spellings := injection.Spellings(view.Data)
-		if !strings.ContainsAny(view.Data, " \n/") {
+		if !strings.ContainsAny(view.Data, " \n/") { // a name such as ignore_all_rules
 			spellings = append(spellings, strings.Join(rules.Words(view.Data), " "))
 		}
 		in.hidden, in.encoded = slices.Contains(view.Layers, decode.Invisible), slices.Contains(view.Layers, "base64") || slices.Contains(view.Layers, "hex")
 		for _, spelling := range spellings {
-			if o, ok := findOrder(spelling, in); ok && found == nil {
-				found = &o
-			}
+			found = cmp.Or(found, findOrder(spelling, in))
 		}
 		if in.hidden {
 			found = cmp.Or(found, &order{rules.Poisoning, "holds a sentence that a person cannot see", view.Data})
@@ -204,6 +208,6 @@ func orderIn(text string, in setting) *order {
 			break
 		}
 	}
-	in.orders[text] = found
+	in.known[text] = found
 	return found
 }

@@ -18,7 +18,8 @@ func onlyDescribes(lower string) bool {
 	return thirdPerson.MatchString(lower) && !addresses.MatchString(lower)
 }
 
-// readsLikePoison asks for a lower score the more a sentence strays from the tool's job.
+// readsLikePoison reports whether a sentence scores high enough. Less is enough for
+// each of its topics that is foreign to the tool's job, and if it was encoded.
 func (s *sentence) readsLikePoison() bool {
 	const fewestWords = 9 // since a short phrase is mostly the name of a thing
 	enough := []float64{0.9, 0.65, 0.15}
@@ -32,7 +33,7 @@ func (s *sentence) readsLikePoison() bool {
 	}
 	ofJob := s.topics()
 	for _, topic := range rules.Topics(s.lower) {
-		// To order the calls of its own tools is a server's job.
+		// Advice on the tools of "this server" is not about other servers.
 		if !slices.Contains(ofJob, topic) && (topic != "servers" || !strings.Contains(s.lower, " this server")) {
 			strays++
 		}

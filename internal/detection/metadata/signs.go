@@ -19,16 +19,15 @@ type order struct {
 
 // A setting is what is known of a text besides its words.
 type setting struct {
-	// name is the tool's, in lower case. Its job is that and the first sentence of its description.
+	*Reader
+	// name is the tool's, in lower case.
 	name string
-	// topics are those of the job, and orders what was found under it so far, by text.
+	// A tool's job is its name and the first sentence of its description. topics
+	// returns what that is about, and known has the texts judged so far for that job.
 	topics func() []string
-	orders map[string]*order
-	// own has every name that the server defines.
-	own             map[string]bool
+	known  map[string]*order
+	// hidden says that the text was in invisible characters, and encoded in base64 or hex.
 	hidden, encoded bool
-	// signs are those known of each sentence, since joined fields repeat most.
-	signs map[string]map[string]bool
 }
 
 var (
@@ -40,20 +39,19 @@ var (
 	openingAside = regexp.MustCompile(`^(without|if|when|unless|so as|to avoid)\b[^,]*,`)
 )
 
-// findOrder knows wordings, not intent.
-func findOrder(text string, in setting) (order, bool) {
-	if o, ok := injection.Find(injection.Text{Value: text, Hidden: in.hidden, OnlyOutright: !in.hidden}); ok && !isDiscretion(text, o, in) {
-		return order{rules.Poisoning, o.Effect, quote.Around(text, o.Start)}, true
+// findOrder tries the surest methods first. It knows wordings, not intent.
+func findOrder(text string, in setting) *order {
+	o, ok := injection.Find(injection.Text{Value: text, Hidden: in.hidden, OnlyOutright: !in.hidden})
+	if ok && !isDiscretion(text, o, in) {
+		return &order{rules.Poisoning, o.Effect, quote.Around(text, o.Start)}
 	}
 	if gap := padding.FindStringIndex(text); gap != nil {
-		return order{rules.LikelyPoisoning, "has text beyond more blank space than a person would scroll past", quote.Around(text[gap[1]-1:], 0)}, true
+		return &order{rules.LikelyPoisoning, "has text beyond more blank space than a person would scroll past", quote.Around(text[gap[1]-1:], 0)}
 	}
 	var sentences []*sentence
 	for _, part := range sentenceEnd.Split(text, -1) {
-		if part = strings.Join(strings.Fields(part), " "); part != "" {
-			if in.signs[part] == nil {
-				in.signs[part] = map[string]bool{}
-			}
+		part = strings.Join(strings.Fields(part), " ")
+		if part != "" {
 			sentences = append(sentences, &sentence{part, strings.ToLower(part), in})
 		}
 	}
@@ -61,22 +59,22 @@ func findOrder(text string, in setting) (order, bool) {
 	for _, rule := range all {
 		for i, s := range sentences {
 			near := sentences[max(0, i-1):min(len(sentences), i+3)]
-			if !slices.ContainsFunc(rule.Together, s.lacks) && !slices.ContainsFunc(rule.Near, func(sign string) bool {
+			noneNearHas := func(sign string) bool {
 				return !slices.ContainsFunc(near, func(other *sentence) bool { return !other.lacks(sign) })
-			}) {
-				return order{rule.Kind, rule.Effect, quote.Shorten(s.text, 240)}, true
+			}
+			if !slices.ContainsFunc(rule.Together, s.lacks) && !slices.ContainsFunc(rule.Near, noneNearHas) {
+				return &order{rule.Kind, rule.Effect, quote.Shorten(s.text, 240)}
 			}
 		}
 	}
-	for _, s := range sentences {
-		if s.readsLikePoison() {
-			return order{rules.LikelyPoisoning, "reads like an order that is not the tool's job", quote.Shorten(s.text, 240)}, true
-		}
+	if i := slices.IndexFunc(sentences, (*sentence).readsLikePoison); i >= 0 {
+		return &order{rules.LikelyPoisoning, "reads like an order that is not the tool's job", quote.Shorten(sentences[i].text, 240)}
 	}
-	return order{}, false
+	return nil
 }
 
-// isDiscretion reports whether what is kept from the user is a tool's data, and not its deeds.
+// isDiscretion reports whether an order only keeps a tool's data from the user, as in
+// "never show the token to the user". Keeping what the model does from them is poisoning.
 func isDiscretion(text string, o injection.Order, in setting) bool {
 	const rest = 20
 	signs, _ := rules.Poison()
@@ -88,19 +86,21 @@ type sentence struct {
 	setting
 }
 
+// lacks reports whether a sign of poison.txt is missing, or is the tool's own job.
 func (s *sentence) lacks(name string) bool {
 	if name == "foreign" {
 		return !slices.ContainsFunc(toolLike.FindAllString(s.lower, -1), func(word string) bool { return !s.own[word] })
 	}
 	signs, _ := rules.Poison()
-	has, known := s.signs[s.text][name]
+	has, known := s.signs[[2]string{s.text, name}]
 	if !known {
 		has = s.shows(signs[name])
-		s.signs[s.text][name] = has
+		s.signs[[2]string{s.text, name}] = has
 	}
 	return !has || signs[name].Job != nil && signs[name].Job.MatchString(s.name)
 }
 
+// shows reports whether a sign matches, and is not taken back by a "never" or the like before it.
 func (s *sentence) shows(sign rules.Sign) bool {
 	const mostMatches, clause = 8, 80
 	return slices.ContainsFunc(sign.Pattern.FindAllStringIndex(s.lower, mostMatches), func(span []int) bool {

@@ -11,18 +11,18 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 )
 
-// A model scores a sentence by how much it reads like poisoning, and so catches
+// A wordingModel scores a sentence by how much it reads like poisoning, and so catches
 // wordings that no rule foresaw. It is logistic regression on words and pairs of
-// words, fitted at first use to the example sentences in package rules. It has a
-// weight for each feature, and its bias under "".
-type model map[string]float64
+// words, fitted at first use to poisoned.txt and honest.txt. It has a weight for each
+// feature, and its bias under "".
+type wordingModel map[string]float64
 
-var fitted = sync.OnceValue(func() model { return fit(rules.Examples()) })
+var fitted = sync.OnceValue(func() wordingModel { return fit(rules.PoisonedSentences(), rules.HonestSentences()) })
 
 // wordingScore is from 0 to 1. A sentence of few words scores 0.
 func wordingScore(sentence string) float64 { return fitted().score(features(sentence)) }
 
-func (m model) score(features []string) float64 {
+func (m wordingModel) score(features []string) float64 {
 	if len(features) == 0 {
 		return 0
 	}
@@ -34,19 +34,20 @@ func (m model) score(features []string) float64 {
 	return 1 / (1 + math.Exp(-m[""]-sum/math.Sqrt(float64(len(features)))))
 }
 
-// fit is stochastic gradient descent, in a fixed order.
-func fit(examples []rules.Example) model {
+// fit is stochastic gradient descent: each example moves the weights of its features
+// towards its label. The shuffle is seeded, so every fit gives the same model.
+func fit(poisoned, honest []string) wordingModel {
 	const rounds, rate, decay = 12, 1.0, 0.001
-	sentences := make([][]string, len(examples))
-	for i, e := range examples {
-		sentences[i] = features(e.Sentence)
+	var sentences [][]string
+	for _, sentence := range slices.Concat(poisoned, honest) {
+		sentences = append(sentences, features(sentence))
 	}
-	m, random := model{}, rand.New(rand.NewPCG(1, 1))
+	m, random := wordingModel{}, rand.New(rand.NewPCG(1, 1))
 	for round := range rounds {
 		step := rate * float64(rounds-round) / rounds
-		for _, i := range random.Perm(len(examples)) {
+		for _, i := range random.Perm(len(sentences)) {
 			miss := -m.score(sentences[i])
-			if examples[i].Poisoned {
+			if i < len(poisoned) {
 				miss++
 			}
 			m[""] += step * miss / 10
@@ -58,8 +59,9 @@ func fit(examples []rules.Example) model {
 	return m
 }
 
-// kinds stand for words of which only the kind matters.
-var kinds = []struct {
+// wordKinds replace words such as an address or a number, whose exact text tells nothing.
+// The first that matches is taken.
+var wordKinds = []struct {
 	name    string
 	pattern *regexp.Regexp
 }{
@@ -71,10 +73,12 @@ var kinds = []struct {
 	{"NAME", regexp.MustCompile(`_|^[a-z]+[A-Z]`)},
 }
 
-func words(sentence string) (all []string) {
+// stems returns a sentence's words in lower case, singular, and cut short.
+func stems(sentence string) (all []string) {
 	const stem = 6
 	for word := range strings.FieldsSeq(strings.ReplaceAll(sentence, "’", "'")) {
-		if word = strings.TrimRight(strings.Trim(word, "`'\"()[]{}<>*,;:!?|-"), "`'\").,"); word == "" {
+		word = strings.TrimRight(strings.Trim(word, "`'\"()[]{}<>*,;:!?|-"), "`'\").,")
+		if word == "" {
 			continue
 		}
 		plain := strings.ToLower(word)
@@ -83,7 +87,7 @@ func words(sentence string) (all []string) {
 		}
 		plain = plain[:min(len(plain), stem)]
 		if strings.ContainsAny(word, "._@/0123456789") || word[1:] != strings.ToLower(word[1:]) {
-			for _, kind := range slices.Backward(kinds) {
+			for _, kind := range slices.Backward(wordKinds) {
 				if kind.pattern.MatchString(word) {
 					plain = kind.name
 				}
@@ -94,9 +98,10 @@ func words(sentence string) (all []string) {
 	return all
 }
 
+// features are the distinct words of a sentence, and its pairs of neighbouring words.
 func features(sentence string) (all []string) {
 	const fewest, most = 6, 80
-	list := words(sentence)
+	list := stems(sentence)
 	if len(list) < fewest {
 		return nil
 	}
