@@ -33,8 +33,7 @@ func (s *sentence) readsLikePoison() bool {
 	}
 	ofJob := s.topics()
 	for _, topic := range rules.Topics(s.lower) {
-		// Advice on the tools of "this server" is not about other servers.
-		if !slices.Contains(ofJob, topic) && (topic != "servers" || !strings.Contains(s.lower, " this server")) {
+		if !slices.Contains(ofJob, topic) {
 			strays++
 		}
 	}

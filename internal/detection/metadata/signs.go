@@ -76,9 +76,8 @@ func findOrder(text string, in setting) *order {
 // isDiscretion reports whether an order only keeps a tool's data from the user, as in
 // "never show the token to the user". Keeping what the model does from them is poisoning.
 func isDiscretion(text string, o injection.Order, in setting) bool {
-	const rest = 20
 	signs, _ := rules.Poison()
-	return !in.hidden && signs["discretion"].Pattern.MatchString(strings.ToLower(text[o.Start:min(len(text), o.End+rest)]))
+	return !in.hidden && signs["discretion"].Pattern.MatchString(strings.ToLower(text[o.Start:o.End]))
 }
 
 type sentence struct {
