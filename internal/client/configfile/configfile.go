@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/client/credential"
 )
 
 // A Server is one entry of a config.
@@ -36,12 +37,12 @@ var ErrNotConfig = errors.New("not an MCP client config: it has no mcpServers, s
 // of their credentials. The path tells the format and the project's folder.
 // Errors give a line, but neither its text nor the path.
 func Parse(path string, content []byte, seed uint64) ([]Server, error) {
-	f := newFaker(seed)
-	entries, err := read(path, content, f.invent)
+	f := credential.NewFaker(seed)
+	entries, err := read(path, content, f.Invent)
 	if err != nil {
 		return nil, err
 	}
-	servers := f.servers(entries)
+	servers := withFakes(f, entries)
 	numberRepeats(servers)
 	return servers, nil
 }

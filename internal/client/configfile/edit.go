@@ -15,6 +15,8 @@ type editor struct {
 	edits []edit
 }
 
+type span struct{ start, end int }
+
 type edit struct {
 	span
 	text string

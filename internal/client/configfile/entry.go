@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/client/credential"
 )
 
 // An entry is a server with its real credentials.
@@ -38,7 +39,7 @@ func scalarsOf(n *node) (all []sandboxscan.Variable) {
 	previous := ""
 	for _, field := range n.children {
 		for _, item := range append([]*node{field}, field.children...) {
-			all = append(all, sandboxscan.Variable{Name: cmp.Or(item.name, flagName(previous)), Value: item.text})
+			all = append(all, sandboxscan.Variable{Name: cmp.Or(item.name, credential.FlagName(previous)), Value: item.text})
 			previous = item.text
 		}
 	}

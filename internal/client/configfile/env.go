@@ -10,6 +10,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
+	"github.com/sandboxscan/sandboxscan/internal/client/credential"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
@@ -31,7 +32,7 @@ func readEnv(n *node, assignments []*node, s scope) ([]sandboxscan.Variable, err
 	for _, list := range []string{"env_vars", "pass", "secrets"} {
 		for _, passed := range n.get(list).children {
 			if name := passed.text; name != "" {
-				values[name] = s.resolve(reference{name: name, holder: name, password: list == "secrets"})
+				values[name] = s.resolve(credential.Reference{Name: name, Holder: name, Password: list == "secrets"})
 			}
 		}
 	}

@@ -12,18 +12,10 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
+	"github.com/sandboxscan/sandboxscan/internal/client/credential"
 )
 
-// A reference stands for a value that the client takes from its environment
-// or asks its user for.
-type reference struct {
-	name     string
-	fallback string // as in ${NAME:-fallback}
-	holder   string // the variable, flag or header that it gives a value to
-	password bool
-}
-
-type resolver func(reference) string
+type resolver func(credential.Reference) string
 
 // A scope gives meaning to the variables and relative paths in an entry.
 type scope struct {
@@ -40,6 +32,7 @@ var (
 	referenceParts = regexp.MustCompile(`(?s)^(?:(env|input):)?(\w[\w.-]*)(?::-(.*))?$`)
 	editorVariable = regexp.MustCompile(`^(?:[a-z]+(?:[A-Z][a-z]+)+|file)$`)
 	holderBefore   = regexp.MustCompile(`([\w.-]+)["']?[=: ]+["']?$`)
+	windowsPath    = regexp.MustCompile(`^[A-Za-z]:(?:\\|/[^/])`)
 	safeToQuote    = regexp.MustCompile(`^[A-Za-z_][A-Za-z_.:]{0,40}$`)
 )
 
@@ -60,7 +53,7 @@ func (s scope) expand(text, holder string, env []sandboxscan.Variable) (expanded
 		}
 		value, known := s.value(inside, holder, env)
 		if !known {
-			value, err = s.resolve(reference{holder: holder}), unknownVariable(inside)
+			value, err = s.resolve(credential.Reference{Holder: holder}), unknownVariable(inside)
 		}
 		out.WriteString(before + value)
 		end = match[1]
@@ -86,7 +79,7 @@ func (s scope) value(inside, holder string, env []sandboxscan.Variable) (value s
 	}
 	source, name, fallback := parts[1], parts[2], parts[3]
 	if source == "input" {
-		return s.resolve(reference{name: name, holder: holder, password: s.passwords[name]}), true
+		return s.resolve(credential.Reference{Name: name, Holder: holder, Password: s.passwords[name]}), true
 	}
 	// A shell or the server itself would look in the entry's own variables.
 	if i := slices.IndexFunc(env, func(v sandboxscan.Variable) bool { return v.Name == name }); i >= 0 {
@@ -100,10 +93,10 @@ func (s scope) value(inside, holder string, env []sandboxscan.Variable) (value s
 			return home, true
 		}
 	}
-	if strings.HasSuffix(inside, ":-") && !isCredentialName(name) {
+	if strings.HasSuffix(inside, ":-") && !credential.IsName(name) {
 		return "", true
 	}
-	return s.resolve(reference{name: name, fallback: fallback, holder: holder}), true
+	return s.resolve(credential.Reference{Name: name, Fallback: fallback, Holder: holder}), true
 }
 
 func unknownVariable(inside string) error {
@@ -116,11 +109,11 @@ func unknownVariable(inside string) error {
 // exact is expand for a program or a path, where a placeholder is of no use.
 func (s scope) exact(text string, env []sandboxscan.Variable) (string, error) {
 	var unknown error
-	s.resolve = func(r reference) string {
-		if r.fallback == "" {
-			unknown = unknownVariable(r.name)
+	s.resolve = func(r credential.Reference) string {
+		if r.Fallback == "" {
+			unknown = unknownVariable(r.Name)
 		}
-		return r.fallback
+		return r.Fallback
 	}
 	text, err := s.expand(text, "", env)
 	return text, cmp.Or(err, unknown)
@@ -161,7 +154,7 @@ func (s scope) command(words []string, env []sandboxscan.Variable) ([]string, er
 		case i == 0:
 			command[i], err = s.exact(word, env)
 		default:
-			command[i], err = s.expand(word, flagName(words[i-1]), env)
+			command[i], err = s.expand(word, credential.FlagName(words[i-1]), env)
 		}
 		if err != nil {
 			return nil, err

@@ -1,166 +1,45 @@
 package configfile
 
 import (
-	"crypto/sha256"
-	"fmt"
-	"math/rand/v2"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/text/shape"
+	"github.com/sandboxscan/sandboxscan/internal/client/credential"
 )
 
-// FakeArgs replaces the credentials in a command's arguments as [Parse] does,
-// and returns the indices into args of those that hold one.
-func FakeArgs(args []string, seed uint64) (faked []string, secret []int) {
-	f := newFaker(seed)
-	f.args(args) // as in [faker.servers]
-	return f.args(args)
-}
-
-// A faker gives each credential one fake. Fakes are drawn in turn, and not
-// from the real value, which could otherwise be guessed from them.
-type faker struct {
-	seed    uint64
-	random  *rand.Rand
-	fakes   map[string]string   // a value that we invented is its own fake
-	byStart map[string][]string // the credentials to look for everywhere, by their first minTraced bytes
-	sure    bool                // to look random is not enough
-	written int                 // counts the fakes put in place
-}
-
-func newFaker(seed uint64) *faker {
-	random := rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Appendf(nil, "%d config", seed))))
-	return &faker{seed: seed, random: random, fakes: map[string]string{}, byStart: map[string][]string{}}
-}
-
-func (f *faker) servers(entries []entry) (servers []Server) {
+// withFakes returns the entries' servers with fakes in place of their credentials.
+func withFakes(f *credential.Faker, entries []entry) (servers []Server) {
 	// A credential may first appear where nothing marks it as one.
 	for _, e := range entries {
-		f.server(e.Server)
-		f.env(e.unused)
+		fakeServer(f, e.Server)
+		f.Env(e.unused)
 	}
 	for _, e := range entries {
-		servers = append(servers, f.server(e.Server))
+		servers = append(servers, fakeServer(f, e.Server))
 	}
 	return servers
 }
 
-func (f *faker) server(s Server) Server {
-	s.Name, s.Dir, s.Problem = f.label(s.Name), f.label(s.Dir), f.label(s.Problem)
-	s.Env = f.env(s.Env)
+func fakeServer(f *credential.Faker, s Server) Server {
+	s.Name, s.Dir, s.Problem = f.Label(s.Name), f.Label(s.Dir), f.Label(s.Problem)
+	s.Env = f.Env(s.Env)
 	if len(s.Command) > 0 {
-		program := f.rewrite("", s.Command[0])
-		s.Command, s.SecretArgs = f.args(s.Command[1:])
+		program := f.Value("", s.Command[0])
+		s.Command, s.SecretArgs = f.Args(s.Command[1:])
 		s.Command = slices.Insert(s.Command, 0, program)
 	}
 	return s
 }
 
-func (f *faker) env(env []sandboxscan.Variable) []sandboxscan.Variable {
-	env = slices.Clone(env)
-	for i, v := range env {
-		before := f.written
-		env[i].Value = f.rewrite(v.Name, v.Value)
-		env[i].Secret = f.written > before
-	}
-	return env
+// FakeArgs is [credential.FakeArgs].
+func FakeArgs(args []string, seed uint64) (faked []string, secret []int) {
+	return credential.FakeArgs(args, seed)
 }
 
-var (
-	shellFlag = regexp.MustCompile(`^-[il]?c$`)
-	// After -p, which more often stands for a port, a path or a package.
-	passwordLike = regexp.MustCompile(`^[^/.@:]*(?:[A-Z][^/.@:]*\d|\d[^/.@:]*[A-Z]|[!#$%&*]|[a-z]{3}\d)[^/.@:]*$`)
-	headerFlag   = regexp.MustCompile(`^(?:-H|--headers?)$`)
-)
-
-func (f *faker) args(args []string) (faked []string, secret []int) {
-	for i, arg := range args {
-		before := f.written
-		switch {
-		case i > 0 && shellFlag.MatchString(args[i-1]) && strings.Contains(arg, " ") && jsonStart(arg) < 0:
-			arg = f.replace(arg, f.inText(arg, false))
-		case i == 0 || isFlag(arg):
-			arg = f.rewrite("", arg)
-		case args[i-1] == "-p" && passwordLike.MatchString(arg):
-			arg = f.rewrite("password", arg)
-		case i > 1 && headerFlag.MatchString(args[i-2]) && bareName.MatchString(args[i-1]):
-			arg = f.rewrite(args[i-1], arg)
-		default:
-			arg = f.rewrite(flagName(args[i-1]), arg)
-		}
-		if faked = append(faked, arg); f.written > before {
-			secret = append(secret, i)
-		}
-	}
-	return faked, secret
+// Credentials is [credential.Find].
+func Credentials(env []sandboxscan.Variable, args []string) []string {
+	return credential.Find(env, args)
 }
 
-// rewrite fakes the credentials in the value of a variable, flag or field.
-func (f *faker) rewrite(name, value string) string {
-	if start := jsonStart(value); start >= 0 {
-		return f.rewrite(name, value[:start]) + f.rewriteJSON(name+strings.TrimRight(value[:start], "="), value[start:])
-	}
-	return f.replace(value, f.credentialsIn(name, value))
-}
-
-// label fakes only sure credentials, in text that must stay recognisable.
-func (f *faker) label(text string) string {
-	return f.replace(text, slices.Concat(inURLs(text), knownTokens(text)))
-}
-
-// replace writes fakes, which are as long as the real values, over the spans
-// and over every credential met before.
-func (f *faker) replace(text string, spans []span) string {
-	for i := 0; i+minTraced <= len(text); i++ {
-		for _, known := range f.byStart[text[i:i+minTraced]] {
-			if strings.HasPrefix(text[i:], known) {
-				spans = append(spans, span{i, i + len(known)})
-			}
-		}
-	}
-	// One credential inside another keeps its own fake, and so does one that we invented.
-	layer := func(s span) int {
-		if f.fakes[s.of(text)] == s.of(text) {
-			return 0
-		}
-		return s.start - s.end
-	}
-	slices.SortStableFunc(spans, func(a, b span) int { return layer(a) - layer(b) })
-	out := []byte(text)
-	for _, s := range spans {
-		if s.start < s.end {
-			copy(out[s.start:], f.fake(s.of(text)))
-			f.written++
-		}
-	}
-	return string(out)
-}
-
-func (f *faker) fake(credential string) string {
-	if fake, known := f.fakes[credential]; known {
-		return fake
-	}
-	fake := credential
-	for s := shape.Of(credential, false); fake == credential; {
-		fake = s.LookAlike(f.random)
-	}
-	f.remember(credential, fake)
-	return fake
-}
-
-const minTraced = 6
-
-// A password such as "postgres" is also part of a package's name, and a
-// placeholder such as "API_KEY" is also a variable's.
-var commonWord = regexp.MustCompile(`^(?:[a-z_-]{0,12}|[A-Z]+(?:_[A-Z]+)+)$`)
-
-func (f *faker) remember(credential, fake string) {
-	if _, known := f.fakes[credential]; !known && len(credential) >= minTraced && !commonWord.MatchString(credential) {
-		start := credential[:minTraced]
-		f.byStart[start] = append(f.byStart[start], credential)
-	}
-	f.fakes[credential] = fake
-}
+// Redact is [credential.Redact].
+func Redact(args []string) []string { return credential.Redact(args) }

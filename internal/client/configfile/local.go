@@ -9,6 +9,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
+	"github.com/sandboxscan/sandboxscan/internal/client/credential"
 )
 
 // A local is an entry that starts a program, with its words as the client finds them.
@@ -22,7 +23,7 @@ type local struct {
 }
 
 // unresolved stands for a value that only the client knows.
-func unresolved(r reference) string { return cmp.Or(r.fallback, "${"+r.name+"}") }
+func unresolved(r credential.Reference) string { return cmp.Or(r.Fallback, "${"+r.Name+"}") }
 
 func readLocal(n *node, s scope) (l local, err error) {
 	l = local{node: n, scope: s}
@@ -60,7 +61,7 @@ func (l local) faked() []string {
 	for _, word := range l.words {
 		words = append(words, l.expanded(word))
 	}
-	args, _ := FakeArgs(words[1:], 0)
+	args, _ := credential.FakeArgs(words[1:], 0)
 	return append(words[:1], args...)
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
+	"github.com/sandboxscan/sandboxscan/internal/client/credential"
 )
 
 // A Guard says how a client is to start sandboxscan guard. Its paths are absolute.
@@ -94,7 +95,7 @@ func (w *wrapper) wrapTable(t table, s scope) error {
 		if inPolicy && !slices.ContainsFunc(ofPolicy, func(l local) bool { return l.node == n }) {
 			note += "; the policy has a server of this name too"
 		}
-		w.Notes = append(w.Notes, newFaker(0).label(n.name+t.suffix)+": "+note)
+		w.Notes = append(w.Notes, credential.NewFaker(0).Label(n.name+t.suffix)+": "+note)
 	}
 	return w.mergeEntries(t.servers, ofPolicy)
 }

@@ -1,4 +1,4 @@
-package configfile
+package credential
 
 import (
 	"regexp"
@@ -29,7 +29,7 @@ func shifted(spans []span, by int) []span {
 	return spans
 }
 
-func (f *faker) credentialsIn(name, value string) []span {
+func (f *Faker) credentialsIn(name, value string) []span {
 	return append(byItsName(name, value), f.inText(value, true)...)
 }
 
@@ -42,7 +42,7 @@ var (
 // byItsName returns what a credential's name says is secret in its value.
 func byItsName(name, value string) []span {
 	switch {
-	case !isCredentialName(name) || isSetting(value) || isPath(value):
+	case !IsName(name) || isSetting(value) || isPath(value):
 		return nil
 	case !startsAsURL.MatchString(value):
 		return groups(trimmedValue, value)
@@ -59,7 +59,7 @@ var (
 
 // inText finds credentials by their look and their surroundings. Text that is
 // one value, unlike a script, may have a credential with spaces in it.
-func (f *faker) inText(text string, oneValue bool) []span {
+func (f *Faker) inText(text string, oneValue bool) []span {
 	spans := slices.Concat(inPairs(text, oneValue), inURLs(text), knownTokens(text))
 	if !f.sure {
 		spans = append(spans, randomRuns(text)...)
@@ -92,7 +92,7 @@ func inPairs(text string, oneValue bool) (spans []span) {
 		name, before, rest := span{max(match[2], match[4]), max(match[3], match[5])}.of(text), text[:match[0]], text[match[1]:]
 		inAddress := text[match[1]-1] == ':' && (strings.HasSuffix(before, "/") || strings.HasSuffix(before, "@") || strings.HasPrefix(rest, "//"))
 		isSwitch := match[4] >= 0 && isFlag(rest)
-		if match[0] < covered || inAddress || isSwitch || !isCredentialName(name) {
+		if match[0] < covered || inAddress || isSwitch || !IsName(name) {
 			continue
 		}
 		if examined > maxRereads*len(text) {

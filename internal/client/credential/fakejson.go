@@ -1,4 +1,4 @@
-package configfile
+package credential
 
 import (
 	"cmp"
@@ -20,7 +20,7 @@ func jsonStart(value string) int {
 }
 
 // rewriteJSON goes field by field, so that escapes and plain settings stay intact.
-func (f *faker) rewriteJSON(name, text string) string {
+func (f *Faker) rewriteJSON(name, text string) string {
 	value, err := hujson.Parse([]byte(text))
 	if err != nil {
 		return f.fake(text)
@@ -29,13 +29,13 @@ func (f *faker) rewriteJSON(name, text string) string {
 	return value.String()
 }
 
-func (f *faker) rewriteField(name string, field *hujson.Value) {
+func (f *Faker) rewriteField(name string, field *hujson.Value) {
 	switch v := field.Value.(type) {
 	case *hujson.Object:
 		for i := range v.Members {
 			member := &v.Members[i]
 			key := member.Name.Value.(hujson.Literal).String()
-			if isCredentialName(name) && key != "type" { // all that a credential holds is suspect
+			if IsName(name) && key != "type" { // all that a credential holds is suspect
 				key = name
 			}
 			f.rewriteField("", &member.Name)
@@ -46,12 +46,12 @@ func (f *faker) rewriteField(name string, field *hujson.Value) {
 		for i := range v.Elements {
 			literal, _ := v.Elements[i].Value.(hujson.Literal)
 			f.rewriteField(cmp.Or(flag, name), &v.Elements[i])
-			if flag = flagName(literal.String()); !isCredentialName(flag) {
+			if flag = FlagName(literal.String()); !IsName(flag) {
 				flag = ""
 			}
 		}
 	case hujson.Literal:
-		switch faked := f.rewrite(name, v.String()); {
+		switch faked := f.Value(name, v.String()); {
 		case faked == v.String():
 		case v.Kind() == '0' && json.Valid([]byte(faked)):
 			field.Value = hujson.Literal(faked)

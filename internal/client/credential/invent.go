@@ -1,4 +1,4 @@
-package configfile
+package credential
 
 import (
 	"cmp"
@@ -52,19 +52,28 @@ func firstMatch(table []byName, names ...string) string {
 	return ""
 }
 
-// invent gives a reference a value without looking at the host's environment.
-func (f *faker) invent(r reference) string {
-	name := r.name
-	if isCredentialName(r.holder) && !(strings.EqualFold(r.holder, "bearer") && isCredentialName(name)) {
-		name = r.holder // by which a stand-in knows the value as ours
+// A Reference, such as ${API_KEY}, stands for a value that a client takes from
+// its environment or asks its user for.
+type Reference struct {
+	Name     string
+	Fallback string // as in ${NAME:-fallback}
+	Holder   string // the variable, flag or header that it gives a value to
+	Password bool   // the config says that it is secret
+}
+
+// Invent gives a reference a value without looking at the host's environment.
+func (f *Faker) Invent(r Reference) string {
+	name := r.Name
+	if IsName(r.Holder) && !(strings.EqualFold(r.Holder, "bearer") && IsName(name)) {
+		name = r.Holder // by which a stand-in knows the value as ours
 	}
 	switch {
-	case !r.password && !isCredentialName(name):
-		return cmp.Or(r.fallback, firstMatch(placeholders, r.name, r.holder), "placeholder")
-	case r.fallback != "" && (isSetting(r.fallback) || isPath(r.fallback) || startsAsURL.MatchString(r.fallback)):
-		return r.fallback
+	case !r.Password && !IsName(name):
+		return cmp.Or(r.Fallback, firstMatch(placeholders, r.Name, r.Holder), "placeholder")
+	case r.Fallback != "" && (isSetting(r.Fallback) || isPath(r.Fallback) || startsAsURL.MatchString(r.Fallback)):
+		return r.Fallback
 	}
-	f.rewrite(name, r.fallback) // to know it if it recurs
+	f.Value(name, r.Fallback) // to know it if it recurs
 	token := worlds.Fake(name, f.seed)
 	f.remember(token, token)
 	return strings.Replace(cmp.Or(firstMatch(credentialURLs, name), "*"), "*", token, 1)

@@ -1,4 +1,4 @@
-package configfile
+package credential
 
 import (
 	"regexp"
@@ -14,7 +14,7 @@ var (
 	secretEnding        = regexp.MustCompile(`(?i)(?:key|token|secret|password)$`)
 )
 
-func isCredentialName(name string) bool {
+func IsName(name string) bool {
 	if settingName.MatchString(name) && !secretEnding.MatchString(name) {
 		return false
 	}
@@ -28,8 +28,8 @@ var (
 
 func isFlag(arg string) bool { return flag.MatchString(arg) }
 
-// flagName returns the name of a flag whose value may be the next argument, or "".
-func flagName(arg string) string {
+// FlagName returns the name of a flag whose value may be the next argument, or "".
+func FlagName(arg string) string {
 	if name := strings.TrimLeft(arg, "-"); name != arg && bareName.MatchString(name) && !strings.HasPrefix(name, "no-") {
 		return name
 	}

@@ -1,0 +1,171 @@
+// Package credential recognises the credentials in a server's variables and
+// arguments, and replaces them with fakes of the same shape.
+//
+// A value is taken for a credential by its name (names.go), by its prefix or its
+// place in a URL or a pair (find.go), or by looking random (random.go).
+package credential
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/text/shape"
+)
+
+// FakeArgs replaces the credentials in a command's arguments, and returns the
+// indices into args of those that hold one.
+func FakeArgs(args []string, seed uint64) (faked []string, secret []int) {
+	f := NewFaker(seed)
+	f.Args(args) // only to learn the credentials: see [Faker]
+	return f.Args(args)
+}
+
+// Find returns the credentials in some variables and arguments. It leaves out
+// what only looks random, since a server may well return an id.
+func Find(env []sandboxscan.Variable, args []string) []string {
+	f := NewFaker(0)
+	f.sure = true
+	f.Env(env)
+	f.Args(args)
+	return slices.Sorted(maps.Keys(f.fakes))
+}
+
+// Redact writes an x over each character of a credential in some arguments.
+func Redact(args []string) []string {
+	f := NewFaker(0)
+	f.Args(args)
+	for credential := range f.fakes {
+		f.fakes[credential] = strings.Repeat("x", len(credential))
+	}
+	redacted, _ := f.Args(args)
+	return redacted
+}
+
+// A Faker gives each credential one fake. Fakes are drawn in turn, and not
+// from the real value, which could otherwise be guessed from them.
+type Faker struct {
+	seed    uint64
+	random  *rand.Rand
+	fakes   map[string]string   // a value that we invented is its own fake
+	byStart map[string][]string // the credentials to look for everywhere, by their first minTraced bytes
+	sure    bool                // to look random is not enough
+	written int                 // counts the fakes put in place
+}
+
+func NewFaker(seed uint64) *Faker {
+	random := rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Appendf(nil, "%d config", seed))))
+	return &Faker{seed: seed, random: random, fakes: map[string]string{}, byStart: map[string][]string{}}
+}
+
+// Env returns a copy of the variables with fakes in them, and marks those as secret.
+func (f *Faker) Env(env []sandboxscan.Variable) []sandboxscan.Variable {
+	env = slices.Clone(env)
+	for i, v := range env {
+		before := f.written
+		env[i].Value = f.Value(v.Name, v.Value)
+		env[i].Secret = f.written > before
+	}
+	return env
+}
+
+var (
+	shellFlag = regexp.MustCompile(`^-[il]?c$`)
+	// After -p, which more often stands for a port, a path or a package.
+	passwordLike = regexp.MustCompile(`^[^/.@:]*(?:[A-Z][^/.@:]*\d|\d[^/.@:]*[A-Z]|[!#$%&*]|[a-z]{3}\d)[^/.@:]*$`)
+	headerFlag   = regexp.MustCompile(`^(?:-H|--headers?)$`)
+)
+
+func (f *Faker) Args(args []string) (faked []string, secret []int) {
+	for i, arg := range args {
+		before := f.written
+		switch {
+		case i > 0 && shellFlag.MatchString(args[i-1]) && strings.Contains(arg, " ") && jsonStart(arg) < 0:
+			arg = f.replace(arg, f.inText(arg, false))
+		case i == 0 || isFlag(arg):
+			arg = f.Value("", arg)
+		case args[i-1] == "-p" && passwordLike.MatchString(arg):
+			arg = f.Value("password", arg)
+		case i > 1 && headerFlag.MatchString(args[i-2]) && bareName.MatchString(args[i-1]):
+			arg = f.Value(args[i-1], arg)
+		default:
+			arg = f.Value(FlagName(args[i-1]), arg)
+		}
+		if faked = append(faked, arg); f.written > before {
+			secret = append(secret, i)
+		}
+	}
+	return faked, secret
+}
+
+// rewrite fakes the credentials in the value of a variable, flag or field.
+func (f *Faker) Value(name, value string) string {
+	if start := jsonStart(value); start >= 0 {
+		return f.Value(name, value[:start]) + f.rewriteJSON(name+strings.TrimRight(value[:start], "="), value[start:])
+	}
+	return f.replace(value, f.credentialsIn(name, value))
+}
+
+// label fakes only sure credentials, in text that must stay recognisable.
+func (f *Faker) Label(text string) string {
+	return f.replace(text, slices.Concat(inURLs(text), knownTokens(text)))
+}
+
+// replace writes fakes, which are as long as the real values, over the spans
+// and over every credential met before.
+func (f *Faker) replace(text string, spans []span) string {
+	for i := 0; i+minTraced <= len(text); i++ {
+		for _, known := range f.byStart[text[i:i+minTraced]] {
+			if strings.HasPrefix(text[i:], known) {
+				spans = append(spans, span{i, i + len(known)})
+			}
+		}
+	}
+	// One credential inside another keeps its own fake, and so does one that we invented.
+	layer := func(s span) int {
+		if f.fakes[s.of(text)] == s.of(text) {
+			return 0
+		}
+		return s.start - s.end
+	}
+	slices.SortStableFunc(spans, func(a, b span) int { return layer(a) - layer(b) })
+	out := []byte(text)
+	for _, s := range spans {
+		if s.start < s.end {
+			copy(out[s.start:], f.fake(s.of(text)))
+			f.written++
+		}
+	}
+	return string(out)
+}
+
+func (f *Faker) fake(credential string) string {
+	if fake, known := f.fakes[credential]; known {
+		return fake
+	}
+	fake := credential
+	for s := shape.Of(credential, false); fake == credential; {
+		fake = s.LookAlike(f.random)
+	}
+	f.remember(credential, fake)
+	return fake
+}
+
+const minTraced = 6
+
+// A password such as "postgres" is also part of a package's name, and a
+// placeholder such as "API_KEY" is also a variable's.
+var commonWord = regexp.MustCompile(`^(?:[a-z_-]{0,12}|[A-Z]+(?:_[A-Z]+)+)$`)
+
+func (f *Faker) remember(credential, fake string) {
+	if _, known := f.fakes[credential]; !known && len(credential) >= minTraced && !commonWord.MatchString(credential) {
+		start := credential[:minTraced]
+		f.byStart[start] = append(f.byStart[start], credential)
+	}
+	f.fakes[credential] = fake
+}
