@@ -30,7 +30,7 @@ func FakeArgs(args []string, seed uint64) (faked []string, secret []int) {
 // what only looks random, since a server may well return an id.
 func Find(env []sandboxscan.Variable, args []string) []string {
 	f := NewFaker(0)
-	f.sure = true
+	f.onlyMarked = true
 	f.Env(env)
 	f.Args(args)
 	return slices.Sorted(maps.Keys(f.fakes))
@@ -47,17 +47,21 @@ func Redact(args []string) []string {
 	return redacted
 }
 
-// A Faker gives each credential one fake. Fakes are drawn in turn, and not
-// from the real value, which could otherwise be guessed from them.
+// A Faker gives each credential one fake. Fakes are drawn from a seeded stream,
+// and not from the real value, which could otherwise be guessed from them.
+//
+// It also replaces a credential that it has met before, wherever that recurs.
+// So callers pass everything through it twice, and keep the second result.
 type Faker struct {
-	seed    uint64
-	random  *rand.Rand
-	fakes   map[string]string   // a value that we invented is its own fake
-	byStart map[string][]string // the credentials to look for everywhere, by their first minTraced bytes
-	sure    bool                // to look random is not enough
-	written int                 // counts the fakes put in place
+	seed       uint64
+	random     *rand.Rand
+	fakes      map[string]string   // by credential; a value that we invented is its own fake
+	byStart    map[string][]string // the credentials to look for everywhere, by their first minTraced bytes
+	onlyMarked bool                // a value that only looks random is left alone
+	written    int                 // counts the fakes put in place
 }
 
+// NewFaker returns a faker whose fakes depend only on the seed, and on the order and shapes of the credentials.
 func NewFaker(seed uint64) *Faker {
 	random := rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Appendf(nil, "%d config", seed))))
 	return &Faker{seed: seed, random: random, fakes: map[string]string{}, byStart: map[string][]string{}}
@@ -76,34 +80,37 @@ func (f *Faker) Env(env []sandboxscan.Variable) []sandboxscan.Variable {
 
 var (
 	shellFlag = regexp.MustCompile(`^-[il]?c$`)
-	// After -p, which more often stands for a port, a path or a package.
+	// The value of -p is more often a port, a path or a package, so it must look like a password.
 	passwordLike = regexp.MustCompile(`^[^/.@:]*(?:[A-Z][^/.@:]*\d|\d[^/.@:]*[A-Z]|[!#$%&*]|[a-z]{3}\d)[^/.@:]*$`)
 	headerFlag   = regexp.MustCompile(`^(?:-H|--headers?)$`)
 )
 
+// Args returns the arguments with fakes in them, and the indices of those that have one.
 func (f *Faker) Args(args []string) (faked []string, secret []int) {
 	for i, arg := range args {
 		before := f.written
+		isScript := i > 0 && shellFlag.MatchString(args[i-1]) && strings.Contains(arg, " ") && jsonStart(arg) < 0
 		switch {
-		case i > 0 && shellFlag.MatchString(args[i-1]) && strings.Contains(arg, " ") && jsonStart(arg) < 0:
+		case isScript:
 			arg = f.replace(arg, f.inText(arg, false))
 		case i == 0 || isFlag(arg):
 			arg = f.Value("", arg)
 		case args[i-1] == "-p" && passwordLike.MatchString(arg):
 			arg = f.Value("password", arg)
-		case i > 1 && headerFlag.MatchString(args[i-2]) && bareName.MatchString(args[i-1]):
+		case i > 1 && headerFlag.MatchString(args[i-2]) && bareName.MatchString(args[i-1]): // --header NAME VALUE
 			arg = f.Value(args[i-1], arg)
 		default:
 			arg = f.Value(FlagName(args[i-1]), arg)
 		}
-		if faked = append(faked, arg); f.written > before {
+		faked = append(faked, arg)
+		if f.written > before {
 			secret = append(secret, i)
 		}
 	}
 	return faked, secret
 }
 
-// rewrite fakes the credentials in the value of a variable, flag or field.
+// Value fakes the credentials in the value of a variable, flag or field.
 func (f *Faker) Value(name, value string) string {
 	if start := jsonStart(value); start >= 0 {
 		return f.Value(name, value[:start]) + f.rewriteJSON(name+strings.TrimRight(value[:start], "="), value[start:])
@@ -111,7 +118,7 @@ func (f *Faker) Value(name, value string) string {
 	return f.replace(value, f.credentialsIn(name, value))
 }
 
-// label fakes only sure credentials, in text that must stay recognisable.
+// Label fakes only credentials in URLs, known tokens and those met before, in a text that must stay recognisable.
 func (f *Faker) Label(text string) string {
 	return f.replace(text, slices.Concat(inURLs(text), knownTokens(text)))
 }
@@ -126,7 +133,8 @@ func (f *Faker) replace(text string, spans []span) string {
 			}
 		}
 	}
-	// One credential inside another keeps its own fake, and so does one that we invented.
+	// Longer spans are written first, so that a credential inside another keeps its
+	// own fake. A value that we invented is written last, and so stays as it is.
 	layer := func(s span) int {
 		if f.fakes[s.of(text)] == s.of(text) {
 			return 0
@@ -156,14 +164,16 @@ func (f *Faker) fake(credential string) string {
 	return fake
 }
 
+// minTraced is the length from which a credential is looked for elsewhere. A shorter one would recur by chance.
 const minTraced = 6
 
-// A password such as "postgres" is also part of a package's name, and a
-// placeholder such as "API_KEY" is also a variable's.
+// commonWord matches what is not looked for elsewhere: the password "postgres" is also
+// part of a package's name, and the placeholder "API_KEY" is also a variable's name.
 var commonWord = regexp.MustCompile(`^(?:[a-z_-]{0,12}|[A-Z]+(?:_[A-Z]+)+)$`)
 
 func (f *Faker) remember(credential, fake string) {
-	if _, known := f.fakes[credential]; !known && len(credential) >= minTraced && !commonWord.MatchString(credential) {
+	_, known := f.fakes[credential]
+	if !known && len(credential) >= minTraced && !commonWord.MatchString(credential) {
 		start := credential[:minTraced]
 		f.byStart[start] = append(f.byStart[start], credential)
 	}

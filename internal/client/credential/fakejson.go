@@ -35,7 +35,7 @@ func (f *Faker) rewriteField(name string, field *hujson.Value) {
 		for i := range v.Members {
 			member := &v.Members[i]
 			key := member.Name.Value.(hujson.Literal).String()
-			if IsName(name) && key != "type" { // all that a credential holds is suspect
+			if IsName(name) && key != "type" { // every field of a credential may be secret
 				key = name
 			}
 			f.rewriteField("", &member.Name)
@@ -46,12 +46,14 @@ func (f *Faker) rewriteField(name string, field *hujson.Value) {
 		for i := range v.Elements {
 			literal, _ := v.Elements[i].Value.(hujson.Literal)
 			f.rewriteField(cmp.Or(flag, name), &v.Elements[i])
-			if flag = FlagName(literal.String()); !IsName(flag) {
+			flag = FlagName(literal.String())
+			if !IsName(flag) {
 				flag = ""
 			}
 		}
 	case hujson.Literal:
-		switch faked := f.Value(name, v.String()); {
+		faked := f.Value(name, v.String())
+		switch {
 		case faked == v.String():
 		case v.Kind() == '0' && json.Valid([]byte(faked)):
 			field.Value = hujson.Literal(faked)

@@ -39,7 +39,8 @@ var (
 	afterHost    = regexp.MustCompile(`^\S+?://[^/?\s]*[/?](.*)`)
 )
 
-// byItsName returns what a credential's name says is secret in its value.
+// byItsName returns the secret part of a value whose name is a credential's: all
+// of it but a word such as "Bearer", or in a URL what follows the host.
 func byItsName(name, value string) []span {
 	switch {
 	case !IsName(name) || isSetting(value) || isPath(value):
@@ -61,7 +62,7 @@ var (
 // one value, unlike a script, may have a credential with spaces in it.
 func (f *Faker) inText(text string, oneValue bool) []span {
 	spans := slices.Concat(inPairs(text, oneValue), inURLs(text), knownTokens(text))
-	if !f.sure {
+	if !f.onlyMarked {
 		spans = append(spans, randomRuns(text)...)
 	}
 	spans = append(spans, groups(privateKey, text)...)
@@ -82,14 +83,17 @@ var (
 	wordValue   = regexp.MustCompile(`(?i)^((?:(?:bearer|basic|token) +)?\S*[^\s"']|)`)
 )
 
-// maxRereads keeps pairs inside pairs from taking quadratic time. Beyond it, all the rest is faked.
+// maxRereads is how many times over a text may be read, since pairs inside pairs
+// would take quadratic time. Beyond that, all the rest is faked.
 const maxRereads = 8
 
-// inPairs reads NAME=X, "Name: X" and --name X.
+// inPairs finds the X in NAME=X, "Name: X" and --name X, if the name is a
+// credential's. What stands around the name tells where the value ends.
 func inPairs(text string, oneValue bool) (spans []span) {
 	covered, examined := 0, 0
 	for _, match := range pairName.FindAllStringSubmatchIndex(text, -1) {
-		name, before, rest := span{max(match[2], match[4]), max(match[3], match[5])}.of(text), text[:match[0]], text[match[1]:]
+		name := span{max(match[2], match[4]), max(match[3], match[5])}.of(text) // a group that did not match is -1
+		before, rest := text[:match[0]], text[match[1]:]
 		inAddress := text[match[1]-1] == ':' && (strings.HasSuffix(before, "/") || strings.HasSuffix(before, "@") || strings.HasPrefix(rest, "//"))
 		isSwitch := match[4] >= 0 && isFlag(rest)
 		if match[0] < covered || inAddress || isSwitch || !IsName(name) {
@@ -112,7 +116,8 @@ func inPairs(text string, oneValue bool) (spans []span) {
 		bounds := slices.DeleteFunc(extent.FindStringSubmatchIndex(rest)[2:], func(i int) bool { return i < 0 })
 		examined += bounds[1]
 		found := shifted(byItsName(name, rest[bounds[0]:bounds[1]]), match[1]+bounds[0])
-		if spans = append(spans, found...); len(found) > 0 {
+		spans = append(spans, found...)
+		if len(found) > 0 {
 			covered = found[0].end
 		}
 	}
@@ -140,9 +145,9 @@ var (
 	urlQuery = regexp.MustCompile(`\?[\w.-]+=`)
 	// People leave @ and / unescaped in a password, so it runs to the last @.
 	urlPassword = regexp.MustCompile(`^[^/:\s\[]*:(\S+)@`)
-	// One with a space, or with what looks like a query, must not start as a port does.
+	// A password may have a space, or what looks like a query, if it does not start like a port.
 	oddPassword = regexp.MustCompile(`^[^/:\s\[]*:(\d*[^\d/?,;\s][^@]*)@`)
-	// As in host:8080/@scope and host:8080/name@1.2.
+	// host:8080/@scope and host:8080/name@1.2 have no password.
 	portThenPackage = regexp.MustCompile(`^[^/:]*:\d+/(?:[^@]*/)?(?:@|[^@/]*@v?\d+(?:\.\d+){0,2}(?:$|/))`)
 )
 
@@ -166,7 +171,7 @@ var knownToken = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\b((?:` + strings.Join(prefixes, "|") + `)[\w-]{8,})`)
 })
 
-// As in npm_config_cache.
+// lowerCaseWords matches a name that only starts like a token, such as npm_config_cache.
 var lowerCaseWords = regexp.MustCompile(`^[a-z]{1,11}(?:[_-][a-z]{1,11})+$`)
 
 func knownTokens(text string) []span {

@@ -8,6 +8,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
+// A byName is the value to invent for the names that match.
 type byName struct {
 	name  *regexp.Regexp
 	value string
@@ -64,8 +65,11 @@ type Reference struct {
 // Invent gives a reference a value without looking at the host's environment.
 func (f *Faker) Invent(r Reference) string {
 	name := r.Name
-	if IsName(r.Holder) && !(strings.EqualFold(r.Holder, "bearer") && IsName(name)) {
-		name = r.Holder // by which a stand-in knows the value as ours
+	// A fake is drawn from a name. The holder's is preferred: worlds.NewStandIn tells
+	// our fakes from real secrets by drawing one again from the variable's name.
+	onlyScheme := strings.EqualFold(r.Holder, "bearer") && IsName(name)
+	if IsName(r.Holder) && !onlyScheme {
+		name = r.Holder
 	}
 	switch {
 	case !r.Password && !IsName(name):

@@ -14,6 +14,7 @@ var (
 	secretEnding        = regexp.MustCompile(`(?i)(?:key|token|secret|password)$`)
 )
 
+// IsName reports whether a variable, flag or header of this name holds a credential.
 func IsName(name string) bool {
 	if settingName.MatchString(name) && !secretEnding.MatchString(name) {
 		return false
@@ -50,7 +51,7 @@ var (
 )
 
 func isPath(value string) bool {
-	// One key in 64 starts with a slash.
+	// One base64 key in 64 starts with a slash.
 	if base64Text.MatchString(value) && value != strings.ToLower(value) && isJumbled(value) {
 		return false
 	}

@@ -21,12 +21,16 @@ var (
 func randomRuns(text string) (spans []span) {
 	startsAsPath := isPath(text)
 	for _, w := range groups(wordAfterName, text) {
-		switch word := w.of(text); {
-		case len(word) < minRandom, isPath(word), startsAsPath && strings.ContainsAny(word, `/\`), strings.HasPrefix(word, "//") && strings.HasSuffix(text[:w.start], "file:"):
-		case !strings.Contains(text[max(w.start-1, 0):w.end], "://") && !strings.Contains(word, "sha256:") && isWholeToken(word):
+		word := w.of(text)
+		start := max(w.start-1, 0) // with the colon of a URL's scheme
+		isFileURL := strings.HasPrefix(word, "//") && strings.HasSuffix(text[:w.start], "file:")
+		continuesPath := startsAsPath && strings.ContainsAny(word, `/\`)
+		hasHostOrDigest := strings.Contains(text[start:w.end], "://") || strings.Contains(word, "sha256:")
+		switch {
+		case len(word) < minRandom, isFileURL, continuesPath, isPath(word):
+		case !hasHostOrDigest && isWholeToken(word):
 			spans = append(spans, w)
 		default:
-			start := max(w.start-1, 0) // with the colon of a URL's scheme
 			spans = append(spans, shifted(randomParts(text[start:w.end]), start)...)
 		}
 	}
@@ -37,6 +41,7 @@ func isWholeToken(word string) bool {
 	return isJumbled(word) && !strings.ContainsAny(word, ",;") || base64Text.MatchString(word) && !isWordy(word) && word != strings.ToLower(word)
 }
 
+// randomParts finds the random runs within a word, and in the user name of a URL.
 func randomParts(word string) []span {
 	masked := notToken.ReplaceAllStringFunc(word, func(kept string) string { return strings.Repeat(" ", len(kept)) })
 	return slices.DeleteFunc(append(groups(tokenRun, masked), groups(urlUser, word)...), func(s span) bool { return !looksRandom(s.of(word)) })
@@ -45,19 +50,20 @@ func randomParts(word string) []span {
 var unbroken = regexp.MustCompile(`[A-Za-z0-9]{16,}|[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}`)
 
 func looksRandom(run string) bool {
-	const longestName = 32 // in one case and without a break
+	const longestName = 32 // that is written in one case and without a break
 	return isJumbled(run) || slices.ContainsFunc(unbroken.FindAllString(run, -1), func(part string) bool {
 		return !isWordy(part) || len(part) >= longestName && (part == strings.ToLower(part) || part == strings.ToUpper(part))
 	})
 }
 
-// As in k8s-prod-eu1-v2.
+// shortParts matches a name such as k8s-prod-eu1-v2, whose letters and digits alternate too.
 var shortParts = regexp.MustCompile(`^[a-z0-9]{1,7}(?:[_.-][a-z0-9]{1,7}){2,}$`)
 
-// isJumbled reports whether kinds of character take turns as they do in a
-// random token, at one place in two, and not as in a name or a version.
+// isJumbled reports whether a text often switches between small letters, capitals,
+// digits and symbols. A random token does so at about every other character, and
+// a name or a version seldom; the bar is one switch in four characters.
 func isJumbled(text string) bool {
-	const long = 28 // from which even pronounceable stretches are chance
+	const long = 28 // from this length, one switch in three counts even if the text can be pronounced
 	if shortParts.MatchString(text) {
 		return false
 	}
@@ -70,6 +76,7 @@ func isJumbled(text string) bool {
 	return len(text) >= minRandom && 4*turns >= len(text) && (!isWordy(text) || len(text) >= long && 3*turns >= len(text))
 }
 
+// isTurn reports whether r switches the kind of character. The second letter of a capitalised word does not.
 func isTurn(earlier, previous, r rune) bool {
 	return unicode.IsLower(previous) && unicode.IsUpper(r) ||
 		unicode.IsUpper(earlier) && unicode.IsUpper(previous) && unicode.IsLower(r) ||
