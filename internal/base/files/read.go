@@ -24,6 +24,15 @@ func Read(path string, limit int64) ([]byte, error) {
 	return ReadOpen(f, limit)
 }
 
+// ReadRegular is [Read] for a path that the user did not choose. It refuses a pipe, which could block.
+func ReadRegular(path string, limit int64) ([]byte, error) {
+	info, err := os.Stat(path)
+	if err == nil && !info.Mode().IsRegular() {
+		return nil, errors.New("not a regular file")
+	}
+	return Read(path, limit)
+}
+
 // ReadOpen is [Read] for a file that is open already.
 func ReadOpen(f fs.File, limit int64) ([]byte, error) {
 	info, err := f.Stat()

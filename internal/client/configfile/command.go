@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tailscale/hujson"
 )
 
 // maxSpacesInPath bounds the search for the end of a program's path.
@@ -12,18 +14,23 @@ const maxSpacesInPath = 16
 
 var windowsProgram = regexp.MustCompile(`(?i)^[a-z]:[\\/][^"]*?\.(?:exe|cmd|bat)\b`)
 
-// splitCommand separates a program from the arguments written after it.
+// splitCommand separates a program from the arguments written after it. The
+// program's path may have spaces in it, so it is the longest start that is a file.
 func splitCommand(text string, hasArgs bool, isFile func(path string) bool) ([]string, error) {
 	text = strings.TrimSpace(text)
 	program := windowsProgram.FindString(text)
 	parts := strings.SplitN(text, " ", maxSpacesInPath)
 	for i := range parts {
-		if path := strings.Join(parts[:i+1], " "); isFile(path) {
+		path := strings.Join(parts[:i+1], " ")
+		if isFile(path) {
 			program = path
 		}
 	}
-	if program == "" && hasArgs && text[0] == '/' && strings.Contains(parts[len(parts)-1], "/") && !strings.Contains(text, " -") && !strings.Contains(text, " /") {
-		program = text // a path on another machine
+	// A config from another machine names files that are not here.
+	hasFlagOrPath := strings.Contains(text, " -") || strings.Contains(text, " /")
+	isOnePath := text[0] == '/' && strings.Contains(parts[len(parts)-1], "/") && !hasFlagOrPath
+	if program == "" && hasArgs && isOnePath {
+		program = text
 	}
 	words, err := splitWords(text[len(program):])
 	if program != "" {
@@ -32,56 +39,58 @@ func splitCommand(text string, hasArgs bool, isFile func(path string) bool) ([]s
 	return words, err
 }
 
+// wordPart is a quoted text, a ${variable}, an escaped space or quote, or any other
+// character but a space. Unlike in a shell, other backslashes stay, for Windows paths.
+const wordPart = `"(?:\\"|[^"])*"|'[^']*'|\$\{[^{}]*\}|\\[ "']|[^\s\v\x{85}\pZ]`
+
 var (
-	// A backslash is taken as it stands, for Windows paths, except before a space or a quote.
-	wordPart      = regexp.MustCompile(`(?s)\s+|"(?:\\"|[^"])*"|'[^']*'|\$\{[^{}]*\}|\\[ "']|.`)
-	shellOperator = regexp.MustCompile(`^(?:&&?|\|\|?|;|<|\d?>.*)$`)
+	wordPartPattern = regexp.MustCompile(wordPart)
+	wordPattern     = regexp.MustCompile(`(?:` + wordPart + `)+`)
+	shellOperator   = regexp.MustCompile(`^(?:&&?|\|\|?|;|<|\d?>.*)$`)
 )
 
+// splitWords divides a text at the spaces outside quotes, and removes the quotes.
 func splitWords(text string) (words []string, err error) {
-	var word, written strings.Builder
-	for _, part := range wordPart.FindAllString(text+"\n", -1) {
-		switch {
-		case strings.TrimSpace(part) == "":
-			if shellOperator.MatchString(written.String()) {
-				return nil, errors.New(`the command needs a shell; make it "sh", with "-c" and this text as its "args"`)
-			}
-			if written.Len() > 0 {
-				words = append(words, word.String())
-			}
-			word.Reset()
-			written.Reset()
-			continue
-		case part == `"` || part == "'":
+	for _, written := range wordPattern.FindAllString(text, -1) {
+		parts := wordPartPattern.FindAllString(written, -1)
+		if slices.Contains(parts, `"`) || slices.Contains(parts, "'") {
 			return nil, errors.New(`a quote in the command is never closed; close it, or move the arguments to "args"`)
-		case part[0] == '"':
-			word.WriteString(strings.ReplaceAll(part[1:len(part)-1], `\"`, `"`))
-		case part[0] == '\'':
-			word.WriteString(part[1 : len(part)-1])
-		case part[0] == '\\':
-			word.WriteString(part[len(part)-1:])
-		default:
-			word.WriteString(part)
 		}
-		written.WriteString(part)
+		if shellOperator.MatchString(written) {
+			return nil, errors.New(`the command needs a shell; make it "sh", with "-c" and this text as its "args"`)
+		}
+		words = append(words, wordPartPattern.ReplaceAllStringFunc(written, unquote))
 	}
 	return words, nil
+}
+
+func unquote(part string) string {
+	switch part[0] {
+	case '"':
+		return strings.ReplaceAll(part[1:len(part)-1], `\"`, `"`)
+	case '\'':
+		return part[1 : len(part)-1]
+	case '\\':
+		return part[len(part)-1:]
+	}
+	return part
 }
 
 var (
 	cmdProgram = regexp.MustCompile(`(?i)(?:^|[\\/])cmd(?:\.exe)?$`)
 	cmdSwitch  = regexp.MustCompile(`(?i)^/[cdkqs]$`)
 	envProgram = regexp.MustCompile(`^(?:(?:/usr)?/bin/)?env$`)
-	assignment = regexp.MustCompile(`(?s)^([A-Za-z_]\w*)=(.*)`)
+	assignment = regexp.MustCompile(`^[A-Za-z_]\w*=`)
 )
 
 // unwrap removes "cmd /c" and "env NAME=VALUE" from the start of a command.
-func unwrap(words []string) (command []string, assigned []*node, err error) {
+func unwrap(words []string) (command []string, assigned []field, err error) {
 	for len(words) > 0 && words[0] != "" {
-		switch first, rest := words[0], words[1:]; {
+		first, rest := words[0], words[1:]
+		switch {
 		case assignment.MatchString(first):
 			name, value, _ := strings.Cut(first, "=")
-			words, assigned = rest, append(assigned, &node{name: name, kind: scalar, text: value})
+			words, assigned = rest, append(assigned, newField(name, hujson.String(value)))
 		case envProgram.MatchString(first):
 			for len(rest) > 0 && slices.Contains([]string{"-i", "-", "--"}, rest[0]) {
 				rest = rest[1:]
@@ -94,10 +103,12 @@ func unwrap(words []string) (command []string, assigned []*node, err error) {
 			for len(rest) > 0 && cmdSwitch.MatchString(rest[0]) {
 				rest = rest[1:]
 			}
-			if words = rest; len(rest) == 1 {
-				if words, err = splitWords(rest[0]); err != nil {
-					return nil, nil, err
-				}
+			words = rest
+			if len(rest) == 1 { // the whole command, as one argument
+				words, err = splitWords(rest[0])
+			}
+			if err != nil {
+				return nil, nil, err
 			}
 		default:
 			return words, assigned, nil

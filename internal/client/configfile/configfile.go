@@ -1,11 +1,17 @@
 // Package configfile reads the server lists of MCP clients as people save them,
 // and gives each server fakes in place of its credentials.
+//
+// formats.go has the table of file formats, and clients.go the table of places
+// where clients list their servers. entry.go reads one server, and wrap.go
+// rewrites a config to start its servers behind the guard.
 package configfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/client/credential"
@@ -36,53 +42,100 @@ var ErrNotConfig = errors.New("not an MCP client config: it has no mcpServers, s
 // Parse returns a config's servers in the file's order, with fakes in place
 // of their credentials. The path tells the format and the project's folder.
 // Errors give a line, but neither its text nor the path.
-func Parse(path string, content []byte, seed uint64) ([]Server, error) {
-	f := credential.NewFaker(seed)
-	entries, err := read(path, content, f.Invent)
-	if err != nil {
-		return nil, err
-	}
-	servers := withFakes(f, entries)
-	numberRepeats(servers)
-	return servers, nil
-}
-
-// read returns the entries with their real credentials.
-func read(path string, content []byte, resolve resolver) ([]entry, error) {
-	root, err := parseDocument(path, content)
-	if err != nil {
-		return nil, err
-	}
-	project := projectOf(path)
-	if filepath.Ext(path) == ".toml" && root.get("servers").kind == object { // a guard's policy
-		project = folderOf(path)
-	}
-	tables, err := findTables(root, project)
-	if err != nil {
-		return nil, err
-	}
-	var entries []entry
-	passwords := passwordInputs(root)
-	for _, t := range tables {
-		s := scope{project: t.project, folder: folderOf(path), passwords: passwords, resolve: resolve}
-		for _, server := range t.servers.children {
-			if !isComment(server) {
-				e := readEntry(server, s)
-				e.Name += t.suffix
-				e.Disabled = e.Disabled || t.disabled[server.name]
-				entries = append(entries, e)
-			}
+func Parse(path string, content []byte, seed uint64) (servers []Server, err error) {
+	faker := credential.NewFaker(seed)
+	c, err := read(path, content, faker.Invent)
+	// The faker sees every credential first, since one may also stand earlier where nothing marks it.
+	for _, e := range c.entries() {
+		server := e.server()
+		withFakes(server, faker)
+		if server.Problem != "" {
+			faker.Env(e.scalars())
 		}
+		servers = append(servers, server)
 	}
-	return entries, nil
-}
-
-func numberRepeats(servers []Server) {
 	uses := map[string]int{}
 	for i := range servers {
-		s := &servers[i]
-		for uses[s.Name]++; uses[s.Name] > 1; uses[s.Name]++ {
-			s.Name = fmt.Sprintf("%s #%d", s.Name, uses[s.Name])
-		}
+		servers[i] = withFakes(servers[i], faker)
+		servers[i].Name = uniqueName(servers[i].Name, uses)
 	}
+	return servers, err
 }
+
+// ParseReal is [Parse] for running the servers in earnest: credentials stay, and
+// references are looked up. A variable that is not set is an error.
+func ParseReal(path string, content []byte, lookup func(name string) (string, bool)) (servers []Server, err error) {
+	var unset error
+	c, err := read(path, content, func(r credential.Reference) string {
+		value, set := lookup(r.Name)
+		if !set && r.Fallback == "" && unset == nil {
+			name := cmp.Or(safeToQuote.FindString(r.Name), "that it names")
+			unset = fmt.Errorf("the variable %s is not set; set it where the guard is started, as in the client's env", name)
+		}
+		return cmp.Or(value, r.Fallback)
+	})
+	for _, e := range c.entries() {
+		servers = append(servers, e.server())
+	}
+	return servers, cmp.Or(err, unset)
+}
+
+// A config is a file with its entries read. They have their real credentials.
+type config struct {
+	document
+	lists []serverList
+}
+
+func read(path string, content []byte, resolve resolver) (config, error) {
+	d, err := parseDocument(path, content)
+	if err != nil {
+		return config{}, err
+	}
+	lists, err := findLists(d.root)
+	path, _ = filepath.Abs(path) // it fails only with no working folder
+	s := scope{project: projectOf(path, d.root), folder: filepath.Dir(path), passwords: passwordInputs(d.root), resolve: resolve}
+	for i, list := range lists {
+		lists[i].entries = readEntries(list, s)
+	}
+	return config{d, lists}, err
+}
+
+func (c config) entries() (all []entry) {
+	for _, list := range c.lists {
+		all = append(all, list.entries...)
+	}
+	return all
+}
+
+func withFakes(s Server, faker *credential.Faker) Server {
+	s.Name, s.Dir, s.Problem = faker.Label(s.Name), faker.Label(s.Dir), faker.Label(s.Problem)
+	s.Env = faker.Env(s.Env)
+	if len(s.Command) > 0 {
+		program := faker.Value("", s.Command[0])
+		s.Command, s.SecretArgs = faker.Args(s.Command[1:])
+		s.Command = slices.Insert(s.Command, 0, program)
+	}
+	return s
+}
+
+// uniqueName counts a use of a name, and numbers it from the second use on.
+func uniqueName(name string, uses map[string]int) string {
+	uses[name]++
+	if uses[name] == 1 {
+		return name
+	}
+	return uniqueName(fmt.Sprintf("%s #%d", name, uses[name]), uses)
+}
+
+// FakeArgs is [credential.FakeArgs].
+func FakeArgs(args []string, seed uint64) (faked []string, secret []int) {
+	return credential.FakeArgs(args, seed)
+}
+
+// Credentials is [credential.Find].
+func Credentials(env []sandboxscan.Variable, args []string) []string {
+	return credential.Find(env, args)
+}
+
+// Redact is [credential.Redact].
+func Redact(args []string) []string { return credential.Redact(args) }

@@ -154,7 +154,9 @@ func TestWhereServersAre(t *testing.T) {
 		{"/p/p.code-workspace", `{"settings": {"mcp.servers": ` + servers + `}}`, []string{"a: x in /p"}},
 		{"/p/.mcp.json", `{"mcpServers": ` + servers + `}`, []string{"a: x in /p"}},
 		{"/home/ada/.cursor/mcp.json", `{"mcpServers": ` + servers + `}`, []string{"a: x"}},
-		{"c.toml", "[mcp_servers.a]\ncommand = 'x'\n[mcp_servers.a]\ncommand = 'y'", []string{"a: x", "a #2: y"}},
+		{"c.json", `{"mcpServers": {"a": {"command": "x", "command": "y", "Command": "z"}}}`, []string{"a: y"}},
+		{"c.json", `{"servers": ` + servers + `, "mcpServers": {"a": {"command": "y"}}}`, []string{"a: x", "a #2: y"}},
+		{"c.toml", "[mcp_servers.a]\ncommand = 'x'\nCommand = 'y'\nargs = [1_000, true]", []string{"a: x|1000|true"}},
 		{"c.toml", "mcp_servers.b.command = 'x'\nmcp_servers.a = {command = 'y'}", []string{"b: x", "a: y"}},
 		{"c.toml", "[mcp_servers]", nil},
 		{"c.json", `{"mcpServers": {}}`, nil},
@@ -164,7 +166,7 @@ func TestWhereServersAre(t *testing.T) {
 }
 
 func TestOtherFilesAreNotConfigs(t *testing.T) {
-	for _, content := range []string{`{}`, `[1]`, `{"servers": [{"url": "https://api.test"}]}`, `{"projects": {"a": 1}}`, "[package]\nname = 'x'"} {
+	for _, content := range []string{`{}`, `[1]`, `{"servers": [{"url": "https://api.test"}]}`, `{"projects": {"a": 1}}`, `{"projects": [{"mcpServers": {}}]}`, "[package]\nname = 'x'"} {
 		if _, err := Parse("file", []byte(content), 1); !errors.Is(err, ErrNotConfig) {
 			t.Errorf("%s: got %v", content, err)
 		}
@@ -173,23 +175,28 @@ func TestOtherFilesAreNotConfigs(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	for _, test := range []struct{ path, content, want string }{
-		{"c.json", "{\n\"a\": Fake1}", "line 2 is not valid JSON: a name or a value is not in double quotes"},
-		{"c.json", "{\n\n\"a\": \"C:\\Fake1\"}", "line 3 is not valid JSON: a string is not closed, or has a tab or a lone backslash"},
-		{"c.json", "{\"a\": 1\n\"Fake1\": 2}", "line 2 is not valid JSON: a comma"},
-		{"c.json", "{\"a\": “Fake1”}", "line 1 is not valid JSON: there is a curly quote"},
-		{"c.json", "{\"a\": {\n}\n", "line 2 is not valid JSON: the file ends too early"},
+		{"c.json", "{\n\"a\": Fake1}", "line 2, column 6 is not valid JSON; check"},
+		{"c.json", "{\n\n\"a\": \"C:\\Fake1\"}", "line 3, column 6 is not valid JSON"},
+		{"c.json", "{\"a\": 1\n\"Fake1\": 2}", "line 2, column 1 is not valid JSON"},
+		{"c.json", "{\"a\": “Fake1”}", "line 1, column 7 is not valid JSON"},
+		{"c.json", "{\"a\": {\n}\n", "line 3, column 1 is not valid JSON"},
 		{"c.json", `{"mcpServers": ["Fake1"]}`, `"mcpServers" must give each server under its name`},
 		{"c.json", "// \"\n" + strings.Repeat(`["]",`, 1<<21), "line 2: lists and tables are nested too deeply"},
-		{"c.json", "```json\n{}\n```", "line 1 is not valid JSON: there is a backtick"},
+		{"c.json", "```json\n{}\n```", "line 1, column 1 is not valid JSON"},
 		{"c.json", "\n", "the file is empty"},
+		{"c.json", "{\x00}\x00", "line 1 is not UTF-8 text; save the file as UTF-8"},
 		{"c.yaml", "mcpServers:\n  a: Fake1", "YAML is not read"},
 		{"c.toml", "[[mcp_servers]]\ncommand = 'Fake1'", `"mcp_servers" must give each server under its name`},
-		{"c.toml", "```toml\n```", "line 1 is not valid TOML: there is a backtick"},
-		{"c.toml", "a = 1\nb = Fake1", "line 2 is not valid TOML: a value is missing, or is not in double quotes"},
-		{"c.toml", "a = \"C:\\Fake1\"", "line 1 is not valid TOML: a string has a lone backslash"},
-		{"c.toml", "\na = \"Fake1", "line 2 is not valid TOML: a string is not closed"},
-		{"c.toml", "a = “Fake1”", "line 1 is not valid TOML: there is a curly quote"},
-		{"c.toml", "a = " + strings.Repeat("[", 1<<21), "line 1 is not valid TOML: lists and tables are nested too deeply"},
+		{"c.toml", "```toml\n```", "line 1, column 1 is not valid TOML"},
+		{"c.toml", "a = 1\nb = Fake1", "line 2, column 5 is not valid TOML; check"},
+		{"c.toml", "a = \"C:\\Fake1\"", "line 1, column 8 is not valid TOML"},
+		{"c.toml", "\na = \"Fake1", "line 2, column 10 is not valid TOML"},
+		{"c.toml", "a = “Fake1”", "line 1, column 5 is not valid TOML"},
+		{"c.toml", "[mcp_servers.Fake1]\ncommand = 'x'\n[mcp_servers.Fake1]", "line 3, column 2 is not valid TOML; check the brackets there, give no name twice"},
+		{"c.toml", "\na = {Fake1 = 1, Fake1 = 2}", "line 2, column 1 is not valid TOML"},
+		{"c.toml", "a = " + strings.Repeat("[", 1<<21), "line 1, column 10005 is not valid TOML"},
+		{"c.toml", strings.Repeat("a.", maxTOMLKeys) + "a = 1", "more than 20000 keys"},
+		{"c.toml", "a = [" + strings.Repeat("{b = 1},", maxTOMLKeys+1) + "]", "more than 20000 keys"},
 	} {
 		_, err := Parse(test.path, []byte(test.content), 1)
 		if err == nil || !strings.HasPrefix(err.Error(), test.want) || strings.Contains(err.Error(), "Fake") {

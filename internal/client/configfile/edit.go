@@ -9,13 +9,27 @@ import (
 )
 
 // An editor changes parts of a JSON or TOML text, and keeps every other byte.
+// One editor serves both, since a JSON object is laid out like an inline table of TOML.
 type editor struct {
-	text  string
-	json  bool
-	edits []edit
+	text     string
+	pair     func(name, value string) string // writes a member in the text's format
+	mentions map[int][]mention               // by [field.id]
+	edits    []edit
 }
 
+// A span is a range of bytes in the text.
 type span struct{ start, end int }
+
+// A mention is a member, a TOML line or a TOML header that has a field's name
+// in it. A TOML table may have many: "a.b = 1" and "[a.c]" both mention a.
+type mention struct {
+	span
+	name     span
+	value    span  // empty for a TOML table that is written without braces
+	items    []int // where each item of a list starts
+	previous int   // within braces, the end of the member or the brace before; else 0
+	header   bool
+}
 
 type edit struct {
 	span
@@ -23,6 +37,8 @@ type edit struct {
 }
 
 func (e *editor) replace(s span, text string) { e.edits = append(e.edits, edit{s, text}) }
+
+func (e *editor) insert(offset int, text string) { e.replace(span{offset, offset}, text) }
 
 func (e *editor) result() string {
 	slices.SortStableFunc(e.edits, func(a, b edit) int { return a.start - b.start })
@@ -33,6 +49,16 @@ func (e *editor) result() string {
 		done = change.end
 	}
 	return out.String() + e.text[done:]
+}
+
+func (e *editor) firstMention(f field) mention { return e.mentions[f.id()][0] }
+
+// mentionsIn returns the mentions of some fields, and of all that they hold.
+func (e *editor) mentionsIn(fields ...field) (all []mention) {
+	for _, f := range fields {
+		all = append(append(all, e.mentions[f.id()]...), e.mentionsIn(f.children()...)...)
+	}
+	return all
 }
 
 // quote writes a string that is valid in both formats.
@@ -50,60 +76,37 @@ func quoteAll(words []string, separator string) string {
 
 func listOf(words []string) string { return "[" + quoteAll(words, ", ") + "]" }
 
-var bareKey = regexp.MustCompile(`^[\w-]+$`)
-
-func (e *editor) pair(name, value string) string {
-	switch {
-	case e.json:
-		return quote(name) + ": " + value
-	case bareKey.MatchString(name):
-		return name + " = " + value
-	}
-	return quote(name) + " = " + value
-}
-
 func braces(pairs []string) string { return "{" + strings.Join(pairs, ", ") + "}" }
 
-// spaceBefore returns a line break and the indentation of what starts a line, and else one space.
+// spaceBefore returns a line break and the indentation if offset starts a line, and otherwise one space.
 func (e *editor) spaceBefore(offset int) string {
-	if before := strings.TrimRight(e.text[:offset], " \t"); strings.HasSuffix(before, "\n") {
+	before := strings.TrimRight(e.text[:offset], " \t")
+	if strings.HasSuffix(before, "\n") {
 		return e.text[len(before)-1 : offset]
 	}
 	return " "
 }
 
 // set replaces a field's value, or adds the field after a sibling if it is missing.
-func (e *editor) set(field *node, value string, sibling *node) {
-	if field.at != (span{}) {
-		e.replace(field.at, value)
+func (e *editor) set(f field, value string, sibling field) {
+	if f.id() != 0 {
+		e.replace(e.firstMention(f).value, value)
 	} else {
-		e.addAfter(sibling.mentions[0], e.pair(field.name, value))
+		e.addAfter(e.firstMention(sibling), e.pair(f.name(), value))
 	}
 }
 
-func (e *editor) addAfter(m mention, pair string) {
-	if !m.header {
-		pair = e.text[m.start:m.key.start] + pair // the rest of a dotted key
-	}
-	if m.previous > 0 {
-		e.replace(span{m.end, m.end}, ","+e.spaceBefore(m.start)+pair)
+// extend adds pairs to an object. If the object is missing, it goes after a sibling.
+func (e *editor) extend(object field, pairs []string, sibling field) {
+	hasHeader := object.id() != 0 && e.firstMention(object).header
+	if len(pairs) > 0 && len(object.children()) == 0 && !hasHeader {
+		e.set(object, braces(pairs), sibling)
 		return
 	}
-	indent := e.text[strings.LastIndex(e.text[:m.start], "\n")+1 : m.start]
-	end := m.end + len(lineEnd.FindString(e.text[m.end:]))
-	e.replace(span{end, end}, "\n"+indent+pair)
-}
-
-// prepend puts words at the start of a list, in place of the items before the one that is kept.
-func (e *editor) prepend(items *node, words []string, kept int) {
-	first := items.children[0].at.start
-	space := e.spaceBefore(first)
-	text := quoteAll(words, ","+space) + ", "
-	if space != " " {
-		text = space + strings.TrimSuffix(text, " ")
+	all := e.mentionsIn(object)
+	for _, pair := range pairs {
+		e.addAfter(all[len(all)-1], pair)
 	}
-	e.replace(span{items.at.start + 1, items.at.start + 1}, text)
-	e.replace(span{first, items.children[kept].at.start}, "")
 }
 
 var (
@@ -111,19 +114,44 @@ var (
 	nextComma = regexp.MustCompile(`\A(?:\s|(?:#|//).*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*,`)
 )
 
-// merge puts one table where the first of some siblings stood, and removes the others.
-func (e *editor) merge(siblings []*node, name string, pairs []string) {
-	first := siblings[0].mentions[0]
-	prefix := e.text[first.start:first.key.start]
-	switch space := e.spaceBefore(siblings[0].children[0].mentions[0].start); {
-	case first.header:
-		e.replace(first.span, prefix+name+"]\n"+strings.Join(pairs, "\n"))
-	case e.json && space != " ":
-		e.replace(first.span, e.pair(name, "{"+space+strings.Join(pairs, ","+space)+e.spaceBefore(first.end-1)+"}"))
-	default:
-		e.replace(first.span, prefix+e.pair(name, braces(pairs)))
+// addAfter writes a pair after a mention: behind a comma within braces, and otherwise on a line of its own.
+func (e *editor) addAfter(m mention, pair string) {
+	if !m.header {
+		pair = e.text[m.start:m.name.start] + pair // the first parts of a dotted key
 	}
-	all := mentionsIn(siblings)
+	if m.previous > 0 {
+		e.insert(m.end, ","+e.spaceBefore(m.start)+pair)
+		return
+	}
+	indent := e.text[strings.LastIndex(e.text[:m.start], "\n")+1 : m.start]
+	e.insert(m.end+len(lineEnd.FindString(e.text[m.end:])), "\n"+indent+pair)
+}
+
+// replaceFirst puts words in place of the first n items of a list that has more than n.
+func (e *editor) replaceFirst(list field, n int, words []string) {
+	m := e.firstMention(list)
+	space := e.spaceBefore(m.items[0])
+	text := quoteAll(words, ","+space) + ", "
+	if space != " " {
+		text = space + strings.TrimSuffix(text, " ")
+	}
+	e.insert(m.value.start+1, text)
+	e.replace(span{m.items[0], m.items[n]}, "")
+}
+
+// merge puts one object where the first of some siblings stood, in the same layout, and removes the others.
+func (e *editor) merge(siblings []field, name string, pairs []string) {
+	first := e.firstMention(siblings[0])
+	space := e.spaceBefore(e.firstMention(siblings[0].children()[0]).start)
+	text := e.pair(name, braces(pairs))
+	if first.header {
+		text = name + "]\n" + strings.Join(pairs, "\n")
+	} else if first.value != (span{}) && space != " " {
+		text = e.pair(name, "{"+space+strings.Join(pairs, ","+space)+e.spaceBefore(first.end-1)+"}")
+	}
+	e.replace(span{first.name.start, first.end}, text)
+
+	all := e.mentionsIn(siblings...)
 	slices.SortStableFunc(all, func(a, b mention) int { return a.start - b.start })
 	done, lastKept := first.end, first.end
 	for _, m := range all {
@@ -138,14 +166,8 @@ func (e *editor) merge(siblings []*node, name string, pairs []string) {
 	}
 }
 
-func mentionsIn(nodes []*node) (all []mention) {
-	for _, n := range nodes {
-		all = append(append(all, n.mentions...), mentionsIn(n.children)...)
-	}
-	return all
-}
-
-// remove takes out a member with its comma. A last member has none, so that of the last one kept goes.
+// remove takes out a member with its comma. The last member within braces has
+// none, so the comma goes that follows lastKept, the end of the last member that stays.
 func (e *editor) remove(m mention, lastKept int) {
 	comma := nextComma.FindString(e.text[m.end:])
 	if m.previous > 0 && comma == "" {
@@ -153,8 +175,9 @@ func (e *editor) remove(m mention, lastKept int) {
 		e.replace(span{end - 1, end}, "")
 	}
 	gone := span{len(strings.TrimRight(e.text[:m.start], " \t")), m.end + len(comma)}
-	if rest := lineEnd.FindStringIndex(e.text[gone.end:]); rest != nil && e.spaceBefore(m.start) != " " {
-		// Its lines go whole, with the blank ones above.
+	rest := lineEnd.FindStringIndex(e.text[gone.end:])
+	if rest != nil && e.spaceBefore(m.start) != " " {
+		// It has its lines to itself, so they go too, with the blank ones above.
 		above := len(strings.TrimRight(e.text[:m.start], " \t\n"))
 		gone = span{above + strings.Index(e.text[above:], "\n"), gone.end + rest[1]}
 	}

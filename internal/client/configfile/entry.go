@@ -12,111 +12,125 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/client/credential"
 )
 
-// An entry is a server with its real credentials.
+// An entry is one server as the config has it, with its real credentials.
 type entry struct {
-	Server
-	// unused is what an entry with a problem holds. Its credentials may recur in other entries.
-	unused []sandboxscan.Variable
+	field
+	scope     scope
+	label     string // its name, with its project if it stands under one
+	disabled  bool
+	dir       string   // "" if it has none, or if only the client knows it
+	words     []string // the program and its arguments, with nothing expanded
+	assigned  []field  // the NAME=VALUE words that stood before the program
+	variables []sandboxscan.Variable
+	// problem says why the entry cannot be read, and unknownDir why only the client can start it.
+	problem, unknownDir error
 }
 
-func readEntry(n *node, s scope) entry {
-	server, err := readServer(n, s)
-	e := entry{Server: server}
-	if err != nil {
-		e = entry{Server{Problem: err.Error()}, scalarsOf(n)}
+func readEntries(list serverList, s scope) (entries []entry) {
+	suffix := ""
+	if list.project.id() != 0 {
+		s.project = list.project.name()
+		suffix = " (" + s.project + ")"
 	}
-	e.Name = n.name
-	e.Disabled = isDisabled(n)
-	return e
+	disabled := disabledIn(list.project)
+	for _, f := range slices.DeleteFunc(list.children(), isComment) {
+		e := entry{field: f, scope: s, label: f.name() + suffix}
+		e.disabled = disabled[f.name()] || f.get("disabled").text() == "true" || f.get("enabled").text() == "false"
+		e.problem = e.read()
+		entries = append(entries, e)
+	}
+	return entries
 }
 
-func isDisabled(n *node) bool {
-	return n.get("disabled").text == "true" || n.get("enabled").text == "false"
+func (e *entry) read() error {
+	if err := e.checkTypes(); err != nil {
+		return err
+	}
+	command, args, env := e.commandFields()
+	if strings.TrimSpace(command.text()) == "" {
+		return e.whyNoCommand()
+	}
+	dir, err := e.scope.path(e.get("cwd").text())
+	e.unknownDir = err
+	if err == nil {
+		e.dir = cmp.Or(dir, e.scope.project)
+	}
+	words, err := splitCommand(command.text(), len(args.children()) > 0, func(path string) bool { return e.scope.isFile(path, e.dir) })
+	if err != nil {
+		return err
+	}
+	for _, arg := range args.children() {
+		words = append(words, arg.text())
+	}
+	e.words, e.assigned, err = unwrap(words)
+	if err != nil {
+		return err
+	}
+	e.variables, err = e.readEnv(slices.Concat(env.children(), e.assigned))
+	return err
 }
 
-// scalarsOf names the items of a list after the item before, which may be a flag.
-func scalarsOf(n *node) (all []sandboxscan.Variable) {
+// server expands the entry's command.
+func (e entry) server() Server {
+	command, err := e.scope.command(e.words, e.variables)
+	if err := cmp.Or(e.problem, e.unknownDir, err); err != nil {
+		return Server{Name: e.label, Disabled: e.disabled, Problem: err.Error()}
+	}
+	return Server{Name: e.label, Disabled: e.disabled, Command: command, Env: e.variables, Dir: e.dir}
+}
+
+// scalars returns the values in an entry that will not run, whose credentials may
+// recur in other entries. An item of a list is named after the flag before it.
+func (e entry) scalars() (all []sandboxscan.Variable) {
 	previous := ""
-	for _, field := range n.children {
-		for _, item := range append([]*node{field}, field.children...) {
-			all = append(all, sandboxscan.Variable{Name: cmp.Or(item.name, credential.FlagName(previous)), Value: item.text})
-			previous = item.text
+	for _, f := range e.children() {
+		for _, item := range append([]field{f}, f.children()...) {
+			all = append(all, sandboxscan.Variable{Name: cmp.Or(item.name(), credential.FlagName(previous)), Value: item.text()})
+			previous = item.text()
 		}
 	}
 	return all
 }
 
-func readServer(n *node, s scope) (server Server, err error) {
-	dir, dirErr := s.path(n.get("cwd").text)
-	server.Dir = cmp.Or(dir, s.project)
-	words, assigned, err := readWords(n, s, server.Dir)
-	if err = cmp.Or(err, dirErr); err != nil {
-		return server, err
+func (e entry) commandFields() (command, args, env field) {
+	command = e.get("command")
+	if command.isObject() { // Zed's older shape
+		return command.get("path"), command.get("args"), command.get("env")
 	}
-	_, _, env := commandFields(n)
-	if server.Env, err = readEnv(n, slices.Concat(env.children, assigned), s); err != nil {
-		return server, err
-	}
-	server.Command, err = s.command(words, server.Env)
-	return server, err
+	return command, e.get("args"), e.get("env")
 }
 
-func commandFields(n *node) (command, args, env *node) {
-	if older := n.get("command"); older.kind == object { // Zed's older shape
-		return older.get("path"), older.get("args"), older.get("env")
-	}
-	return n.get("command"), n.get("args"), n.get("env")
-}
-
-// readWords returns an entry's command with nothing expanded, and the assignments that stood before it.
-func readWords(n *node, s scope, dir string) (words []string, assigned []*node, err error) {
-	if n.kind != object {
-		return nil, nil, errors.New(`the entry is not an object; write it as {"command": "PROGRAM", "args": []}`)
-	}
-	command, args, env := commandFields(n)
-	if err := checkTypes(command, args, env, n.get("cwd"), n.get("envFile")); err != nil {
-		return nil, nil, err
-	}
-	if strings.TrimSpace(command.text) == "" {
-		return nil, nil, noCommand(n)
-	}
-	words, err = splitCommand(command.text, len(args.children) > 0, func(path string) bool { return s.isFile(path, dir) })
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, arg := range args.children {
-		words = append(words, arg.text)
-	}
-	return unwrap(words)
-}
-
-func checkTypes(command, args, env, cwd, envFile *node) error {
-	for _, field := range []*node{command, cwd, envFile} {
-		if field.kind == list || field.kind == object {
-			return fmt.Errorf("%q is not a string; write it as one, in quotes", field.name)
+func (e entry) checkTypes() error {
+	command, args, env := e.commandFields()
+	for _, f := range []field{command, e.get("cwd"), e.get("envFile")} {
+		if f.isNested() {
+			return fmt.Errorf("%q is not a string; write it as one, in quotes", f.name())
 		}
 	}
-	if args.kind != null && args.kind != list || slices.ContainsFunc(args.children, func(arg *node) bool { return arg.kind != scalar }) {
+	hasOddArg := slices.ContainsFunc(args.children(), func(arg field) bool { return !arg.isScalar() })
+	switch {
+	case !e.isObject():
+		return errors.New(`the entry is not an object; write it as {"command": "PROGRAM", "args": []}`)
+	case args.isScalar() || args.isObject() || hasOddArg:
 		return errors.New(`"args" is not a list of strings; write it as ["first", "second"]`)
-	}
-	isNested := func(value *node) bool { return value.kind == list || value.kind == object }
-	if env.kind == scalar || env.kind == list && len(env.children) > 0 || slices.ContainsFunc(env.children, isNested) {
+	case !env.isObjectOrEmpty() || slices.ContainsFunc(env.children(), field.isNested):
 		return errors.New(`"env" does not map names to strings; write it as {"NAME": "value"}`)
 	}
 	return nil
 }
 
-func noCommand(n *node) error {
-	address := cmp.Or(n.get("url").text, n.get("serverUrl").text, n.get("httpUrl").text)
+func (e entry) whyNoCommand() error {
+	address := cmp.Or(e.get("url").text(), e.get("serverUrl").text(), e.get("httpUrl").text())
 	switch {
 	case address != "":
 		return fmt.Errorf("it is a remote server%s, and only a local one can be sandboxed; if you have its program, run sandboxscan scan -- COMMAND", atHost(address))
-	case n.get("source").text == "extension" || n.get("settings").kind == object:
+	case e.get("source").text() == "extension" || e.get("settings").isObject():
 		return errors.New("an extension of the editor starts it, so the config has no command; find its program, then run sandboxscan scan -- COMMAND")
 	}
 	return errors.New(`the entry has no "command"; add the program that starts the server`)
 }
 
+// atHost returns " at HOST", the only part of an address that is safe to show, or "".
 func atHost(address string) string {
 	u, err := url.Parse(address)
 	// With a second @, what was taken for the host may be part of a password.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -17,10 +16,10 @@ import (
 const maxEnvFile = 1 << 20
 
 // readEnv returns an entry's variables. Assignments override its envFile.
-func readEnv(n *node, assignments []*node, s scope) ([]sandboxscan.Variable, error) {
+func (e entry) readEnv(assignments []field) ([]sandboxscan.Variable, error) {
 	values := map[string]string{}
-	if name := n.get("envFile").text; name != "" {
-		variables, err := readEnvFile(name, s)
+	if name := e.get("envFile").text(); name != "" {
+		variables, err := readEnvFile(name, e.scope)
 		if err != nil {
 			return nil, fmt.Errorf(`cannot read the "envFile": %w; correct the file, or remove the field`, err)
 		}
@@ -30,17 +29,17 @@ func readEnv(n *node, assignments []*node, s scope) ([]sandboxscan.Variable, err
 	}
 	// Codex, and a guard, pass these on from their own environment.
 	for _, list := range []string{"env_vars", "pass", "secrets"} {
-		for _, passed := range n.get(list).children {
-			if name := passed.text; name != "" {
-				values[name] = s.resolve(credential.Reference{Name: name, Holder: name, Password: list == "secrets"})
+		for _, passed := range e.get(list).children() {
+			if name := passed.text(); name != "" {
+				values[name] = e.scope.resolve(credential.Reference{Name: name, Holder: name, Password: list == "secrets"})
 			}
 		}
 	}
 	for _, a := range assignments {
-		if a.kind == null {
-			delete(values, a.name)
-		} else if !strings.HasPrefix(a.name, "//") {
-			values[a.name], _ = s.expand(a.text, a.name, nil) // a server may well start with a placeholder
+		if name := a.name(); a.isNull() {
+			delete(values, name)
+		} else if !strings.HasPrefix(name, "//") { // which would be a comment
+			values[name], _ = e.scope.expand(a.text(), name, nil) // a server may well start with a placeholder
 		}
 	}
 
@@ -59,10 +58,7 @@ func readEnvFile(name string, s scope) ([]sandboxscan.Variable, error) {
 	if err != nil {
 		return nil, err
 	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // a pipe would block
-		return nil, errors.New("not a regular file")
-	}
-	content, err := files.Read(path, maxEnvFile)
+	content, err := files.ReadRegular(path, maxEnvFile)
 	if err != nil {
 		return nil, err
 	}

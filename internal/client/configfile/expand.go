@@ -15,6 +15,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/client/credential"
 )
 
+// A resolver gives the value of a variable that the config does not set itself.
 type resolver func(credential.Reference) string
 
 // A scope gives meaning to the variables and relative paths in an entry.
@@ -37,7 +38,8 @@ var (
 )
 
 // expand replaces a leading ~ and every ${variable}. One that only an editor
-// knows gets a placeholder, and an error.
+// knows gets a placeholder, and an error. The holder is the name that the text is the
+// value of. A name just before a variable, as in "Token: ${X}", takes its place.
 func (s scope) expand(text, holder string, env []sandboxscan.Variable) (expanded string, err error) {
 	if text == "~" || strings.HasPrefix(text, "~/") {
 		text = "${userHome}" + text[1:]
@@ -61,6 +63,7 @@ func (s scope) expand(text, holder string, env []sandboxscan.Variable) (expanded
 	return out.String() + text[end:], err
 }
 
+// value returns what ${inside} stands for.
 func (s scope) value(inside, holder string, env []sandboxscan.Variable) (value string, known bool) {
 	switch inside {
 	case "workspaceFolder", "workspaceRoot", "cwd":
@@ -140,6 +143,7 @@ func (s scope) isFile(text, dir string) bool {
 // maxCommand is what Linux allows. It also stops a long variable being repeated without end.
 const maxCommand = 2 << 20
 
+// command expands a program and its arguments.
 func (s scope) command(words []string, env []sandboxscan.Variable) ([]string, error) {
 	longest, size := 0, 0
 	for _, v := range env {
@@ -148,7 +152,8 @@ func (s scope) command(words []string, env []sandboxscan.Variable) ([]string, er
 	command := make([]string, len(words))
 	for i, word := range words {
 		var err error
-		switch size += len(word) + longest*strings.Count(word, "${"); {
+		size += len(word) + longest*strings.Count(word, "${")
+		switch {
 		case size > maxCommand || strings.ContainsRune(word, 0):
 			err = errors.New("the command is too long or has a NUL byte in it; correct it")
 		case i == 0:

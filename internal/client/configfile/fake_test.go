@@ -44,13 +44,18 @@ func TestNoCredentialSurvives(t *testing.T) {
 		}
 		path, text := "c.json", `{"mcpServers": {`
 		for i, field := range rapid.SliceOfN(rapid.SampledFrom(fields), 1, 3).Draw(t, "fields") {
-			text += strconv.Quote(strconv.Itoa(i)) + `: {"command": "x", ` + field + "},\n"
+			if !strings.HasPrefix(field, `"command"`) {
+				field = `"command": "x", ` + field
+			}
+			text += strconv.Quote(strconv.Itoa(i)) + ": {" + field + "},\n"
 		}
-		if text += "}}"; rapid.Bool().Draw(t, "toml") {
+		text += "}}"
+		if rapid.Bool().Draw(t, "toml") {
 			path, text = "c.toml", strings.NewReplacer(`{"mcpServers": {`, "[mcp_servers]\n", `": `, `" = `, ",\n}}", "", ",\n", "\n", `\": `, `\": `).Replace(text)
 		}
 		damaged := text
-		if marks := regexp.MustCompile(`["{}\[\]]`).FindAllStringIndex(text, -1); rapid.Bool().Draw(t, "damaged") {
+		if rapid.Bool().Draw(t, "damaged") {
+			marks := regexp.MustCompile(`["{}\[\]]`).FindAllStringIndex(text, -1)
 			at := rapid.SampledFrom(marks).Draw(t, "lost")
 			damaged = text[:at[0]] + text[at[1]:]
 		}

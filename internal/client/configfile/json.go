@@ -8,54 +8,46 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-const maxDepth = 1000
+const jsonHint = `check the commas and brackets there and just before, use only straight double quotes, and write \\ for a backslash`
 
-var jsonDiagnoses = []diagnosis{
-	{`invalid literal: "`, `a string is not closed, or has a tab or a lone backslash in it; write \\ for a backslash`},
-	{"invalid literal", "a name or a value is not in double quotes"},
-	{"parsing string", "a string is never closed"},
-	{"parsing comment", "a comment is never closed"},
-	{"unexpected EOF", "the file ends too early; a closing bracket is missing"},
-	{"'“'", curlyQuote},
-	{"'”'", curlyQuote},
-	{`'\u00a0'`, noBreakSpace},
-	{`'\''`, "there is a single quote; use double quotes"},
-	{"'`'", markdownFence},
-	{"'#'", "a comment must start with //"},
-	{"after top-level value", "there is text after the end; put everything inside one pair of braces"},
-	{"after object name", "a colon is missing after a name"},
-	{"after object value", "a comma or a closing brace is missing before this point"},
-	{"after array value", "a comma or a closing bracket is missing before this point"},
-	{"object name", "a name is not in double quotes"},
-	{"at start of value", unquotedString},
-}
-
-func parseJSON(text string) (*node, error) {
-	if err := checkDepth(text); err != nil {
-		return nil, err
-	}
-	text = strings.TrimRight(text, "\n") + "\n" // which a comment on the last line needs
-	value, err := hujson.Parse([]byte(text))
+// parseJSON allows comments and trailing commas.
+func parseJSON(text string) (document, error) {
+	value, err := parseWithComments(text)
 	if err != nil {
-		line := 1
-		fmt.Sscanf(err.Error(), "hujson: line %d", &line)
-		return nil, syntaxError("JSON", min(line, strings.Count(text, "\n")), err.Error(), jsonDiagnoses)
+		return document{}, err
 	}
-	return fromJSON("", value), nil
+	d := document{field{Value: value}, editor{text: text, pair: jsonPair, mentions: map[int][]mention{}}}
+	addJSONMentions(d.root, d.mentions)
+	return d, nil
 }
 
 // WithoutComments returns JSON without its comments and trailing commas, and any other text as it is.
 func WithoutComments(text string) string {
-	if checkDepth(text) == nil {
-		if standard, err := hujson.Standardize([]byte(text + "\n")); err == nil {
-			return string(standard)
-		}
+	value, err := parseWithComments(text)
+	if err != nil {
+		return text
 	}
-	return text
+	value.Standardize()
+	return value.String()
+}
+
+func parseWithComments(text string) (hujson.Value, error) {
+	if err := checkDepth(text); err != nil {
+		return hujson.Value{}, err
+	}
+	// A comment on the last line needs a line break after it.
+	value, err := hujson.Parse([]byte(strings.TrimRight(text, "\n") + "\n"))
+	if err != nil {
+		var line, column int
+		fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column) // its errors have no field for these
+		return value, syntaxError("JSON", line, column, jsonHint)
+	}
+	return value, nil
 }
 
 // checkDepth keeps hujson, which has no limit, from overflowing the stack.
 func checkDepth(text string) error {
+	const maxDepth = 1000
 	var s scanner.Scanner
 	s.Init(strings.NewReader(text))
 	s.Mode = scanner.ScanStrings | scanner.ScanComments | scanner.SkipComments
@@ -70,30 +62,25 @@ func checkDepth(text string) error {
 			return nil
 		}
 	}
-	return fmt.Errorf("line %d: %s", s.Line, nestedTooDeep)
+	return fmt.Errorf("line %d: lists and tables are nested too deeply", s.Line)
 }
 
-func fromJSON(name string, value hujson.Value) *node {
-	n := &node{name: name, at: span{value.StartOffset, value.EndOffset}}
-	switch v := value.Value.(type) {
-	case *hujson.Object:
-		n.kind = object
-		previous := n.at.start + 1
-		for _, member := range v.Members {
-			child := fromJSON(member.Name.Value.(hujson.Literal).String(), member.Value)
-			key := span{member.Name.StartOffset, member.Name.EndOffset}
-			child.mentions = []mention{{span: span{key.start, child.at.end}, key: key, previous: previous}}
-			n.children, previous = append(n.children, child), child.at.end
-		}
-	case *hujson.Array:
-		n.kind = list
-		for _, element := range v.Elements {
-			n.children = append(n.children, fromJSON("", element))
-		}
-	case hujson.Literal:
-		if v.Kind() != 'n' {
-			n.kind, n.text = scalar, v.String()
-		}
+func jsonPair(name, value string) string { return quote(name) + ": " + value }
+
+// addJSONMentions records where the members of an object stand, and those of the objects in it.
+func addJSONMentions(object field, mentions map[int][]mention) {
+	if !object.isObject() {
+		return
 	}
-	return n
+	previous := object.Value.StartOffset + 1
+	for _, member := range object.children() {
+		name := span{member.Name.StartOffset, member.Name.EndOffset}
+		value := span{member.Value.StartOffset, member.Value.EndOffset}
+		m := mention{span: span{name.start, value.end}, name: name, value: value, previous: previous}
+		for _, item := range member.children() {
+			m.items = append(m.items, item.Value.StartOffset)
+		}
+		mentions[member.id()], previous = []mention{m}, value.end
+		addJSONMentions(member, mentions)
+	}
 }

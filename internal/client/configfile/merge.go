@@ -13,12 +13,13 @@ const guardEntry = "guard"
 var sharedFields = []string{"type", "source", "cwd", "envFile"}
 
 // replacedNote names the settings that are lost, since one may have limited the server's tools.
-func replacedNote(l local) string {
+func replacedNote(e entry) string {
 	carried := append([]string{"command", "args", "env", "env_vars", "disabled", "enabled"}, sharedFields...)
 	var lost []string
-	for _, field := range l.children {
-		if !slices.Contains(carried, field.name) && !isComment(field) && (field.kind == scalar || len(field.children) > 0) {
-			lost = append(lost, field.name)
+	for _, f := range e.children() {
+		hasValue := f.isScalar() || len(f.children()) > 0
+		if hasValue && !isComment(f) && !slices.Contains(carried, f.name()) {
+			lost = append(lost, f.name())
 		}
 	}
 	note := fmt.Sprintf("replaced by the entry %q, which runs the policy's command", guardEntry)
@@ -28,72 +29,77 @@ func replacedNote(l local) string {
 	return note
 }
 
-// mergeEntries replaces the policy's servers in one table by one entry.
-func (w *wrapper) mergeEntries(servers *node, entries []local) error {
+// mergeEntries replaces the policy's servers in one list by one entry.
+func (w *wrapper) mergeEntries(list serverList, entries []entry) error {
 	if len(entries) == 0 {
 		return nil
 	}
-	var nodes []*node
-	var shared, env, passed []string
-	var fields, written, resolved agreement
-	for _, l := range entries {
-		nodes = append(nodes, l.node)
+	var replaced []field
+	var shared, env, resolved, passed agreement
+	for _, e := range entries {
+		replaced = append(replaced, e.field)
 		for _, name := range sharedFields {
-			if field := l.get(name); field.text != "" && fields.add(l.name, name, field.text) {
-				shared = append(shared, w.pair(name, quote(field.text)))
+			if value := e.get(name).text(); value != "" {
+				shared.add(e, name, value)
 			}
 		}
-		for _, a := range l.assignments() {
-			if a.kind != null && !strings.HasPrefix(a.name, "//") && written.add(l.name, a.name, a.text) {
-				env = append(env, w.pair(a.name, quote(a.text)))
+		_, _, own := e.commandFields()
+		for _, a := range lastOfEach(slices.Concat(own.children(), e.assigned)) {
+			if !a.isNull() && !strings.HasPrefix(a.name(), "//") {
+				env.add(e, a.name(), a.text())
 			}
 		}
-		for _, v := range l.variables { // one from an envFile or env_vars may clash too
-			resolved.add(l.name, v.Name, v.Value)
+		for _, v := range e.variables { // a variable from an envFile or env_vars may clash too
+			resolved.add(e, v.Name, v.Value)
 		}
-		for _, name := range l.get("env_vars").children {
-			if name.kind == scalar && !slices.Contains(passed, name.text) {
-				passed = append(passed, name.text)
+		for _, name := range e.get("env_vars").children() {
+			if name.isScalar() {
+				passed.add(e, name.text(), "")
 			}
 		}
 	}
-	if err := cmp.Or(fields.clash, written.clash, resolved.clash); err != nil {
+	if err := cmp.Or(shared.clash, env.clash, resolved.clash); err != nil {
 		return err
 	}
-	if taken := servers.get(guardEntry); taken.mentions != nil && !slices.Contains(nodes, taken) {
+	taken := list.get(guardEntry).id()
+	if taken != 0 && !slices.ContainsFunc(replaced, func(f field) bool { return f.id() == taken }) {
 		return fmt.Errorf("there is an entry named %q already; rename it, or wrap the config as it was before", guardEntry)
 	}
 
-	rest := []string{w.pair("args", listOf(append([]string{"guard", "--policy", w.Policy}, w.Flags...)))}
-	if env != nil {
-		rest = append(rest, w.pair("env", braces(env)))
+	command, _, _ := entries[0].commandFields()
+	args := append([]string{"guard", "--policy", w.Policy}, w.Flags...)
+	pairs := []string{w.pair(command.name(), quote(w.Program)), w.pair("args", listOf(args))}
+	if env.names != nil {
+		pairs = append(pairs, w.pair("env", braces(w.pairsOf(env))))
 	}
-	command, _, _ := commandFields(nodes[0])
-	pairs := append([]string{w.pair(command.name, quote(w.Program))}, rest...)
-	if command.name != "command" { // Zed's older shape
+	if command.name() != "command" { // Zed's older shape
 		pairs = []string{w.pair("command", braces(pairs))}
 	}
-	if passed != nil {
-		pairs = append(pairs, w.pair("env_vars", listOf(passed)))
+	if passed.names != nil {
+		pairs = append(pairs, w.pair("env_vars", listOf(passed.names)))
 	}
-	w.merge(nodes, guardEntry, append(pairs, shared...))
+	w.merge(replaced, guardEntry, append(pairs, w.pairsOf(shared)...))
 	return nil
 }
 
-// An agreement finds two entries that give one name different values.
+// An agreement gathers the values that entries give to names, and notes the first two that differ.
 type agreement struct {
-	claims []claim
-	clash  error
+	names, values, givers []string // in step, with each name once
+	clash                 error
 }
 
-type claim struct{ entry, name, value string }
-
-func (a *agreement) add(entry, name, value string) (isNew bool) {
-	i := slices.IndexFunc(a.claims, func(c claim) bool { return c.name == name })
+func (a *agreement) add(e entry, name, value string) {
+	i := slices.Index(a.names, name)
 	if i < 0 {
-		a.claims = append(a.claims, claim{entry, name, value})
-	} else if first := a.claims[i]; first.value != value && a.clash == nil {
-		a.clash = fmt.Errorf("%q and %q give %s different values, and one guard can have only one; make them agree, or take one server out of the policy", first.entry, entry, name)
+		a.names, a.values, a.givers = append(a.names, name), append(a.values, value), append(a.givers, e.name())
+	} else if a.values[i] != value && a.clash == nil {
+		a.clash = fmt.Errorf("%q and %q give %s different values, and one guard can have only one; make them agree, or take one server out of the policy", a.givers[i], e.name(), name)
 	}
-	return i < 0
+}
+
+func (w *wrapper) pairsOf(a agreement) (pairs []string) {
+	for i, name := range a.names {
+		pairs = append(pairs, w.pair(name, quote(a.values[i])))
+	}
+	return pairs
 }

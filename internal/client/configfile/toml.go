@@ -3,129 +3,148 @@ package configfile
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
+	"github.com/tailscale/hujson"
 )
 
-var tomlDiagnoses = []diagnosis{
-	{"nested more than", nestedTooDeep},
-	{"U+00E2", curlyQuote}, // the parser names only a character's first byte
-	{"U+00C2", noBreakSpace},
-	{"U+0060", markdownFence},
-	{"escape", `a string has a lone backslash in it; write \\, or use single quotes`},
-	{"string", "a string is not closed, or has a control character in it"},
-	{"expected newline", "there is more text after the value; put the whole value in quotes"},
-	{"expected keyword", unquotedString},
-	{"value", unquotedString},
-	{"key", "expected NAME = VALUE, a [table], or a comment that starts with #"},
-	{"array", "a list lacks a comma or its closing bracket"},
+const tomlHint = `check the brackets there, give no name twice, put text in straight quotes, and write \\ for a backslash in double ones`
+
+// maxTOMLKeys bounds the decoder's time, which grows with the square of their number.
+const maxTOMLKeys = 20_000
+
+// parseTOML takes the values from the library's decoder, and their order and places from its parser.
+func parseTOML(text string) (document, error) {
+	index := indexTOML(text)
+	if index.count > maxTOMLKeys {
+		return document{}, fmt.Errorf("more than %d keys, which is the limit for TOML; split the file", maxTOMLKeys)
+	}
+	var decoded map[string]any
+	if err := toml.Unmarshal([]byte(text), &decoded); err != nil {
+		line, column := 1, 1
+		if placed, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, column = placed.Position()
+		}
+		return document{}, syntaxError("TOML", line, column, tomlHint)
+	}
+	return document{newField("", index.asJSON(decoded, 0)), editor{text: text, pair: tomlPair, mentions: index.mentions}}, nil
 }
 
-// parseTOML uses the library's parser and not its decoder, which loses the
-// servers' order and refuses a whole file for one repeated name.
-func parseTOML(text string) (*node, error) {
-	var p unstable.Parser
-	p.Reset([]byte(text))
-	root := &node{kind: object}
-	b := tomlBuilder{text: text, tables: map[tomlPlace]*node{}, headed: map[*node]bool{}}
-	for current := root; p.NextExpression(); {
-		if e := p.Expression(); e.Kind == unstable.KeyValue {
-			b.assign(current, e, 0)
+var bareKey = regexp.MustCompile(`^[\w-]+$`)
+
+func tomlPair(name, value string) string {
+	if !bareKey.MatchString(name) {
+		name = quote(name)
+	}
+	return name + " = " + value
+}
+
+// A tomlIndex says where each key stands in a text. Keys are known by [field.id], and the root is 0.
+type tomlIndex struct {
+	text     string
+	ids      map[tomlKey]int
+	mentions map[int][]mention
+	count    int // of all mentions
+}
+
+type tomlKey struct {
+	table int
+	name  string
+}
+
+// asJSON converts the decoded value of a key, and puts each table's members in the file's order.
+func (x *tomlIndex) asJSON(decoded any, id int) hujson.ValueTrimmed {
+	switch decoded := decoded.(type) {
+	case map[string]any:
+		var members []hujson.ObjectMember
+		for name, value := range decoded {
+			memberID := x.ids[tomlKey{id, name}]
+			member := newField(name, x.asJSON(value, memberID))
+			member.Name.EndOffset = memberID
+			members = append(members, hujson.ObjectMember(member))
+		}
+		slices.SortFunc(members, func(a, b hujson.ObjectMember) int { return field(a).id() - field(b).id() })
+		return &hujson.Object{Members: members}
+	case []any:
+		var items []hujson.Value
+		for _, item := range decoded {
+			items = append(items, hujson.Value{Value: x.asJSON(item, id)})
+		}
+		return &hujson.Array{Elements: items}
+	}
+	return hujson.String(fmt.Sprint(decoded))
+}
+
+// indexTOML stops at a syntax error, which it leaves for the decoder to report.
+func indexTOML(text string) *tomlIndex {
+	x := &tomlIndex{text: text, ids: map[tomlKey]int{}, mentions: map[int][]mention{}}
+	var parser unstable.Parser
+	parser.Reset([]byte(text))
+	for table := 0; parser.NextExpression(); {
+		if line := parser.Expression(); line.Kind == unstable.KeyValue {
+			x.addPair(table, line, 0)
 		} else {
-			current = b.open(root, e)
+			table = x.addHeader(line)
 		}
 	}
-	if err := p.Error(); err != nil {
-		offset := len(text)
-		if parseErr, ok := errors.AsType[*unstable.ParserError](err); ok && len(parseErr.Highlight) > 0 {
-			offset = int(p.Range(parseErr.Highlight).Offset)
-		}
-		return nil, syntaxError("TOML", 1+strings.Count(text[:offset], "\n"), err.Error(), tomlDiagnoses)
-	}
-	return root, nil
+	return x
 }
 
-type tomlPlace struct {
-	parent *node
-	name   string
+// addHeader records a [header], and returns the table that it opens.
+func (x *tomlIndex) addHeader(header *unstable.Node) int {
+	var key span
+	for parts := header.Key(); parts.Next(); {
+		part := spanOf(parts.Node())
+		key = span{cmp.Or(key.start, part.start), part.end}
+	}
+	withBrackets := span{strings.LastIndex(x.text[:key.start], "["), key.end + strings.Index(x.text[key.end:], "]") + 1}
+	return x.addKey(0, header.Key(), mention{span: withBrackets, header: true})
 }
 
-type tomlBuilder struct {
-	text   string
-	tables map[tomlPlace]*node
-	headed map[*node]bool // tables that have had their [header]
-}
-
-// open returns the table of a header. A repeated header starts another table.
-func (b tomlBuilder) open(root *node, header *unstable.Node) *node {
-	m := mention{header: true}
-	for key := header.Key(); key.Next(); {
-		part := spanOf(key.Node())
-		m.start, m.end = cmp.Or(m.start, part.start), part.end
+func (x *tomlIndex) addPair(table int, pair *unstable.Node, previous int) {
+	id := x.addKey(table, pair.Key(), mention{span: spanOf(pair), previous: previous})
+	if x.count > maxTOMLKeys {
+		return
 	}
-	m.span = span{strings.LastIndex(b.text[:m.start], "["), m.end + strings.Index(b.text[m.end:], "]") + 1}
-	place, m := b.follow(root, header.Key(), m)
-	if b.headed[b.tables[place]] {
-		delete(b.tables, place)
-	}
-	t := b.table(place)
-	if header.Kind == unstable.ArrayTable && place.parent == root { // or its keys would pass for servers
-		t.kind = list
-	}
-	b.headed[t], t.mentions = true, append(t.mentions, m)
-	return t
-}
-
-func (b tomlBuilder) assign(table *node, pair *unstable.Node, previous int) {
-	place, m := b.follow(table, pair.Key(), mention{span: spanOf(pair), previous: previous})
-	n := b.value(place.name, pair.Value())
+	m := &x.mentions[id][len(x.mentions[id])-1]
 	// The parser gives no extent for a list or an inline table.
-	n.at = span{m.end - len(strings.TrimLeft(b.text[m.key.end:m.end], " \t=")), m.end}
-	n.mentions = []mention{m}
-	place.parent.children = append(place.parent.children, n)
+	m.value = span{m.end - len(strings.TrimLeft(x.text[m.name.end:m.end], " \t=")), m.end}
+	for items := pair.Value().Children(); items.Next(); {
+		m.items = append(m.items, spanOf(items.Node()).start)
+	}
+	x.addInlineTables(id, pair.Value())
+}
+
+// addInlineTables records the pairs within a value.
+func (x *tomlIndex) addInlineTables(id int, value *unstable.Node) {
+	previous := spanOf(value).start + 1
+	for children := value.Children(); children.Next(); {
+		if child := children.Node(); child.Kind == unstable.KeyValue {
+			x.addPair(id, child, previous)
+			previous = spanOf(child).end
+		} else {
+			x.addInlineTables(id, child)
+		}
+	}
+}
+
+// addKey records a mention for each part of a dotted key, and returns the id of the last.
+func (x *tomlIndex) addKey(id int, parts unstable.Iterator, m mention) int {
+	for x.count <= maxTOMLKeys && parts.Next() {
+		key := tomlKey{id, string(parts.Node().Data)}
+		m.name = spanOf(parts.Node())
+		id = cmp.Or(x.ids[key], m.name.end)
+		x.ids[key], x.mentions[id] = id, append(x.mentions[id], m)
+		x.count++
+	}
+	return id
 }
 
 func spanOf(n *unstable.Node) span {
 	return span{int(n.Raw.Offset), int(n.Raw.Offset + n.Raw.Length)}
-}
-
-// follow returns the place and the mention of a dotted key's last part.
-func (b tomlBuilder) follow(from *node, key unstable.Iterator, m mention) (tomlPlace, mention) {
-	for key.Next() && !key.IsLast() {
-		from = b.table(tomlPlace{from, string(key.Node().Data)})
-		m.key = spanOf(key.Node())
-		from.mentions = append(from.mentions, m)
-	}
-	m.key = spanOf(key.Node())
-	return tomlPlace{from, string(key.Node().Data)}, m
-}
-
-func (b tomlBuilder) table(place tomlPlace) *node {
-	if b.tables[place] == nil {
-		b.tables[place] = &node{name: place.name, kind: object}
-		place.parent.children = append(place.parent.children, b.tables[place])
-	}
-	return b.tables[place]
-}
-
-func (b tomlBuilder) value(name string, v *unstable.Node) *node {
-	n := &node{name: name, at: spanOf(v)}
-	switch children := v.Children(); v.Kind {
-	case unstable.InlineTable:
-		previous := n.at.start + 1
-		for n.kind = object; children.Next(); {
-			b.assign(n, children.Node(), previous)
-			previous = spanOf(children.Node()).end
-		}
-	case unstable.Array:
-		for n.kind = list; children.Next(); {
-			n.children = append(n.children, b.value("", children.Node()))
-		}
-	case unstable.Integer, unstable.Float:
-		n.kind, n.text = scalar, strings.ReplaceAll(string(v.Data), "_", "")
-	default:
-		n.kind, n.text = scalar, string(v.Data)
-	}
-	return n
 }

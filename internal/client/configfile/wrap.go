@@ -2,7 +2,9 @@ package configfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -42,18 +44,13 @@ type wrapper struct {
 // Wrap rewrites a config so that its local servers start behind a guard, and
 // keeps the rest of its text. Errors are as those of [Parse].
 func Wrap(path string, content []byte, g Guard) (Wrapped, error) {
-	root, err := parseDocument(path, content)
+	c, err := read(path, content, unresolved)
 	if err != nil {
 		return Wrapped{}, err
 	}
-	tables, err := findTables(root, projectOf(path))
-	if err != nil {
-		return Wrapped{}, err
-	}
-	text, _ := files.Text(content) // as parseDocument has done
-	w := wrapper{Guard: g, editor: editor{text: text, json: isJSON(path, text)}}
-	for _, t := range tables {
-		if err := w.wrapTable(t, scope{project: t.project, folder: folderOf(path), resolve: unresolved}); err != nil {
+	w := wrapper{Guard: g, editor: c.editor}
+	for _, list := range c.lists {
+		if err := w.wrapList(list); err != nil {
 			return Wrapped{}, err
 		}
 	}
@@ -64,40 +61,51 @@ func Wrap(path string, content []byte, g Guard) (Wrapped, error) {
 	if _, err := parseDocument(path, []byte(w.Text)); err != nil {
 		return Wrapped{}, errors.New("its servers are written in a way that cannot be edited; give each a plain table of its own")
 	}
-	if bytes.Contains(bytes.ReplaceAll(content, []byte{0}, nil), []byte("\r\n")) { // UTF-16 has a zero between the two
+	hadCRLF := bytes.Contains(content, []byte("\r\n")) || bytes.Contains(content, []byte("\r\x00\n")) // the second in UTF-16
+	if hadCRLF {
 		w.Text = strings.ReplaceAll(w.Text, "\n", "\r\n")
 	}
 	return w.Wrapped, nil
 }
 
-func (w *wrapper) wrapTable(t table, s scope) error {
-	var ofPolicy []local
-	for _, n := range t.servers.children {
-		if isComment(n) {
-			continue
-		}
-		l, err := readLocal(n, s)
-		inPolicy := slices.Contains(w.PolicyServers, n.name)
-		var note string
+// unresolved stands for a value that only the client knows.
+func unresolved(r credential.Reference) string { return cmp.Or(r.Fallback, "${"+r.Name+"}") }
+
+func (w *wrapper) wrapList(list serverList) error {
+	var ofPolicy []entry
+	for _, e := range list.entries {
+		reason := w.whyLeft(e)
+		inPolicy := slices.Contains(w.PolicyServers, e.name())
+		note := "left as it is: " + reason
 		switch {
-		case isDisabled(n) || t.disabled[n.name]:
-			note = "left as it is: it is turned off"
-		case err != nil:
-			note = "left as it is: " + withoutScanAdvice(err)
-		case w.isGuard(l.words):
-			note = "left as it is: it is behind a guard already"
-		case inPolicy:
-			ofPolicy, w.usedPolicy = append(ofPolicy, l), true
-			note = replacedNote(l)
-		default:
-			note = w.wrapEntry(l)
-		}
-		if inPolicy && !slices.ContainsFunc(ofPolicy, func(l local) bool { return l.node == n }) {
+		case reason != "" && inPolicy:
 			note += "; the policy has a server of this name too"
+		case inPolicy:
+			ofPolicy, w.usedPolicy = append(ofPolicy, e), true
+			note = replacedNote(e)
+		case reason == "":
+			note = w.wrapEntry(e)
 		}
-		w.Notes = append(w.Notes, credential.NewFaker(0).Label(n.name+t.suffix)+": "+note)
+		w.Notes = append(w.Notes, credential.NewFaker(0).Label(e.label)+": "+note)
 	}
-	return w.mergeEntries(t.servers, ofPolicy)
+	return w.mergeEntries(list, ofPolicy)
+}
+
+// whyLeft says why an entry gets no guard, or returns "".
+func (w *wrapper) whyLeft(e entry) string {
+	switch {
+	case e.disabled:
+		return "it is turned off"
+	case e.problem != nil:
+		return withoutScanAdvice(e.problem)
+	case len(e.words) > 1 && e.words[1] == "guard" && w.isOurProgram(e.words[0]):
+		return "it is behind a guard already"
+	}
+	return ""
+}
+
+func (w *wrapper) isOurProgram(path string) bool {
+	return path == w.Program || strings.HasPrefix(filepath.Base(path), "sandboxscan")
 }
 
 // withoutScanAdvice drops a next step that is meant for those who scan.
@@ -109,63 +117,84 @@ func withoutScanAdvice(err error) string {
 	return err.Error()
 }
 
-func (w *wrapper) isGuard(words []string) bool {
-	return len(words) > 1 && words[1] == "guard" && (words[0] == w.Program || strings.HasPrefix(filepath.Base(words[0]), "sandboxscan"))
-}
-
-func (w *wrapper) wrapEntry(l local) (note string) {
-	if err := w.Check(l.faked(), l.dir); err != nil {
+// wrapEntry gives an entry a guard of its own.
+func (w *wrapper) wrapEntry(e entry) (note string) {
+	var expanded []string
+	for _, word := range e.words {
+		word, _ = e.scope.expand(word, "", nil) // the client may know a variable that we do not
+		expanded = append(expanded, word)
+	}
+	faked, _ := credential.FakeArgs(expanded[1:], 0)
+	if err := w.Check(slices.Concat(expanded[:1], faked), e.dir); err != nil {
 		return "left as it is: " + err.Error()
 	}
-	guard := []string{"guard", "--name", l.name}
-	for _, v := range l.variables {
+	guard := []string{"guard", "--name", e.name()}
+	for _, v := range e.variables {
 		guard = append(guard, "--pass", v.Name)
 	}
 	guard, note = append(guard, w.Flags...), "guarded"
-	for _, folder := range l.folders() {
+	for _, folder := range foldersAmong(e.words[1:], expanded[1:], e.dir) {
 		guard = append(guard, "--read", folder)
 		note += ", may read " + folder
 	}
-	words := slices.Concat(guard, []string{"--", l.program()}, l.words[1:])
-
-	command, args, env := commandFields(l.node)
-	w.replace(command.at, quote(w.Program))
-	kept := len(args.children) // the first of the arguments that stay as they are written
-	for kept > 0 && len(words) > len(guard)+2 && words[len(words)-1] == args.children[kept-1].text {
-		words, kept = words[:len(words)-1], kept-1
-	}
-	if kept < len(args.children) {
-		w.prepend(args, words, kept)
-	} else {
-		w.set(args, listOf(words), command)
-	}
-	w.moveToEnv(l.assigned, env, command)
+	command, args, env := e.commandFields()
+	w.set(command, quote(w.Program), field{})
+	// A client may expand a ~ in a command, but not in an argument.
+	w.setArgs(args, append(guard, "--", files.FromHome(e.words[0])), e.words[1:], command)
+	w.moveToEnv(e.assigned, env, command)
 	w.OwnGuards++
 	return note
 }
 
-// moveToEnv keeps the values of "env NAME=VALUE" out of the guard's arguments.
-func (w *wrapper) moveToEnv(assigned []*node, env, command *node) {
-	var added []string
-	for _, a := range lastOfEach(assigned) {
-		if old := env.get(a.name); old.mentions != nil {
-			w.replace(old.at, quote(a.text))
-		} else {
-			added = append(added, w.pair(a.name, quote(a.text)))
+// foldersAmong returns the arguments that are folders, as absolute paths or with their variables unexpanded.
+func foldersAmong(args, expanded []string, dir string) (folders []string) {
+	for i, arg := range args {
+		path := files.From(dir, expanded[i])
+		info, err := os.Stat(path)
+		isFolder := err == nil && info.IsDir() && arg != "" && filepath.IsAbs(path)
+		if variable.MatchString(arg) && !strings.HasPrefix(arg, "~") {
+			path = arg
+		}
+		if isFolder && !slices.Contains(folders, path) {
+			folders = append(folders, path)
 		}
 	}
-	if len(added) > 0 && len(env.children) == 0 && (env.mentions == nil || !env.mentions[0].header) {
-		w.set(env, braces(added), command)
-		return
+	return folders
+}
+
+// setArgs makes a list the guard's words and then the server's. Items that
+// already end the list stay as they are written, with their comments.
+func (w *wrapper) setArgs(args field, guard, server []string, command field) {
+	items := args.children()
+	replaced := len(items)
+	for replaced > 0 && len(server) > 0 && server[len(server)-1] == items[replaced-1].text() {
+		server, replaced = server[:len(server)-1], replaced-1
 	}
-	for _, pair := range added {
-		all := mentionsIn([]*node{env})
-		w.addAfter(all[len(all)-1], pair)
+	if replaced < len(items) {
+		w.replaceFirst(args, replaced, append(guard, server...))
+	} else {
+		w.set(args, listOf(append(guard, server...)), command)
 	}
 }
 
+// moveToEnv keeps the values of "env NAME=VALUE" out of the guard's arguments.
+func (w *wrapper) moveToEnv(assigned []field, env, command field) {
+	var added []string
+	for _, a := range lastOfEach(assigned) {
+		if old := env.get(a.name()); old.id() != 0 {
+			w.set(old, quote(a.text()), field{})
+		} else {
+			added = append(added, w.pair(a.name(), quote(a.text())))
+		}
+	}
+	w.extend(env, added, command)
+}
+
 // lastOfEach drops the members that a later one of the same name overrides.
-func lastOfEach(members []*node) []*node {
-	all := node{children: members}
-	return slices.DeleteFunc(slices.Clone(members), func(n *node) bool { return all.get(n.name) != n })
+func lastOfEach(members []field) (last []field) {
+	for _, member := range members {
+		name := member.name()
+		last = append(slices.DeleteFunc(last, func(f field) bool { return f.name() == name }), member)
+	}
+	return last
 }

@@ -60,8 +60,9 @@ func TestWrappedSamplesReadBack(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		before, _ := read(path, content, unresolved)
-		after, err := read(path, []byte(mustWrap(t, path, string(content))), unresolved)
+		lookup := func(string) (string, bool) { return "", true }
+		before, _ := ParseReal(path, content, lookup)
+		after, err := ParseReal(path, []byte(mustWrap(t, path, string(content))), lookup)
 		if err != nil || len(after) != len(before) {
 			t.Fatalf("%s: got %+v, %v", name, after, err)
 		}
