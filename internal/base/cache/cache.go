@@ -9,10 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/sandboxscan/sandboxscan/internal/base/digest"
@@ -33,9 +31,9 @@ type Cache struct {
 // Open returns the user's cache, or nil if there is none.
 func Open() *Cache {
 	folder, err := files.CacheFolder("code")
-	program, unknown := os.Executable()
-	info, missing := os.Stat(program)
-	if errors.Join(err, unknown, missing) != nil {
+	program, programErr := os.Executable()
+	info, statErr := os.Stat(program)
+	if errors.Join(err, programErr, statErr) != nil {
 		return nil
 	}
 	return &Cache{folder, maxBytes, fmt.Sprint(program, info.Size(), info.ModTime().UnixNano())}
@@ -43,18 +41,19 @@ func Open() *Cache {
 
 type contextKey struct{}
 
-// With has the work that is done under a context use a cache.
+// With returns a context that carries a cache.
 func With(ctx context.Context, c *Cache) context.Context {
 	return context.WithValue(ctx, contextKey{}, c)
 }
 
-// For returns the context's cache, or nil if a module is too small for one to pay.
+// For returns the context's cache, or nil if a module is so small that caching would save no time.
 func For(ctx context.Context, module []byte) *Cache {
 	const worthwhile = 64 << 10
-	if c, _ := ctx.Value(contextKey{}).(*Cache); len(module) >= worthwhile {
-		return c
+	if len(module) < worthwhile {
+		return nil
 	}
-	return nil
+	c, _ := ctx.Value(contextKey{}).(*Cache)
+	return c
 }
 
 func (c *Cache) name(key string) string { return digest.Of([]byte(c.build + "\n" + key)) }
@@ -73,7 +72,8 @@ func (c *Cache) Get(key string) []byte {
 	}
 	name := c.name(key)
 	path := filepath.Join(c.folder, name)
-	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
+	info, err := os.Lstat(path)
+	if err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
 	file, _ := files.Read(path, c.limit)
@@ -87,34 +87,29 @@ func (c *Cache) Get(key string) []byte {
 
 // Put replaces an entry in one step.
 func (c *Cache) Put(key string, content []byte) {
-	if c == nil || int64(len(content)) > c.limit/2 || os.MkdirAll(c.folder, 0o700) != nil {
+	if c == nil || int64(len(content)) > c.limit/2 {
 		return
 	}
+	_ = os.MkdirAll(c.folder, 0o700) // if it fails, so does the next call
 	file, err := os.CreateTemp(c.folder, "partial-")
 	if err != nil {
 		return
 	}
+	defer os.Remove(file.Name())
 	name := c.name(key)
 	_, err = file.Write(content)
-	_, unsealed := file.Write(checksum(name, content))
-	if errors.Join(err, unsealed, file.Close()) != nil || os.Rename(file.Name(), filepath.Join(c.folder, name)) != nil {
-		os.Remove(file.Name())
+	_, sumErr := file.Write(checksum(name, content))
+	if err := errors.Join(err, sumErr, file.Close()); err == nil {
+		_ = os.Rename(file.Name(), filepath.Join(c.folder, name))
 	}
 	Trim(c.folder, c.limit, 0)
 }
 
 // Trim removes the oldest files of a folder until the rest fit a limit. It spares those younger than an age.
 func Trim(folder string, limit int64, spared time.Duration) {
-	entries, _ := os.ReadDir(folder)
-	var all []fs.FileInfo
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {
-			all = append(all, info)
-		}
-	}
-	slices.SortFunc(all, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	for _, info := range all {
-		if limit -= info.Size(); limit < 0 && time.Since(info.ModTime()) >= spared {
+	for _, info := range files.NewestFirst(folder, 0) {
+		limit -= info.Size()
+		if limit < 0 && time.Since(info.ModTime()) >= spared {
 			os.Remove(filepath.Join(folder, info.Name()))
 		}
 	}

@@ -19,7 +19,8 @@ func entries(t *testing.T, c *Cache) []string {
 
 func TestADamagedEntryIsMissing(t *testing.T) {
 	c := &Cache{folder: t.TempDir(), limit: 1 << 20}
-	if c.Put("key", []byte("content")); string(c.Get("key")) != "content" {
+	c.Put("key", []byte("content"))
+	if string(c.Get("key")) != "content" {
 		t.Fatalf("got %q", c.Get("key"))
 	}
 	path := entries(t, c)[0]

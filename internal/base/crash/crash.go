@@ -1,5 +1,5 @@
-// Package crash keeps a panic with the target that caused it. One on a bare
-// goroutine would end the process, and so the rest of a batch.
+// Package crash turns a panic into an error of the target that caused it. Left
+// alone on a goroutine, a panic would end the process, and with it the other targets.
 package crash
 
 import (
@@ -38,7 +38,8 @@ func (g *Group) Go(work func()) {
 
 // Wait waits for all the work, and then repeats its first panic.
 func (g *Group) Wait() {
-	if g.working.Wait(); g.repanic != nil {
+	g.working.Wait()
+	if g.repanic != nil {
 		g.repanic()
 	}
 }

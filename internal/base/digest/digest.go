@@ -32,7 +32,7 @@ func Of(content []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// Add takes in a file, or all that is in a folder but what skip names.
+// Add hashes a file, or everything in a folder, except the paths for which skip is true.
 func (t Tree) Add(root string, skip func(path string) bool) error {
 	room := int64(maxBytes)
 	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
@@ -48,14 +48,14 @@ func (t Tree) Add(root string, skip func(path string) bool) error {
 			t[path], err = os.Readlink(path)
 			t[path] = linkMark + t[path]
 		case entry.Type().IsRegular():
-			t[path], err = pour(path, io.Discard, &room)
+			t[path], err = hashAndCopy(path, io.Discard, &room)
 		}
 		return err
 	})
 }
 
-// Copy writes each file at its path below to, from its path below from. It
-// hashes the bytes that it writes, so a change at any moment is an error.
+// Copy copies each PATH of the tree from from+PATH to [Below](to, PATH). It hashes
+// the bytes that it writes, so a change at any moment since [Tree.Add] is an error.
 func (t Tree) Copy(from, to string) error {
 	// Links come last, so that nothing is written through one.
 	for _, links := range []bool{false, true} {
@@ -91,8 +91,9 @@ func copyChecked(from, to, want string) error {
 		return err
 	}
 	room := int64(maxBytes)
-	got, err := pour(from, target, &room)
-	if err = errors.Join(err, target.Close()); err == nil && got != want {
+	got, err := hashAndCopy(from, target, &room)
+	err = errors.Join(err, target.Close())
+	if err == nil && got != want {
 		return errors.New("it changed after it was checked")
 	}
 	return err
@@ -100,8 +101,9 @@ func copyChecked(from, to, want string) error {
 
 var buffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
 
-// pour writes a file out, takes its size from the room, and returns its hash.
-func pour(path string, to io.Writer, room *int64) (string, error) {
+// hashAndCopy copies a file to a writer and returns its hash. It subtracts the file's
+// size from room, which is the bytes that may still be read.
+func hashAndCopy(path string, to io.Writer, room *int64) (string, error) {
 	// A pipe that was put in its place must not block.
 	source, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
@@ -112,7 +114,8 @@ func pour(path string, to io.Writer, room *int64) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if *room -= info.Size(); *room < 0 {
+	*room -= info.Size()
+	if *room < 0 {
 		return "", fmt.Errorf("with %s the code is over %d GiB, which is the limit for a pin", path, maxBytes>>30)
 	}
 	hash, buffer := sha256.New(), buffers.Get().(*[64 << 10]byte)

@@ -2,8 +2,10 @@ package files
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // CacheFolder returns the absolute path of a folder of our cache, and does not create it.
@@ -22,4 +24,17 @@ func CacheFolder(name string) (string, error) {
 // CacheError says what to do about a cache that cannot be used.
 func CacheError(err error) error {
 	return fmt.Errorf("cannot use the cache: %w; set SANDBOXSCAN_CACHE to a writable folder", err)
+}
+
+// NewestFirst lists what a folder has of one type, with 0 for regular files, by the time of its last change.
+func NewestFirst(folder string, kind fs.FileMode) (all []fs.FileInfo) {
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		info, err := entry.Info()
+		if err == nil && entry.Type() == kind {
+			all = append(all, info)
+		}
+	}
+	slices.SortFunc(all, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	return all
 }

@@ -11,7 +11,7 @@ func Within(path, folder string) bool {
 	return strings.HasPrefix(path+"/", strings.TrimSuffix(folder, "/")+"/")
 }
 
-// Real returns a path as absolute, and with no links as far as it exists.
+// Real makes a path absolute, and resolves the links in the part of it that exists.
 func Real(path string) string {
 	path, _ = filepath.Abs(path) // it fails only with no working folder
 	if real, err := filepath.EvalSymlinks(path); err == nil {
@@ -23,7 +23,7 @@ func Real(path string) string {
 	return path
 }
 
-// From returns a path that, if it is relative, starts at a folder.
+// From joins a relative path to a folder, and only cleans an absolute one.
 func From(folder, path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
@@ -33,13 +33,14 @@ func From(folder, path string) string {
 
 // FromHome expands a "~" at the start of a path.
 func FromHome(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
+	home, err := os.UserHomeDir()
+	if err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
 		return home + path[1:]
 	}
 	return path
 }
 
-// Below returns a path as it is from a folder, with slashes, if it lies there.
+// Below returns a path relative to a folder, with slashes, and whether it lies in that folder.
 func Below(folder, path string) (string, bool) {
 	below, err := filepath.Rel(folder, path)
 	return filepath.ToSlash(below), err == nil && filepath.IsLocal(below)

@@ -25,7 +25,8 @@ func write(path string, content []byte) error {
 			return os.WriteFile(path, content, mode)
 		}
 		mode = info.Mode().Perm()
-		if path, err = filepath.EvalSymlinks(path); err != nil {
+		path, err = filepath.EvalSymlinks(path)
+		if err != nil {
 			return err
 		}
 	}

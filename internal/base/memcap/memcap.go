@@ -13,7 +13,7 @@ import (
 // uncapped is the room where nothing sets a cap.
 const uncapped = 1 << 50
 
-// room is as it was at the first call, which main makes before any work.
+// room returns the bytes that we may use. It measures once, and main calls it before any work.
 var room = sync.OnceValue(measureRoom)
 
 // Heap returns the bytes that our own data should stay within.
@@ -21,7 +21,7 @@ func Heap() uint64 { return room() / 2 }
 
 // Tools returns the bytes that the memories of all running modules may take together.
 func Tools() uint64 {
-	const step = 64 << 20 // so that a limit drawn from it seldom varies
+	const step = 64 << 20 // rounding down keeps the result the same from run to run
 	return max(step, room()/3/step*step)
 }
 
@@ -33,7 +33,7 @@ func Jobs() int {
 
 var running = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(int64(Tools())) })
 
-// Admit waits until a module's memory may grow to a size. One that may take more than [Tools] runs alone.
+// Admit waits until there is room for a module whose memory may grow to size. A module that may take more than [Tools] runs alone.
 func Admit(ctx context.Context, size uint64) (release func(), err error) {
 	share := int64(min(size, Tools()))
 	return func() { running().Release(share) }, running().Acquire(ctx, share)

@@ -16,10 +16,11 @@ func measureRoom() uint64 {
 	return min(leftOf(root, syscall.RLIMIT_AS, "VmSize:"), leftOf(root, syscall.RLIMIT_DATA, "VmData:"), cgroupLimit(root), cmp.Or(sizeIn(root, "proc/meminfo", "MemTotal:"), uncapped))
 }
 
-// leftOf takes from a ulimit what is mapped already. Go starts with over 1 GB of address space.
+// leftOf returns a ulimit less what is mapped already. Go starts with over 1 GB of address space.
 func leftOf(root fs.FS, resource int, field string) uint64 {
 	var limit syscall.Rlimit
-	if syscall.Getrlimit(resource, &limit) != nil || limit.Cur >= uncapped {
+	err := syscall.Getrlimit(resource, &limit)
+	if err != nil || limit.Cur >= uncapped {
 		return uncapped
 	}
 	return limit.Cur - min(limit.Cur, sizeIn(root, "proc/self/status", field))
@@ -34,7 +35,7 @@ func sizeIn(root fs.FS, file, field string) uint64 {
 	return kibibytes << 10
 }
 
-// cgroupLimit is the lowest of our group and those above it, in either version.
+// cgroupLimit returns the lowest memory limit of our cgroup and its parents, under cgroups v1 or v2.
 func cgroupLimit(root fs.FS) uint64 {
 	lowest := uint64(uncapped)
 	groups, _ := fs.ReadFile(root, "proc/self/cgroup")

@@ -9,6 +9,7 @@ import (
 // A side is one of two outputs, split around the part in which it differs from the other.
 type side struct{ Caption, Before, Differs, After string }
 
+// sides splits two outputs around what lies between their common start and their common end.
 func sides(given, twin string) []side {
 	shorter := min(len(given), len(twin))
 	start, end := 0, 0

@@ -71,6 +71,7 @@ func read(path string) (File, error) {
 	f := File{Path: path, Kind: Scan, text: text}
 	err = files.DecodeJSON(text, &outline)
 	broken, isBroken := errors.AsType[files.BrokenJSON](err)
+	hasShard := outline.Shard != nil && outline.Shard.Index >= 0 && outline.Shard.Index < outline.Shard.Count
 	switch {
 	case outline.SchemaVersion > schemaVersion:
 		return f, fmt.Errorf("its schema_version is %d, and this sandboxscan reads %d; merge with the version that wrote it", outline.SchemaVersion, schemaVersion)
@@ -78,7 +79,7 @@ func read(path string) (File, error) {
 		return f, errors.New("the file is cut off; run its shard again, with --output")
 	case isBroken:
 		return f, fmt.Errorf("%w; run its shard again, with --format json and --output", broken)
-	case err != nil || outline.SchemaVersion < 1 || outline.Shard == nil || outline.Shard.Index < 0 || outline.Shard.Index >= outline.Shard.Count:
+	case err != nil || outline.SchemaVersion < 1 || !hasShard:
 		return f, errors.New("not the JSON of a shard; write it with scan or bench, --shard I/N and --format json")
 	}
 	f.Shard = *outline.Shard
@@ -92,6 +93,7 @@ func read(path string) (File, error) {
 	return f, nil
 }
 
+// checkWhole checks that the files are of one run, and have each of its shards once.
 func checkWhole(sorted []File) error {
 	first := sorted[0]
 	for _, f := range sorted {

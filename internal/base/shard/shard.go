@@ -35,8 +35,8 @@ func Parse(text string) (*Shard, error) {
 
 func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
 
-// Of returns the shard as one of a run, given a name for each item of the
-// list. A short secret can be guessed from a hash, so neither list may hold one.
+// Of returns the shard with Total and Work set, given a name for each item of the
+// whole list. A short secret can be guessed from a hash, so neither list may hold one.
 func (s Shard) Of(items, settings []string) *Shard {
 	s.Total, s.Work = len(items), digest.Of(fmt.Appendf(nil, "%q %q", items, settings))
 	return &s

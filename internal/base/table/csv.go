@@ -8,7 +8,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 )
 
-// formula matches the start of one. In many locales a spreadsheet also splits at a semicolon.
+// formula matches the start of a spreadsheet formula. In many locales a semicolon starts a cell too.
 var formula = regexp.MustCompile(`(^|;)([\pZ"]*[-=+@＝＋－＠])`)
 
 // escapeCSV keeps a spreadsheet from taking text for a formula.

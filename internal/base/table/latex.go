@@ -14,7 +14,7 @@ var latexSpecial = strings.NewReplacer(
 	`^`, `\textasciicircum{}`, `~`, `\textasciitilde{}`, `<`, `\textless{}`, `>`, `\textgreater{}`, `|`, `\textbar{}`,
 	// After the \\ that ends a row, these would be read as its options.
 	`[`, `{[}`, `]`, `{]}`, `*`, `{*}`,
-	// The first would curl or, after ! or ?, turn that over. Under babel the second is a command.
+	// A backtick would become a curly quote, or turn a ! or ? before it upside down. Under babel, " is a command.
 	"`", `\textasciigrave{}`, `"`, `\texttt{\char34}`,
 )
 
@@ -31,7 +31,8 @@ func escapeLaTeX(text string) string {
 // escapeLaTeXCell also shortens, since a cell does not wrap and TeX stops at a box over 16,383 points wide.
 func escapeLaTeXCell(text string) string {
 	const longest = 300
-	if text = toASCII(text); len(text) > longest {
+	text = toASCII(text)
+	if len(text) > longest {
 		return escapeLaTeX(text[:longest]) + `\ldots{}`
 	}
 	return escapeLaTeX(text)

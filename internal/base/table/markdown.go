@@ -10,7 +10,7 @@ import (
 
 var (
 	markdownSpecial = regexp.MustCompile("[\\\\`*_\\[\\]<>|&~$#]|://|^[-+=]")
-	// markdownStop matches up to the stop that would make a link or a numbered list.
+	// markdownStop matches up to the full stop or bracket that would make a link or a numbered list.
 	markdownStop = regexp.MustCompile(`(?i:www)\.|^\d+[.)](?: |$)`)
 	// githubReference matches the start of an address, a mention, an issue's number or an
 	// emoji. GitHub looks for those after it has read the backslashes.

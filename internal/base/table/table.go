@@ -3,7 +3,6 @@
 package table
 
 import (
-	"fmt"
 	"io"
 	"regexp"
 	"slices"
@@ -38,35 +37,26 @@ func (t Table) alignments(left, right string) []string {
 func WriteText(w io.Writer, tables ...Table) error {
 	var blocks []string
 	for _, t := range tables {
-		block, err := t.text()
-		if err != nil {
-			return err
+		var out, grid strings.Builder
+		if t.Title != "" {
+			out.WriteString(quote.Line(t.Title) + "\n")
 		}
-		blocks = append(blocks, block)
-	}
-	_, err := fmt.Fprint(w, strings.Join(blocks, "\n"))
-	return err
-}
-
-func (t Table) text() (string, error) {
-	var out strings.Builder
-	if t.Title != "" {
-		out.WriteString(quote.Line(t.Title) + "\n")
-	}
-	if len(t.Rows) > 0 {
-		var grid strings.Builder
 		if err := t.render(&grid); err != nil {
-			return "", err
+			return err
 		}
 		for line := range strings.Lines(grid.String()) {
 			out.WriteString(strings.TrimRight(line, " \n") + "\n")
 		}
+		blocks = append(blocks, out.String()+Wrap(quote.Line(t.Note)))
 	}
-	out.WriteString(Wrap(quote.Line(t.Note)))
-	return out.String(), nil
+	_, err := io.WriteString(w, strings.Join(blocks, "\n"))
+	return err
 }
 
 func (t Table) render(w io.Writer) error {
+	if len(t.Rows) == 0 {
+		return nil
+	}
 	var alignment tw.Alignment
 	for _, side := range t.alignments(string(tw.AlignLeft), string(tw.AlignRight)) {
 		alignment = append(alignment, tw.Align(side))

@@ -2,31 +2,18 @@ package table
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
 )
 
+// fullLine matches as many words as fit 100 columns, or one longer word.
+var fullLine = regexp.MustCompile(`(.{1,100}|\S+)(?: |$)`)
+
 // Wrap breaks a paragraph into lines, each ending in a newline.
 func Wrap(text string) string {
-	const width = 100
-	var out strings.Builder
-	length := 0
-	for word := range strings.FieldsSeq(text) {
-		if length > 0 && length+1+len(word) > width {
-			out.WriteByte('\n')
-			length = 0
-		} else if length > 0 {
-			out.WriteByte(' ')
-			length++
-		}
-		out.WriteString(word)
-		length += len(word)
-	}
-	if length > 0 {
-		out.WriteByte('\n')
-	}
-	return out.String()
+	return fullLine.ReplaceAllString(strings.Join(strings.Fields(text), " "), "$1\n")
 }
 
 // Few lists the first names, and counts the rest.

@@ -6,7 +6,7 @@ import (
 	"runtime/debug"
 )
 
-// Module is the path of our own.
+// Module is the path of our Go module.
 const Module = "github.com/sandboxscan/sandboxscan"
 
 // Release returns our version, also in a program that only imports us.
