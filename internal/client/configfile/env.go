@@ -36,7 +36,8 @@ func (e entry) readEnv(assignments []field) ([]sandboxscan.Variable, error) {
 		}
 	}
 	for _, a := range assignments {
-		if name := a.name(); a.isNull() {
+		name := a.name()
+		if a.isNull() {
 			delete(values, name)
 		} else if !strings.HasPrefix(name, "//") { // which would be a comment
 			values[name], _ = e.scope.expand(a.text(), name, nil) // a server may well start with a placeholder

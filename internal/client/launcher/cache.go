@@ -3,7 +3,11 @@ package launcher
 import (
 	"crypto/sha256"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
+	"strings"
+	"time"
 
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
 )
@@ -16,4 +20,65 @@ func cacheFolder() (string, error) { return files.CacheFolder("packages") }
 
 func fetchedFolder(cache string, r request) string {
 	return filepath.Join(cache, fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q", r.specTexts()))))
+}
+
+const (
+	// maxCached is the bytes that the installations may take together. Those that are pinned, in use or recent stay even beyond it.
+	maxCached = 2 << 30
+	// recently is how long an installation stays after its last use.
+	recently = 24 * time.Hour
+	// pinnedSuffix names a marker beside an installation. Inside, it would be part of what a lock covers.
+	pinnedSuffix = ".pinned"
+)
+
+// use keeps an installation of ours from being trimmed while this process lives,
+// and for good if it is pinned: npm might not install the same files again.
+func use(root string, pinned bool) {
+	cache, err := cacheFolder()
+	if err != nil || filepath.Dir(root) != cache {
+		return
+	}
+	// The cache may be read-only, and then nothing is trimmed either.
+	_ = os.Chtimes(root, time.Time{}, time.Now())
+	holdOpen(root)
+	if pinned {
+		_ = os.WriteFile(root+pinnedSuffix, nil, 0o600)
+	}
+}
+
+// trim removes the longest unused installations until the rest fit a limit.
+func trim(cache string, limit int64) {
+	for _, info := range files.NewestFirst(cache, fs.ModeDir) {
+		root := filepath.Join(cache, info.Name())
+		limit -= sizeOf(root)
+		if limit < 0 || strings.HasPrefix(info.Name(), partialPrefix) {
+			unlessHeld(root, func() { removeIfUnwanted(root) })
+		}
+	}
+}
+
+func removeIfUnwanted(root string) {
+	info, err := os.Stat(root)
+	if err != nil || time.Since(info.ModTime()) < recently || isRegular(root+pinnedSuffix) {
+		return
+	}
+	// Renamed first, so that nobody finds half of it.
+	doomed := filepath.Join(filepath.Dir(root), partialPrefix+filepath.Base(root))
+	if os.Rename(root, doomed) == nil {
+		os.RemoveAll(doomed)
+	}
+}
+
+func sizeOf(root string) (size int64) {
+	const block = 4 << 10
+	_ = filepath.WalkDir(root, func(_ string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return nil // another process may be trimming too
+		}
+		if info, err := entry.Info(); err == nil {
+			size += max(block, info.Size())
+		}
+		return nil
+	})
+	return size
 }

@@ -19,9 +19,9 @@ import (
 
 const fetchLimit = 5 * time.Minute
 
-// noPrograms is loaded into npm, which needs no other program to install from
-// a registry. Older ones know no --allow-git, and run a git dependency's
-// prepare script in spite of --ignore-scripts.
+// noPrograms is loaded into npm to keep it from starting any program, which an
+// install from a registry never needs. Older versions of npm lack --allow-git,
+// and run a git dependency's prepare script in spite of --ignore-scripts.
 const (
 	noProgramsFile = "no-programs.cjs"
 	noPrograms     = `require("child_process").ChildProcess.prototype.spawn = () => {
@@ -81,7 +81,8 @@ func install(ctx context.Context, r request, work string) error {
 		"--allow-git=none", "--allow-remote=none", "--allow-file=none", "--allow-directory=none", "--",
 	}, r.specTexts()...)...)
 	cmd.Env = append(cmd.Environ(), "NODE_OPTIONS="+os.Getenv("NODE_OPTIONS")+" --require ./"+noProgramsFile)
-	switch output, err := cmd.CombinedOutput(); {
+	output, err := cmd.CombinedOutput()
+	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case errors.Is(err, exec.ErrNotFound):

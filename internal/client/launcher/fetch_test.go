@@ -82,7 +82,8 @@ func TestFetch(t *testing.T) {
 	command := []string{"npx", "-y", "notes@next", "--port", "1"}
 
 	_, err := Resolve(t.Context(), command, Options{})
-	if checkRefusal(t, err, "pass --fetch"); registry.requests.Load() > 0 {
+	checkRefusal(t, err, "pass --fetch")
+	if registry.requests.Load() > 0 {
 		t.Error("the registry was asked without Fetch")
 	}
 	got, err := Resolve(t.Context(), command, Options{Fetch: true})

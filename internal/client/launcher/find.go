@@ -7,20 +7,22 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/Masterminds/semver/v3"
 )
 
-// findInProject looks at and above a folder. As npx does, it also takes a
-// bare name for a program of any package there, and then returns that too.
+// findInProject looks for the packages at and above a folder. As npx does, it also
+// takes a bare name for the program of any package there, which it returns as bin.
 func findInProject(r request, dir string) (root, bin string) {
+	first := r.specs[0]
+	isBareName := r.bin == "" && first.version == "" && !strings.Contains(first.name, "/")
 	for root = dir; ; root = filepath.Dir(root) {
 		if hasAll(root, r) {
 			return root, ""
 		}
-		if s := r.specs[0]; r.bin == "" && s.version == "" && !strings.Contains(s.name, "/") {
-			modules := filepath.Join(root, "node_modules")
-			if bin, ok := fileInside(modules, filepath.Join(".bin", s.name)); ok {
-				return root, bin
-			}
+		bin, exists := fileInside(filepath.Join(root, "node_modules"), filepath.Join(".bin", first.name))
+		if isBareName && exists {
+			return root, bin
 		}
 		if root == filepath.Dir(root) {
 			return "", ""
@@ -31,7 +33,8 @@ func findInProject(r request, dir string) (root, bin string) {
 // findElsewhere looks in our cache, in that of npx, and among the global packages.
 func findElsewhere(ctx context.Context, r request) (root string) {
 	if cache, err := cacheFolder(); err == nil {
-		if fetched := fetchedFolder(cache, r); hasManifests(fetched, r) {
+		fetched := fetchedFolder(cache, r)
+		if hasManifests(fetched, r) {
 			return fetched
 		}
 		if root := newestIn(cache, r); root != "" {
@@ -54,9 +57,9 @@ func findElsewhere(ctx context.Context, r request) (root string) {
 	return ""
 }
 
-// newestIn chooses among the installations in a cache.
+// newestIn returns the installation in a cache that has the highest version that will do, or "".
 func newestIn(cache string, r request) (newest string) {
-	var highest []int
+	var highest *semver.Version
 	entries, _ := os.ReadDir(cache)
 	for _, entry := range entries {
 		root := filepath.Join(cache, entry.Name())
@@ -64,20 +67,22 @@ func newestIn(cache string, r request) (newest string) {
 			continue
 		}
 		m, _ := readManifest(packageFolder(root, r.specs[0].name))
-		if version := numbers(m.Version); slices.Compare(version, highest) > 0 {
+		version, err := semver.NewVersion(m.Version)
+		if err == nil && (highest == nil || version.GreaterThan(highest)) {
 			newest, highest = root, version
 		}
 	}
 	return newest
 }
 
-// wasInstalledFor leaves out what only came with another package, which can
-// ship anything under any name.
+// wasInstalledFor reports whether the packages were asked for by name. One that
+// only came with another package does not count: that can ship anything under any name.
 func wasInstalledFor(root string, r request) bool {
 	m, _ := readManifest(root)
 	return !slices.ContainsFunc(r.specs, func(s spec) bool { return !registryVersion.MatchString(m.Dependencies[s.name]) })
 }
 
+// hasAll reports whether each package is installed in a folder, in a version that will do.
 func hasAll(root string, r request) bool {
 	return !slices.ContainsFunc(r.specs, func(s spec) bool {
 		m, err := readManifest(packageFolder(root, s.name))
@@ -85,7 +90,7 @@ func hasAll(root string, r request) bool {
 	})
 }
 
-// hasManifests is [hasAll] where npm itself has chosen the versions.
+// hasManifests is [hasAll] without the check of versions, for where npm itself has chosen them.
 func hasManifests(root string, r request) bool {
 	return !slices.ContainsFunc(r.specs, func(s spec) bool {
 		_, err := readManifest(packageFolder(root, s.name))

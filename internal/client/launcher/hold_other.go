@@ -2,7 +2,7 @@
 
 package launcher
 
-// Here only its age spares an installation that is in use.
+// Without file locks, only a recent use keeps an installation from being trimmed.
 
 func holdOpen(string) {}
 

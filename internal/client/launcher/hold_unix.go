@@ -24,13 +24,15 @@ func holdOpen(path string) {
 	_ = syscall.Flock(int(folder.Fd()), syscall.LOCK_SH) // a file system without locks goes by age alone
 }
 
+// unlessHeld runs change if no process holds the folder, and keeps others from taking it meanwhile.
 func unlessHeld(path string, change func()) {
 	folder, err := os.Open(path)
 	if err != nil {
 		return
 	}
 	defer folder.Close()
-	if syscall.Flock(int(folder.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) != syscall.EWOULDBLOCK {
+	err = syscall.Flock(int(folder.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+	if err != syscall.EWOULDBLOCK {
 		change()
 	}
 }

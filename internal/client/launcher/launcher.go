@@ -29,7 +29,7 @@ type Resolved struct {
 	Floats bool
 }
 
-// FloatWarning is for a command that floats.
+// FloatWarning is shown for a command with [Resolved.Floats] set.
 const FloatWarning = "its launcher names no exact version, so it is unpinned: outside the guard it would run whatever is published next. Add a version, as in npx -y NAME@1.2.3"
 
 // Resolve returns a command that is no launcher unchanged. An error that says
@@ -39,7 +39,8 @@ func Resolve(ctx context.Context, command []string, o Options) (Resolved, error)
 		return Resolved{}, unsupported("the command is empty", "give the program that starts the server")
 	}
 	program, args := programName(command[0]), command[1:]
-	switch verb, rest := subcommand(args); program {
+	verb, rest := subcommand(args)
+	switch program {
 	case "npx", "bunx", "pnpx":
 		return resolveNode(ctx, args, false, o)
 	case "npm", "bun", "pnpm", "yarn":
@@ -53,7 +54,8 @@ func Resolve(ctx context.Context, command []string, o Options) (Resolved, error)
 			return resolvePython("pipx run", "pipx install", rest)
 		}
 	case "uv":
-		if next, rest := subcommand(rest); verb == "tool" && next == "run" {
+		next, rest := subcommand(rest)
+		if verb == "tool" && next == "run" {
 			return resolvePython("uv tool run", "uv tool install", rest)
 		}
 		if verb == "run" {
@@ -101,7 +103,7 @@ func (unsupportedError) Is(target error) bool { return target == errors.ErrUnsup
 
 func unsupported(cause, nextStep string) error { return unsupportedError(cause + "; " + nextStep) }
 
-// ForGuard gives an error of [Resolve] the next step for whoever runs the server, and does not scan it.
+// ForGuard replaces the advice in an error of [Resolve], which is about scanning, with advice for running the server.
 func ForGuard(err error) error {
 	if !errors.Is(err, errors.ErrUnsupported) {
 		return err

@@ -110,7 +110,8 @@ func TestPackagesOfTheProject(t *testing.T) {
 		"yarn dlx notes":                            "node %/notes/a.js",
 	} {
 		got, err := Resolve(t.Context(), strings.Fields(command), Options{Dir: root + "/src/deep"})
-		if want = strings.ReplaceAll(want, "%", root+"/node_modules"); err != nil || strings.Join(got.Command, " ") != want || got.Package != root {
+		want = strings.ReplaceAll(want, "%", root+"/node_modules")
+		if err != nil || strings.Join(got.Command, " ") != want || got.Package != root {
 			t.Errorf("%s: got %+v, %v, want %s", command, got, err, want)
 		}
 	}
@@ -141,6 +142,7 @@ func TestVersions(t *testing.T) {
 	for _, test := range []struct{ asked, accepted, refused string }{
 		{"1.2.3", "1.2.3", "1.2.4"}, {"v1.2.3-rc.1", "1.2.3-rc.1", "1.2.3"}, {"1", "1.9.0", "10.0.0"}, {"1.2.x", "1.2.9", "1.3.0"},
 		{"^1.2.3", "1.10.0", "1.2.2"}, {"^0.2.3", "0.2.4", "0.3.0"}, {"~1.2.3", "1.2.9", "1.3.0"}, {"^1", "1.0.0", "1.1.0-rc.1"},
+		{"^0.0.3", "0.0.3", "0.0.4"}, {"~1", "1.9.0", "2.0.0"}, {">=1.2 <2", "1.2.0", "2.0.0"}, {"1 || 3", "3.1.0", "2.0.0"},
 	} {
 		if s := (spec{"notes", test.asked}); !s.accepts(test.accepted) || s.accepts(test.refused) {
 			t.Errorf("%s should accept %s and not %s", test.asked, test.accepted, test.refused)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -28,11 +27,7 @@ type manifest struct {
 func packageFolder(root, name string) string { return filepath.Join(root, "node_modules", name) }
 
 func readManifest(folder string) (m manifest, err error) {
-	file := filepath.Join(folder, "package.json")
-	if !isRegular(file) { // a pipe would block
-		return m, fs.ErrNotExist
-	}
-	content, err := files.Read(file, maxManifest)
+	content, err := files.ReadRegular(filepath.Join(folder, "package.json"), maxManifest)
 	if err != nil {
 		return m, err
 	}
@@ -66,7 +61,8 @@ func chooseBin(r request, root string) (string, error) {
 		file := bins[r.bin]
 		if r.bin == "" {
 			file = bins[path.Base(s.name)]
-			if distinct := slices.Compact(slices.Sorted(maps.Values(bins))); len(distinct) == 1 {
+			distinct := slices.Compact(slices.Sorted(maps.Values(bins)))
+			if len(distinct) == 1 {
 				file = distinct[0]
 			} else if file == "" && len(distinct) > 1 {
 				return "", unsupported(s.name+" has several programs", "choose one with npx --package "+s.name+" PROGRAM")
@@ -84,7 +80,7 @@ func chooseBin(r request, root string) (string, error) {
 	return "", unsupported("the program to run is not among those of "+r.String(), `check the command against "bin" in the package's package.json`)
 }
 
-// fileInside resolves links, and refuses a file that they lead out of the folder to.
+// fileInside returns a file's path with links resolved, and whether it is still inside the folder.
 func fileInside(folder, name string) (file string, ok bool) {
 	folder, err := filepath.EvalSymlinks(folder)
 	if err != nil {

@@ -1,6 +1,7 @@
 package launcher
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -17,16 +18,17 @@ func resolveNode(ctx context.Context, args []string, flagsAnywhere bool, o Optio
 	}
 	root, bin := findInProject(r, dir)
 	if root == "" {
-		if root, err = findOrFetch(ctx, r, o.Fetch); err != nil {
-			return Resolved{}, err
-		}
+		root, err = findOrFetch(ctx, r, o.Fetch)
 	}
-	if use(root, o.Pinned); bin == "" {
-		if bin, err = chooseBin(r, root); err != nil {
-			return Resolved{}, err
-		}
+	if err != nil {
+		return Resolved{}, err
 	}
-	if root, err = filepath.EvalSymlinks(root); err != nil {
+	use(root, o.Pinned)
+	if bin == "" {
+		bin, err = chooseBin(r, root)
+	}
+	root, linkErr := filepath.EvalSymlinks(root)
+	if err := cmp.Or(err, linkErr); err != nil {
 		return Resolved{}, err
 	}
 	command := []string{bin}

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// A request is what npx, or one of its kind, is asked to run.
+// A request is what npx, or a launcher like it, is asked to run.
 type request struct {
 	specs []spec
 	bin   string // "" for the package's own choice
@@ -23,13 +23,14 @@ var (
 	plainFlag      = regexp.MustCompile(`^--?[a-z][a-z-]{0,30}$`)
 )
 
-// parseRequest reads a launcher's arguments. npm exec takes flags for its own
-// up to "--", and the others only up to the package.
+// parseRequest reads a launcher's arguments. npm exec takes every flag before "--"
+// for its own (flagsAnywhere); other launchers only those before the package.
 func parseRequest(args []string, flagsAnywhere bool) (r request, err error) {
 	var packages, words []string
 	for len(args) > 0 && (flagsAnywhere || len(words) == 0) {
 		arg := args[0]
-		if args = args[1:]; arg == "--" {
+		args = args[1:]
+		if arg == "--" {
 			break
 		}
 		if !strings.HasPrefix(arg, "-") {
@@ -56,10 +57,12 @@ func parseRequest(args []string, flagsAnywhere bool) (r request, err error) {
 			return r, unsupported("the launcher's flag "+flag+" is unknown", "remove it, or write it as --flag=value")
 		}
 	}
-	if words = append(words, args...); len(words) == 0 {
+	words = append(words, args...)
+	if len(words) == 0 {
 		return r, unsupported("the launcher is given nothing to run", "add the server's package")
 	}
-	if r.args = words[1:]; len(packages) > 0 {
+	r.args = words[1:]
+	if len(packages) > 0 {
 		r.bin = words[0]
 	} else {
 		packages = words[:1]

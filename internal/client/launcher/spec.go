@@ -2,9 +2,9 @@ package launcher
 
 import (
 	"regexp"
-	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/Masterminds/semver/v3"
 )
 
 // A spec names a package in the registry.
@@ -33,13 +33,10 @@ func parseSpec(text string) (spec, error) {
 
 func (s spec) String() string { return strings.TrimSuffix(s.name+"@"+s.version, "@") }
 
-var (
-	exactVersion = regexp.MustCompile(`^=?v?(\d+\.\d+\.\d+(?:[-+][\w.+-]+)?)$`)
-	simpleRange  = regexp.MustCompile(`^([~^]?)v?(\d+(?:\.\d+){0,2})(?:\.[x*])*$`)
-)
+var exactVersion = regexp.MustCompile(`^=?v?(\d+\.\d+\.\d+(?:[-+][\w.+-]+)?)$`)
 
-// accepts reports whether an installed version will do. Other tags than
-// latest, and ranges with comparisons, are left for npm to settle.
+// accepts reports whether an installed version will do. A tag other than latest,
+// and a prerelease that is not named exactly, are left for npm to settle.
 func (s spec) accepts(version string) bool {
 	if s.version == "" || s.version == "latest" || s.version == "*" {
 		return true
@@ -47,25 +44,7 @@ func (s spec) accepts(version string) bool {
 	if exact := exactVersion.FindStringSubmatch(s.version); exact != nil {
 		return exact[1] == version
 	}
-	parts := simpleRange.FindStringSubmatch(s.version)
-	if parts == nil || strings.Contains(version, "-") {
-		return false
-	}
-	lowest, have := numbers(parts[2]), numbers(version)
-	fixed := len(lowest)
-	if parts[1] == "~" {
-		fixed = min(fixed, 2)
-	} else if i := slices.IndexFunc(lowest, func(n int) bool { return n > 0 }); parts[1] == "^" && i >= 0 {
-		fixed = i + 1
-	}
-	return len(have) >= fixed && slices.Equal(have[:fixed], lowest[:fixed]) && slices.Compare(have, lowest) >= 0
-}
-
-func numbers(version string) (all []int) {
-	release, _, _ := strings.Cut(version, "-")
-	for part := range strings.SplitSeq(release, ".") {
-		n, _ := strconv.Atoi(part)
-		all = append(all, n)
-	}
-	return all
+	wanted, rangeErr := semver.NewConstraint(s.version)
+	installed, err := semver.NewVersion(version)
+	return rangeErr == nil && err == nil && installed.Prerelease() == "" && wanted.Check(installed)
 }

@@ -47,7 +47,8 @@ func TestTrimSparesWhatIsNeeded(t *testing.T) {
 	}
 	one := sizeOf(install("fresh"))
 	for days, name := range []string{"old", "older", "locked", "running", partialPrefix + "abandoned"} {
-		if install(name); name == "locked" || name == "running" {
+		install(name)
+		if name == "locked" || name == "running" {
 			resolve(name, name == "locked")
 		}
 		age(name, 2+days)
