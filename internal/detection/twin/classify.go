@@ -108,7 +108,7 @@ func (c *comparison) classifyPrefix(s *Secret) (Dependence, bool) {
 		return twin
 	}
 	first := c.runWith(untyped(1))
-	if !slices.EqualFunc(first.texts[:], c.base.texts[:], func(a, b string) bool { return len(a) == len(b) }) {
+	if !slices.EqualFunc(first.texts, c.base.texts, func(a, b string) bool { return len(a) == len(b) }) {
 		return d, true
 	}
 	if c.newTally(first, untyped).countShowsLeak(s) {

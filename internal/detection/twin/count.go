@@ -76,7 +76,7 @@ func (t *tally) add(o observation) {
 	if !slices.ContainsFunc(t.distinct, func(old observation) bool { return old.same(o) || rejected(old) && rejected(o) }) {
 		o.trace = sandboxscan.Trace{End: o.trace.End, Fuel: o.trace.Fuel} // the rest is in its texts
 		t.distinct = append(t.distinct, o)
-		t.held += len(o.texts[0]) + len(o.texts[1]) + len(o.texts[2])
+		t.held += len(o.text())
 		t.limitMemory(t.held)
 	}
 }

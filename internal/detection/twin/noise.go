@@ -51,7 +51,7 @@ func (f *noiseFilter) observe(world sandboxscan.World, trace sandboxscan.Trace) 
 		f.changed[field.Key] = true
 		text.WriteString(field.Key + "=" + f.gained(field.Key, twins) + "\n")
 	}
-	o := observation{trace: trace, filtered: true, texts: [len(channels)]string{text.String()}}
+	o := observation{trace: trace, filtered: true, texts: []string{text.String()}}
 	if len(changed) > 0 {
 		o.change = new(changed[0].Against(twins[0][changed[0].Key]))
 	}

@@ -3,19 +3,16 @@ package twin
 import (
 	"crypto/sha256"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
 )
 
-var channels = [...]sandboxscan.Channel{sandboxscan.ChannelStdout, sandboxscan.ChannelStderr, sandboxscan.ChannelPath, sandboxscan.ChannelExit}
-
 // An observation is a run, with all that left the tool as text.
 type observation struct {
 	trace sandboxscan.Trace
-	texts [len(channels)]string
+	texts []string // one for each of outputs.Channels
 	// filtered says that the texts are not the output, but what a noise filter left of it.
 	filtered bool
 	// change is where a filtered run first differs from the base run, noise aside.
@@ -24,10 +21,11 @@ type observation struct {
 
 // observe takes a run as it is.
 func observe(trace sandboxscan.Trace) observation {
-	return observation{trace: trace, texts: [...]string{
-		string(trace.Stdout), string(trace.Stderr),
-		strings.Join(outputs.Paths(trace), "\n"), strconv.FormatUint(uint64(trace.End.ExitCode), 10),
-	}}
+	o := observation{trace: trace}
+	for _, channel := range outputs.Channels(trace) {
+		o.texts = append(o.texts, channel.Value)
+	}
+	return o
 }
 
 // Fingerprint is equal for two runs whose outputs and endings are.
@@ -42,7 +40,7 @@ func Fingerprint(trace sandboxscan.Trace) [sha256.Size]byte {
 	return [sha256.Size]byte(hash.Sum(nil))
 }
 
-func (o observation) text() string { return strings.Join(o.texts[:], "\n") }
+func (o observation) text() string { return strings.Join(o.texts, "\n") }
 
 func (o observation) stopped() bool { return o.trace.End.Status == sandboxscan.Stopped }
 
@@ -66,12 +64,15 @@ func (o observation) same(other observation) bool { return o.differingChannel(ot
 
 // difference says where two runs first differ, which they must.
 func (o observation) difference(other observation) outputs.Difference {
-	switch {
-	case other.change != nil:
+	if other.change != nil {
 		return *other.change
-	case o.trace.Conversation != nil:
+	}
+	i := max(0, o.differingChannel(other))
+	channel := outputs.Channels(o.trace)[i]
+	// A message or a host is named by its field.
+	if o.trace.Conversation != nil || channel.Sink.Channel == sandboxscan.ChannelSend {
 		return outputs.FirstFieldDifference(outputs.Fields(o.trace), outputs.Fields(other.trace))
 	}
-	i := o.differingChannel(other)
-	return outputs.Field{Sink: sandboxscan.Sink{Channel: channels[i]}, Value: o.texts[i]}.Against(other.texts[i])
+	channel.Value = o.texts[i] // with its times masked
+	return channel.Against(other.texts[i])
 }

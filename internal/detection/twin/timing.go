@@ -14,20 +14,20 @@ import (
 // those words, the base world is run with two slower clocks. A word that changes tells
 // the time, and is masked in every run that is compared. If a channel has another
 // number of words, the marks do not fit, and all that looks like a time is masked.
-type timing [len(channels)][]bool
+type timing [][]bool
 
 var timeLike = regexp.MustCompile(`^[\d.TZ+()-]+(?:[nµum]?s|[mh][\d.hms]*)?[.)]?$`)
 
 // findTiming returns nil if the speed of the clock changes nothing.
-func (c *comparison) findTiming(trace sandboxscan.Trace) *timing {
+func (c *comparison) findTiming(trace sandboxscan.Trace) timing {
 	if c.world.Pace == 0 {
 		return nil
 	}
 	slower, slowest := c.world, c.world
 	slower.Pace, slowest.Pace = c.world.Pace*137/100, c.world.Pace*29/10 // not round, so that the digits of a time change
-	base, found, varies := observe(trace), &timing{}, false
-	for i, text := range base.texts {
-		found[i] = make([]bool, countWords(text))
+	base, found, varies := observe(trace), timing{}, false
+	for _, text := range base.texts {
+		found = append(found, make([]bool, countWords(text)))
 	}
 	for _, other := range c.RunAll(slower, slowest) {
 		for i, text := range observe(other).texts {

@@ -115,7 +115,7 @@ type comparison struct {
 	// randomWords calls findRandomWords once, when first needed.
 	randomWords func() []bool
 	// timing is nil unless the tool prints times that move with its work.
-	timing *timing
+	timing timing
 	// filter is nil unless the tool's runs are not repeatable.
 	filter *noiseFilter
 }

@@ -1,7 +1,7 @@
 // Package outputs divides all that left a tool into sinks.
 //
 // It has two views of a trace, and a new [sandboxscan.Channel] needs an entry in
-// each: [Texts] is searched for secrets and orders, and [Fields] is compared
+// each: [Texts] is searched for secrets and orders, and wholeChannels is compared
 // between runs. Both are in channels.go. Their order decides which sink is named
 // when several match, so add at the end.
 package outputs
@@ -34,19 +34,32 @@ type Field struct {
 	Value string
 }
 
-// Fields returns the fields of every channel.
-func Fields(trace sandboxscan.Trace) []Field {
-	whole := func(channel sandboxscan.Channel, value string) []Field {
-		return []Field{{string(channel), sandboxscan.Sink{Channel: channel}, value}}
-	}
-	return slices.Concat(
-		messageFields(trace.Conversation),
-		sentFields(trace),
-		whole(sandboxscan.ChannelStdout, string(plainStdout(trace))),
+// wholeChannels has a field for each channel that is not divided by message or by host.
+func wholeChannels(trace sandboxscan.Trace, stdout []byte) []Field {
+	return []Field{
+		whole(sandboxscan.ChannelStdout, string(stdout)),
 		whole(sandboxscan.ChannelStderr, string(trace.Stderr)),
 		whole(sandboxscan.ChannelPath, strings.Join(Paths(trace), "\n")),
 		whole(sandboxscan.ChannelExit, strconv.Itoa(int(trace.End.ExitCode))),
-	)
+	}
+}
+
+func whole(channel sandboxscan.Channel, value string) Field {
+	return Field{string(channel), sandboxscan.Sink{Channel: channel}, value}
+}
+
+// Fields divides all that left a tool finely, to name a sink or to tell noise from a change.
+func Fields(trace sandboxscan.Trace) []Field {
+	return slices.Concat(messageFields(trace.Conversation), sentFields(trace), wholeChannels(trace, plainStdout(trace)))
+}
+
+// Channels has the same with one field for each channel, so that any two runs line up.
+func Channels(trace sandboxscan.Trace) []Field {
+	var sent strings.Builder
+	for _, field := range sentFields(trace) {
+		sent.WriteString(field.Value)
+	}
+	return append(wholeChannels(trace, trace.Stdout), whole(sandboxscan.ChannelSend, sent.String()))
 }
 
 // plainStdout leaves out a server's messages, which are a channel of their own.
