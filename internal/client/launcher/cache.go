@@ -19,7 +19,7 @@ const partialPrefix = "partial-"
 func cacheFolder() (string, error) { return files.CacheFolder("packages") }
 
 func fetchedFolder(cache string, r request) string {
-	return filepath.Join(cache, fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q", r.specTexts()))))
+	return filepath.Join(cache, fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q%s", r.specTexts(), r.lock))))
 }
 
 const (

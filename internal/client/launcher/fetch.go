@@ -68,7 +68,11 @@ func fetch(ctx context.Context, r request) (root string, err error) {
 }
 
 func install(ctx context.Context, r request, work string) error {
-	for name, content := range map[string]string{"package.json": "{}\n", noProgramsFile: noPrograms} {
+	contents := map[string]string{"package.json": "{}\n", noProgramsFile: noPrograms}
+	if r.lock != nil {
+		contents["package-lock.json"] = string(r.lock)
+	}
+	for name, content := range contents {
 		if err := os.WriteFile(filepath.Join(work, name), []byte(content), 0o666); err != nil {
 			return files.CacheError(err)
 		}
@@ -86,7 +90,7 @@ func install(ctx context.Context, r request, work string) error {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case errors.Is(err, exec.ErrNotFound):
-		return unsupported("--fetch needs npm, which is not on PATH", "install Node.js")
+		return unsupported("fetching a package needs npm, which is not on PATH", "install Node.js")
 	case limited.Err() != nil:
 		return unsupported(fmt.Sprintf("npm did not install %s within %v", r, fetchLimit), "install it yourself, then scan again")
 	case err != nil || !hasManifests(work, r):

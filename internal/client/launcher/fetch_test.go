@@ -144,3 +144,26 @@ func TestGitDependencyIsRefused(t *testing.T) {
 	checkRefusal(t, err, "ENOPROGRAMS")
 	checkLeftovers(t, root, 0)
 }
+
+func TestInstallHoldsToALock(t *testing.T) {
+	need(t, "npm")
+	root, registry := isolate(t)
+	registry.publish(t, "notes", root+"/marker", `"helper": "^1"`)
+	registry.publish(t, "helper", root+"/marker", "")
+	manifest := []byte(`{"dependencies": {"notes": "1.0.0"}}`)
+	otherHash := fmt.Appendf(nil, `{"lockfileVersion": 3, "packages": {"": %s,
+		"node_modules/notes": {"version": "1.0.0", "dependencies": {"helper": "^1"}},
+		"node_modules/helper": {"version": "1.0.0", "integrity": "sha512-%s=="}}}`, manifest, strings.Repeat("A", 86))
+	_, err := Install(t.Context(), manifest, otherHash)
+	checkRefusal(t, err, "EINTEGRITY")
+
+	modules, err := Install(t.Context(), manifest, nil)
+	if err != nil || !isRegular(modules+"/helper/a.js") {
+		t.Fatalf("got %q, %v", modules, err)
+	}
+	requests := registry.requests.Load()
+	if again, err := Install(t.Context(), manifest, nil); err != nil || again != modules || registry.requests.Load() != requests {
+		t.Errorf("it is not taken from the cache: %q, %v", again, err)
+	}
+	checkLeftovers(t, root, 1)
+}

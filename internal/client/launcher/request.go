@@ -13,6 +13,8 @@ type request struct {
 	args  []string
 	// ownSource is set if a flag says where packages come from.
 	ownSource bool
+	// lock, if set, is a package-lock.json, which fixes the version and the hash of each dependency.
+	lock []byte
 }
 
 var (

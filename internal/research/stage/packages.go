@@ -42,8 +42,8 @@ func (s *Stager) nodePackages(ctx context.Context, server Server) (modules strin
 	if !slices.ContainsFunc(server.Needs, lacks) {
 		return modules, nil
 	}
-	if manifest := server.nearestWithDependencies(); manifest != "" {
-		modules, err = s.once(string(server.Files[manifest]), func() (string, error) { return launcher.Install(ctx, server.Files[manifest]) })
+	if manifest, lock := server.nearestWithDependencies(); manifest != nil {
+		modules, err = s.once(string(manifest)+string(lock), func() (string, error) { return launcher.Install(ctx, manifest, lock) })
 	}
 	if i := slices.IndexFunc(server.Needs, lacks); i >= 0 && err == nil {
 		err = fmt.Errorf("the package %s is not installed, nor among the dependencies in a package.json beside the case or above it", server.Needs[i])
@@ -63,12 +63,12 @@ func installedAbove(folder string) string {
 	return ""
 }
 
-func (s Server) nearestWithDependencies() (manifest string) {
-	for name, content := range s.Files {
-		isAbove := strings.ReplaceAll(name, "../", "") == "package.json"
-		if isAbove && bytes.Contains(content, []byte(`"dependencies"`)) && (manifest == "" || len(name) < len(manifest)) {
-			manifest = name
+func (s Server) nearestWithDependencies() (manifest, lock []byte) {
+	for up := range s.depth() + 1 {
+		folder := strings.Repeat("../", up)
+		if manifest := s.Files[folder+"package.json"]; bytes.Contains(manifest, []byte(`"dependencies"`)) {
+			return manifest, s.Files[folder+"package-lock.json"]
 		}
 	}
-	return manifest
+	return nil, nil
 }

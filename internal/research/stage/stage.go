@@ -43,6 +43,14 @@ func (s Server) Digest() string {
 	return digest.Of(listing)
 }
 
+// depth is how many folders above the server's its shared files reach.
+func (s Server) depth() (most int) {
+	for name := range s.Files {
+		most = max(most, strings.Count(name, "../"))
+	}
+	return most
+}
+
 // A Stager remembers what it has found out about this machine. The zero value is ready to use.
 type Stager struct {
 	tried map[string]*found
@@ -91,12 +99,8 @@ func write(server Server, modules string) (root, folder string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	depth := 0
-	for name := range server.Files {
-		depth = max(depth, strings.Count(name, "../"))
-	}
 	root = filepath.Join(cache, digest.Of([]byte(server.Digest() + modules))[:32])
-	folder = filepath.Join(root, strings.Repeat("app/", depth))
+	folder = filepath.Join(root, strings.Repeat("app/", server.depth()))
 	// An empty manifest keeps Node, and the sandbox, from taking a folder above the cache for the project.
 	contents := map[string][]byte{filepath.Join(root, "package.json"): []byte("{}\n")}
 	for name, content := range server.Files {

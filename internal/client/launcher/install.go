@@ -12,13 +12,13 @@ import (
 )
 
 // Install returns a node_modules folder with the dependencies of a package.json.
-// It fetches them into our cache on first use, with their scripts off.
-func Install(ctx context.Context, packageJSON []byte) (string, error) {
+// It fetches them into our cache on first use, with their scripts off. The lock may be nil.
+func Install(ctx context.Context, packageJSON, lock []byte) (string, error) {
 	var m manifest
 	if err := json.Unmarshal(packageJSON, &m); err != nil {
 		return "", fmt.Errorf("package.json: %w", err)
 	}
-	var r request
+	r := request{lock: lock}
 	for _, name := range slices.Sorted(maps.Keys(m.Dependencies)) {
 		s, err := parseSpec(name + "@" + m.Dependencies[name])
 		if err != nil {
