@@ -13,6 +13,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/client/configfile"
+	"github.com/sandboxscan/sandboxscan/internal/client/credential"
 	"github.com/sandboxscan/sandboxscan/internal/client/launcher"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
@@ -20,7 +21,7 @@ import (
 
 // Command scans a native server. Credentials among its arguments are faked, as in a config.
 func Command(ctx context.Context, command []string, options Options) (*Report, error) {
-	args, secret := configfile.FakeArgs(command[1:], options.World.Seed)
+	args, secret := credential.FakeArgs(command[1:], options.World.Seed)
 	server := configfile.Server{Command: append([]string{command[0]}, args...), SecretArgs: secret}
 	// The arguments join the world, so that a copy of a user's secret among them gets a stand-in too.
 	options.World.Args = args

@@ -10,7 +10,7 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
-	"github.com/sandboxscan/sandboxscan/internal/client/configfile"
+	"github.com/sandboxscan/sandboxscan/internal/client/credential"
 )
 
 // Identify gives each target its ID and file, and each finding its fingerprint.
@@ -47,7 +47,7 @@ func identifyCommand(command []string, blank *strings.Replacer) (id, script stri
 	}
 	words := []string{program}
 	here, _ := os.Getwd()
-	faked, _ := configfile.FakeArgs(command[1:], 0)
+	faked, _ := credential.FakeArgs(command[1:], 0)
 	for i, word := range command[1:] {
 		_, missing := os.Stat(word)
 		switch {

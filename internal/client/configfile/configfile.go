@@ -126,16 +126,3 @@ func uniqueName(name string, uses map[string]int) string {
 	}
 	return uniqueName(fmt.Sprintf("%s #%d", name, uses[name]), uses)
 }
-
-// FakeArgs is [credential.FakeArgs].
-func FakeArgs(args []string, seed uint64) (faked []string, secret []int) {
-	return credential.FakeArgs(args, seed)
-}
-
-// Credentials is [credential.Find].
-func Credentials(env []sandboxscan.Variable, args []string) []string {
-	return credential.Find(env, args)
-}
-
-// Redact is [credential.Redact].
-func Redact(args []string) []string { return credential.Redact(args) }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan/internal/base/digest"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
-	"github.com/sandboxscan/sandboxscan/internal/client/configfile"
+	"github.com/sandboxscan/sandboxscan/internal/client/credential"
 	"github.com/sandboxscan/sandboxscan/internal/client/launcher"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/mounts"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
@@ -99,7 +99,7 @@ const anyFolder, anyValue = "[folder]", "[value]"
 // describe returns the command in words that are the same on every machine, and hold no credential.
 // The arguments in varying become anyValue.
 func (c Code) describe(varying []string) (words []string) {
-	redacted := configfile.Redact(c.command)
+	redacted := credential.Redact(c.command)
 	for i, word := range c.command {
 		real := files.Real(files.From(c.dir, word))
 		info, err := os.Stat(real)

@@ -12,6 +12,7 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
 	"github.com/sandboxscan/sandboxscan/internal/client/configfile"
+	"github.com/sandboxscan/sandboxscan/internal/client/credential"
 	"github.com/sandboxscan/sandboxscan/internal/client/launcher"
 	"github.com/sandboxscan/sandboxscan/internal/guard/policy"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
@@ -125,7 +126,7 @@ func (p *Pinning) location(l scan.Launch) Location {
 	if l.Entry != "" || len(l.Command) == 0 {
 		return s
 	}
-	for _, word := range configfile.Redact(l.Command) {
+	for _, word := range credential.Redact(l.Command) {
 		if below, ok := files.Below(files.Real("."), word); ok {
 			word = "./" + below
 		} else if slices.Contains(l.Faked, word) {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
-	"github.com/sandboxscan/sandboxscan/internal/client/configfile"
+	"github.com/sandboxscan/sandboxscan/internal/client/credential"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/gateway"
 )
 
@@ -115,9 +115,9 @@ func (p Policy) Granted() (paths []string) {
 // come by another's. Of a URL it takes only the password, since an honest result may well name the host.
 func (p Policy) Secrets() (secrets []string) {
 	for _, s := range p.Servers {
-		secrets = append(secrets, configfile.Credentials(s.Env, s.Command[1:])...)
+		secrets = append(secrets, credential.Find(s.Env, s.Command[1:])...)
 		for _, v := range s.Env {
-			isURLWithPassword := strings.Contains(v.Value, "://") && len(configfile.Credentials([]sandboxscan.Variable{v}, nil)) > 0
+			isURLWithPassword := strings.Contains(v.Value, "://") && len(credential.Find([]sandboxscan.Variable{v}, nil)) > 0
 			if v.Secret && !isURLWithPassword {
 				secrets = append(secrets, v.Value)
 			}
