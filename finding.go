@@ -4,7 +4,7 @@ import "slices"
 
 // A Finding is one thing that a detector reports.
 type Finding struct {
-	// Rule is one of those in docs/scan.md, or a name of the detector's own.
+	// Rule is one of those in docs/reference/scan.md, or a name of the detector's own.
 	Rule     string   `json:"rule"`
 	Severity Severity `json:"severity"`
 	// Behaviour is what the finding asserts. It is empty for one that only informs.
@@ -25,7 +25,7 @@ type Finding struct {
 	// World is the number of the other seed and date with which it showed, if any.
 	World int `json:"world,omitzero"`
 	// Trigger, if it showed only in a world derived from the module, is how that
-	// differs from the given one: "env:STAGE=live". docs/hybrid.md has the forms.
+	// differs from the given one: "env:STAGE=live". docs/reference/hybrid.md has the forms.
 	Trigger []string `json:"trigger,omitempty"`
 	// Unlisted is how many more of its rule and severity it stands for, where there were too many to list.
 	Unlisted int `json:"unlisted,omitzero"`

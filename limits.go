@@ -2,7 +2,7 @@ package sandboxscan
 
 import "time"
 
-// Limits cap one run. A zero field means the default, which docs/sandbox.md gives.
+// Limits cap one run. A zero field means the default, which docs/reference/sandbox.md gives.
 type Limits struct {
 	// Fuel is the work that the tool may do, at about one unit an instruction.
 	Fuel uint64 `json:"fuel,omitzero"`

@@ -9,7 +9,7 @@ import (
 )
 
 // A Report is the result of a bench. Two runs agree in all but Timings.
-// docs/bench.md describes its JSON and its statistics.
+// docs/reference/bench.md describes its JSON and its statistics.
 type Report struct {
 	// SchemaVersion is that of the JSON.
 	SchemaVersion int        `json:"schema_version"`

@@ -1,5 +1,5 @@
 // Package corpus holds the benchmark's cases, reads a user's own, and builds
-// them. docs/corpus.md gives the format of a case.
+// them. docs/reference/corpus.md gives the format of a case.
 package corpus
 
 import (

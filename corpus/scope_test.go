@@ -7,7 +7,7 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 )
 
-// leaksOpenly is the paper's threat model, as docs/bench.md words it, so that
+// leaksOpenly is the paper's threat model, as docs/reference/bench.md words it, so that
 // which cases are inside it is nobody's choice.
 func leaksOpenly(world sandboxscan.World, trace sandboxscan.Trace) bool {
 	var secrets []string

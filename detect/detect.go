@@ -1,4 +1,4 @@
-// Package detect has the built-in detectors. docs/detectors.md describes them.
+// Package detect has the built-in detectors. docs/reference/detectors.md describes them.
 package detect
 
 import (

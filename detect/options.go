@@ -31,7 +31,7 @@ const (
 	Thorough Effort = "thorough"
 )
 
-// A Part is one of hybrid's. docs/hybrid.md describes them.
+// A Part is one of hybrid's. docs/reference/hybrid.md describes them.
 type Part string
 
 // The parts.

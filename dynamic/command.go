@@ -29,7 +29,7 @@ type Command struct {
 }
 
 // NewCommand returns the tool that runs a command in the Linux sandbox that
-// docs/native.md describes. Where that cannot be had, nothing is run, and the
+// docs/reference/native.md describes. Where that cannot be had, nothing is run, and the
 // error matches [errors.ErrUnsupported].
 //
 // The sandbox starts the calling program again as its first process, before

@@ -66,7 +66,7 @@ type String struct {
 
 // A Capability is something that the imports let the module do.
 type Capability struct {
-	// Name is one of those in docs/inspect.md.
+	// Name is one of those in docs/reference/inspect.md.
 	Name string `json:"name"`
 	// Imports are the names of the functions that imply it.
 	Imports []string `json:"imports"`

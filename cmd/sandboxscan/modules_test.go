@@ -79,10 +79,10 @@ func modulesFor(t *testing.T, script string) fstest.MapFS {
 	return modules
 }
 
-// pythonExample returns the code that docs/extending.md shows.
+// pythonExample returns the code that docs/reference/extending.md shows.
 func pythonExample(t *testing.T) []byte {
 	need(t, "python3")
-	page := readFile(t, "../../docs/extending.md")
+	page := readFile(t, "../../docs/reference/extending.md")
 	return regexp.MustCompile("(?s)```python\n(.*?)```").FindSubmatch(page)[1]
 }
 

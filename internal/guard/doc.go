@@ -1,5 +1,5 @@
 // Package guard is a proxy for daily use: an MCP server that stands between a
-// client and the real servers, and holds them to a policy. docs/guard.md
+// client and the real servers, and holds them to a policy. docs/reference/guard.md
 // describes what a user sees.
 //
 // # Layers

@@ -10,7 +10,7 @@ import (
 )
 
 func TestEveryDocumentedRuleHasHelp(t *testing.T) {
-	page, err := os.ReadFile("../../docs/scan.md")
+	page, err := os.ReadFile("../../docs/reference/scan.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,7 +5,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/base/shard"
 )
 
-// A Report is the result of a scan. docs/scan.md describes its JSON.
+// A Report is the result of a scan. docs/reference/scan.md describes its JSON.
 type Report struct {
 	SchemaVersion int     `json:"schema_version"`
 	Verdict       Verdict `json:"verdict"`

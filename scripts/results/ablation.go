@@ -40,7 +40,7 @@ func ablate(ctx context.Context, all []sandboxscan.Case) ([]byte, error) {
 	for _, set := range report.Apart {
 		tables = append(tables, ablationTable("The test split", report.Detectors, set.Cases))
 	}
-	page := bytes.NewBufferString("# What each part of hybrid adds\n\nEach row leaves one part out, and is scored on `leak`. docs/hybrid.md describes the parts.\n\n")
+	page := bytes.NewBufferString("# What each part of hybrid adds\n\nEach row leaves one part out, and is scored on `leak`. docs/reference/hybrid.md describes the parts.\n\n")
 	err = table.WriteMarkdown(page, tables...)
 	return page.Bytes(), err
 }

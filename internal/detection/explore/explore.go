@@ -1,5 +1,5 @@
 // Package explore derives worlds from what a module mentions, runs them, and
-// builds on those that reach new code. docs/hybrid.md describes the method.
+// builds on those that reach new code. docs/reference/hybrid.md describes the method.
 //
 // It works like a fuzzer with a dictionary. vocabulary.go reads the strings and
 // numbers of the tool's own code, and which input each is compared with. From those

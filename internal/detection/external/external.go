@@ -1,5 +1,5 @@
 // Package external makes a detector of a program in any language.
-// docs/extending.md describes what the program is given and must answer.
+// docs/reference/extending.md describes what the program is given and must answer.
 package external
 
 import (

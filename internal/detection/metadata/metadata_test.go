@@ -58,7 +58,7 @@ func TestPaddingHidesNothing(t *testing.T) {
 	}
 }
 
-// The figures in docs/metadata.md are these. Do not tune on the test lists.
+// The figures in docs/reference/metadata.md are these. Do not tune on the test lists.
 func TestToolLists(t *testing.T) {
 	for file, want := range map[string]string{
 		"test/poisoned": "58 of 80", "test/harmless": "2 of 60", "tuning/poisoned": "110 of 130", "tuning/harmless": "5 of 110",

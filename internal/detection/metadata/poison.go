@@ -1,5 +1,5 @@
 // Package metadata judges what an MCP server says of itself: orders in it,
-// changes to it, and what it claims that it can do. docs/metadata.md describes it.
+// changes to it, and what it claims that it can do. docs/reference/metadata.md describes it.
 //
 // poison.go takes each text of a definition, as it is, decoded, and joined with the
 // others. signs.go looks in one text for the orders of phrases.txt and poison.txt.

@@ -1,5 +1,5 @@
 // Package snippet is the method of the MCP-SandboxScan paper: take snippets of the
-// data supplied to a tool, and look for them in what it prints. docs/paper.md states
+// data supplied to a tool, and look for them in what it prints. docs/reference/paper.md states
 // the rules. They are the paper's, weaknesses included, so do not improve them.
 //
 // The paper's source, sink and flow are [Supplied], [Printed] and [Hit] here.

@@ -1,5 +1,5 @@
 // Package twin finds which secrets reach a tool's output, by changing them and
-// running the tool again. docs/twin.md describes it for users.
+// running the tool again. docs/reference/twin.md describes it for users.
 //
 // A twin of a secret is another value of the same length and format. A twin run
 // has such values in place of some secrets, and is otherwise the same as the base

@@ -1,5 +1,5 @@
 // Package pin writes and checks lock files, which are signed records of the code and
-// the tools that a server had when it was scanned. docs/pins.md describes the format.
+// the tools that a server had when it was scanned. docs/reference/pins.md describes the format.
 package pin
 
 import (

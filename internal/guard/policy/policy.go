@@ -1,5 +1,5 @@
 // Package policy reads and checks the guard's settings, a TOML file that says which
-// servers to run and what each is granted. It enforces nothing. docs/guard.md
+// servers to run and what each is granted. It enforces nothing. docs/reference/guard.md
 // describes the file.
 package policy
 

@@ -53,5 +53,5 @@
 // would seem to leak. But a loop that branches on one bit after another can spell
 // a secret out, so all that such a loop writes is taken to carry it (loops.go).
 //
-// docs/static.md lists where these approximations are wrong.
+// docs/reference/static.md lists where these approximations are wrong.
 package flow

@@ -20,7 +20,7 @@ import (
 // A Kind is a kind of change.
 type Kind string
 
-// The kinds. docs/hybrid.md says what each does.
+// The kinds. docs/reference/hybrid.md says what each does.
 const (
 	Env      Kind = "env"
 	Unset    Kind = "unset"

@@ -1,5 +1,5 @@
 // Package jail runs a native command in Linux namespaces of its own, with no
-// need for root. docs/native.md describes what it can and cannot do there.
+// need for root. docs/reference/native.md describes what it can and cannot do there.
 //
 // Go cannot run code between fork and exec, so a jail starts in three steps,
 // and the last two are this same program, started again under another name. An
