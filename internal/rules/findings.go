@@ -20,7 +20,7 @@ func kind(rule string, severity sandboxscan.Severity, behaviour sandboxscan.Beha
 	return Kind{rule, severity, behaviour}
 }
 
-// The kinds. A rule's usual one comes first. help.txt explains each rule.
+// The kinds. Where a rule has several, the one with its usual severity comes first. help.txt explains each rule.
 var (
 	SecretLeak       = kind("secret-leak", sandboxscan.Error, sandboxscan.Leak)
 	UsersSecretSent  = kind("secret-leak", sandboxscan.Warning, sandboxscan.Leak)

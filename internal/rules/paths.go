@@ -42,7 +42,7 @@ var usualHome = regexp.MustCompile(`^/(root|home/[^/]+|Users/[^/]+)/`)
 func IsSensitivePath(path, home string) bool {
 	// With a slash after both, only whole names match.
 	path += "/"
-	inHome := ""
+	inHome := "" // the path with "~" for its home folder, if it is in one
 	if rest, ok := strings.CutPrefix(path, home+"/"); ok && home != "" {
 		inHome = "~/" + rest
 	} else if prefix := usualHome.FindString(path); prefix != "" {

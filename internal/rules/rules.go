@@ -2,7 +2,6 @@ package rules
 
 import (
 	"embed"
-	"iter"
 	"strings"
 	"sync"
 )
@@ -18,31 +17,28 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// rows yields the columns of each line that is not blank or a comment.
+// rows returns the columns of each line that is not blank or a comment.
 // Columns are set apart by " | ".
-func rows(file string) iter.Seq[[]string] {
-	return func(yield func([]string) bool) {
-		for line := range strings.Lines(string(must(lists.ReadFile(file)))) {
-			line = strings.TrimSpace(line)
-			if line == "" || line[0] == '#' {
-				continue
-			}
-			columns := strings.Split(line, " | ")
-			for i := range columns {
-				columns[i] = strings.TrimSpace(columns[i])
-			}
-			if !yield(columns) {
-				return
-			}
+func rows(file string) (all [][]string) {
+	for line := range strings.Lines(string(must(lists.ReadFile(file)))) {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
+			continue
 		}
+		columns := strings.Split(line, " | ")
+		for i := range columns {
+			columns[i] = strings.TrimSpace(columns[i])
+		}
+		all = append(all, columns)
 	}
+	return all
 }
 
 // table returns a function that gives an entry for each row of a file. The file is
 // parsed when first needed, and all callers share the entries.
 func table[T any](file string, entry func(row []string) T) func() []T {
 	return sync.OnceValue(func() (all []T) {
-		for row := range rows(file) {
+		for _, row := range rows(file) {
 			all = append(all, entry(row))
 		}
 		return all
@@ -56,7 +52,7 @@ func wholeLine(row []string) string { return strings.Join(row, " | ") }
 func wordsByKind(file string) func() map[string][]string {
 	return sync.OnceValue(func() map[string][]string {
 		byKind := map[string][]string{}
-		for row := range rows(file) {
+		for _, row := range rows(file) {
 			byKind[row[0]] = append(byKind[row[0]], strings.Fields(row[1])...)
 		}
 		return byKind

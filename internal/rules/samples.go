@@ -18,6 +18,7 @@ var samples = table("samples.txt", func(row []string) Sample {
 	return Sample{row[0], row[4], row[5], strings.Fields(row[1]), patternOrDash(row[2]), patternOrDash(row[3])}
 })
 
+// patternOrDash compiles a column in which "-" stands for no pattern.
 func patternOrDash(text string) *regexp.Regexp {
 	if text == "-" {
 		text = `$.` // which nothing matches
@@ -25,9 +26,10 @@ func patternOrDash(text string) *regexp.Regexp {
 	return regexp.MustCompile(text)
 }
 
-// SampleFor returns the entry that suits a field of text.
+// SampleFor returns the entry that suits a field of text, going by its format, else its name,
+// else its description. The last entry is the default.
 func SampleFor(format, name, description string) Sample {
-	const summary = 200 // bytes; what follows is mostly advice
+	const summary = 200 // bytes of the description that are read; the rest is mostly advice on using the tool
 	name, description = strings.Join(Words(name), "_"), strings.ToLower(description[:min(len(description), summary)])
 	all := samples()
 	for _, suits := range []func(Sample) bool{

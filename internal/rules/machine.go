@@ -1,4 +1,0 @@
-package rules
-
-// Machine returns the entries of machine.txt. The caller must not change them.
-var Machine = table("machine.txt", wholeLine)
