@@ -67,14 +67,8 @@ func load(path string, lookup func(string) (string, bool)) (Policy, error) {
 		return value, set
 	})
 	var document map[string]any
-	err = toml.Unmarshal([]byte(text), &document)
-	if failed, isInvalid := errors.AsType[*toml.DecodeError](err); isInvalid {
-		// configfile explains an error of syntax. It overlooks the other ways in which TOML can be invalid.
-		if servers == nil && unusable != nil && !errors.Is(unusable, configfile.ErrNotConfig) {
-			return Policy{}, unusable
-		}
-		line, _ := failed.Position()
-		return Policy{}, fmt.Errorf("line %d is not valid TOML: it repeats a key or a table, or has a malformed number or date", line)
+	if err := toml.Unmarshal([]byte(text), &document); err != nil && unusable != nil {
+		return Policy{}, unusable // configfile met the same error, and words it without quoting the file
 	}
 	f := file{Policy: Default()}
 	if err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&f); err != nil {

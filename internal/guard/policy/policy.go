@@ -55,7 +55,7 @@ type Audit struct {
 	File string `toml:"file"`
 	// Only has the guard log what it would refuse, and refuse nothing.
 	Only bool `toml:"only"`
-	// Violations is how many stop a server. At zero, none do.
+	// Violations is how many times a server may break the policy before it is stopped. Zero is no limit.
 	Violations uint32 `toml:"violations"`
 }
 
