@@ -32,11 +32,11 @@ func (g *guard) dispatch(r *request) {
 }
 
 func (g *guard) sendToServers(r *request) {
-	list := slices.IndexFunc(mcp.Lists, func(l mcp.List) bool { return l.Method == r.method })
+	list, isList := mcp.ListFor(r.method)
 	ref := r.params.Object("ref") // what a completion is for
 	switch {
-	case list >= 0:
-		go func() { r.answer(g.list(r.ctx, mcp.Lists[list])) }()
+	case isList:
+		go func() { r.answer(g.list(r.ctx, list)) }()
 	case r.method == mcp.CallTool:
 		r.overBurst = g.burst.arrive(g.Policy.Budgets)
 		g.sendByName(r, mcp.Tool, r.params.Text("name"))
@@ -51,7 +51,7 @@ func (g *guard) sendToServers(r *request) {
 	case r.method == mcp.SetLevel:
 		g.setLevel(r)
 	default:
-		r.answer(mcp.Failure(mcp.CodeNoMethod, "Method not found"))
+		r.answer(mcp.NoSuchMethod)
 	}
 }
 

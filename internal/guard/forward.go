@@ -23,8 +23,7 @@ func (s *server) forward(r *request, it *item, sent []string) {
 		}
 	}
 	if ref := params.Object("ref"); it != nil && ref.Has("name") {
-		ref["name"] = mcp.Encode(it.ownName)
-		params["ref"] = mcp.Encode(ref)
+		params["ref"] = mcp.Encode(ref.With("name", mcp.Encode(it.ownName)))
 	} else if it != nil && params.Has("name") {
 		params["name"] = mcp.Encode(it.ownName)
 	}

@@ -40,11 +40,12 @@ func (g *guard) initialize(params mcp.Object) mcp.Reply {
 		revision = mcp.LastInitialize
 	}
 	// Servers are offered only the capabilities whose requests the guard can screen.
-	offered, screened := mcp.Object{}, []string{"roots", "sampling", "elicitation"}
-	maps.Copy(offered, params.Object("capabilities"))
-	maps.DeleteFunc(offered, func(name string, _ json.RawMessage) bool {
-		return !offered.Has(name) || !slices.Contains(screened, name)
-	})
+	declared, offered := params.Object("capabilities"), mcp.Object{}
+	for _, name := range []string{"roots", "sampling", "elicitation"} {
+		if declared.Has(name) {
+			offered[name] = declared[name]
+		}
+	}
 	hello := mcp.Object{"protocolVersion": mcp.Encode(revision), "capabilities": mcp.Encode(offered), "clientInfo": identity}
 	if params.Has("clientInfo") {
 		hello["clientInfo"] = params["clientInfo"]
@@ -151,11 +152,9 @@ func (g *guard) finishHandshakes() {
 // withMeta adds the client's name, capabilities and log level, which a stateless server wants with each request.
 func (c *client) withMeta(params mcp.Object) mcp.Object {
 	hello := *c.hello.Load()
-	meta, all := mcp.RequestMeta(hello["clientInfo"], hello["capabilities"], *cmp.Or(c.logLevel.Load(), new(""))), mcp.Object{}
-	maps.Copy(all, params)
+	meta := mcp.RequestMeta(hello["clientInfo"], hello["capabilities"], *cmp.Or(c.logLevel.Load(), new("")))
 	maps.Copy(meta, params.Object("_meta"))
-	all["_meta"] = mcp.Encode(meta)
-	return all
+	return params.With("_meta", mcp.Encode(meta))
 }
 
 // paramsFor returns a request's parameters in the form of the server's revision.

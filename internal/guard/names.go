@@ -49,8 +49,7 @@ func (g *guard) list(ctx context.Context, l mcp.List) mcp.Reply {
 			}
 			definition := item.shown
 			if l.ItemKey == "name" && !slices.Equal(g.owners(l.Kind, item.name), []owner{{s, item.name}}) {
-				renamed := mcp.As[mcp.Object](definition)
-				renamed["name"] = mcp.Encode(s.qualify(item.name))
+				renamed := mcp.As[mcp.Object](definition).With("name", mcp.Encode(s.qualify(item.name)))
 				definition = mcp.Encode(renamed)
 			}
 			definitions = append(definitions, definition)

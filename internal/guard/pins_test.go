@@ -17,7 +17,7 @@ import (
 
 const vettedScript = "the vetted script"
 
-func pinnedTools() map[string]pin.Tool {
+func pinnedTools() map[string]mcp.Hash {
 	return pin.Tools([]mcp.Item{{Kind: mcp.Tool, Name: "do", Definition: json.RawMessage(doTool)}})
 }
 

@@ -45,10 +45,8 @@ func (s *server) screenToolResult(r *request, result json.RawMessage, schema *sc
 		return shown, withheld
 	}
 	// Our cutting or cleaning broke the schema. A client would throw the whole result away, unless it is an error.
-	members := mcp.As[mcp.Object](shown)
-	delete(members, "structuredContent")
-	members["isError"] = mcp.Encode(true)
-	return mcp.Encode(members), ""
+	members := mcp.As[mcp.Object](shown).Without("structuredContent")
+	return mcp.Encode(members.With("isError", mcp.Encode(true))), ""
 }
 
 // fits reports whether a result's structured content is valid. An error need not have any.

@@ -63,7 +63,7 @@ func (s *server) askClient(r *request, rawParams json.RawMessage) {
 		r.answer(mcp.Success(mcp.Object{}))
 		return
 	case !s.guard.client.ready.Load() || !slices.Contains([]string{sample, elicit, listRoots}, r.method):
-		r.answer(mcp.Failure(mcp.CodeNoMethod, "Method not found"))
+		r.answer(mcp.NoSuchMethod)
 		return
 	}
 	params, withheld := s.screenParams(rawParams, r.method, r.about, nil)

@@ -56,7 +56,7 @@ func (s *server) read(stdout io.ReadCloser) {
 		s.print(stray)
 		if len(messages) == 0 && line[0] == '{' && bytes.Contains(line, []byte(`"result"`)) {
 			// A reply that is not valid JSON, as when Python writes NaN. Its request would wait for ever.
-			s.FailOne(mcp.IDIn(line), mcp.Failure(mcp.CodeInternal, "the server's answer is not valid JSON"))
+			s.Finish(mcp.IDIn(line), mcp.Failure(mcp.CodeInternal, "the server's answer is not valid JSON"))
 		}
 		for _, raw := range messages {
 			switch message := mcp.As[mcp.Object](raw); {

@@ -14,7 +14,7 @@ func (s *session) reply(request Object) outgoing {
 	if result := s.answer(request); result != nil {
 		return outgoing{ID: request["id"], Result: result}
 	}
-	return outgoing{ID: request["id"], Error: json.RawMessage(`{"code":-32601,"message":"Method not found"}`)}
+	return outgoing{ID: request["id"], Error: NoSuchMethod.Error}
 }
 
 func (s *session) answer(request Object) json.RawMessage {
@@ -58,17 +58,17 @@ func NextRound(round int, params, result Object, answer func(request Object) jso
 			answers[key] = answered
 		}
 	}
-	return with(with(params, "inputResponses", Encode(answers)), "requestState", result["requestState"]), true
+	return params.With("inputResponses", Encode(answers)).With("requestState", result["requestState"]), true
 }
 
 // AsOlder removes from a result the members that only the newest revision has.
 func AsOlder(raw json.RawMessage) json.RawMessage {
-	result := without(As[Object](raw), "resultType", "ttlMs", "cacheScope")
+	result := As[Object](raw).Without("resultType", "ttlMs", "cacheScope")
 	if result == nil {
 		return raw
 	}
-	if meta := without(result.Object("_meta"), metaPrefix+"serverInfo"); len(meta) > 0 {
-		return Encode(with(result, "_meta", Encode(meta)))
+	if meta := result.Object("_meta").Without(metaPrefix + "serverInfo"); len(meta) > 0 {
+		return Encode(result.With("_meta", Encode(meta)))
 	}
-	return Encode(without(result, "_meta"))
+	return Encode(result.Without("_meta"))
 }

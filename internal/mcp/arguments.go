@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// If an object's choices make at most allCombinations, all are tried. Otherwise
-	// each choice is tried once, in at most mostSets sets of arguments.
+	// If the values for an object's fields can be combined in at most allCombinations ways, every
+	// way is tried. Otherwise each value is tried once, in at most mostSets sets of arguments.
 	allCombinations = 32
 	mostSets        = 128
 	mostProperties  = 200
@@ -29,13 +29,13 @@ type filler struct {
 	// known are ids from earlier results, by [plainName].
 	known map[string]string
 
-	// admit, if set, is told of all work, and says whether there may be more.
+	// admit, if set, gets the bytes of each step and their total for the schema, and says whether to go on.
 	admit func(bytes, onSchema int) bool
 
 	*filling
 }
 
-// A filling is the work on one schema.
+// A filling is the state of a filler while it works on one schema.
 type filling struct {
 	root           Object
 	resolved       map[string]Object // by reference
@@ -93,7 +93,7 @@ func (f filler) choices(name string, schema Object, depth int) []json.RawMessage
 	var values []json.RawMessage
 	switch branches := slices.Concat(schema.List("anyOf"), schema.List("oneOf")); {
 	case schema.Has("$ref"):
-		return f.choices(name, merged(f.resolve(schema.Text("$ref")), without(schema, "$ref")), depth+1)
+		return f.choices(name, merged(f.resolve(schema.Text("$ref")), schema.Without("$ref")), depth+1)
 	case len(schema.List("allOf")) > 0:
 		return f.choices(name, f.mergedAll(schema), depth+1)
 	case schema["const"] != nil:
@@ -105,7 +105,7 @@ func (f filler) choices(name string, schema Object, depth int) []json.RawMessage
 			if f.exhausted {
 				break
 			}
-			values = append(values, f.choices(name, merged(without(schema, "anyOf", "oneOf"), As[Object](branch)), depth+1)...)
+			values = append(values, f.choices(name, merged(schema.Without("anyOf", "oneOf"), As[Object](branch)), depth+1)...)
 		}
 	default:
 		values = f.ofType(name, schema, depth)
@@ -186,7 +186,7 @@ func (f filler) objects(schema Object, depth int) (values []json.RawMessage) {
 		for _, base := range bases {
 			for _, choice := range choices[name][1:] {
 				if len(sets) < mostSets {
-					sets = append(sets, with(base, name, choice))
+					sets = append(sets, base.With(name, choice))
 				}
 			}
 		}

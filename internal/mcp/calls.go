@@ -14,7 +14,8 @@ var (
 	changes  = regexp.MustCompile(`(?i)write|edit|update|patch|replace`)
 )
 
-// destructiveness puts last the tools that would leave others nothing to work on.
+// destructiveness ranks a tool by its name. Tools that delete or change things are
+// called last, so that the others still have something to work on.
 func destructiveness(tool Item) int {
 	switch {
 	case destroys.MatchString(tool.Name):
@@ -80,6 +81,8 @@ func (c *client) callEach(tools []Item) {
 	}
 }
 
+// callTool calls a tool once with each set of arguments. If it was called before (again), that is skipped
+// when the time for repeats is over, or when the tool is costly and the script is not patient.
 func (c *client) callTool(tool Item, again bool, sets ...Object) {
 	c.calls[tool.Name] += len(sets)
 	isCostly := c.wordy[tool.Subject()] || c.slow[tool.Subject()]

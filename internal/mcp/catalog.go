@@ -28,7 +28,7 @@ type List struct {
 	Method, Capability, Items, ItemKey string
 }
 
-// Lists has one for each kind but Server.
+// Lists has a list for each kind but Server.
 var Lists = []List{
 	{Tool, ListTools, "tools", "tools", "name"},
 	{Prompt, "prompts/list", "prompts", "prompts", "name"},
@@ -36,7 +36,8 @@ var Lists = []List{
 	{Template, "resources/templates/list", "resources", "resourceTemplates", "uriTemplate"},
 }
 
-func listFor(method string) (List, bool) {
+// ListFor returns the list that a method fetches, if it fetches one.
+func ListFor(method string) (List, bool) {
 	if i := slices.IndexFunc(Lists, func(l List) bool { return l.Method == method }); i >= 0 {
 		return Lists[i], true
 	}
@@ -64,7 +65,7 @@ func (i Item) Subject() string {
 
 // IsMetadata reports whether an exchange is a handshake or a listing.
 func IsMetadata(e sandboxscan.Exchange) bool {
-	_, isList := listFor(e.Method)
+	_, isList := ListFor(e.Method)
 	return isList || isHandshake(e)
 }
 
@@ -79,7 +80,7 @@ func Items(c *sandboxscan.Conversation) (items []Item) {
 		if isHandshake(e) && e.Succeeded {
 			items = append(items, Item{Kind: Server, Name: e.Method, Definition: As[Object](e.Reply)["result"]})
 		}
-		if l, isList := listFor(e.Method); isList {
+		if l, isList := ListFor(e.Method); isList {
 			if !As[Object](e.Params).Has("cursor") {
 				listings[l.Kind]++
 			}

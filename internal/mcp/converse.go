@@ -129,7 +129,7 @@ func (c *client) listNew() (items []Item, answered bool) {
 func (c *client) listPages(l List, wait time.Duration) (items []Item, answered bool) {
 	return l.Fetch(func(params Object) (Object, bool) {
 		i := len(c.record.Exchanges)
-		page := c.ask(l.Method, l.Method, params, wait)
+		page := c.ask(l.Method, params, wait)
 		return page, !c.gone && c.isAnswered(i)
 	})
 }

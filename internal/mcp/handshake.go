@@ -37,13 +37,13 @@ func (s *session) greet(offered string, startup time.Duration) (capabilities Obj
 	offered = cmp.Or(offered, Newest)
 	if offered >= Newest {
 		s.meta = ours
-		s.ask(Discover, Discover, nil, min(silence, startup/2))
+		s.ask(Discover, nil, min(silence, startup/2))
 		s.meta = nil
 	}
 	isDiscovered := func() bool { return offered >= Newest && OffersNewest(Result(s.record.Exchanges[0].Reply)) }
 	var greeting Object
 	if !isDiscovered() {
-		greeting = s.ask(Initialize, Initialize, Object{
+		greeting = s.ask(Initialize, Object{
 			"protocolVersion": Encode(min(offered, LastInitialize)),
 			"capabilities":    json.RawMessage(clientCapabilities), "clientInfo": json.RawMessage(clientInfo),
 		}, deadline-s.transport.Now())

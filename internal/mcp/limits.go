@@ -32,7 +32,7 @@ type spent struct {
 }
 
 // admit ends the conversation if a limit is passed, and reports whether it may
-// go on. Excess completes "The server ...".
+// go on. The excess completes "The server ...".
 func (s *session) admit(withinLimit bool, excess string) bool {
 	if !withinLimit {
 		s.record.Excess, s.gone = cmp.Or(s.record.Excess, excess), true
@@ -52,7 +52,7 @@ func (s *session) admitMessage() bool {
 
 // admitReply counts the items in a page of a list, before they are decoded.
 func (s *session) admitReply(r request, result json.RawMessage) bool {
-	l, isList := listFor(s.record.Exchanges[r.exchange].Method)
+	l, isList := ListFor(s.record.Exchanges[r.exchange].Method)
 	if !isList {
 		return true
 	}

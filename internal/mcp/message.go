@@ -42,15 +42,16 @@ func union(first, second Object) Object {
 	return both
 }
 
-// with returns a copy in which a member is set, or left out if the value is nil.
-func with(o Object, key string, value json.RawMessage) Object {
+// With returns a copy in which a member is set, or left out if the value is nil.
+func (o Object) With(key string, value json.RawMessage) Object {
 	if value == nil {
-		return without(o, key)
+		return o.Without(key)
 	}
 	return union(o, Object{key: value})
 }
 
-func without(o Object, keys ...string) Object {
+// Without returns a copy that lacks some members.
+func (o Object) Without(keys ...string) Object {
 	o = maps.Clone(o)
 	for _, key := range keys {
 		delete(o, key)
@@ -74,10 +75,11 @@ func Encode[T any](value T) json.RawMessage {
 
 const version = "2.0"
 
-// idOf returns the id of a reply to us, or 0. Some servers send our number back as a string.
-func idOf(reply Object) int {
-	id, _ := strconv.Atoi(strings.Trim(string(reply["id"]), `"`))
-	return id
+// ourID returns the number that we gave a request, from the id in its reply, or 0.
+// Some servers send the number back as a string.
+func ourID(id json.RawMessage) int {
+	number, _ := strconv.Atoi(strings.Trim(string(id), `"`))
+	return number
 }
 
 // An outgoing is a request, a notification or a reply that we send.

@@ -34,6 +34,9 @@ func Failure(code int, message string) Reply {
 	return Reply{Error: Encode(Object{"code": Encode(code), "message": Encode(message)}), Ours: true}
 }
 
+// NoSuchMethod is the reply to a request whose method is unknown.
+var NoSuchMethod = Failure(CodeNoMethod, "Method not found")
+
 // Success returns a reply that is a result.
 func Success(result Object) Reply { return Reply{Result: Encode(result)} }
 
@@ -82,7 +85,7 @@ func (p *Peer) Start(ctx context.Context, method string, params Object, done fun
 	p.lock.Unlock()
 	defer close(sent)
 	if err := p.send(Encode(outgoing{Version: version, ID: Encode(id), Method: method, Params: params})); err != nil {
-		p.finish(id, Failure(CodeInternal, err.Error()))
+		p.Finish(Encode(id), Failure(CodeInternal, err.Error()))
 	}
 }
 
@@ -109,9 +112,10 @@ func (p *Peer) Complete(message Object) {
 	if message.Has("error") {
 		reply = Reply{Error: message["error"]}
 	}
-	p.finish(idOf(message), reply)
+	p.Finish(message["id"], reply)
 }
 
+// take removes a pending request, and returns the function that waits for its reply, or nil.
 func (p *Peer) take(id int) func(Reply) {
 	p.lock.Lock()
 	defer p.lock.Unlock()
@@ -120,15 +124,12 @@ func (p *Peer) take(id int) func(Reply) {
 	return done
 }
 
-// finish gives a request its reply, if it is pending.
-func (p *Peer) finish(id int, reply Reply) {
-	if done := p.take(id); done != nil {
+// Finish gives the request with an id its reply, if it is pending.
+func (p *Peer) Finish(id json.RawMessage, reply Reply) {
+	if done := p.take(ourID(id)); done != nil {
 		done(reply)
 	}
 }
-
-// FailOne gives a request a reply of ours, if it is pending.
-func (p *Peer) FailOne(id json.RawMessage, reply Reply) { p.finish(idOf(Object{"id": id}), reply) }
 
 // Fail gives every pending request a reply.
 func (p *Peer) Fail(reply Reply) {

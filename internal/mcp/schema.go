@@ -31,7 +31,7 @@ var unescapeStep = strings.NewReplacer("~1", "/", "~0", "~")
 
 // mergedAll merges the parts of an allOf into one schema.
 func (f filler) mergedAll(schema Object) Object {
-	all := without(schema, "allOf")
+	all := schema.Without("allOf")
 	for _, raw := range schema.List("allOf") {
 		part := As[Object](raw)
 		if part.Has("$ref") {

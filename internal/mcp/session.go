@@ -70,21 +70,21 @@ func (s *session) startWithID(id int, method, subject string, r request) int {
 	}
 	s.record.Exchanges = append(s.record.Exchanges, exchange)
 	if method == CallTool {
-		meta = with(meta, "progressToken", Encode(id))
+		meta = meta.With("progressToken", Encode(id))
 	}
 	if len(meta) > 0 {
-		params = with(params, "_meta", Encode(meta))
+		params = params.With("_meta", Encode(meta))
 	}
 	s.write(outgoing{ID: Encode(id), Method: method, Params: params})
 	return r.exchange
 }
 
-// ask sends a request, and returns its result, or nil if there is none in time.
-func (s *session) ask(method, subject string, params Object, wait time.Duration) Object {
+// ask sends a request whose subject is its method, and returns its result, or nil if there is none in time.
+func (s *session) ask(method string, params Object, wait time.Duration) Object {
 	if s.gone {
 		return nil
 	}
-	i := s.start(method, subject, params)
+	i := s.start(method, method, params)
 	s.listen(wait, func() bool { return s.isAnswered(i) })
 	return Result(s.record.Exchanges[i].Reply)
 }
@@ -126,7 +126,7 @@ func (s *session) hear(line []byte) {
 // take records a message as the reply to a pending request, or else as an aside of the latest exchange.
 func (s *session) take(raw json.RawMessage) (admitted bool) {
 	message := As[Object](raw)
-	id := idOf(message)
+	id := ourID(message["id"])
 	if r, awaited := s.pending[id]; awaited && !message.Has("method") {
 		if !s.admitReply(r, message["result"]) {
 			return false

@@ -73,13 +73,13 @@ func (p *Streams) keep(stream io.ReadCloser, kept *[]byte, spend func(int) bool)
 	}
 }
 
-// Send never waits.
+// Send queues a line for the tool's input, and never waits.
 func (p *Streams) Send(line []byte) { p.change(p.said, func() { p.input = append(p.input, line...) }) }
 
-// HangUp closes its input, after what has been sent.
+// HangUp closes the tool's input, after what has been sent.
 func (p *Streams) HangUp() { p.change(p.said, func() { p.hungUp = true }) }
 
-// Now is the time since it started.
+// Now is the time since the tool started.
 func (p *Streams) Now() time.Duration { return time.Since(p.started) }
 
 // Receive is as in [Transport].
@@ -103,7 +103,7 @@ func (p *Streams) Receive(deadline time.Duration) ([]byte, error) {
 	}
 }
 
-// IsClosed reports whether its output has ended.
+// IsClosed reports whether the tool's stdout has ended.
 func (p *Streams) IsClosed() bool {
 	p.lock.Lock()
 	defer p.lock.Unlock()

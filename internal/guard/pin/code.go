@@ -88,9 +88,10 @@ func isByproduct(path string) bool {
 	return filepath.Base(path) == "__pycache__" || filepath.Ext(path) == ".log" && !mounts.IsInstalled(path)
 }
 
+// relative returns the name that a lock has for a file or folder of the code.
 func (c Code) relative(path string) string {
-	below, _ := filepath.Rel(c.root, path)
-	return filepath.ToSlash(below)
+	below, _ := files.Below(c.root, path)
+	return below
 }
 
 // Placeholders in a pinned command, for arguments that may differ in real use.

@@ -55,7 +55,7 @@ func (e *Entry) toolChanges(listed []mcp.Item) []Change {
 }
 
 // differences takes the pins by name, and for each name that is there now, whether it matches its pin.
-func differences[Pin string | Tool](kind string, pins map[string]Pin, matches map[string]bool) (changes []Change) {
+func differences[Pin string | mcp.Hash](kind string, pins map[string]Pin, matches map[string]bool) (changes []Change) {
 	for name := range pins {
 		if _, isThere := matches[name]; !isThere {
 			changes = append(changes, Change{kind, name, removed})

@@ -39,9 +39,9 @@ type Entry struct {
 	Version string   `json:"version"`
 	Source  Location `json:"source"`
 	// Runs is the command, in words that are the same on every machine. It is empty for a saved tool list.
-	Runs     []string        `json:"runs"`
-	Accepted []Accepted      `json:"accepted"`
-	Tools    map[string]Tool `json:"tools"`
+	Runs     []string            `json:"runs"`
+	Accepted []Accepted          `json:"accepted"`
+	Tools    map[string]mcp.Hash `json:"tools"`
 	// Files has each file's hash, by its path below the folder that holds all of the code.
 	Files map[string]string `json:"files"`
 	// Except are the folders of data among the code, by the same paths.
@@ -58,12 +58,9 @@ type Location struct {
 	Secrets []string `json:"secrets,omitempty"`
 }
 
-// A Tool is pinned by the hash of its definition.
-type Tool = mcp.Hash
-
-// Tools returns the pin of each tool, as it was first listed.
-func Tools(listed []mcp.Item) map[string]Tool {
-	tools := map[string]Tool{}
+// Tools returns the pin of each tool, which is the hash of its definition as it was first listed.
+func Tools(listed []mcp.Item) map[string]mcp.Hash {
+	tools := map[string]mcp.Hash{}
 	for name, hashes := range mcp.Hashes(listed) {
 		tools[name] = hashes[0]
 	}
@@ -118,8 +115,7 @@ func open(path string, key ed25519.PublicKey) (*Lock, error) {
 		return nil, errors.New("not a lock file; write one with sandboxscan pin")
 	}
 	signature := mcp.As[[]byte](members["signature"])
-	delete(members, "signature")
-	signed := mcp.Canonical(mcp.Encode(members))
+	signed := mcp.Canonical(mcp.Encode(members.Without("signature")))
 	if !ed25519.Verify(key, append([]byte(signedPrefix), signed...), signature) {
 		return nil, ErrSignature
 	}

@@ -132,6 +132,7 @@ func (c *cutter) object(object *hujson.Object, shape string) {
 func (c *cutter) literal(value *hujson.Value) {
 	text := textOf(*value)
 	if c.pictures[text] {
+		// A picture is never cut. It may use up the room, but does not overdraw it.
 		c.room = max(c.room-min(len(text), mediaSize), min(c.room, 0))
 		return
 	}

@@ -1,7 +1,6 @@
 package screen
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,7 +16,7 @@ type Watch struct {
 	Orders  bool
 
 	lock sync.Mutex
-	// pieces adds up evidence over all messages, to catch a secret split among them. Size is their total.
+	// pieces adds up evidence over all messages, to catch a secret split among them. size is their total bytes.
 	pieces *decode.Tally
 	size   int
 	// inKey is how many more lines may belong to a private key that has begun.
@@ -82,7 +81,9 @@ func (w *Watch) secretFinder(size int) func(decode.View) string {
 	}
 	w.size += size
 	alone := w.Secrets.finder.NewTally()
-	w.pieces = cmp.Or(w.pieces, w.Secrets.finder.NewTally())
+	if w.pieces == nil {
+		w.pieces = w.Secrets.finder.NewTally()
+	}
 	return func(view decode.View) string {
 		isWhole := func(value string) bool { return strings.Contains(view.Data, value) }
 		showsSecret := alone.Add(view, size)
