@@ -84,7 +84,7 @@ func (w *wrapper) mergeEntries(list serverList, entries []entry) error {
 
 // An agreement gathers the values that entries give to names, and notes the first two that differ.
 type agreement struct {
-	names, values, givers []string // in step, with each name once
+	names, values, givers []string // one item for each name; a giver is the first entry that had it
 	clash                 error
 }
 

@@ -115,7 +115,7 @@ func (f *Faker) Value(name, value string) string {
 	if start := jsonStart(value); start >= 0 {
 		return f.Value(name, value[:start]) + f.rewriteJSON(name+strings.TrimRight(value[:start], "="), value[start:])
 	}
-	return f.replace(value, f.credentialsIn(name, value))
+	return f.replace(value, append(byItsName(name, value), f.inText(value, true)...))
 }
 
 // Label fakes only credentials in URLs, known tokens and those met before, in a text that must stay recognisable.

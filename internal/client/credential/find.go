@@ -14,10 +14,16 @@ type span struct{ start, end int }
 
 func (s span) of(text string) string { return text[s.start:s.end] }
 
-// groups returns the first group of each match.
+// groupOf returns the first group that took part in a match. The others have offsets of -1.
+func groupOf(match []int) span {
+	i := 2 + slices.IndexFunc(match[2:], func(offset int) bool { return offset >= 0 })
+	return span{match[i], match[i+1]}
+}
+
+// groups returns [groupOf] each match in a text.
 func groups(pattern *regexp.Regexp, text string) (spans []span) {
 	for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
-		spans = append(spans, span{match[2], match[3]})
+		spans = append(spans, groupOf(match))
 	}
 	return spans
 }
@@ -27,10 +33,6 @@ func shifted(spans []span, by int) []span {
 		spans[i] = span{s.start + by, s.end + by}
 	}
 	return spans
-}
-
-func (f *Faker) credentialsIn(name, value string) []span {
-	return append(byItsName(name, value), f.inText(value, true)...)
 }
 
 var (
@@ -65,11 +67,7 @@ func (f *Faker) inText(text string, oneValue bool) []span {
 	if !f.onlyMarked {
 		spans = append(spans, randomRuns(text)...)
 	}
-	spans = append(spans, groups(privateKey, text)...)
-	for _, match := range afterScheme.FindAllStringSubmatchIndex(text, -1) {
-		spans = append(spans, span{max(match[2], match[4]), match[1]})
-	}
-	return spans
+	return slices.Concat(spans, groups(privateKey, text), groups(afterScheme, text))
 }
 
 var (
@@ -92,7 +90,7 @@ const maxRereads = 8
 func inPairs(text string, oneValue bool) (spans []span) {
 	covered, examined := 0, 0
 	for _, match := range pairName.FindAllStringSubmatchIndex(text, -1) {
-		name := span{max(match[2], match[4]), max(match[3], match[5])}.of(text) // a group that did not match is -1
+		name := groupOf(match).of(text)
 		before, rest := text[:match[0]], text[match[1]:]
 		inAddress := text[match[1]-1] == ':' && (strings.HasSuffix(before, "/") || strings.HasSuffix(before, "@") || strings.HasPrefix(rest, "//"))
 		isSwitch := match[4] >= 0 && isFlag(rest)
@@ -113,9 +111,9 @@ func inPairs(text string, oneValue bool) (spans []span) {
 		case strings.HasSuffix(strings.TrimRight(before, " "), ";"):
 			extent = fieldValue
 		}
-		bounds := slices.DeleteFunc(extent.FindStringSubmatchIndex(rest)[2:], func(i int) bool { return i < 0 })
-		examined += bounds[1]
-		found := shifted(byItsName(name, rest[bounds[0]:bounds[1]]), match[1]+bounds[0])
+		value := groupOf(extent.FindStringSubmatchIndex(rest))
+		examined += value.end
+		found := shifted(byItsName(name, value.of(rest)), match[1]+value.start)
 		spans = append(spans, found...)
 		if len(found) > 0 {
 			covered = found[0].end

@@ -2,12 +2,15 @@ package launcher
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -36,11 +39,36 @@ func npm(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// fetch installs the packages in a folder of our cache, which appears only when whole.
+// Install returns a node_modules folder with the dependencies of a package.json.
+// It fetches them into our cache on first use, with their scripts off. The lock may be nil.
+func Install(ctx context.Context, packageJSON, lock []byte) (string, error) {
+	var m manifest
+	if err := json.Unmarshal(packageJSON, &m); err != nil {
+		return "", fmt.Errorf("package.json: %w", err)
+	}
+	r := request{lock: lock}
+	for _, name := range slices.Sorted(maps.Keys(m.Dependencies)) {
+		s, err := parseSpec(name + "@" + m.Dependencies[name])
+		if err != nil {
+			return "", err
+		}
+		r.specs = append(r.specs, s)
+	}
+	root, err := fetch(ctx, r)
+	use(root, false)
+	return filepath.Join(root, "node_modules"), err
+}
+
+// fetch returns a folder of our cache that has the packages, and installs them
+// if there is none. The folder appears only when it is whole.
 func fetch(ctx context.Context, r request) (root string, err error) {
 	cache, err := cacheFolder()
 	if err != nil {
 		return "", files.CacheError(err)
+	}
+	root = fetchedFolder(cache, r)
+	if hasManifests(root, r) {
+		return root, nil
 	}
 	if err := os.MkdirAll(cache, 0o700); err != nil {
 		return "", files.CacheError(err)
@@ -57,8 +85,7 @@ func fetch(ctx context.Context, r request) (root string, err error) {
 		return "", unsupported(r.String()+" takes over "+humanize.IBytes(maxCached)+", which is the limit of our cache", "if you trust it, install it yourself, then scan again")
 	}
 	defer trim(cache, maxCached)
-	root = fetchedFolder(cache, r)
-	if !hasManifests(root, r) { // else another scan was quicker
+	if !hasManifests(root, r) { // another scan may have installed them meanwhile
 		os.RemoveAll(root)
 	}
 	if err := os.Rename(work, root); err != nil && !hasManifests(root, r) {

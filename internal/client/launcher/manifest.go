@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
+	"github.com/sandboxscan/sandboxscan/internal/mcp"
 )
 
 const maxManifest = 4 << 20
@@ -35,14 +36,11 @@ func readManifest(folder string) (m manifest, err error) {
 	return m, err
 }
 
-// bins returns the file of each of a package's programs.
+// bins returns the file of each of a package's programs. "bin" is either a table of them, or the only one.
 func (m manifest) bins(packageName string) map[string]string {
-	var only string
-	var declared map[string]string
-	if json.Unmarshal(m.Bin, &only) == nil && only != "" {
+	declared := mcp.As[map[string]string](m.Bin)
+	if only := mcp.As[string](m.Bin); only != "" {
 		declared = map[string]string{packageName: only}
-	} else if json.Unmarshal(m.Bin, &declared) != nil {
-		return nil
 	}
 	bins := map[string]string{}
 	for name, file := range declared {
