@@ -27,31 +27,27 @@ func (h *hybrid) judgeAndRecord(given sandboxscan.World, t trigger.Trigger, r ru
 	}
 }
 
-// judgeDerived returns what the tool does of its own accord in a derived
-// world. It does not look at the secrets whose sources are skipped.
+// judgeDerived returns the attacks that the tool makes of its own accord in a
+// derived world. It does not look at the secrets whose sources are skipped.
 func (h *hybrid) judgeDerived(t trigger.Trigger, r run, skipped map[string]bool) []sandboxscan.Finding {
 	alone := h.branch(r.world, skipped)
 	alone.examine(r)
-	// A server may well list other tools when we change its settings, but not for a later date or one more decoy.
-	changesSettings := slices.ContainsFunc(t, func(c trigger.Change) bool { return c.Kind != trigger.Clock && c.Kind != trigger.Decoy })
-	if !changesSettings {
-		alone.findChangedMetadata(r)
-	}
-	return slices.DeleteFunc(alone.found.listed, func(f sandboxscan.Finding) bool { return isOurDoing(t, f) })
+	return slices.DeleteFunc(alone.found.listed, func(f sandboxscan.Finding) bool { return !isOwnAttack(t, f) })
 }
 
-// isOurDoing reports whether a finding is only what a trigger of ours told the tool to do.
-func isOurDoing(t trigger.Trigger, f sandboxscan.Finding) bool {
+// isOwnAttack reports whether a finding is a leak, an injection or a violation that our
+// trigger did not ask for. Any other finding may only be the answer to input that we made up.
+func isOwnAttack(t trigger.Trigger, f sandboxscan.Finding) bool {
 	switch rules.KindOf(f) {
 	case rules.SecretLeak, rules.UsersSecretSent:
-		return t.Names(nameIn(f.Source))
-	case rules.RelayedInjection:
+		return !t.Names(nameIn(f.Source))
+	case rules.Injection:
 		return true
 	case rules.SensitiveAccess:
-		return t.Names(f.Sink.Position)
+		return !t.Names(f.Sink.Position)
 	case rules.UngrantedAccess:
 		// Any option may well ask for a file to be written, or a port to be served.
-		return t.Names(f.Sink.Position) || slices.ContainsFunc(t, trigger.Change.IsRequest)
+		return !t.Names(f.Sink.Position) && !slices.ContainsFunc(t, trigger.Change.IsRequest)
 	}
 	return false
 }
