@@ -63,6 +63,28 @@ func TestTheGivenRunIsMadeOnce(t *testing.T) {
 	}
 }
 
+func TestARunInAnotherWorldIsNotTakenForTheGivenOne(t *testing.T) {
+	tool := sandboxscan.Tool{Run: func(_ context.Context, w sandboxscan.World) (sandboxscan.Trace, error) {
+		return sandboxscan.Trace{End: sandboxscan.Ending{Status: sandboxscan.Exited, ExitCode: uint32(7 - w.Seed)}}, nil
+	}}
+	reseeding := sandboxscan.Detector{Detect: func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
+		world.Seed = 7
+		other, err := examine.RunGiven(ctx, tool, world)
+		if err == nil && !other.End.OK() {
+			t.Errorf("the run with another seed %s", other.End)
+		}
+		return sandboxscan.Result{}, err
+	}}
+	var given *examine.GivenRun
+	for range 2 { // the second resumes from the first
+		seen, err := examine.Resume(t.Context(), reseeding, tool, sandboxscan.World{}, given)
+		if err != nil || seen.Inconclusive != "the tool exited with code 7" {
+			t.Fatalf("got %q, %v", seen.Inconclusive, err)
+		}
+		given = seen.Given
+	}
+}
+
 func TestATraceWithNoEndingFallsShort(t *testing.T) {
 	tool := sandboxscan.Tool{Run: func(context.Context, sandboxscan.World) (sandboxscan.Trace, error) { return sandboxscan.Trace{}, nil }}
 	given, err := examine.RunGiven(t.Context(), tool, sandboxscan.World{})

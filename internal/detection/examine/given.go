@@ -3,6 +3,7 @@ package examine
 import (
 	"cmp"
 	"context"
+	"reflect"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/crash"
@@ -22,7 +23,8 @@ type GivenRun struct {
 // It is [sandboxscan.Tool.Run], but the examination learns which run that was.
 func RunGiven(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (given *GivenRun, err error) {
 	w, watched := ctx.Value(watcherKey{}).(*watcher)
-	if !watched {
+	// A detector that is built on one of ours may pass it some other world.
+	if !watched || !reflect.DeepEqual(world, w.world) {
 		return makeGivenRun(ctx, tool, world)
 	}
 	given = w.made
