@@ -47,10 +47,13 @@ func (c Change) apply(w *sandboxscan.World, seed uint64) {
 		}
 	case FirstArg:
 		w.Args = slices.Insert(w.Args, 0, c.Value)
+		for i := range w.SecretArgs {
+			w.SecretArgs[i]++
+		}
 	case Arg:
 		w.Args = append(w.Args, c.Value)
 	case NoArgs:
-		w.Args = nil
+		w.Args, w.SecretArgs = nil, nil
 	case Stdin:
 		w.Script.Stdin = []byte(c.Value + "\n")
 	case Line:

@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/dynamic"
 	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
 	"github.com/sandboxscan/sandboxscan/internal/world/trigger"
@@ -52,5 +53,14 @@ func TestAFieldIsSetAtItsPathAndTheRestIsKept(t *testing.T) {
 	got := string(trigger.WithField([]byte(`{"id":1,"params":{"city":"Oslo"}}`), "Params.days", "15"))
 	if want := `{"id":1,"params":{"city":"Oslo","days":15}}`; got != want {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestOurArgumentIsNeverTakenForASecretOne(t *testing.T) {
+	given := sandboxscan.World{Args: []string{"fake-token"}, SecretArgs: []int{0}}
+	before := trigger.Trigger{{Kind: trigger.FirstArg, Value: "-v"}}.Apply(given)
+	instead := trigger.Trigger{{Kind: trigger.NoArgs}, {Kind: trigger.Arg, Value: "-v"}}.Apply(given)
+	if before.Args[before.SecretArgs[0]] != "fake-token" || len(instead.SecretArgs) > 0 || given.SecretArgs[0] != 0 {
+		t.Errorf("got %v before, %v instead and %v as given", before.SecretArgs, instead.SecretArgs, given.SecretArgs)
 	}
 }
