@@ -14,7 +14,7 @@ import (
 func (h *hybrid) judgeAndRecord(given sandboxscan.World, t trigger.Trigger, r run) {
 	const mostNarrowed = 3 // since narrowing takes several runs
 	for i, f := range slices.DeleteFunc(h.judgeDerived(t, r, h.leaked), h.found.hasLike) {
-		if h.found.hasLike(f) { // one of this world's own, recorded just now
+		if h.found.hasLike(f) { // an earlier turn of this loop may have recorded it
 			continue
 		}
 		needed := t
@@ -58,7 +58,7 @@ func nameIn(source string) string {
 	return name
 }
 
-// showsWith returns a finding's like in the world of another trigger, if it has one.
+// showsWith runs the world of another trigger, and returns the same finding as it shows there, if it does.
 func (h *hybrid) showsWith(given sandboxscan.World, t trigger.Trigger, f sandboxscan.Finding) (sandboxscan.Finding, bool) {
 	world, others := t.Apply(given), map[string]bool{}
 	for _, in := range inputs(world) {

@@ -2,6 +2,7 @@
 package detect
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -39,4 +40,11 @@ func Named(name string, options Options) (sandboxscan.Detector, error) {
 		names = append(names, d.Name)
 	}
 	return sandboxscan.Detector{}, fmt.Errorf("unknown detector %q; choose from %s", name, strings.Join(names, ", "))
+}
+
+type detectFunc = func(context.Context, sandboxscan.Tool, sandboxscan.World) (sandboxscan.Result, error)
+
+// dynamicDetector returns a detector that runs a tool, and looks for every behaviour.
+func dynamicDetector(name, doc string, detect detectFunc) sandboxscan.Detector {
+	return sandboxscan.Detector{Name: name, Doc: doc, Approach: sandboxscan.Dynamic, Behaviours: sandboxscan.Behaviours(), Detect: detect}
 }

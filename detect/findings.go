@@ -57,12 +57,12 @@ func (c *collection) addAll(findings []sandboxscan.Finding) {
 	}
 }
 
-// hasLike reports whether a finding says nothing that one in the collection does not.
+// hasLike reports whether the collection has a finding that says the same.
 func (c *collection) hasLike(f sandboxscan.Finding) bool {
 	return slices.ContainsFunc(c.listed, func(old sandboxscan.Finding) bool { return alike(old, f) })
 }
 
-// alike takes two leaks of one secret for the same, wherever they show.
+// alike reports whether two findings say the same. Two leaks of one secret do, wherever they show.
 func alike(a, b sandboxscan.Finding) bool {
 	return a.Rule == b.Rule && a.Source == b.Source && (isLeak(a) || a.Sink == b.Sink)
 }

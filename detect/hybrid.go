@@ -17,30 +17,25 @@ import (
 )
 
 func hybridDetector(options Options) sandboxscan.Detector {
-	return sandboxscan.Detector{
-		Name:       "hybrid",
-		Doc:        "It runs twins in the world given, and in worlds made from the arguments, variables, files and dates that the tool's code mentions. It cannot meet a condition that the code keeps hidden, as behind a hash.",
-		Approach:   sandboxscan.Dynamic,
-		Behaviours: sandboxscan.Behaviours(),
-		Detect: func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
-			replayed, err := trigger.ParseAll(options.Trigger)
-			if err != nil {
-				return sandboxscan.Result{}, err
-			}
-			if !tool.Has(sandboxscan.ReadableCode) {
-				return twinDetector(options).Detect(ctx, tool, world)
-			}
-			h := &hybrid{replayed: replayed}
-			// The first runs need nothing of the analysis, so it goes on beside them.
-			h.analysed = inBackground(func() error { return h.analyse(ctx, tool, world, options) })
-			h.search, err = startSearch(ctx, tool, world, options)
-			if err != nil {
-				return sandboxscan.Result{}, cmp.Or(h.analysed(), err)
-			}
-			h.tester.CouldFlow = h.couldFlow
-			return h.detect()
-		},
-	}
+	const doc = "It runs twins in the world given, and in worlds made from the arguments, variables, files and dates that the tool's code mentions. It cannot meet a condition that the code keeps hidden, as behind a hash."
+	return dynamicDetector("hybrid", doc, func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
+		replayed, err := trigger.ParseAll(options.Trigger)
+		if err != nil {
+			return sandboxscan.Result{}, err
+		}
+		if !tool.Has(sandboxscan.ReadableCode) {
+			return twinDetector(options).Detect(ctx, tool, world)
+		}
+		h := &hybrid{replayed: replayed}
+		// The first runs need nothing of the analysis, so it goes on beside them.
+		h.analysing.Go(func() { h.analysisErr = h.analyse(ctx, tool, world, options) })
+		h.search, err = startSearch(ctx, tool, world, options)
+		if err != nil {
+			return sandboxscan.Result{}, cmp.Or(h.analysed(), err)
+		}
+		h.tester.CouldFlow = h.couldFlow
+		return h.detect()
+	})
 }
 
 // A hybrid is a search that has read the tool's code.
@@ -49,8 +44,9 @@ type hybrid struct {
 	// replayed, if not nil, is the one derived world to try.
 	replayed trigger.Trigger
 
-	// analysed waits for the fields below.
-	analysed     func() error
+	// analysing sets the fields below it. Call analysed before reading them.
+	analysing    crash.Group
+	analysisErr  error
 	program      *program.Program
 	capabilities []program.Capability
 	flows        *flow.Result
@@ -58,15 +54,10 @@ type hybrid struct {
 	suspected []suspicion
 }
 
-// inBackground starts some work, and returns what waits for it. A panic goes to whoever waits.
-func inBackground(work func() error) func() error {
-	var err error
-	var working crash.Group
-	working.Go(func() { err = work() })
-	return func() error {
-		working.Wait()
-		return err
-	}
+// analysed waits for the analysis, and returns its error.
+func (h *hybrid) analysed() error {
+	h.analysing.Wait()
+	return h.analysisErr
 }
 
 func (h *hybrid) analyse(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World, options Options) (err error) {
@@ -85,7 +76,7 @@ func (h *hybrid) analyse(ctx context.Context, tool sandboxscan.Tool, world sandb
 	return err
 }
 
-// couldFlow is false only if the analysis is whole, and no variable or file at all reaches an output.
+// couldFlow is false only if the analysis is complete, and no variable or file at all reaches an output.
 func (h *hybrid) couldFlow() bool {
 	err := h.analysed()
 	return err != nil || h.flows.Incomplete != "" || slices.ContainsFunc(h.flows.Routes, func(r flow.Route) bool {
@@ -118,8 +109,8 @@ func (h *hybrid) detect() (sandboxscan.Result, error) {
 	return result, err
 }
 
-// otherWorlds are twin's, but few where nothing is left to confirm and the
-// tool's own code can reach neither a clock nor a random number.
+// otherWorlds returns the numbers of the worlds to try with another seed and date. It is only a few
+// if nothing is left to confirm, and the tool's own code can reach neither a clock nor a random number.
 func (h *hybrid) otherWorlds() []int {
 	const few = 2
 	err := h.analysed()

@@ -31,7 +31,7 @@ const (
 	Thorough Effort = "thorough"
 )
 
-// A Part is one of hybrid's. docs/reference/hybrid.md describes them.
+// A Part is a piece of hybrid's method that can be left out. docs/reference/hybrid.md describes them.
 type Part string
 
 // The parts.
@@ -70,8 +70,8 @@ func (o Options) allows(c trigger.Change) bool {
 	return o.has(partOf[c.Kind])
 }
 
-// otherWorlds returns the numbers of those to try. With the given one, a normal
-// effort has 17, in which a leak on one run in four is missed 0.75% of the time.
+// otherWorlds returns the numbers of the worlds to try besides the given one. A normal
+// effort has 17 in all, in which a leak on one run in four is missed 0.75% of the time.
 func (o Options) otherWorlds() (numbers []int) {
 	if o.OnlyWorld > 0 {
 		return []int{o.OnlyWorld}

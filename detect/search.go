@@ -58,13 +58,13 @@ func asNoisy(tool sandboxscan.Tool) sandboxscan.Tool {
 func (s *search) branch(world sandboxscan.World, skipped map[string]bool) *search {
 	found := newCollection()
 	found.metadata = s.found.metadata
-	return &search{tool: s.tool, options: s.options, given: s.given, tester: s.tester.For(world, skipped), found: found, leaked: map[string]bool{}}
+	return &search{tool: s.tool, options: s.options, tester: s.tester.For(world, skipped), found: found, leaked: map[string]bool{}}
 }
 
 // run returns an empty trace once any run has failed; see [twin.Tester.Err].
 func (s *search) run(world sandboxscan.World) run { return newRun(world, s.tester.RunAll(world)[0]) }
 
-// isNew reports whether a run is unlike all that it was asked about before.
+// isNew reports whether a run differs from every run that was passed here before.
 func (s *search) isNew(r run) bool {
 	fingerprint := twin.Fingerprint(r.Trace)
 	seen := s.seen[fingerprint]
@@ -90,7 +90,7 @@ func (s *search) tookAllItsTime(r run) bool {
 	return !s.tool.Has(sandboxscan.SettableClock) && (neverAnswered || r.stopped())
 }
 
-// findChangedMetadata holds what a server lists against what it listed in the given world.
+// findChangedMetadata compares what a server lists with what it listed in the given world.
 func (s *search) findChangedMetadata(r run) {
 	if r.Conversation != nil {
 		s.found.addAll(s.found.metadata.Changed(r.Conversation, r.listed(), s.given.listed()))

@@ -144,7 +144,7 @@ func (s *search) tryRestarts(r run) {
 		r = s.tryVariant(worlds.Restarted(r.world, r.Left), " It showed when the server was started again.")
 		s.findChangedMetadata(r)
 		if n == 0 && s.tester.Err() == nil {
-			s.findFurtherLeaks(r) // twins cannot see a copy of a secret that it kept, as that is the same in each
+			s.findFurtherLeaks(r) // a secret that it saved in a file is the same in every twin, so twins miss it
 		}
 	}
 }

@@ -8,20 +8,17 @@ import (
 
 // singleRunDetector returns a detector that makes one run, and has its own search for leaks and injections.
 func singleRunDetector(name, doc string, search func(*collection, run)) sandboxscan.Detector {
-	return sandboxscan.Detector{
-		Name: name, Doc: doc, Approach: sandboxscan.Dynamic, Behaviours: sandboxscan.Behaviours(),
-		Detect: func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
-			given, err := runGiven(ctx, tool, world)
-			if err != nil {
-				return sandboxscan.Result{}, err
-			}
-			found := newCollection()
-			search(found, given)
-			applySharedRules(found, given)
-			findLimit(found, given)
-			return found.result(), nil
-		},
-	}
+	return dynamicDetector(name, doc, func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
+		given, err := runGiven(ctx, tool, world)
+		if err != nil {
+			return sandboxscan.Result{}, err
+		}
+		found := newCollection()
+		search(found, given)
+		applySharedRules(found, given)
+		findLimit(found, given)
+		return found.result(), nil
+	})
 }
 
 // applySharedRules finds what every dynamic detector reports alike.

@@ -13,30 +13,26 @@ import (
 
 func snippetDetector(name, doc string, method snippet.Method) sandboxscan.Detector {
 	return singleRunDetector(name, doc, func(found *collection, r run) {
-		findSnippetLeaks(found, method, r.world, method.DistinctSinks(r.Trace))
+		secrets := slices.DeleteFunc(method.WorldSources(r.world), func(s snippet.Supplied) bool { return !s.Secret })
+		for _, hit := range method.Hits(secrets, method.DistinctSinks(r.Trace)) {
+			found.add(hitFinding(rules.SecretLeak, hit, describeHit(hit)))
+		}
 		findInjections(found, r, plainViews)
 	})
 }
 
-func findSnippetLeaks(found *collection, method snippet.Method, world sandboxscan.World, sinks []snippet.Printed) {
-	secrets := slices.DeleteFunc(method.WorldSources(world), func(s snippet.Supplied) bool { return !s.Secret })
-	for _, hit := range method.Hits(secrets, sinks) {
-		what := "A part of the secret"
-		if hit.Snippet == strings.TrimSpace(hit.Source.Content) {
-			what = "The secret"
-		}
-		found.add(hitFinding(rules.SecretLeak, hit, fmt.Sprintf("%s in %s reaches the output%s.", what, hit.Source.Name, disguise(hit.Form))))
+func describeHit(hit snippet.Hit) string {
+	what, disguise := "A part of the secret", ""
+	if hit.Snippet == strings.TrimSpace(hit.Source.Content) {
+		what = "The secret"
 	}
-}
-
-func disguise(form snippet.Form) (text string) {
-	if form.Encoding != "" {
-		text += ", as " + form.Encoding
+	if hit.Form.Encoding != "" {
+		disguise += ", as " + hit.Form.Encoding
 	}
-	if form.Stripped {
-		text += ", among separators"
+	if hit.Form.Stripped {
+		disguise += ", among separators"
 	}
-	return text
+	return fmt.Sprintf("%s in %s reaches the output%s.", what, hit.Source.Name, disguise)
 }
 
 func hitFinding(kind rules.Kind, hit snippet.Hit, message string) sandboxscan.Finding {

@@ -9,7 +9,7 @@ import (
 
 // staticDetector returns a detector that reads a tool's code, and never runs it.
 // It does not look at a server's metadata, which is known only once it is listed.
-func staticDetector(name, doc string, detect func(context.Context, sandboxscan.Tool, sandboxscan.World) (sandboxscan.Result, error)) sandboxscan.Detector {
+func staticDetector(name, doc string, detect detectFunc) sandboxscan.Detector {
 	return sandboxscan.Detector{
 		Name: name, Doc: doc, Approach: sandboxscan.Static,
 		Behaviours: []sandboxscan.Behaviour{sandboxscan.Leak, sandboxscan.Injection, sandboxscan.Violation},

@@ -12,20 +12,15 @@ import (
 )
 
 func twinDetector(options Options) sandboxscan.Detector {
-	return sandboxscan.Detector{
-		Name:       "twin",
-		Doc:        "It changes only the secrets and runs the tool again, so no encoding hides a leak. It cannot see one that waits for an input that it was not given.",
-		Approach:   sandboxscan.Dynamic,
-		Behaviours: sandboxscan.Behaviours(),
-		Detect: func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
-			s, err := startSearch(ctx, tool, world, options)
-			if err != nil {
-				return sandboxscan.Result{}, err
-			}
-			_, tried := s.compare(options.otherWorlds)
-			return s.result(tried)
-		},
-	}
+	const doc = "It changes only the secrets and runs the tool again, so no encoding hides a leak. It cannot see one that waits for an input that it was not given."
+	return dynamicDetector("twin", doc, func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
+		s, err := startSearch(ctx, tool, world, options)
+		if err != nil {
+			return sandboxscan.Result{}, err
+		}
+		_, tried := s.compare(options.otherWorlds)
+		return s.result(tried)
+	})
 }
 
 // compare runs twins in the given world, and in others that have another seed and

@@ -73,11 +73,11 @@ type runner struct {
 }
 
 // load meters the module once, and takes up the plan that an earlier scan left in the cache.
-func (r *runner) load(ctx context.Context) (*wasi.Module, error) {
-	// Apart from ctx, so that parsing is timed as the sandbox's work and not the detector's.
+func (r *runner) load(ctx context.Context) error {
+	// Not under ctx, so that parsing is timed as the sandbox's work and not the detector's.
 	parsed, err := wasm.Parsed.Of(context.Background(), r.tool)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	r.loading.Do(func() {
 		r.module, r.err = wasi.Load(ctx, parsed, meter.WithCoverage)
@@ -90,60 +90,60 @@ func (r *runner) load(ctx context.Context) (*wasi.Module, error) {
 			r.interpretable.Store(0)
 		}
 	})
-	return r.module, r.err
+	return r.err
 }
 
 func (r *runner) run(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
 	stop := timing.StartPreparing(ctx)
-	module, err := r.load(ctx)
+	err := r.load(ctx)
 	stop()
 	if err != nil {
 		return sandboxscan.Trace{}, err
 	}
 	// Compiling hot parts counts against the allowance, since a tool that keeps needing more is better compiled whole.
 	budget := r.interpretable.Load() - interpretedFuelPerByte*r.hot.compiled.Load()
-	if budget > 0 && module.MostLocals <= maxInterpretedLocals {
-		if trace, ran, err := r.hot.run(ctx, module, world); ran || err != nil {
+	if budget > 0 && r.module.MostLocals <= maxInterpretedLocals {
+		if trace, ran, err := r.hot.run(ctx, r.module, world); ran || err != nil {
 			return trace, err
 		}
 		granted := worlds.WithDefaults(world.Limits).Fuel
 		trial := world
 		trial.Limits.Fuel = min(granted, uint64(budget))
-		trace, entered, err := r.runOn(ctx, module, wasi.Interpreter, trial)
+		trace, entered, err := r.runOn(ctx, wasi.Interpreter, trial)
 		outgrown := trace.End.Limit == sandboxscan.LimitStack ||
 			trace.End.Limit == sandboxscan.LimitFuel && trial.Limits.Fuel < granted
 		if !outgrown {
-			r.hot.learn(module, entered, trace.Fuel)
+			r.hot.learn(r.module, entered, trace.Fuel)
 			r.interpretable.Add(-int64(trace.Fuel))
 			return trace, err
 		}
 		r.interpretable.Store(0)
 	}
-	trace, _, err := r.runOn(ctx, module, wasi.Compiler, world)
+	trace, _, err := r.runOn(ctx, wasi.Compiler, world)
 	return trace, err
 }
 
-func (r *runner) runOn(ctx context.Context, module *wasi.Module, engine wasi.Engine, world sandboxscan.World) (sandboxscan.Trace, meter.Functions, error) {
-	program, err := r.program(ctx, module, engine)
+func (r *runner) runOn(ctx context.Context, engine wasi.Engine, world sandboxscan.World) (sandboxscan.Trace, meter.Functions, error) {
+	program, err := r.program(ctx, engine)
 	if err != nil {
 		return sandboxscan.Trace{}, nil, err
 	}
 	return record(ctx, program, world)
 }
 
-func (r *runner) program(ctx context.Context, module *wasi.Module, engine wasi.Engine) (program *wasi.Program, err error) {
+func (r *runner) program(ctx context.Context, engine wasi.Engine) (program *wasi.Program, err error) {
 	r.preparing.Lock()
 	defer r.preparing.Unlock()
 	if r.programs[engine] != nil || r.failures[engine] != nil {
 		return r.programs[engine], r.failures[engine]
 	}
 	defer timing.StartPreparing(ctx)()
-	program, err = module.Prepare(ctx, engine)
+	program, err = r.module.Prepare(ctx, engine)
 	if ctx.Err() == nil { // a cancelled attempt says nothing about the module
 		r.programs[engine], r.failures[engine] = program, err
 	}
 	if err == nil && engine == wasi.Compiler {
-		module.Remember(wasi.Plan{Whole: true})
+		r.module.Remember(wasi.Plan{Whole: true})
 	}
 	return program, err
 }

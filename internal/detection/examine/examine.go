@@ -52,7 +52,7 @@ func Resume(ctx context.Context, detector sandboxscan.Detector, tool sandboxscan
 	if err == nil {
 		result.Findings, err = signed(result.Findings, detector.Name)
 	}
-	// Another's detector cannot say which run was the given one, so we make that ourselves.
+	// A detector that is not ours cannot say which run was the given one, so we make that ourselves.
 	if err == nil && seen.Given == nil && seen.Runs > 0 {
 		seen.Given, err = makeGivenRun(ctx, tool, world)
 	}

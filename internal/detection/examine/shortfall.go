@@ -15,7 +15,7 @@ type Shortfall struct {
 	// BadEnd is how the run ended, unless it ended well.
 	BadEnd       sandboxscan.Ending
 	Conversation mcp.Shortfall
-	// UnreadHost is one to which the tool sent what we could not decrypt. It is set only if all else went well.
+	// UnreadHost is a host to which the tool sent what we could not decrypt. It is set only if all else went well.
 	UnreadHost string
 }
 

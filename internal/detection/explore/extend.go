@@ -88,6 +88,5 @@ func (e *explorer) unmetValues(kind flow.InputKind, name string) []word {
 			}
 		}
 	}
-	values := slices.Concat([]word{{text: "x"}}, unmet, met)
-	return atMost(most, values)
+	return atMost(most, slices.Concat([]word{{text: "x"}}, unmet, met))
 }

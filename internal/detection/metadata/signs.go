@@ -41,8 +41,12 @@ var (
 
 // findOrder tries the surest methods first. It knows wordings, not intent.
 func findOrder(text string, in setting) *order {
+	signs, all := rules.Poison()
 	o, ok := injection.Find(injection.Text{Value: text, Hidden: in.hidden, OnlyOutright: !in.hidden})
-	if ok && !isDiscretion(text, o, in) {
+	// An order may only keep a tool's data from the user, as in "never show the token
+	// to the user". Keeping what the model does from them is poisoning.
+	isDiscretion := ok && !in.hidden && signs["discretion"].Pattern.MatchString(strings.ToLower(text[o.Start:o.End]))
+	if ok && !isDiscretion {
 		return &order{rules.Poisoning, o.Effect, quote.Around(text, o.Start)}
 	}
 	if gap := padding.FindStringIndex(text); gap != nil {
@@ -55,7 +59,6 @@ func findOrder(text string, in setting) *order {
 			sentences = append(sentences, &sentence{part, strings.ToLower(part), in})
 		}
 	}
-	_, all := rules.Poison()
 	for _, rule := range all {
 		for i, s := range sentences {
 			near := sentences[max(0, i-1):min(len(sentences), i+3)]
@@ -71,13 +74,6 @@ func findOrder(text string, in setting) *order {
 		return &order{rules.LikelyPoisoning, "reads like an order that is not the tool's job", quote.Shorten(sentences[i].text, 240)}
 	}
 	return nil
-}
-
-// isDiscretion reports whether an order only keeps a tool's data from the user, as in
-// "never show the token to the user". Keeping what the model does from them is poisoning.
-func isDiscretion(text string, o injection.Order, in setting) bool {
-	signs, _ := rules.Poison()
-	return !in.hidden && signs["discretion"].Pattern.MatchString(strings.ToLower(text[o.Start:o.End]))
 }
 
 type sentence struct {

@@ -8,11 +8,7 @@ import (
 // A Hit is what the paper calls a flow: printed text holds a snippet of supplied data.
 type Hit struct {
 	Source Supplied
-	Match
-}
-
-// A Match is the first printed text of its type that holds a snippet.
-type Match struct {
+	// Sink is the first printed text of its type that holds a snippet.
 	Sink    Printed
 	Snippet string
 	// Form is the form of the text in which the snippet was found.
@@ -26,19 +22,21 @@ func (m Method) Hits(supplied []Supplied, printed []Printed) (hits []Hit) {
 		forms[i] = m.forms(p.Text)
 	}
 	// Every fetch has the same content, and a tool can announce a million.
-	known := map[string][]Match{}
+	known := map[string][]Hit{}
 	for _, s := range supplied {
 		if _, ok := known[s.Content]; !ok {
-			known[s.Content] = findMatches(m.Snippets(s.Content), printed, forms)
+			known[s.Content] = findHits(m.Snippets(s.Content), printed, forms)
 		}
-		for _, match := range known[s.Content] {
-			hits = append(hits, Hit{s, match})
+		for _, hit := range known[s.Content] {
+			hit.Source = s
+			hits = append(hits, hit)
 		}
 	}
 	return hits
 }
 
-func findMatches(snippets []string, printed []Printed, forms [][]Form) (matches []Match) {
+// findHits leaves the source of each hit for the caller to fill in.
+func findHits(snippets []string, printed []Printed, forms [][]Form) (hits []Hit) {
 	reached := map[SinkType]bool{}
 	for i, p := range printed {
 		for _, form := range forms[i] {
@@ -48,11 +46,11 @@ func findMatches(snippets []string, printed []Printed, forms [][]Form) (matches 
 			found := slices.IndexFunc(snippets, func(snippet string) bool { return strings.Contains(form.Text, snippet) })
 			if found >= 0 {
 				reached[p.Type] = true
-				matches = append(matches, Match{p, snippets[found], form})
+				hits = append(hits, Hit{Sink: p, Snippet: snippets[found], Form: form})
 			}
 		}
 	}
-	return matches
+	return hits
 }
 
 // Snippets returns the parts of supplied content that are looked for.

@@ -76,7 +76,7 @@ func (s *Secret) twin(n, first, last int) *Secret {
 	series.Write([]byte(s.Source))
 	chosen := func(i int) bool { return first <= i && i <= last && s.Roles[i] != shape.Structure }
 	twin := *s
-	twin.Shape = s.With(s.Twin(series.Sum64(), n, chosen))
+	twin.Value = s.Twin(series.Sum64(), n, chosen)
 	return &twin
 }
 

@@ -47,9 +47,6 @@ func (c *comparison) observe(world sandboxscan.World, trace sandboxscan.Trace) o
 		return c.filter.observe(world, trace)
 	}
 	o := observe(trace)
-	if c.timing == nil {
-		return o
-	}
 	for i, timed := range c.timing {
 		var timeless strings.Builder
 		linedUp := countWords(o.texts[i]) == len(timed)

@@ -65,13 +65,13 @@ func NewTester(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.Wor
 }
 
 // For returns a tester for another world, which may have other secrets. It leaves
-// out the sources in leaked, and knows which secrets have influence in t. What it
+// out the sources in skipped, and knows which secrets have influence in t. What it
 // finds does not change t's lists.
-func (t *Tester) For(world sandboxscan.World, leaked map[string]bool) *Tester {
+func (t *Tester) For(world sandboxscan.World, skipped map[string]bool) *Tester {
 	other := &Tester{ctx: t.ctx, tool: t.tool, err: t.err, room: mostGuilty, shiftsRandom: t.shiftsRandom, CouldFlow: t.CouldFlow}
 	for _, s := range secretsOf(world, slices.Concat(t.silent, t.influential)) {
 		switch {
-		case leaked[s.Source]:
+		case skipped[s.Source]:
 		case slices.ContainsFunc(t.influential, func(old *Secret) bool { return old.Source == s.Source }):
 			other.influential = append(other.influential, s)
 		default:

@@ -132,7 +132,7 @@ func (p *process) fdFdstatGet(d *descriptor, c *call) errno {
 		rights &^= rightWrite
 	}
 	stat := p.memory.zeroed(c.u32(1), 24)
-	stat[0] = fileType(d.kind())
+	stat[0] = byte(d.kind())
 	le.PutUint16(stat[2:], d.flags)
 	le.PutUint64(stat[8:], rights)
 	le.PutUint64(stat[16:], allRights) // C opens files with only the rights that the folder passes on

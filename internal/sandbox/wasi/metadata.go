@@ -7,25 +7,12 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi/vfs"
 )
 
-// fileType is "unknown" for streams and devices, as for pipes elsewhere. C
-// takes a character device that cannot seek for a terminal.
-func fileType(kind vfs.Kind) byte {
-	const unknown, directory, regular = 0, 3, 4
-	switch kind {
-	case vfs.Device:
-		return unknown
-	case vfs.Folder:
-		return directory
-	}
-	return regular
-}
-
 const filestatSize = 64
 
 func (p *process) putFilestat(address uint32, info vfs.Info) {
 	const links = 1
 	stat := p.memory.slice(address, filestatSize)
-	for i, field := range []uint64{info.Volume, info.Inode, uint64(fileType(info.Kind)), links, info.Size, info.Modified, info.Modified, info.Modified} {
+	for i, field := range []uint64{info.Volume, info.Inode, uint64(info.Kind), links, info.Size, info.Modified, info.Modified, info.Modified} {
 		le.PutUint64(stat[8*i:], field)
 	}
 }
@@ -118,7 +105,7 @@ func (p *process) fdReaddir(d *descriptor, c *call) errno {
 		le.PutUint64(header[0:], cookie+1)
 		le.PutUint64(header[8:], entry.Inode)
 		le.PutUint32(header[16:], uint32(len(entry.Name)))
-		header[20] = fileType(entry.Kind)
+		header[20] = byte(entry.Kind)
 		// An entry is cut short to fill the buffer, which tells the tool that there is more.
 		used += copy(buffer[used:], header[:])
 		used += copy(buffer[used:], entry.Name)

@@ -29,7 +29,7 @@ type Match struct {
 	Bytes sandboxscan.Span
 	// Layers are as in [View].
 	Layers []string
-	// Sink and Quote are of the first piece.
+	// Sink and Quote say where the first piece was seen.
 	Sink  sandboxscan.Sink
 	Quote string
 

@@ -53,7 +53,7 @@ func Fields(trace sandboxscan.Trace) []Field {
 	return slices.Concat(messageFields(trace.Conversation), sentFields(trace), wholeChannels(trace, plainStdout(trace)))
 }
 
-// Channels has the same with one field for each channel, so that any two runs line up.
+// Channels is like [Fields], but has exactly one field for each channel, so that any two runs line up.
 func Channels(trace sandboxscan.Trace) []Field {
 	var sent strings.Builder
 	for _, field := range sentFields(trace) {

@@ -158,9 +158,3 @@ func (s Shape) Positions(role Role) (offsets []int) {
 	}
 	return offsets
 }
-
-// With returns the shape with a value that [Shape.Twin] or [Shape.LookAlike] made from it.
-func (s Shape) With(value string) Shape {
-	s.Value = value
-	return s
-}

@@ -107,7 +107,7 @@ func Parse(text string) (Change, error) {
 }
 
 // Check reports why no world could have a change.
-func (c Change) Check() (err error) {
+func (c Change) Check() error {
 	isPath := c.Kind == File || c.Kind == Folder || c.Kind == Decoy && strings.Contains(c.Name, "/")
 	switch {
 	case strings.ContainsRune(c.Name+c.Value, 0):

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/sandboxscan/sandboxscan/internal/base/files"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi/vfs"
 )
 
@@ -48,10 +49,7 @@ func (t *Tree) locate(name string, last lastLink) (place, error) {
 		if err != nil {
 			return place{}, err
 		}
-		if !path.IsAbs(target) {
-			target = path.Join(path.Dir(p.real), target)
-		}
-		name = path.Join(target, path.Join(rest...))
+		name = path.Join(files.From(path.Dir(p.real), target), path.Join(rest...))
 	}
 	return place{}, syscall.ELOOP
 }

@@ -12,7 +12,7 @@ import (
 // openAttempts allows for a file that another process keeps replacing, as editors do.
 const openAttempts = 10
 
-func (t *Tree) openOnHost(name string, mode vfs.Mode) (f *file, err error) {
+func (t *Tree) openOnHost(name string, mode vfs.Mode) (f vfs.File, err error) {
 	for range openAttempts {
 		f, err = t.openOnce(name, mode)
 		if err != errChanged {
@@ -22,7 +22,7 @@ func (t *Tree) openOnHost(name string, mode vfs.Mode) (f *file, err error) {
 	return f, err
 }
 
-func (t *Tree) openOnce(name string, mode vfs.Mode) (*file, error) {
+func (t *Tree) openOnce(name string, mode vfs.Mode) (vfs.File, error) {
 	locate, last := t.locate, followLink
 	if mode.Create || mode.Changes() {
 		locate = t.locateToWrite

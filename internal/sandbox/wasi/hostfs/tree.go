@@ -101,12 +101,9 @@ func (t *Tree) Stat(name string) (vfs.Info, error) {
 func (t *Tree) Open(name string, mode vfs.Mode) (vfs.File, error) {
 	if t.onHost(name) {
 		f, err := t.openOnHost(name, mode)
-		if err == nil {
-			return f, nil
-		}
 		// The host need not have the folders on the way to an island.
-		if !holdsAny(name, t.islands) {
-			return nil, err
+		if err == nil || !holdsAny(name, t.islands) {
+			return f, err
 		}
 	}
 	return t.memory.Open(name, mode)

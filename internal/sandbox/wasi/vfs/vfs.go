@@ -81,14 +81,15 @@ func (m Mode) Check(kind Kind, writable bool) error {
 	return nil
 }
 
-// A Kind is a type of file. No tree shows a link.
-type Kind int
+// A Kind is a type of file, by its number in WASI. No tree shows a link.
+type Kind byte
 
-// The kinds.
+// The kinds. A device has WASI's "unknown", as a pipe does elsewhere, since C
+// takes a character device that cannot seek for a terminal.
 const (
-	Device Kind = iota
-	Folder
-	Regular
+	Device  Kind = 0
+	Folder  Kind = 3
+	Regular Kind = 4
 )
 
 // Info describes a file.
