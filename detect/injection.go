@@ -38,13 +38,14 @@ func findInjections(found *collection, r run, viewsOf func(sandboxscan.Trace) it
 		return e
 	})
 	given := inputs(r.world)
-	reported, ownOrders := map[string]bool{}, 0
+	reported, ownOrders, notedLimit := map[string]bool{}, 0, false
 	for view := range viewsOf(trace) {
 		modelReadsIt := view.Sink.Channel != sandboxscan.ChannelPath && view.Sink.Channel != sandboxscan.ChannelSend
 		if !modelReadsIt || !decode.IsReadable(view.Data) || ownOrders > 0 && view.Joined {
 			continue
 		}
-		if view.Unpeeled && !view.Joined {
+		if view.Unpeeled && !view.Joined && !notedLimit {
+			notedLimit = true
 			const message = "The output is too large to decode whole, so an encoded order in its middle would be missed."
 			found.add(limitFinding("decoding", message, "it printed about "+humanize.IBytes(uint64(outputs.Size(trace)))))
 		}
