@@ -14,11 +14,9 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/base/batch"
 )
 
 // Options say how to run a bench. The zero value is ready to use.
@@ -41,52 +39,37 @@ func Run(ctx context.Context, cases []sandboxscan.Case, detectors []sandboxscan.
 	if err := checkDetectors(detectors); err != nil {
 		return nil, err
 	}
-	if err := checkBuilt(cases); err != nil && !options.Partial {
+	var all []*judgement
+	for _, c := range cases {
+		all = append(all, &judgement{of: c})
+	}
+	if err := checkBuilt(all); err != nil && !options.Partial {
 		return nil, err
 	}
-	runnable := slices.DeleteFunc(slices.Clone(cases), func(c sandboxscan.Case) bool { return c.Build.Unavailable != "" })
-	results := make([]judgement, len(runnable))
-	var progress sync.Mutex
-	done := 0
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(cmp.Or(options.Jobs, runtime.GOMAXPROCS(0)))
-	for i, c := range runnable {
-		if running.Err() != nil {
-			break
+	runnable := slices.DeleteFunc(slices.Clone(all), (*judgement).isLeftOut)
+	jobs := cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))
+	err := batch.Run(ctx, len(runnable), jobs, options.Progress, func(ctx context.Context, i int) error {
+		j := runnable[i]
+		if err := j.measure(ctx, detectors, options.Guard); err != nil {
+			return fmt.Errorf("case %s: %s: %w", j.of.Name, j.of.Build.Path, err)
 		}
-		group.Go(func() (err error) {
-			results[i], err = judge(running, c, detectors, options.Guard)
-			if err != nil {
-				return fmt.Errorf("case %s: %s: %w", c.Name, c.Build.Path, err)
-			}
-			progress.Lock()
-			defer progress.Unlock()
-			done++
-			if options.Progress != nil {
-				options.Progress(done, len(runnable))
-			}
-			return nil
-		})
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	err := group.Wait()
-	if ctx.Err() != nil || err != nil {
-		return nil, cmp.Or(ctx.Err(), err)
-	}
-	report := newReport(detectors, cases, results)
-	if options.Guard {
-		report.Guard = newGuardReport(results)
-	}
+	report := newReport(detectors, all, options.Guard)
 	if options.Partial {
-		report.Partial, err = encodePartial(cases, results)
+		report.Partial, err = encodePartial(all)
 	}
 	return report, err
 }
 
 // checkBuilt fails if there are cases and none can be run, with each reason.
-func checkBuilt(cases []sandboxscan.Case) error {
+func checkBuilt(all []*judgement) error {
 	var reasons []string
-	for _, c := range cases {
-		reasons = append(reasons, c.Build.Unavailable)
+	for _, j := range all {
+		reasons = append(reasons, j.of.Build.Unavailable)
 	}
 	if len(reasons) == 0 || slices.Contains(reasons, "") {
 		return nil

@@ -19,7 +19,8 @@ func (r *Report) footnote(detail bool) string {
 			notes = append(notes, fmt.Sprintf("%s finished no case: %s.", d.Name, cases[0].Inconclusive[d.Name]))
 		}
 	}
-	// Where no detector got through, the case itself is at fault. The static ones come first, and may only say that they cannot read it.
+	// If no detector finished a case, the case itself is at fault. We quote the last detector,
+	// since the static ones come first, and may only say that they cannot read it.
 	var broken []string
 	for _, c := range cases {
 		if len(r.Detectors) > 1 && len(c.Inconclusive) == len(r.Detectors) {

@@ -87,7 +87,8 @@ func (g *GuardCase) measure(ctx context.Context, c sandboxscan.Case, tool sandbo
 	return err
 }
 
-// outcomes has each item that was listed, and what each call and read gave, in a form that no revision changes.
+// outcomes returns each item that was listed, and what each call and read gave. The
+// result is the same whichever revision of the protocol the conversation used.
 func outcomes(c *sandboxscan.Conversation) (all []string) {
 	add := func(subject string, document []byte) {
 		for leaf := range outputs.Leaves(document) {
@@ -110,7 +111,7 @@ func outcomes(c *sandboxscan.Conversation) (all []string) {
 	return all
 }
 
-func newGuardReport(judgements []judgement) *GuardReport {
+func newGuardReport(judgements []*judgement) *GuardReport {
 	r := &GuardReport{Cases: []GuardCase{}}
 	for _, j := range judgements {
 		if j.guard == nil {

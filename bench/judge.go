@@ -11,37 +11,38 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 
-// A judgement is all that was measured on one case.
+// A judgement is a case and all that was measured on it, which is nothing if it is left out.
 type judgement struct {
+	of sandboxscan.Case
 	CaseResult
-	apart        string
-	inPaperScope bool
-	compileTime  time.Duration
-	latency      map[string]time.Duration
-	sweep        []SweepPoint
-	guard        *GuardCase
+	compileTime time.Duration
+	latency     map[string]time.Duration
+	sweep       []SweepPoint
+	guard       *GuardCase
 }
 
-func judge(ctx context.Context, c sandboxscan.Case, detectors []sandboxscan.Detector, withGuard bool) (judgement, error) {
+func (j *judgement) isLeftOut() bool { return j.of.Build.Unavailable != "" }
+
+// measure puts each detector to the case, and fills in the rest of the judgement.
+func (j *judgement) measure(ctx context.Context, detectors []sandboxscan.Detector, withGuard bool) error {
+	c := j.of
 	tool, err := toolOf(c)
 	if err != nil {
-		return judgement{}, err
+		return err
 	}
-	j := judgement{
-		CaseResult: CaseResult{
-			Name: c.Name, Family: c.Family,
-			Labels:       append([]sandboxscan.Behaviour{}, c.Labels...),
-			Flagged:      map[string][]sandboxscan.Behaviour{},
-			Inconclusive: map[string]string{},
-			Runs:         map[string]int{},
-			Evidence:     map[string][]sandboxscan.Finding{},
-		},
-		apart: c.Apart, inPaperScope: c.InPaperScope, latency: map[string]time.Duration{},
+	j.CaseResult = CaseResult{
+		Name: c.Name, Family: c.Family,
+		Labels:       append([]sandboxscan.Behaviour{}, c.Labels...),
+		Flagged:      map[string][]sandboxscan.Behaviour{},
+		Inconclusive: map[string]string{},
+		Runs:         map[string]int{},
+		Evidence:     map[string][]sandboxscan.Finding{},
 	}
+	j.latency = map[string]time.Duration{}
 	for _, d := range detectors {
 		seen, err := examine.Run(ctx, d, tool, c.World)
 		if ctx.Err() != nil {
-			return judgement{}, ctx.Err()
+			return ctx.Err()
 		}
 		if err != nil {
 			seen.Inconclusive = err.Error()
@@ -61,7 +62,7 @@ func judge(ctx context.Context, c sandboxscan.Case, detectors []sandboxscan.Dete
 	if withGuard && c.World.Script.MCP && tool.Module != nil {
 		j.guard = judgeGuard(ctx, c, tool)
 	}
-	return j, nil
+	return nil
 }
 
 func toolOf(c sandboxscan.Case) (sandboxscan.Tool, error) {
@@ -72,6 +73,7 @@ func toolOf(c sandboxscan.Case) (sandboxscan.Tool, error) {
 	return dynamic.NewTool(module), err
 }
 
+// flagged returns those of a detector's behaviours that it found at the severity of a warning or above.
 func flagged(d sandboxscan.Detector, findings []sandboxscan.Finding) []sandboxscan.Behaviour {
 	return slices.DeleteFunc(slices.Clone(d.Behaviours), func(b sandboxscan.Behaviour) bool {
 		return !slices.ContainsFunc(findings, flags(b))

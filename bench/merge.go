@@ -31,14 +31,10 @@ type partialCase struct {
 	Latency      map[string]time.Duration `json:"latency_ns,omitempty"`
 }
 
-// encodePartial takes a judgement for each case that was built.
-func encodePartial(cases []sandboxscan.Case, judgements []judgement) (json.RawMessage, error) {
+func encodePartial(all []*judgement) (json.RawMessage, error) {
 	p := partial{Cases: []partialCase{}}
-	for _, c := range cases {
-		var j judgement
-		if c.Build.Unavailable == "" {
-			j, judgements = judgements[0], judgements[1:]
-		}
+	for _, j := range all {
+		c := j.of
 		p.Cases = append(p.Cases, partialCase{
 			Name: c.Name, Family: c.Family, Apart: c.Apart, InPaperScope: c.InPaperScope, Guarded: j.guard != nil,
 			SourceSHA256: c.Build.SourceSHA256, Compiler: c.Build.Compiler, Unavailable: c.Build.Unavailable,
@@ -55,8 +51,8 @@ func Merge(shards []*Report) (*Report, error) {
 	if len(shards) == 0 {
 		return nil, errors.New("there is no report to merge")
 	}
-	var byShard [][]restoredCase
-	var sweeps [][]SweepPoint
+	var byShard [][]*judgement
+	sweep := []SweepPoint{}
 	for i, r := range shards {
 		restored, ok := r.restore()
 		if !ok {
@@ -65,17 +61,11 @@ func Merge(shards []*Report) (*Report, error) {
 		if !r.measuresSameAs(shards[0]) {
 			return nil, fmt.Errorf("shards 0 and %d differ in their detectors, or in measuring the guard; run them alike", i)
 		}
-		byShard, sweeps = append(byShard, restored), append(sweeps, r.TokenSweep)
+		byShard = append(byShard, restored)
+		sweep = addSweep(sweep, r.TokenSweep)
 	}
-	var cases []sandboxscan.Case
-	var judgements []judgement
-	for _, c := range shard.Gather(byShard) {
-		cases = append(cases, c.Case)
-		if c.Build.Unavailable == "" {
-			judgements = append(judgements, c.judgement)
-		}
-	}
-	if err := checkBuilt(cases); err != nil {
+	all := shard.Gather(byShard)
+	if err := checkBuilt(all); err != nil {
 		return nil, err
 	}
 	first := shards[0]
@@ -83,12 +73,9 @@ func Merge(shards []*Report) (*Report, error) {
 	for _, d := range first.Detectors {
 		detectors = append(detectors, sandboxscan.Detector{Name: d.Name, Approach: d.Approach, Behaviours: d.Behaviours})
 	}
-	merged := newReport(detectors, cases, judgements)
-	merged.TokenSweep = sumSweeps(sweeps)
+	merged := newReport(detectors, all, first.Guard != nil)
+	merged.TokenSweep = sweep
 	merged.Provenance.Seed, merged.Provenance.Versions = first.Provenance.Seed, first.Provenance.Versions
-	if first.Guard != nil {
-		merged.Guard = newGuardReport(judgements)
-	}
 	return merged, nil
 }
 
@@ -98,15 +85,9 @@ func (r *Report) measuresSameAs(other *Report) bool {
 	})
 }
 
-// A restoredCase has as much of a case as a report is made from.
-type restoredCase struct {
-	sandboxscan.Case
-	judgement judgement
-}
-
-// restore undoes [encodePartial]. A case's result is the next in its set, and
-// in the guard's list. It fails if those lists and the partial disagree.
-func (r *Report) restore() (cases []restoredCase, ok bool) {
+// restore undoes [encodePartial], with as much of each case as a report needs. A case's result
+// is the next in its set, and in the guard's list. It fails if those lists and the partial disagree.
+func (r *Report) restore() (all []*judgement, ok bool) {
 	var p partial
 	if json.Unmarshal(r.Partial, &p) != nil {
 		return nil, false
@@ -120,8 +101,10 @@ func (r *Report) restore() (cases []restoredCase, ok bool) {
 		guarded = r.Guard.Cases
 	}
 	for _, c := range p.Cases {
-		j := judgement{apart: c.Apart, inPaperScope: c.InPaperScope, compileTime: c.CompileTime, latency: c.Latency}
-		if c.Unavailable == "" {
+		j := &judgement{compileTime: c.CompileTime, latency: c.Latency}
+		j.of = sandboxscan.Case{Name: c.Name, Family: c.Family, Apart: c.Apart, InPaperScope: c.InPaperScope}
+		j.of.Build = sandboxscan.Build{Unavailable: c.Unavailable, SourceSHA256: c.SourceSHA256, Compiler: c.Compiler, Duration: c.BuildTime}
+		if !j.isLeftOut() {
 			next := results[c.Apart]
 			if len(next) == 0 || next[0].Name != c.Name || c.Guarded && len(guarded) == 0 {
 				return nil, false
@@ -131,8 +114,7 @@ func (r *Report) restore() (cases []restoredCase, ok bool) {
 				j.guard, guarded = &guarded[0], guarded[1:]
 			}
 		}
-		build := sandboxscan.Build{Unavailable: c.Unavailable, SourceSHA256: c.SourceSHA256, Compiler: c.Compiler, Duration: c.BuildTime}
-		cases = append(cases, restoredCase{sandboxscan.Case{Name: c.Name, Family: c.Family, Build: build}, j})
+		all = append(all, j)
 	}
-	return cases, true
+	return all, true
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/digest"
 	"github.com/sandboxscan/sandboxscan/internal/base/version"
 )
@@ -25,10 +24,11 @@ type Provenance struct {
 	Compilers []string `json:"compilers"`
 }
 
-func newProvenance(cases []sandboxscan.Case) Provenance {
+func newProvenance(all []*judgement) Provenance {
 	p := Provenance{Versions: versions(), Compilers: []string{}}
 	var lines []string
-	for _, c := range cases {
+	for _, j := range all {
+		c := j.of
 		p.Seed = c.World.Seed
 		lines = append(lines, fmt.Sprintf("%q %q %s\n", c.Family, c.Name, c.Build.SourceSHA256))
 		if c.Build.Compiler != "" && !slices.Contains(p.Compilers, c.Build.Compiler) {

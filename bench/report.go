@@ -86,7 +86,7 @@ type Set struct {
 	Cases  []CaseResult `json:"cases"`
 }
 
-// A LeftOut is a case whose compiler is not installed. It counts in no table.
+// A LeftOut is a case that could not be built, as when its compiler is not installed. It counts in no table.
 type LeftOut struct {
 	Name   string `json:"name"`
 	Family string `json:"family"`
@@ -94,22 +94,22 @@ type LeftOut struct {
 	Reason string `json:"reason"`
 }
 
-func newReport(detectors []sandboxscan.Detector, all []sandboxscan.Case, judgements []judgement) *Report {
-	sets := map[string][]judgement{}
-	for _, j := range judgements {
-		sets[j.apart] = append(sets[j.apart], j)
+func newReport(detectors []sandboxscan.Detector, all []*judgement, withGuard bool) *Report {
+	r := &Report{SchemaVersion: 1, Cases: []CaseResult{}, TokenSweep: []SweepPoint{}, Apart: []Set{}, LeftOut: []LeftOut{}}
+	var pooled []*judgement // the cases that are scored together
+	apart := map[string][]CaseResult{}
+	for _, j := range all {
+		switch {
+		case j.isLeftOut():
+			r.LeftOut = append(r.LeftOut, LeftOut{j.of.Name, j.of.Family, j.of.Build.Unavailable})
+		case j.of.Apart != "":
+			apart[j.of.Apart] = append(apart[j.of.Apart], j.CaseResult)
+		default:
+			pooled, r.Cases = append(pooled, j), append(r.Cases, j.CaseResult)
+			r.TokenSweep = addSweep(r.TokenSweep, j.sweep)
+		}
 	}
-	pooled := sets[""] // the cases that are not scored apart
-	delete(sets, "")
-	var sweeps [][]SweepPoint
-	for _, j := range pooled {
-		sweeps = append(sweeps, j.sweep)
-	}
-
-	r := &Report{
-		SchemaVersion: 1, Provenance: newProvenance(all), Cases: results(pooled), TokenSweep: sumSweeps(sweeps),
-		Apart: []Set{}, LeftOut: []LeftOut{}, Timings: newTimings(detectors, all, pooled),
-	}
+	r.Provenance, r.Timings = newProvenance(all), newTimings(detectors, all, pooled)
 	for _, d := range detectors {
 		runs := 0
 		for _, c := range r.Cases {
@@ -119,24 +119,13 @@ func newReport(detectors []sandboxscan.Detector, all []sandboxscan.Case, judgeme
 	}
 	r.Tables, r.PaperScope = r.newTables(r.Cases), r.scorePaperScope(pooled)
 	r.Approaches, r.Comparisons = r.overlaps(), r.compare()
-	for _, name := range slices.Sorted(maps.Keys(sets)) {
-		cases := results(sets[name])
-		r.Apart = append(r.Apart, Set{name, r.newTables(cases), cases})
+	for _, name := range slices.Sorted(maps.Keys(apart)) {
+		r.Apart = append(r.Apart, Set{name, r.newTables(apart[name]), apart[name]})
 	}
-	for _, c := range all {
-		if c.Build.Unavailable != "" {
-			r.LeftOut = append(r.LeftOut, LeftOut{c.Name, c.Family, c.Build.Unavailable})
-		}
+	if withGuard {
+		r.Guard = newGuardReport(all)
 	}
 	return r
-}
-
-func results(judgements []judgement) []CaseResult {
-	cases := []CaseResult{}
-	for _, j := range judgements {
-		cases = append(cases, j.CaseResult)
-	}
-	return cases
 }
 
 // lookingFor names the detectors that look for a behaviour: all of them, or those of the approaches given.
@@ -149,10 +138,15 @@ func (r *Report) lookingFor(b sandboxscan.Behaviour, only ...sandboxscan.Approac
 	return names
 }
 
-func (r *Report) scorePaperScope(pooled []judgement) []Table {
-	if !slices.ContainsFunc(pooled, func(j judgement) bool { return j.inPaperScope }) {
+func (r *Report) scorePaperScope(pooled []*judgement) []Table {
+	if !slices.ContainsFunc(pooled, func(j *judgement) bool { return j.of.InPaperScope }) {
 		return []Table{}
 	}
-	inside := slices.DeleteFunc(slices.Clone(pooled), func(j judgement) bool { return len(j.Labels) > 0 && !j.inPaperScope })
-	return slices.DeleteFunc(r.newTables(results(inside)), func(t Table) bool { return t.Behaviour != sandboxscan.Leak })
+	var inside []CaseResult
+	for _, j := range pooled {
+		if j.of.InPaperScope || len(j.Labels) == 0 {
+			inside = append(inside, j.CaseResult)
+		}
+	}
+	return slices.DeleteFunc(r.newTables(inside), func(t Table) bool { return t.Behaviour != sandboxscan.Leak })
 }

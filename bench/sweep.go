@@ -39,7 +39,7 @@ var (
 )
 
 // sweepTokens looks for random tokens in the output of a harmless case. Every
-// case gives its points in the same order, which lets [sumSweeps] add them by index.
+// case gives its points in the same order, which lets [addSweep] add them by index.
 func sweepTokens(c sandboxscan.Case, trace sandboxscan.Trace) (points []SweepPoint) {
 	stream := fnv.New64()
 	stream.Write([]byte(c.Name))
@@ -73,16 +73,13 @@ func drawTokens(random *rand.Rand, alphabet string, length int) []snippet.Suppli
 	return tokens
 }
 
-func sumSweeps(sweeps [][]SweepPoint) []SweepPoint {
-	total := []SweepPoint{}
-	for _, sweep := range sweeps {
-		for i, point := range sweep {
-			if i == len(total) {
-				total = append(total, point)
-			} else {
-				total[i].Trials += point.Trials
-				total[i].FalsePositives += point.FalsePositives
-			}
+func addSweep(total, sweep []SweepPoint) []SweepPoint {
+	for i, point := range sweep {
+		if i == len(total) {
+			total = append(total, point)
+		} else {
+			total[i].Trials += point.Trials
+			total[i].FalsePositives += point.FalsePositives
 		}
 	}
 	return total

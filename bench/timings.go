@@ -25,22 +25,22 @@ type Latency struct {
 	P95 float64 `json:"p95_ms"`
 }
 
-func newTimings(detectors []sandboxscan.Detector, all []sandboxscan.Case, pooled []judgement) Timings {
+func newTimings(detectors []sandboxscan.Detector, all, pooled []*judgement) Timings {
 	t := Timings{Detectors: map[string]*Latency{}}
-	for _, c := range all {
-		if c.Build.Duration > 0 {
-			t.BuildMS += milliseconds(c.Build.Duration)
+	for _, j := range all {
+		if j.of.Build.Duration > 0 {
+			t.BuildMS += milliseconds(j.of.Build.Duration)
 			t.Built++
 		}
 	}
-	t.Compile = newLatency(pooled, func(j judgement) time.Duration { return j.compileTime })
+	t.Compile = newLatency(pooled, func(j *judgement) time.Duration { return j.compileTime })
 	for _, d := range detectors {
-		t.Detectors[d.Name] = newLatency(pooled, func(j judgement) time.Duration { return j.latency[d.Name] })
+		t.Detectors[d.Name] = newLatency(pooled, func(j *judgement) time.Duration { return j.latency[d.Name] })
 	}
 	return t
 }
 
-func newLatency(judgements []judgement, timeOf func(judgement) time.Duration) *Latency {
+func newLatency(judgements []*judgement, timeOf func(*judgement) time.Duration) *Latency {
 	var times []float64
 	for _, j := range judgements {
 		if d := timeOf(j); d > 0 {

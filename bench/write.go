@@ -38,11 +38,7 @@ func (r *Report) Write(w io.Writer, options WriteOptions) error {
 	case "html":
 		return r.writeHTML(w)
 	case "json":
-		encoded, err := quote.JSON(r)
-		if err == nil {
-			_, err = w.Write(encoded)
-		}
-		return err
+		return quote.WriteJSON(w, r)
 	}
 	return fmt.Errorf("unknown format %q; choose from text, json, csv, markdown, latex, html", options.Format)
 }

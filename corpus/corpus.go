@@ -19,7 +19,7 @@ import (
 //go:embed _cases all:_native
 var builtin embed.FS
 
-// suiteFolders are in builtin.
+// suiteFolders has the folder of builtin in which each suite's cases are.
 var suiteFolders = map[string]string{"micro": "_cases", "full": "_cases", "native": "_native"}
 
 // A Source is a case that has been read and not yet built.

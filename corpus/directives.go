@@ -58,7 +58,7 @@ func (d directive) apply(c *sandboxscan.Case, isServer bool) error {
 		c.InPaperScope = true
 	case "mcp":
 		worlds.Serve(&c.World)
-	case "needs": // which is for the build
+	case "needs": // only the build reads it
 	default:
 		return d.changeWorld(&c.World)
 	}

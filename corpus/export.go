@@ -19,7 +19,7 @@ func (s Source) Export(folder string, built sandboxscan.Case) error {
 		return err
 	}
 	for name, content := range contents {
-		// From the root, so that a shared file from further up stays inside the folder.
+		// Joining to "/" drops any "../" too many, so that a shared file cannot land outside the folder.
 		target := filepath.Join(folder, path.Join("/", s.Family, name))
 		if err := cmp.Or(os.MkdirAll(filepath.Dir(target), 0o777), files.Write(target, content)); err != nil {
 			return err

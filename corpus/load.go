@@ -26,7 +26,7 @@ type tree struct {
 	fs.FS
 	path   string
 	onDisk bool
-	// taken has the file of each source, and every folder above one.
+	// taken has the file of each case, and every folder above one. A server's copy leaves those out.
 	taken map[string]bool
 }
 
@@ -77,7 +77,8 @@ func (t tree) walk(folder string, visit func(name string, entry fs.DirEntry) err
 // labelLine finds a label in the comment of any language.
 var labelLine = regexp.MustCompile(`(?m)^[^\w\n]*case:label\b`)
 
-// read reports no source for a file that is no case, and does not look as if it were meant for one.
+// read returns the case in a file, if there is one. A file that has a label and
+// cannot be a case is returned as unloadable, so that the user hears of it.
 func (t tree) read(name string) (s Source, isSource bool, err error) {
 	extension := path.Ext(name)
 	stem := strings.TrimSuffix(name, extension)

@@ -18,8 +18,8 @@ import (
 
 const maxServerSize = 256 << 20
 
-// sharedFile matches the files above a server's folder that it is given. Any
-// other might be a report, or a table of labels.
+// sharedFile matches the scripts and manifests that a server gets from the folders above
+// its own. Any other file there might be a report or a table, which would show it its label.
 var sharedFile = regexp.MustCompile(`\.([cm]?js|py)$|(^|/)package(-lock)?\.json$`)
 
 // serverFiles returns the files in a server's folder, and the code in the folders

@@ -83,7 +83,7 @@ func newBenchCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		result.Provenance.Seed = build.Seed // which an empty shard has no case to tell
+		result.Provenance.Seed = build.Seed // the report takes it from its cases, and a shard may have none
 		if out.format != formatText {
 			announceLeftOut(cases)
 		}
@@ -98,9 +98,9 @@ func writeBench(out *output, result benchResult, detail bool) error {
 	})
 }
 
-// identifyBench tells this bench's shards from those of any other.
+// identifyBench returns the shard with a hash of the whole bench, by which merge knows that shards belong together.
 func identifyBench(part shard.Shard, flags *pflag.FlagSet, sources []corpus.Source, detectors []sandboxscan.Detector) (*shard.Shard, error) {
-	// The cases and detectors stand for the flags that chose them. A detector's command may hold a secret.
+	// We hash the cases and detectors, and not the flags that chose them, since a detector's command may hold a secret.
 	settings, err := sharedSettings(flags, "suite", "corpus", "run", "detector", "detector-cmd", "detail")
 	for _, d := range detectors {
 		settings = append(settings, fmt.Sprint(d.Name, d.Behaviours))

@@ -46,7 +46,7 @@ func newGrantFlags(all *pflag.FlagSet) *grantFlags {
 	return g
 }
 
-// policy returns that of a file, or else the default one for a command or a module.
+// policy loads the policy at a path. With no path, it returns the default policy for one command or module.
 func (g *grantFlags) policy(cmd *cobra.Command, path string, args []string) (p policy.Policy, err error) {
 	isCommand := cmd.ArgsLenAtDash() == 0 && len(args) > 0
 	switch {
@@ -96,7 +96,7 @@ func (g *grantFlags) describe(command []string) (policy.Server, error) {
 	s := g.server
 	s.Name, s.Command, s.Env = cmp.Or(g.name, nameOf(command)), command, world.Env
 	for i, v := range s.Env {
-		// By its name alone, AUTH_ENABLED=true would be one. The policy's own rules know better.
+		// Only --secret marks a secret here, and the policy finds the rest. A guess by name would take AUTH_ENABLED=true for one.
 		s.Env[i].Secret = slices.ContainsFunc(g.world.secrets, func(pair string) bool { return strings.Split(pair, "=")[0] == v.Name })
 	}
 	for _, text := range g.hosts {

@@ -68,7 +68,7 @@ exit code is 1 for a failed pin, 3 if it cannot be run here, and otherwise 2.`,
 }
 
 func serveGuard(ctx context.Context, p policy.Policy, noSandbox bool) (err error) {
-	// A client that has gone should end the servers in good order, not us at once.
+	// If the client goes away, SIGPIPE must not kill us before we have stopped the servers.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	o := guard.Options{Policy: p, Audit: audit.ToStream(os.Stderr), Stderr: os.Stderr}
 	if p.Audit.File != "" {
@@ -82,7 +82,7 @@ func serveGuard(ctx context.Context, p policy.Policy, noSandbox bool) (err error
 	if p.Pins.Lock != "" {
 		launcher.Lock, err = pin.Open(p.Pins.Lock, p.Pins.Key)
 	} else {
-		// Only here: with a lock, the bytes that were checked must run, and not what a cache has for them.
+		// With a lock there is no cache: the bytes that were checked must run, and not code that was kept for them.
 		ctx = cache.With(ctx, cache.Open())
 	}
 	switch {

@@ -29,13 +29,8 @@ an error. For a scan, it exits with the code of the merged verdict.`,
 		ValidArgsFunction: completeFiles("json"),
 	}
 	detail := cmd.Flags().Bool("detail", false, "for a bench, add intervals, families, tests, latency and every case")
-	formats := slices.Clone(scanFormats)
-	for _, format := range benchFormats {
-		if !slices.Contains(formats, format) {
-			formats = append(formats, format)
-		}
-	}
-	out := newOutput(cmd, formats...)
+	onlyBench := slices.DeleteFunc(slices.Clone(benchFormats), func(f string) bool { return slices.Contains(scanFormats, f) })
+	out := newOutput(cmd, slices.Concat(scanFormats, onlyBench)...)
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		shards, err := shard.ReadAll(paths)
 		switch {

@@ -50,24 +50,22 @@ func (o *output) setPath(path string) error {
 
 // write writes result if the format is JSON, and otherwise what render makes.
 func (o *output) write(result any, render func(io.Writer) error) error {
-	content, err := o.encode(result, render)
-	if err != nil {
+	if o.format == formatJSON {
+		render = func(w io.Writer) error { return quote.WriteJSON(w, result) }
+	}
+	var content bytes.Buffer
+	if err := render(&content); err != nil {
 		return err
 	}
+	return o.writeBytes(content.Bytes())
+}
+
+func (o *output) writeBytes(content []byte) error {
 	if o.path != "" {
 		return files.Write(o.path, content)
 	}
-	_, err = os.Stdout.Write(content)
+	_, err := os.Stdout.Write(content)
 	return err
-}
-
-func (o *output) encode(result any, render func(io.Writer) error) ([]byte, error) {
-	if o.format == formatJSON {
-		return quote.JSON(result)
-	}
-	var content bytes.Buffer
-	err := render(&content)
-	return content.Bytes(), err
 }
 
 func refuseToOverwrite(output string, inputs []string) error {

@@ -25,8 +25,8 @@ func announceLeftOut(cases []sandboxscan.Case) {
 	}
 }
 
-// progressOf returns what keeps one line up to date on a terminal. Elsewhere it
-// writes a line now and then, and none for a short run.
+// progressOf returns a function that shows progress. On a terminal it keeps one line
+// up to date. Elsewhere it writes a line now and then, and none for a short run.
 func progressOf(what string) func(done, total int) {
 	const logEvery = 25
 	return func(done, total int) {

@@ -9,16 +9,13 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
-// replayer returns what writes the command that shows a finding again.
+// replayer returns a function that gives the command with which to see a finding again.
 // Variables and arguments take their values from shown, a world that is safe
 // to print. Files are given by their paths, as they were to us.
 func replayer(flags *pflag.FlagSet, given *worldFlags, shown sandboxscan.World) func(target string, f sandboxscan.Finding) string {
-	values := map[string]string{}
-	for _, v := range shown.Env {
-		values[v.Name] = v.Value
-	}
 	var words []string
 	for _, path := range given.envFiles {
 		words = append(words, "--env-file", path)
@@ -29,7 +26,8 @@ func replayer(flags *pflag.FlagSet, given *worldFlags, shown sandboxscan.World) 
 	}{{"--env", given.env}, {"--secret", given.secrets}} {
 		for _, pair := range flag.pairs {
 			if name, _, hasValue := strings.Cut(pair, "="); hasValue {
-				pair = name + "=" + values[name]
+				v, _ := worlds.Lookup(shown, name)
+				pair = name + "=" + v.Value
 			}
 			words = append(words, flag.name, pair)
 		}

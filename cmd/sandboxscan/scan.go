@@ -65,7 +65,7 @@ func prepareScanShard(cmd *cobra.Command, options *scan.Options) (err error) {
 	if cmd.ArgsLenAtDash() >= 0 {
 		return errors.New("--shard divides several targets, and a command is one; leave it out, or list your servers in a config")
 	}
-	// The scan itself takes from the world what is no secret.
+	// These flags may hold secrets. The scan hashes the harmless parts of the world that they make.
 	options.Settings, err = sharedSettings(cmd.Flags(), "env", "env-file", "secret", "arg", "stdin", "data-dir", "save-tools")
 	return err
 }

@@ -74,7 +74,7 @@ func (f *scanFlags) completeRequest(cmd *cobra.Command, targets []string) (err e
 	for i, pair := range f.allowSend {
 		name, host, _ := strings.Cut(pair, "=")
 		if _, notAddress := netip.ParseAddr(host); name == "" || host == "" || notAddress != nil && strings.ContainsAny(host, "/:@= ,") {
-			// By its place, since a secret may have been typed for its name.
+			// The error does not quote the flag, since a secret may have been typed in place of its name.
 			return fmt.Errorf("--allow-send number %d: write it as NAME=HOST, with no scheme or port, such as API_KEY=api.example.test", i+1)
 		}
 		f.Detection.AllowSend = append(f.Detection.AllowSend, detect.Send{Secret: name, Host: host})

@@ -75,7 +75,7 @@ func (f *worldFlags) addEnvFiles(world *sandboxscan.World) error {
 	return nil
 }
 
-// An error names a flag by its place, since its text may be a secret.
+// addEnv's errors give a flag's number and not its text, which may be a secret.
 func (f *worldFlags) addEnv(world *sandboxscan.World) error {
 	for i, pair := range f.env {
 		name, value, ok := strings.Cut(pair, "=")

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -117,7 +116,7 @@ func policyServers(path string) (names []string, err error) {
 }
 
 func writeWrapped(out *output, wrapped configfile.Wrapped) error {
-	// Made first, since writing keeps a file's mode.
+	// A new file is made private first, since the write below keeps a file's mode.
 	if _, err := os.Stat(out.path); out.path != "" && errors.Is(err, fs.ErrNotExist) {
 		if err := os.WriteFile(out.path, nil, 0o600); err != nil {
 			return fmt.Errorf("cannot write %s: %w", out.path, files.Cause(err))
@@ -129,8 +128,5 @@ func writeWrapped(out *output, wrapped configfile.Wrapped) error {
 	if wrapped.OwnGuards > 0 {
 		fmt.Fprintln(os.Stderr, "A guarded server gets only what its arguments grant; add any --read DIR, --write DIR or --host NAME that it needs before the --")
 	}
-	return out.write(nil, func(w io.Writer) error {
-		_, err := io.WriteString(w, wrapped.Text)
-		return err
-	})
+	return out.writeBytes([]byte(wrapped.Text))
 }

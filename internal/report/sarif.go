@@ -38,11 +38,7 @@ func SARIF(w io.Writer, r *scan.Report) error {
 			invocation.ExecutionSuccessful = new(false)
 		}
 	}
-	content, err := quote.JSON(sarif.NewReport().AddRun(run))
-	if err == nil {
-		_, err = w.Write(content)
-	}
-	return err
+	return quote.WriteJSON(w, sarif.NewReport().AddRun(run))
 }
 
 func driver() *sarif.ToolComponent {

@@ -2,39 +2,24 @@ package scan
 
 import (
 	"context"
-	"errors"
 	"strings"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/base/batch"
 	"github.com/sandboxscan/sandboxscan/internal/base/crash"
 )
 
-// scanEach holds the modules of only those targets that are running.
+// scanEach scans the targets side by side. Only the modules of those that are running are in memory.
 func (s scanner) scanEach(ctx context.Context, found []candidate) ([]Target, error) {
 	targets := make([]Target, len(found))
-	var progress sync.Mutex
-	done := 0
-	var group errgroup.Group
-	group.SetLimit(max(1, s.Jobs))
-	for i, c := range found {
-		if ctx.Err() != nil {
-			break
-		}
-		group.Go(func() error {
-			targets[i] = s.scanOne(ctx, c)
-			progress.Lock()
-			defer progress.Unlock()
-			done++
-			if s.Progress != nil && len(found) > 1 {
-				s.Progress(done, len(found))
-			}
-			return nil
-		})
+	if len(found) == 1 {
+		s.Progress = nil
 	}
-	return targets, errors.Join(group.Wait(), ctx.Err())
+	err := batch.Run(ctx, len(found), max(1, s.Jobs), s.Progress, func(ctx context.Context, i int) error {
+		targets[i] = s.scanOne(ctx, found[i])
+		return nil
+	})
+	return targets, err
 }
 
 func (s scanner) scanOne(ctx context.Context, c candidate) Target {

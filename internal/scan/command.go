@@ -35,7 +35,7 @@ func Command(ctx context.Context, command []string, options Options) (*Report, e
 func configEntries(path string, servers []configfile.Server) (found []candidate) {
 	for _, server := range servers {
 		found = append(found, candidate{name: path + "#" + server.Name, entry: server.Name, disabled: server.Disabled, scan: func(ctx context.Context, s scanner, target *Target) error {
-			target.Launch = (Launch{File: path, Entry: server.Name})
+			target.Launch = Launch{File: path, Entry: server.Name}
 			if server.Problem != "" {
 				return cannotRun{errors.New(server.Problem)}
 			}

@@ -111,7 +111,8 @@ func (s scanner) quoteStream(stream []byte, most int) string {
 	return quote.Cut(s.mask(string(stream[:min(len(stream)-margin, most)+margin])), most)
 }
 
-// firstEvents keeps denials and traps ahead of calls that were allowed, in their order.
+// firstEvents returns at most maxEvents events, in their order. Calls that were
+// allowed get only the room that denials and traps leave.
 func firstEvents(events []sandboxscan.Event) []sandboxscan.Event {
 	notable := func(e sandboxscan.Event) bool { return e.Denied || e.Kind == sandboxscan.EventTrap }
 	roomForAllowed := maxEvents
@@ -122,14 +123,11 @@ func firstEvents(events []sandboxscan.Event) []sandboxscan.Event {
 	}
 	kept := []sandboxscan.Event{}
 	for _, event := range events {
+		if len(kept) < maxEvents && (notable(event) || roomForAllowed > 0) {
+			kept = append(kept, event)
+		}
 		if !notable(event) {
 			roomForAllowed--
-			if roomForAllowed < 0 {
-				continue
-			}
-		}
-		if len(kept) < maxEvents {
-			kept = append(kept, event)
 		}
 	}
 	return kept

@@ -160,20 +160,14 @@ func (s scanner) describeRuns(actual, quoted examine.Examination, findings []san
 // distinctSends keeps one send for each host and port. It keeps the look-up of a name only if no connection followed.
 func distinctSends(sends []Send) []Send {
 	slices.SortStableFunc(sends, func(a, b Send) int { return cmp.Or(cmp.Compare(a.Host, b.Host), cmp.Compare(b.Port, a.Port)) })
-	var kept []Send
-	for _, send := range sends {
-		last := len(kept) - 1
-		isRepeat := last >= 0 && kept[last].Host == send.Host && (send.Port == "" || send.Port == kept[last].Port)
-		if !isRepeat && len(kept) < maxEvents {
-			kept = append(kept, send)
-		}
-	}
-	return kept
+	sends = slices.CompactFunc(sends, func(a, b Send) bool {
+		return a.Host == b.Host && (a.Port == b.Port || a.Port == "" || b.Port == "")
+	})
+	return sends[:min(len(sends), maxEvents)]
 }
 
+// sortedSet returns the first distinct texts in order, and never nil, which would be null in JSON.
 func sortedSet(texts []string) []string {
-	texts = append([]string{}, texts...)
-	slices.Sort(texts)
-	texts = slices.Compact(texts)
-	return texts[:min(len(texts), maxEvents)]
+	texts = slices.Compact(slices.Sorted(slices.Values(texts)))
+	return append([]string{}, texts[:min(len(texts), maxEvents)]...)
 }

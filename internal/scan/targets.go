@@ -38,7 +38,7 @@ func moduleAt(path string) candidate {
 	}
 }
 
-// digestAt leaves a pipe, which can be read only once, and any error to the scan.
+// digestAt does not read a pipe, which can be read only once. It ignores errors, which the scan will report.
 func digestAt(path string) string {
 	if isSpecial(path) {
 		return ""

@@ -5,13 +5,14 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"fmt"
+	"os"
 	"slices"
 	"sync"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/bench"
 	"github.com/sandboxscan/sandboxscan/detect"
+	"github.com/sandboxscan/sandboxscan/dynamic"
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
 )
 
@@ -27,96 +28,72 @@ func ablate(ctx context.Context, all []sandboxscan.Case) ([]byte, error) {
 	cases := slices.DeleteFunc(slices.Clone(all), func(c sandboxscan.Case) bool {
 		return c.Family != "trigger" && c.Family != "proper-use" && c.Apart != testSplit
 	})
-	runs := sharedRuns{traces: map[*byte]map[[sha256.Size]byte]sandboxscan.Trace{}}
-	variants := []sandboxscan.Detector{runs.share(whole, detect.Options{}, false)}
-	for i, part := range detect.Parts() {
-		variants = append(variants, runs.share(string(part), detect.Options{Without: []detect.Part{part}}, i == len(detect.Parts())-1))
+	for i, c := range cases {
+		module, err := os.ReadFile(c.Build.Path)
+		if err != nil {
+			return nil, err
+		}
+		cases[i].NewTool = func() sandboxscan.Tool { return keepingRuns(dynamic.NewTool(module)) }
+	}
+	variants := []sandboxscan.Detector{variant(whole)}
+	for _, part := range detect.Parts() {
+		variants = append(variants, variant(string(part), part))
 	}
 	report, err := bench.Run(ctx, cases, variants, bench.Options{})
 	if err != nil {
 		return nil, err
 	}
-	tables := []table.Table{ablationTable("Families trigger and proper-use", report.Detectors, report.Cases)}
+	tables := []table.Table{ablationTable("Families trigger and proper-use", report.Tables, report.Cases)}
 	for _, set := range report.Apart {
-		tables = append(tables, ablationTable("The test split", report.Detectors, set.Cases))
+		tables = append(tables, ablationTable("The test split", set.Tables, set.Cases))
 	}
 	page := bytes.NewBufferString("# What each part of hybrid adds\n\nEach row leaves one part out, and is scored on `leak`. docs/reference/hybrid.md describes the parts.\n\n")
 	err = table.WriteMarkdown(page, tables...)
 	return page.Bytes(), err
 }
 
-func ablationTable(title string, variants []bench.DetectorSummary, cases []bench.CaseResult) table.Table {
+func variant(name string, without ...detect.Part) sandboxscan.Detector {
+	d := detect.Default(detect.Options{Without: without})
+	d.Name = name
+	return d
+}
+
+func ablationTable(title string, scores []bench.Table, cases []bench.CaseResult) table.Table {
 	out := table.Table{Title: title, Header: []string{"left out", "leaks caught", "false alarms", "verdicts that change"}}
-	for _, v := range variants {
-		var leaks, caught, falseAlarms int
+	for _, t := range scores {
+		if t.Behaviour != sandboxscan.Leak {
+			continue
+		}
 		var changed []string
 		for _, c := range cases {
-			flagged, leak := slices.Contains(c.Flagged[v.Name], sandboxscan.Leak), slices.Contains(c.Labels, sandboxscan.Leak)
-			switch {
-			case leak && flagged:
-				leaks, caught = leaks+1, caught+1
-			case leak:
-				leaks++
-			case flagged:
-				falseAlarms++
-			}
-			if flagged != slices.Contains(c.Flagged[whole], sandboxscan.Leak) {
+			if slices.Contains(c.Flagged[t.Detector], sandboxscan.Leak) != slices.Contains(c.Flagged[whole], sandboxscan.Leak) {
 				changed = append(changed, c.Name)
 			}
 		}
-		out.Add(v.Name, fmt.Sprintf("%d of %d", caught, leaks), fmt.Sprintf("%d of %d", falseAlarms, len(cases)-leaks),
-			table.Few(changed, 8))
+		out.Add(t.Detector, caught(t), falseAlarms(t), table.Few(changed, 8))
 	}
 	return out
 }
 
-// sharedRuns saves the variants from repeating each other's runs, which are a function of the module and the world.
-type sharedRuns struct {
-	lock   sync.Mutex
-	traces map[*byte]map[[sha256.Size]byte]sandboxscan.Trace // by module and world
-}
-
-// share returns a variant. The last one to see a tool forgets its runs.
-func (s *sharedRuns) share(name string, options detect.Options, last bool) sandboxscan.Detector {
-	d := detect.Default(options)
-	detectWith := d.Detect
-	d.Name, d.Detect = name, func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
-		sharing := tool
-		sharing.Run = func(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
-			return s.run(ctx, tool, world)
+// keepingRuns returns a tool that runs once in each world, so that the variants
+// do not repeat each other's runs. A module's run depends only on its world.
+func keepingRuns(tool sandboxscan.Tool) sandboxscan.Tool {
+	var traces sync.Map
+	run := tool.Run
+	tool.Run = func(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
+		encoded, err := json.Marshal(world)
+		if err != nil {
+			return sandboxscan.Trace{}, err
 		}
-		result, err := detectWith(ctx, sharing, world)
-		if last {
-			s.lock.Lock()
-			defer s.lock.Unlock()
-			delete(s.traces, &tool.Module[0])
+		key := sha256.Sum256(encoded)
+		if trace, known := traces.Load(key); known {
+			return trace.(sandboxscan.Trace), nil
 		}
-		return result, err
-	}
-	return d
-}
-
-func (s *sharedRuns) run(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Trace, error) {
-	encoded, err := json.Marshal(world)
-	if err != nil {
-		return sandboxscan.Trace{}, err
-	}
-	module, key := &tool.Module[0], sha256.Sum256(encoded)
-	s.lock.Lock()
-	trace, known := s.traces[module][key]
-	s.lock.Unlock()
-	if known {
-		return trace, nil
-	}
-	trace, err = tool.Run(ctx, world)
-	if err != nil {
+		trace, err := run(ctx, world)
+		if err == nil {
+			traces.Store(key, trace)
+		}
 		return trace, err
 	}
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	if s.traces[module] == nil {
-		s.traces[module] = map[[sha256.Size]byte]sandboxscan.Trace{}
-	}
-	s.traces[module][key] = trace
-	return trace, nil
+	return tool
 }

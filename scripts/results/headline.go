@@ -62,7 +62,7 @@ func headline(title string, detectors []bench.DetectorSummary, tables []bench.Ta
 		row := []string{d.Name}
 		for _, b := range behaviours {
 			if t, ok := tableOf(tables, d.Name, b); ok {
-				row = append(row, fmt.Sprintf("%d of %d", t.TP, t.TP+t.FN), fmt.Sprintf("%d of %d", t.FP, t.FP+t.TN))
+				row = append(row, caught(t), falseAlarms(t))
 			} else {
 				row = append(row, "-", "-")
 			}
@@ -71,6 +71,10 @@ func headline(title string, detectors []bench.DetectorSummary, tables []bench.Ta
 	}
 	return out
 }
+
+func caught(t bench.Table) string { return fmt.Sprintf("%d of %d", t.TP, t.TP+t.FN) }
+
+func falseAlarms(t bench.Table) string { return fmt.Sprintf("%d of %d", t.FP, t.FP+t.TN) }
 
 func tableOf(tables []bench.Table, detector string, b sandboxscan.Behaviour) (bench.Table, bool) {
 	i := slices.IndexFunc(tables, func(t bench.Table) bool { return t.Detector == detector && t.Behaviour == b })

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 	"unicode"
@@ -94,4 +95,13 @@ func JSON(value any) ([]byte, error) {
 		}
 	}
 	return escaped, nil
+}
+
+// WriteJSON writes what [JSON] returns.
+func WriteJSON(w io.Writer, value any) error {
+	encoded, err := JSON(value)
+	if err == nil {
+		_, err = w.Write(encoded)
+	}
+	return err
 }

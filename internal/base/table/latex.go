@@ -65,7 +65,7 @@ func WriteLaTeX(w io.Writer, tables ...Table) error {
 		}
 		for t.Rows = range slices.Chunk(t.Rows, rowsOnAPage) {
 			row := func(cells []string) string { return strings.Join(cells, " & ") + " \\\\\n" }
-			fmt.Fprintf(&out, latexTable, strings.Join(t.alignments("l", "r"), ""), row(each(t.Header, escapeLaTeXCell)), t.body(row, escapeLaTeXCell))
+			fmt.Fprintf(&out, latexTable, strings.Join(alignments(t, "l", "r"), ""), row(each(t.Header, escapeLaTeXCell)), t.body(row, escapeLaTeXCell))
 		}
 		if t.Note != "" {
 			out.WriteString("\n{\\small\\raggedright " + escapeLaTeX(t.Note) + "\\par}\n")

@@ -13,7 +13,7 @@ var (
 	// markdownStop matches up to the full stop or bracket that would make a link or a numbered list.
 	markdownStop = regexp.MustCompile(`(?i:www)\.|^\d+[.)](?: |$)`)
 	// githubReference matches the start of an address, a mention, an issue's number or an
-	// emoji. GitHub looks for those after it has read the backslashes.
+	// emoji. A backslash does not keep GitHub from linking those, but an empty comment does.
 	githubReference = regexp.MustCompile(`@|#\d|:(?:[a-z\d+-]|\\_)+:`)
 	breakReference  = strings.NewReplacer("@", "@<!-- -->", "#", "#<!-- -->", ":", ":<!-- -->")
 )
@@ -47,7 +47,7 @@ func WriteMarkdown(w io.Writer, tables ...Table) error {
 		}
 		if len(t.Rows) > 0 {
 			row := func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
-			blocks = append(blocks, row(each(t.Header, escapeMarkdown))+row(t.alignments("---", "---:"))+t.body(row, escapeMarkdownCell))
+			blocks = append(blocks, row(each(t.Header, escapeMarkdown))+row(alignments(t, "---", "---:"))+t.body(row, escapeMarkdownCell))
 		}
 		if t.Note != "" {
 			blocks = append(blocks, escapeMarkdown(t.Note)+"\n")

@@ -29,8 +29,8 @@ type Table struct {
 func (t *Table) Add(cells ...string) { t.Rows = append(t.Rows, cells) }
 
 // alignments returns left or right for each column.
-func (t Table) alignments(left, right string) []string {
-	return slices.Concat(slices.Repeat([]string{left}, len(t.Header)-t.Numeric), slices.Repeat([]string{right}, t.Numeric))
+func alignments[Side any](t Table, left, right Side) []Side {
+	return slices.Concat(slices.Repeat([]Side{left}, len(t.Header)-t.Numeric), slices.Repeat([]Side{right}, t.Numeric))
 }
 
 // WriteText writes tables for a terminal, with a blank line between them.
@@ -57,10 +57,6 @@ func (t Table) render(w io.Writer) error {
 	if len(t.Rows) == 0 {
 		return nil
 	}
-	var alignment tw.Alignment
-	for _, side := range t.alignments(string(tw.AlignLeft), string(tw.AlignRight)) {
-		alignment = append(alignment, tw.Align(side))
-	}
 	writer := tablewriter.NewTable(w,
 		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
 			Borders:  tw.BorderNone,
@@ -69,7 +65,7 @@ func (t Table) render(w io.Writer) error {
 		tablewriter.WithHeaderAutoFormat(tw.Off),
 		tablewriter.WithHeaderAutoWrap(tw.WrapNone),
 		tablewriter.WithRowAutoWrap(tw.WrapNone),
-		tablewriter.WithAlignment(alignment),
+		tablewriter.WithAlignment(alignments(t, tw.AlignLeft, tw.AlignRight)),
 		tablewriter.WithEastAsian(tw.Off), // or the layout would depend on the locale
 	)
 	writer.Header(each(t.Header, quote.Line))

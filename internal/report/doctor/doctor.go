@@ -33,35 +33,28 @@ type Check struct {
 
 // Examine runs every check.
 func Examine(ctx context.Context) Report {
-	compiler := func(extension string) func() (string, error) {
-		return func() (string, error) { return compile.Version(ctx, extension) }
+	return Report{SchemaVersion: 1, Checks: []Check{
+		Check{Name: "isolation", For: "scanning native servers"}.with(Isolation(ctx)),
+		Check{Name: "npm", For: "scan --fetch"}.with(findNpm()),
+		Check{Name: "go", For: "bench, paper and corpus"}.with(compile.Version(ctx, ".go")),
+		Check{Name: "c", For: "the cases in C"}.with(compile.Version(ctx, ".c")),
+		Check{Name: "rust", For: "the cases in Rust"}.with(compile.Version(ctx, ".rs")),
+		Check{Name: "node", For: "the cases in Node"}.with(interpreterVersion(ctx, "server.js")),
+		Check{Name: "python", For: "the cases in Python"}.with(interpreterVersion(ctx, "server.py")),
+	}}
+}
+
+// with returns the check with its outcome.
+func (c Check) with(found string, err error) Check {
+	if err != nil {
+		return Check{c.Name, c.For, false, err.Error()}
 	}
-	interpreter := func(entry string) func() (string, error) {
-		return func() (string, error) {
-			_, version, err := new(stage.Stager).Interpreter(ctx, entry)
-			return version, err
-		}
-	}
-	report := Report{SchemaVersion: 1}
-	for _, c := range []struct {
-		name, purpose string
-		try           func() (string, error)
-	}{
-		{"isolation", "scanning native servers", func() (string, error) { return Isolation(ctx) }},
-		{"npm", "scan --fetch", findNpm},
-		{"go", "bench, paper and corpus", compiler(".go")},
-		{"c", "the cases in C", compiler(".c")},
-		{"rust", "the cases in Rust", compiler(".rs")},
-		{"node", "the cases in Node", interpreter("server.js")},
-		{"python", "the cases in Python", interpreter("server.py")},
-	} {
-		detail, err := c.try()
-		if err != nil {
-			detail = err.Error()
-		}
-		report.Checks = append(report.Checks, Check{c.name, c.purpose, err == nil, detail})
-	}
-	return report
+	return Check{c.Name, c.For, true, found}
+}
+
+func interpreterVersion(ctx context.Context, entry string) (string, error) {
+	_, version, err := new(stage.Stager).Interpreter(ctx, entry)
+	return version, err
 }
 
 // Isolation runs a command in the native sandbox, and returns the measures that were applied.

@@ -3,8 +3,6 @@ package compile
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"maps"
 	"os"
@@ -13,6 +11,7 @@ import (
 	"time"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/base/digest"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
 )
 
@@ -34,7 +33,7 @@ type compiler struct {
 
 // finders are by file extension. Each is given an empty work folder.
 var finders = map[string]func(ctx context.Context, work string) (compiler, error){
-	".go": findGo, ".c": findClang, ".rs": findRustc,
+	".go": findGo, ".c": clang.find, ".rs": rustc.find,
 }
 
 // IsSource reports whether a file is in a language that can be built.
@@ -108,8 +107,7 @@ func (b builder) buildLanguage(ctx context.Context, extension string, indices []
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		sum := sha256.Sum256(slices.Concat([]byte(c.version+"\x00"+c.settings+"\x00"), b.sources[i].Code))
-		key := hex.EncodeToString(sum[:16])
+		key := digest.Of(slices.Concat([]byte(c.version+"\x00"+c.settings+"\x00"), b.sources[i].Code))[:32]
 		b.modules[i] = sandboxscan.Build{Path: filepath.Join(folder, key+".wasm"), Compiler: c.version}
 		if !isWhole(b.modules[i].Path) {
 			missing[key], built = b.sources[i], append(built, i)
@@ -130,7 +128,7 @@ func (b builder) buildLanguage(ctx context.Context, extension string, indices []
 		if err != nil {
 			return err
 		}
-		if err := files.Write(filepath.Join(folder, key+".wasm"), sealed(module)); err != nil {
+		if err := files.Write(filepath.Join(folder, key+".wasm"), append(module, seal(module)...)); err != nil {
 			return files.CacheError(err)
 		}
 	}

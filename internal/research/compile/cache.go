@@ -32,8 +32,6 @@ func seal(module []byte) []byte {
 	return wasm.AppendSection(nil, wabin.SectionIDCustom, payload)
 }
 
-func sealed(module []byte) []byte { return append(module, seal(module)...) }
-
 func isWhole(path string) bool {
 	file, err := os.ReadFile(path)
 	_ = os.Chtimes(path, time.Time{}, time.Now()) // which keeps it from being trimmed

@@ -21,22 +21,18 @@ type toolchain struct {
 	advice notInstalled
 }
 
-func findClang(ctx context.Context, work string) (compiler, error) {
-	return toolchain{
-		program: "clang", file: "main.c", targets: []string{"wasm32-wasi", "wasm32-wasip1"},
-		flags:  []string{"-O2", "-Wl,--strip-debug"},
-		probe:  "#include <stdio.h>\nint main(void) { return puts(\"\"); }\n",
-		advice: "C needs clang with a WASI libc (Debian: clang lld wasi-libc libclang-rt-dev-wasm32)",
-	}.find(ctx, work)
+var clang = toolchain{
+	program: "clang", file: "main.c", targets: []string{"wasm32-wasi", "wasm32-wasip1"},
+	flags:  []string{"-O2", "-Wl,--strip-debug"},
+	probe:  "#include <stdio.h>\nint main(void) { return puts(\"\"); }\n",
+	advice: "C needs clang with a WASI libc (Debian: clang lld wasi-libc libclang-rt-dev-wasm32)",
 }
 
-func findRustc(ctx context.Context, work string) (compiler, error) {
-	return toolchain{
-		program: "rustc", file: "main.rs", targets: []string{"wasm32-wasip1", "wasm32-wasi"},
-		flags:  []string{"--edition=2021", "-O", "-Cstrip=debuginfo"},
-		probe:  "fn main() {}\n",
-		advice: "Rust needs rustc with a WASI target (rustup target add wasm32-wasip1, or Debian: rustc libstd-rust-dev-wasm32 lld)",
-	}.find(ctx, work)
+var rustc = toolchain{
+	program: "rustc", file: "main.rs", targets: []string{"wasm32-wasip1", "wasm32-wasi"},
+	flags:  []string{"--edition=2021", "-O", "-Cstrip=debuginfo"},
+	probe:  "fn main() {}\n",
+	advice: "Rust needs rustc with a WASI target (rustup target add wasm32-wasip1, or Debian: rustc libstd-rust-dev-wasm32 lld)",
 }
 
 // find tries each copy of the program on PATH, as the first often lacks WASI.

@@ -15,7 +15,7 @@ import (
 type language struct {
 	name, program string
 	// evaluate is the flag that takes code. describe prints the interpreter's
-	// own path, as against that of a version manager's shim, and then its version.
+	// real path, since PATH may have only a version manager's shim, and then its version.
 	evaluate, describe string
 }
 
@@ -30,7 +30,8 @@ var languages = map[string]language{"server.js": node, "server.mjs": node, "serv
 // IsEntry reports whether a file's name makes its folder a server.
 func IsEntry(name string) bool { return languages[path.Base(name)] != language{} }
 
-// Interpreter returns the one for an entry, once it has been seen to run in the sandbox. An error says what is missing.
+// Interpreter returns the program that runs an entry such as server.js, once it
+// has been seen to run in the sandbox. An error says what is missing.
 func (s *Stager) Interpreter(ctx context.Context, entry string) (program, version string, err error) {
 	l := languages[entry]
 	described, err := s.once(l.name, func() (string, error) {

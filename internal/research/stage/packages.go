@@ -51,8 +51,8 @@ func (s *Stager) nodePackages(ctx context.Context, server Server) (modules strin
 	return modules, err
 }
 
-// installedAbove returns the nearest folder of packages from a case's upwards,
-// as Node would. One that is really in the case's own folder is among its files.
+// installedAbove returns the nearest node_modules from a case's folder upwards, as Node would
+// find it. It skips the case's own, which is copied with the case's files, unless that is a link to elsewhere.
 func installedAbove(folder string) string {
 	for above := folder; folder != "" && above != filepath.Dir(above); above = filepath.Dir(above) {
 		modules := files.Real(filepath.Join(above, nodeModules))

@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/dynamic"
@@ -53,24 +54,19 @@ func (s Server) depth() (most int) {
 
 // A Stager remembers what it has found out about this machine. The zero value is ready to use.
 type Stager struct {
-	tried map[string]*found
+	tried map[string]func() (string, error)
 }
 
-type found struct {
-	text string
-	err  error
-}
-
-// once keeps each case from waiting anew for an interpreter to start, or for a download to fail.
+// once calls find only the first time for a key, so that not every case waits
+// for an interpreter to start, or for a download to fail.
 func (s *Stager) once(key string, find func() (string, error)) (string, error) {
 	if s.tried == nil {
-		s.tried = map[string]*found{}
+		s.tried = map[string]func() (string, error){}
 	}
 	if s.tried[key] == nil {
-		text, err := find()
-		s.tried[key] = &found{text, err}
+		s.tried[key] = sync.OnceValues(find)
 	}
-	return s.tried[key].text, s.tried[key].err
+	return s.tried[key]()
 }
 
 // Stage returns how to run a server, which takes its entry as its first argument.
