@@ -96,7 +96,8 @@ func write(server Server, modules string) (root, folder string, err error) {
 		return "", "", err
 	}
 	root = filepath.Join(cache, digest.Of([]byte(server.Digest() + modules))[:32])
-	folder = filepath.Join(root, strings.Repeat("app/", server.depth()))
+	// Never the root itself, where the server's own node_modules would take the place of the link.
+	folder = filepath.Join(root, strings.Repeat("app/", max(1, server.depth())))
 	// An empty manifest keeps Node, and the sandbox, from taking a folder above the cache for the project.
 	contents := map[string][]byte{filepath.Join(root, "package.json"): []byte("{}\n")}
 	for name, content := range server.Files {

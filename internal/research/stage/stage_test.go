@@ -28,6 +28,24 @@ func TestTheCopyIsMendedAndKeepsSharedFilesInReach(t *testing.T) {
 	}
 }
 
+func TestAServersOwnPackagesLeaveRoomForThoseAboveIt(t *testing.T) {
+	t.Setenv("SANDBOXSCAN_CACHE", t.TempDir())
+	modules := t.TempDir()
+	if err := os.CopyFS(modules, fstest.MapFS{"far/package.json": {}}); err != nil {
+		t.Fatal(err)
+	}
+	server := Server{Entry: "server.js", Files: map[string][]byte{"server.js": {}, "node_modules/near/package.json": {}}}
+	root, folder, err := write(server, modules)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range []string{filepath.Join(folder, nodeModules, "near"), filepath.Join(root, nodeModules, "far")} {
+		if _, err := os.Stat(path); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
 func TestNodePackagesAreThoseThatNodeWouldFind(t *testing.T) {
 	top := files.Real(t.TempDir())
 	installed := fstest.MapFS{"node_modules/far/package.json": {}, "family/case/node_modules/near/package.json": {}}
