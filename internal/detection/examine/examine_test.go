@@ -63,25 +63,19 @@ func TestTheGivenRunIsMadeOnce(t *testing.T) {
 	}
 }
 
-func TestARunInAnotherWorldIsNotTakenForTheGivenOne(t *testing.T) {
+func TestADetectorBuiltOnOursIsJudgedByTheWorldThatItPassesOn(t *testing.T) {
 	tool := sandboxscan.Tool{Run: func(_ context.Context, w sandboxscan.World) (sandboxscan.Trace, error) {
 		return sandboxscan.Trace{End: sandboxscan.Ending{Status: sandboxscan.Exited, ExitCode: uint32(7 - w.Seed)}}, nil
 	}}
-	reseeding := sandboxscan.Detector{Detect: func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
-		world.Seed = 7
-		other, err := examine.RunGiven(ctx, tool, world)
-		if err == nil && !other.End.OK() {
-			t.Errorf("the run with another seed %s", other.End)
+	for seed, want := range map[uint64]string{7: "", 5: "the tool exited with code 2"} {
+		reseeding := sandboxscan.Detector{Detect: func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
+			world.Seed = seed
+			_, err := examine.RunGiven(ctx, tool, world)
+			return sandboxscan.Result{}, err
+		}}
+		if seen, err := examine.Run(t.Context(), reseeding, tool, sandboxscan.World{}); err != nil || seen.Inconclusive != want {
+			t.Errorf("with seed %d, got %q, %v", seed, seen.Inconclusive, err)
 		}
-		return sandboxscan.Result{}, err
-	}}
-	var given *examine.GivenRun
-	for range 2 { // the second resumes from the first
-		seen, err := examine.Resume(t.Context(), reseeding, tool, sandboxscan.World{}, given)
-		if err != nil || seen.Inconclusive != "the tool exited with code 7" {
-			t.Fatalf("got %q, %v", seen.Inconclusive, err)
-		}
-		given = seen.Given
 	}
 }
 

@@ -3,7 +3,6 @@ package examine
 import (
 	"cmp"
 	"context"
-	"reflect"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/crash"
@@ -21,10 +20,11 @@ type GivenRun struct {
 
 // RunGiven is how our detectors make the run in the world that they were given.
 // It is [sandboxscan.Tool.Run], but the examination learns which run that was.
+// A detector that hands one of ours another world, say with an argument that the
+// tool needs, is judged by the run in that world.
 func RunGiven(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (given *GivenRun, err error) {
 	w, watched := ctx.Value(watcherKey{}).(*watcher)
-	// A detector that is built on one of ours may pass it some other world.
-	if !watched || !reflect.DeepEqual(world, w.world) {
+	if !watched {
 		return makeGivenRun(ctx, tool, world)
 	}
 	given = w.made
