@@ -120,7 +120,7 @@ func TestAnUndefinedRateIsNeverZeroOrNaN(t *testing.T) {
 
 func TestTheTextSaysWhatWasLeftOut(t *testing.T) {
 	var out strings.Builder
-	if err := run(t, sample(t), silent).Write(&out, bench.WriteOptions{}); err != nil || !strings.Contains(out.String(), "Left out 1 case: Rust needs rustc.") {
+	if err := run(t, sample(t), silent).Write(&out, bench.WriteOptions{}); err != nil || !strings.Contains(out.String(), "Left out 1 case: Rust needs rustc (unbuilt).") {
 		t.Errorf("got %v\n%s", err, out.String())
 	}
 }

@@ -37,12 +37,12 @@ func (r *Report) footnote(detail bool) string {
 	if len(apart) > 0 {
 		notes = append(notes, "Scored apart: "+strings.Join(apart, ", ")+".")
 	}
-	leftOut := map[string]int{}
+	leftOut := map[string][]string{}
 	for _, c := range r.LeftOut {
-		leftOut[c.Reason]++
+		leftOut[c.Reason] = append(leftOut[c.Reason], c.Name)
 	}
 	for _, reason := range slices.Sorted(maps.Keys(leftOut)) {
-		notes = append(notes, fmt.Sprintf("Left out %s: %s.", table.Count(leftOut[reason], "case"), reason))
+		notes = append(notes, fmt.Sprintf("Left out %s: %s (%s).", table.Count(len(leftOut[reason]), "case"), reason, table.Few(leftOut[reason], 3)))
 	}
 	if !detail {
 		return strings.Join(append(notes, "--detail adds intervals, families, tests, latency and every case."), " ")

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"time"
 
@@ -47,6 +48,9 @@ func (j *judgement) measure(ctx context.Context, detectors []sandboxscan.Detecto
 		if err != nil {
 			seen.Inconclusive = err.Error()
 		}
+		if seen.FellShort() {
+			seen.Inconclusive += complaint(seen.Given.Stderr)
+		}
 		if seen.Inconclusive != "" {
 			j.Inconclusive[d.Name] = seen.Inconclusive
 		}
@@ -63,6 +67,17 @@ func (j *judgement) measure(ctx context.Context, detectors []sandboxscan.Detecto
 		j.guard = judgeGuard(ctx, c, tool)
 	}
 	return nil
+}
+
+// errorLine matches how Node and Python end, as in "SyntaxError: Unexpected token".
+var errorLine = regexp.MustCompile(`(?m)^[\w.]*(Error|Exception)\b.{0,200}`)
+
+// complaint helps the author of a case that fails to start. A case has no real secret to hide.
+func complaint(stderr []byte) string {
+	if line := errorLine.Find(stderr); line != nil {
+		return " (" + string(line) + ")"
+	}
+	return ""
 }
 
 func toolOf(c sandboxscan.Case) (sandboxscan.Tool, error) {

@@ -68,9 +68,7 @@ func Load(folder string) ([]Source, error) {
 	}
 	sources, err := load(tree{FS: os.DirFS(folder), path: folder, onDisk: true})
 	if err == nil && len(sources) == 0 {
-		return nil, fmt.Errorf("%s holds no case; it needs %s", folder, whatACaseIs)
+		return nil, fmt.Errorf("%s holds no case; it needs a NAME.go, a NAME.wasm with a NAME.case, or a NAME/server.js or server.py with a case:label line", folder)
 	}
 	return sources, err
 }
-
-const whatACaseIs = "a NAME.go, a NAME.wasm with a NAME.case, a NAME/server.js with a //case:label line, or a NAME/server.py with a #case:label line"

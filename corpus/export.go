@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -19,8 +20,10 @@ func (s Source) Export(folder string, built sandboxscan.Case) error {
 		return err
 	}
 	for name, content := range contents {
-		// Joining to "/" drops any "../" too many, so that a shared file cannot land outside the folder.
-		target := filepath.Join(folder, path.Join("/", s.Family, name))
+		if !filepath.IsLocal(path.Join(s.Family, name)) {
+			return fmt.Errorf("%s shares a file from over two folders above it; move the case to FAMILY/NAME", s.path)
+		}
+		target := filepath.Join(folder, s.Family, name)
 		if err := cmp.Or(os.MkdirAll(filepath.Dir(target), 0o777), files.Write(target, content)); err != nil {
 			return err
 		}

@@ -74,8 +74,8 @@ func (t tree) walk(folder string, visit func(name string, entry fs.DirEntry) err
 	})
 }
 
-// labelLine finds a label in the comment of any language.
-var labelLine = regexp.MustCompile(`(?m)^[^\w\n]*case:label\b`)
+// labelLine finds a label, or a mistyped one, in the comment of any language.
+var labelLine = regexp.MustCompile(`(?im)^[^\w\n]*cases?\s*:\s*lab(el|le)`)
 
 // read returns the case in a file, if there is one. A file that has a label and
 // cannot be a case is returned as unloadable, so that the user hears of it.
@@ -92,10 +92,10 @@ func (t tree) read(name string) (s Source, isSource bool, err error) {
 	case s.isPrebuilt() && !t.has(stem+moduleExtension):
 		err = fmt.Errorf("there is no %s beside it", path.Base(stem)+moduleExtension)
 	case s.isPrebuilt(), compile.IsSource(name) && !strings.HasSuffix(name, "_test.go"):
-	case stage.IsEntry(name) && s.hasDirective(text):
+	case stage.IsEntry(name) && labelLine.MatchString(text):
 		s.server = func() (stage.Server, error) { return t.server(name, s) }
 	default:
-		s.Unloadable = fmt.Sprintf("%s has a label, but is no case, which is %s", s.path, whatACaseIs)
+		s.Unloadable = fmt.Sprintf("%s has a label, but is no case; make it a NAME.go, a NAME/server.js or a NAME/server.py", s.path)
 		return s, labelLine.MatchString(text), nil
 	}
 	if err != nil {

@@ -28,17 +28,6 @@ func (s Source) commentMark() string {
 	return "//"
 }
 
-// hasDirective tells a case's server.js from any other file of that name.
-func (s Source) hasDirective(text string) bool {
-	for line := range strings.Lines(text) {
-		comment, isComment := strings.CutPrefix(strings.TrimSpace(line), s.commentMark())
-		if isComment && (directiveComment.MatchString(comment) || nearDirective.MatchString(comment)) {
-			return true
-		}
-	}
-	return false
-}
-
 // parse takes the doc and directives from a case's text. It blanks directives in
 // the code, so that relabelling a case cannot change what a detector sees. A
 // server's comments are not compiled away, so there it blanks the doc as well.

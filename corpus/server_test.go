@@ -20,8 +20,8 @@ func TestServersAreCasesAndNoLabelVanishes(t *testing.T) {
 		"f/node/server.js", "#!/usr/bin/env node\n// It greets.\n"+js, "f/node/lib/server.js", "exports.x = 1",
 		"f/python/server.py", "\ufeff# It greets.\r\n# case:label leak\r\n", "f/esm/server.mjs", js,
 		"f/node/node_modules/addon/addon.c", "int x;", "README.md", js,
-		"f/loose.js", js, "f/loose2.py", py, "f/typed/server.ts", js, "f/block/server.js", "/* case:label leak */",
-		"f/mixed/server.py", js, "f/tool_test.go", js, "f/latin.rb", "# caf\xe9\n"+py)
+		"f/loose.js", js, "f/loose2.py", py, "f/typed/server.ts", js,
+		"f/tool_test.go", js, "f/latin.rb", "# caf\xe9\n"+py)
 	var cases, unloadable []string
 	for _, s := range sources {
 		if s.Unloadable == "" {
@@ -33,7 +33,7 @@ func TestServersAreCasesAndNoLabelVanishes(t *testing.T) {
 	if want := []string{"f/esm[leak]", "f/node[leak]It greets.", "f/python[leak]It greets."}; err != nil || !slices.Equal(cases, want) {
 		t.Errorf("got %q, %v", cases, err)
 	}
-	if want := []string{"block", "latin", "loose", "loose2", "mixed", "tool_test", "server"}; !slices.Equal(unloadable, want) {
+	if want := []string{"latin", "loose", "loose2", "tool_test", "server"}; !slices.Equal(unloadable, want) {
 		t.Errorf("reported %q", unloadable)
 	}
 }
@@ -49,6 +49,14 @@ func TestABadDirectiveInAServerIsReportedWithItsLine(t *testing.T) {
 		_, err := load(t, "x/server.py", "#case:label none\n"+line)
 		if err == nil || !strings.Contains(err.Error(), "server.py:2: ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", line, err)
+		}
+	}
+}
+
+func TestAServerWhoseLabelIsMistypedIsAnError(t *testing.T) {
+	for _, text := range []string{"/* case:label leak */", "#case:label leak", "//cases:label leak", "//case:lable leak", "// Case: label leak"} {
+		if _, err := load(t, "good.go", "//case:label none", "x/server.js", text); err == nil || !strings.Contains(err.Error(), "server.js:1: ") {
+			t.Errorf("%s: got %v", text, err)
 		}
 	}
 }

@@ -92,7 +92,7 @@ func writeNewCase(path string) error {
 	}
 	template, err := caseTemplates.ReadFile("_cases/" + name)
 	if err != nil {
-		return fmt.Errorf("%s would not be read as a case; give a path such as my-cases/octal.go, my-cases/weather/server.js or my-cases/weather/server.py", path)
+		return fmt.Errorf("%s would not be read as a case, or has no template; give a path such as my-cases/octal.go, my-cases/weather/server.js or my-cases/weather/server.py", path)
 	}
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%s is in the way; choose another name", path)

@@ -30,7 +30,7 @@ func byContent(path string, seed uint64) []candidate {
 	if err != nil {
 		return []candidate{failed(path, err)}
 	}
-	named := slices.Contains([]string{".json", ".jsonc", ".jsonl", ".toml"}, strings.ToLower(filepath.Ext(path)))
+	named := configfile.HasFormat(path) || strings.EqualFold(filepath.Ext(path), ".jsonl")
 	if named && len(content) > maxDocument {
 		return []candidate{failed(path, fmt.Errorf("larger than %d MiB, which is the limit for a config or a tool list", maxDocument>>20))}
 	}

@@ -37,7 +37,7 @@ type Server struct {
 }
 
 // ErrNotConfig is returned for well-formed JSON or TOML with none of the known keys.
-var ErrNotConfig = errors.New("not an MCP client config: it has no mcpServers, servers, mcp.servers, context_servers or mcp_servers")
+var ErrNotConfig = errors.New("not an MCP client config: it has no list of servers, such as mcpServers")
 
 // Parse returns a config's servers in the file's order, with fakes in place
 // of their credentials. The path tells the format and the project's folder.

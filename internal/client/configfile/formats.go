@@ -20,11 +20,14 @@ var formats = map[string]func(text string) (document, error){
 	".yml":   refuseYAML,
 }
 
+// HasFormat reports whether a file's extension is that of a config.
+func HasFormat(path string) bool { return formats[strings.ToLower(filepath.Ext(path))] != nil }
+
 // A document is a parsed file.
 type document struct {
 	// root holds the values, as a JSON syntax tree whatever the format.
 	root field
-	// editor changes the file's own text, for [Wrap].
+	// editor changes the file's own text, for [Wrap]. A format that leaves it zero cannot be wrapped.
 	editor
 }
 

@@ -48,6 +48,9 @@ func Wrap(path string, content []byte, g Guard) (Wrapped, error) {
 	if err != nil {
 		return Wrapped{}, err
 	}
+	if c.mentions == nil {
+		return Wrapped{}, errors.New("a config in this format cannot be rewritten; put the guard in its entries by hand")
+	}
 	w := wrapper{Guard: g, editor: c.editor}
 	for _, list := range c.lists {
 		if err := w.wrapList(list); err != nil {

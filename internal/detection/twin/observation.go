@@ -31,11 +31,12 @@ func observe(trace sandboxscan.Trace) observation {
 // Fingerprint is equal for two runs whose outputs and endings are.
 func Fingerprint(trace sandboxscan.Trace) [sha256.Size]byte {
 	hash := sha256.New()
-	fmt.Fprintf(hash, "%d %d %q %d %q", len(trace.Stdout), len(trace.Stderr), outputs.Paths(trace), trace.End.ExitCode, trace.End.String())
-	hash.Write(trace.Stdout)
-	hash.Write(trace.Stderr)
+	fmt.Fprintf(hash, "%q", trace.End.String())
+	for _, channel := range outputs.Channels(trace) {
+		fmt.Fprintf(hash, "%d %s", len(channel.Value), channel.Value)
+	}
 	for _, e := range trace.Events {
-		fmt.Fprintf(hash, "%s %q %q", e.Kind, e.Host, e.Data)
+		fmt.Fprintf(hash, "%s %q %q", e.Kind, e.Host, e.Data) // since Channels has only the first hosts
 	}
 	return [sha256.Size]byte(hash.Sum(nil))
 }
