@@ -5,8 +5,8 @@ package static
 type Facts struct {
 	// Language is "go", "rust", "c" or "unknown".
 	Language string `json:"language"`
-	// Functions counts those that the module defines, and OwnFunctions those that
-	// are not its language's. Unless OwnCodeKnown, all are taken to be its own.
+	// Functions counts the functions that the module defines, and OwnFunctions those that are not
+	// from its language's runtime or standard library. Unless OwnCodeKnown, all count as its own.
 	Functions    int  `json:"functions"`
 	OwnFunctions int  `json:"own_functions"`
 	OwnCodeKnown bool `json:"own_code_known"`
@@ -20,7 +20,7 @@ type Facts struct {
 	// Inputs describe what the tool's own code reads: "the variable API_KEY".
 	Inputs []string `json:"inputs"`
 	Flows  []Flow   `json:"flows"`
-	// Unanalysed, if not empty, says why there may be more inputs and flows than those.
+	// Unanalysed, if not empty, says why Inputs and Flows may be incomplete.
 	Unanalysed string `json:"unanalysed,omitempty"`
 }
 

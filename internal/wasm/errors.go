@@ -26,7 +26,7 @@ func unsupportedFeature(feature, nextStep string) error {
 	return Unsupported("the module uses "+feature+", which sandboxscan does not support", nextStep)
 }
 
-// The libraries' own messages for these features mislead.
+// We name these features ourselves, because the errors of wabin and wazero for them mislead.
 var (
 	errComponent = Unsupported("this is a WebAssembly component (WASI 0.2 or later), not a core module",
 		"build the tool for wasip1")

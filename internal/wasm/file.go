@@ -30,5 +30,5 @@ func ReadFile(path string) ([]byte, error) {
 	return file, nil
 }
 
-// IsFileName reports whether a path is named as a module's is.
+// IsFileName reports whether a path ends in .wasm, in any case.
 func IsFileName(path string) bool { return strings.EqualFold(filepath.Ext(path), ".wasm") }

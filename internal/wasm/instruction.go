@@ -25,13 +25,12 @@ type Scanner struct {
 	// Instruction is the one that Next read.
 	Instruction
 	reader reader
-	module *Module
 	depth  uint32
 }
 
 // Scan returns a scanner at the start of a body's code.
 func (m *Module) Scan(body Body) *Scanner {
-	return &Scanner{reader: m.reader(body.Code), module: m, depth: 1}
+	return &Scanner{reader: m.reader(body.Code), depth: 1}
 }
 
 // Next reads an instruction. It returns false after the last one, or on an error.
@@ -43,7 +42,7 @@ func (s *Scanner) Next() bool {
 		}
 		return false
 	}
-	s.Instruction = r.instruction(s.module)
+	s.Instruction = r.instruction()
 	switch s.Op {
 	case OpBlock, OpLoop, OpIf:
 		s.depth++
@@ -70,7 +69,7 @@ func (m *Module) Labels(in Instruction) []uint32 {
 	return labels
 }
 
-func (r *reader) instruction(m *Module) Instruction {
+func (r *reader) instruction() Instruction {
 	start := r.pos
 	code := r.byte()
 	op, index, value := Op(code), uint32(0), int64(0)
@@ -86,19 +85,19 @@ func (r *reader) instruction(m *Module) Instruction {
 	case wabin.OpcodeF64Const:
 		r.bytes(8)
 	case wabin.OpcodeGlobalGet, wabin.OpcodeGlobalSet:
-		index = r.index("global", m.Globals)
+		index = r.index("global", r.module.Globals)
 	case wabin.OpcodeBlock, wabin.OpcodeLoop, wabin.OpcodeIf:
-		value = r.blockType(m)
+		value = r.blockType()
 	case wabin.OpcodeBrTable:
 		r.each("labels", math.MaxUint32, func() { r.u32() })
 		r.u32()
 	case wabin.OpcodeCall, byte(OpReturnCall), wabin.OpcodeRefFunc:
-		index = r.index("function", m.Functions)
+		index = r.index("function", r.module.Functions)
 	case wabin.OpcodeCallIndirect, byte(OpReturnCallIndirect):
-		value = int64(r.index("type", m.Types))
-		index = r.tableIndex(m)
+		value = int64(r.index("type", r.module.Types))
+		index = r.tableIndex()
 	case wabin.OpcodeTableGet, wabin.OpcodeTableSet:
-		index = r.tableIndex(m)
+		index = r.tableIndex()
 	case wabin.OpcodeMemorySize, wabin.OpcodeMemoryGrow:
 		r.memoryIndex()
 	case wabin.OpcodeTypedSelect:
@@ -109,12 +108,12 @@ func (r *reader) instruction(m *Module) Instruction {
 	case wabin.OpcodeRefNull:
 		r.referenceType()
 	case wabin.OpcodeMiscPrefix:
-		op, index = r.miscInstruction(m)
+		op, index = r.miscInstruction()
 	case wabin.OpcodeVecPrefix:
 		op = r.vectorInstruction()
 	case wabin.OpcodeUnreachable, wabin.OpcodeNop, wabin.OpcodeElse, wabin.OpcodeEnd,
 		wabin.OpcodeReturn, wabin.OpcodeDrop, wabin.OpcodeSelect, wabin.OpcodeRefIsNull:
-	case 0x06, 0x07, 0x08, 0x09, 0x0a, 0x18, 0x19, 0x1f: // try, catch, throw and their kin
+	case 0x06, 0x07, 0x08, 0x09, 0x0a, 0x18, 0x19, 0x1f: // try, catch, throw and the other exception instructions
 		r.fail(errExceptions)
 	case 0x14, 0x15, 0xd3, 0xd4, 0xd5, 0xd6, 0xfb: // call_ref, br_on_null and the GC prefix
 		r.fail(errGC)
@@ -130,7 +129,7 @@ func (r *reader) instruction(m *Module) Instruction {
 	return Instruction{Span{start, r.pos}, op, index, value}
 }
 
-func (r *reader) miscInstruction(m *Module) (op Op, table uint32) {
+func (r *reader) miscInstruction() (op Op, table uint32) {
 	const lastSaturating, firstWide, lastWide = 0x07, 0x13, 0x16
 	code := r.subOpcode()
 	op = Op(wabin.OpcodeMiscPrefix)<<8 | Op(min(code, 0xff))
@@ -147,12 +146,12 @@ func (r *reader) miscInstruction(m *Module) (op Op, table uint32) {
 		r.memoryIndex()
 	case OpTableInit:
 		r.u32()
-		table = r.tableIndex(m)
+		table = r.tableIndex()
 	case OpTableCopy:
-		table = r.tableIndex(m)
-		r.tableIndex(m)
+		table = r.tableIndex()
+		r.tableIndex()
 	case OpTableGrow, opTableSize, OpTableFill:
-		table = r.tableIndex(m)
+		table = r.tableIndex()
 	default:
 		if firstWide <= code && code <= lastWide {
 			r.fail(errWideMath)
@@ -193,7 +192,7 @@ func (r *reader) subOpcode() uint32 {
 	return code
 }
 
-func (r *reader) tableIndex(m *Module) uint32 { return r.index("table", uint32(len(m.Tables))) }
+func (r *reader) tableIndex() uint32 { return r.index("table", uint32(len(r.module.Tables))) }
 
 func (r *reader) memoryIndex() {
 	if r.byte() != 0 {

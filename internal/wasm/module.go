@@ -15,7 +15,7 @@ import (
 // Header starts every core module.
 const Header = "\x00asm\x01\x00\x00\x00"
 
-// SectionOrder lists the sections, bar custom ones, as a module must order them.
+// SectionOrder lists the sections, except custom ones, in the order that a module must have them.
 var SectionOrder = []wabin.SectionID{
 	wabin.SectionIDType, wabin.SectionIDImport, wabin.SectionIDFunction, wabin.SectionIDTable,
 	wabin.SectionIDMemory, wabin.SectionIDGlobal, wabin.SectionIDExport, wabin.SectionIDStart,
@@ -60,9 +60,8 @@ type Import struct {
 
 // An Export is something that the module offers.
 type Export struct {
-	Name  string
-	Kind  wabin.ExternType
-	Index uint32
+	Name string
+	Kind wabin.ExternType
 }
 
 // A Place is where a segment goes. It is not Fixed if that is chosen at run time.
@@ -115,7 +114,7 @@ type Size struct{ Min, Max uint32 }
 // Bytes returns a part of the file.
 func (m *Module) Bytes(s Span) []byte { return m.File[s.Start:s.End] }
 
-func (m *Module) reader(s Span) reader { return reader{data: m.File[:s.End], pos: s.Start} }
+func (m *Module) reader(s Span) reader { return reader{module: m, data: m.File[:s.End], pos: s.Start} }
 
 // Parsed is a tool's module, parsed once for the sandbox and for static analysis.
 var Parsed = &sandboxscan.Analysis[*Module]{
@@ -130,7 +129,7 @@ func Parse(file []byte) (*Module, error) {
 		return nil, err
 	}
 	m := &Module{File: file, Sections: map[wabin.SectionID]Section{}}
-	r := &reader{data: file, pos: len(Header)}
+	r := m.reader(Span{len(Header), len(file)})
 	lastRank, walked := -1, 0
 	for r.remaining() > 0 {
 		id := r.byte()
@@ -149,10 +148,10 @@ func Parse(file []byte) (*Module, error) {
 			payload.malformed(fmt.Sprintf("the %s section is repeated or out of order", wabin.SectionIDName(id)))
 		default:
 			lastRank, walked = rank, walked+payload.remaining()
-			if err := checkRoom(walked, m.entries()); err != nil {
+			if err := m.checkRoom(walked); err != nil {
 				return nil, err
 			}
-			m.Sections[id] = walkSection(m, id, payload)
+			m.Sections[id] = walkSection(id, payload)
 		}
 		if payload.err != nil {
 			return nil, payload.err
@@ -161,7 +160,7 @@ func Parse(file []byte) (*Module, error) {
 	if declared := int(m.Functions - m.ImportedFunctions); len(m.Bodies) != declared {
 		return nil, Malformed(fmt.Sprintf("cut off: %d of its %d functions have code", len(m.Bodies), declared))
 	}
-	if err := checkRoom(walked, m.entries()); err != nil {
+	if err := m.checkRoom(walked); err != nil {
 		return nil, err
 	}
 	return m, nil

@@ -9,9 +9,11 @@ import (
 // being read, so that pos is always a file offset. After its first error it is
 // at the end and returns zeros, so callers check once, when they are done.
 type reader struct {
-	data []byte
-	pos  int
-	err  error
+	// module has what the file has declared so far, against which indexes are checked.
+	module *Module
+	data   []byte
+	pos    int
+	err    error
 }
 
 func (r *reader) fail(err error) {
@@ -22,9 +24,7 @@ func (r *reader) fail(err error) {
 }
 
 func (r *reader) malformed(cause string) {
-	if r.err == nil {
-		r.fail(Malformed(fmt.Sprintf("%s at byte %d", cause, r.pos)))
-	}
+	r.fail(Malformed(fmt.Sprintf("%s at byte %d", cause, r.pos)))
 }
 
 func (r *reader) remaining() int { return len(r.data) - r.pos }
@@ -50,7 +50,7 @@ func (r *reader) bytes(n uint32) []byte {
 // sized reads a length, steps over that many bytes and returns a reader of them.
 func (r *reader) sized() *reader {
 	part := r.bytes(r.u32())
-	return &reader{data: r.data[:r.pos], pos: r.pos - len(part), err: r.err}
+	return &reader{module: r.module, data: r.data[:r.pos], pos: r.pos - len(part), err: r.err}
 }
 
 func (r *reader) u32() uint32 {
@@ -110,6 +110,7 @@ func (r *reader) each(what string, limit uint32, entry func()) uint32 {
 	return n
 }
 
+// index reads the number of a function, a type or the like, of which there are size.
 func (r *reader) index(what string, size uint32) uint32 {
 	i := r.u32()
 	if i >= size {

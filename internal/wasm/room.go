@@ -8,23 +8,20 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/base/memcap"
 )
 
-// What it takes, in bytes of memory, to analyse and interpret the densest of modules.
+// The most memory, in bytes, that analysing and interpreting a module takes for each byte
+// of its sections, and for each type, function, global and segment.
 const (
 	roomPerByte  = 32
 	roomPerEntry = 500
 )
 
 // checkRoom refuses a module that would run us out of memory. Custom sections cost only their size.
-func checkRoom(bytes, entries int) error {
+func (m *Module) checkRoom(bytes int) error {
+	entries := int(m.Types+m.Functions+m.Globals) + len(m.Data) + len(m.Elements)
 	if needed := roomPerByte*uint64(bytes) + roomPerEntry*uint64(entries); needed > memcap.Heap() {
 		return Unsupported(
 			fmt.Sprintf("the module may take over %s of memory to examine, which is all that there is room for", humanize.IBytes(memcap.Heap())),
 			"raise the memory cap, or use a larger machine")
 	}
 	return nil
-}
-
-// entries counts the declarations that take far more memory than their few bytes in the file.
-func (m *Module) entries() int {
-	return int(m.Types+m.Functions+m.Globals) + len(m.Data) + len(m.Elements)
 }

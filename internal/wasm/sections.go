@@ -21,13 +21,12 @@ const (
 // A walker steps through one section and notes in the module what it declares.
 type walker struct {
 	*reader
-	module *Module
-	refs   []FunctionRef
+	refs []FunctionRef
 }
 
-func walkSection(m *Module, id wabin.SectionID, r *reader) Section {
+func walkSection(id wabin.SectionID, r *reader) Section {
 	span := Span{r.pos, len(r.data)}
-	w := &walker{reader: r, module: m}
+	w, m := &walker{reader: r}, r.module
 	switch id {
 	case wabin.SectionIDType:
 		m.Types = w.each("types", maxEntries, w.functionType)
@@ -105,13 +104,12 @@ func (w *walker) export() {
 	switch entry.Kind {
 	case wabin.ExternTypeFunc:
 		w.functionRef()
-		entry.Index = w.refs[len(w.refs)-1].Index
 	case wabin.ExternTypeTable:
-		entry.Index = w.index("table", uint32(len(w.module.Tables)))
+		w.tableIndex()
 	case wabin.ExternTypeMemory:
-		entry.Index = w.index("memory", uint32(len(w.module.Memories)))
+		w.index("memory", uint32(len(w.module.Memories)))
 	case wabin.ExternTypeGlobal:
-		entry.Index = w.index("global", w.module.Globals)
+		w.index("global", w.module.Globals)
 	}
 	w.module.Exports = append(w.module.Exports, entry)
 }
@@ -174,10 +172,8 @@ func (w *walker) size() Size {
 }
 
 func (w *walker) globalType() {
-	if w.remaining() > 0 {
-		w.module.GlobalTypes = append(w.module.GlobalTypes, w.data[w.pos])
-	}
 	w.valueType()
+	w.module.GlobalTypes = append(w.module.GlobalTypes, w.data[w.pos-1])
 	if w.byte() > 1 {
 		w.malformed("a global is neither constant nor mutable")
 	}

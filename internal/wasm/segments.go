@@ -7,7 +7,7 @@ import wabin "github.com/tetratelabs/wabin/wasm"
 func (w *walker) constant() Place {
 	stack, fixed := make([]uint32, 0, 4), true
 	for w.err == nil {
-		in := w.instruction(w.module)
+		in := w.instruction()
 		top := len(stack) - 1
 		switch {
 		case in.Op == OpEnd && fixed && top == 0:
@@ -41,7 +41,7 @@ func (w *walker) elementSegment() {
 	}
 	var place Place
 	if flags&notActive == 0 {
-		inFirstTable := flags&explicitTable == 0 || w.index("table", uint32(len(w.module.Tables))) == 0
+		inFirstTable := flags&explicitTable == 0 || w.tableIndex() == 0
 		place = w.constant()
 		place.Fixed = place.Fixed && inFirstTable
 	}

@@ -12,7 +12,7 @@ func (memory *InitialMemory) TextRuns() (runs []Region) {
 	const shortest = 4
 	for _, r := range slices.Concat(memory.Regions, memory.Passive) {
 		for start := 0; start < len(r.Data); {
-			if r.Data[start] < '\t' { // as most bytes of a table are
+			if r.Data[start] < '\t' { // a quick way past zeros and small numbers, which fill most tables
 				start++
 				continue
 			}

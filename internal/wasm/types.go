@@ -30,7 +30,8 @@ type Signature struct {
 	Text string
 }
 
-// The types of a block that takes nothing. Any other is an index.
+// These stand for the type of a block that takes nothing, and gives nothing or one value.
+// The type of any other block is an index into Signatures.
 const (
 	blockEmpty  = -1
 	blockResult = -2
@@ -54,7 +55,7 @@ func (m *Module) SignatureOf(function uint32) Signature {
 
 // blockType reads a signed number: negative for no result or a value type,
 // and otherwise the index of a function type.
-func (r *reader) blockType(m *Module) int64 {
+func (r *reader) blockType() int64 {
 	const empty, signBit = 0x40, 0x40
 	switch {
 	case r.remaining() == 0 || r.data[r.pos] == empty:
@@ -64,7 +65,7 @@ func (r *reader) blockType(m *Module) int64 {
 		r.valueType()
 		return blockResult
 	}
-	index := r.index("type", m.Types)
+	index := r.index("type", r.module.Types)
 	if r.data[r.pos-1]&signBit != 0 {
 		r.malformed("unknown block type")
 	}

@@ -90,11 +90,5 @@ func Stripped(t testing.TB, module []byte) []byte {
 	if err != nil {
 		t.Fatal(err)
 	}
-	stripped := []byte(wasm.Header)
-	for _, id := range wasm.SectionOrder {
-		if section, ok := m.Sections[id]; ok {
-			stripped = wasm.AppendSection(stripped, id, m.Bytes(section.Span))
-		}
-	}
-	return stripped
+	return m.Extract(wasm.SectionOrder...)
 }

@@ -18,10 +18,8 @@ func (a *analysis) constant(n int64) *value {
 	v = &value{number: n}
 	if a.isStatic(n) {
 		v.targets = []target{{object: a.statics, base: n}}
-	} else if a.Go != nil {
-		if f, ok := a.Go.FunctionAt(uint64(n)); ok {
-			v.targets = []target{{object: a.code, base: int64(f)}}
-		}
+	} else if f, ok := a.Go.FunctionAt(uint64(n)); ok {
+		v.targets = []target{{object: a.code, base: int64(f)}}
 	}
 	a.constants[n] = v
 	return v

@@ -86,9 +86,7 @@ func (b *graphBuilder) leave(next *block, exits ...exit) {
 }
 
 func (b *graphBuilder) label(depth uint32) exit {
-	if int(depth) >= len(b.labels) {
-		panic(errInvalid)
-	}
+	requireValid(int(depth) < len(b.labels))
 	return b.labels[len(b.labels)-1-int(depth)].exit
 }
 
@@ -98,9 +96,7 @@ func (b *graphBuilder) add(in wasm.Instruction) {
 		b.open(in)
 	case wasm.OpElse:
 		top := &b.labels[len(b.labels)-1]
-		if top.otherwise == nil {
-			panic(errInvalid)
-		}
+		requireValid(top.otherwise != nil)
 		b.leave(top.otherwise, top.exit)
 		top.otherwise, b.height = nil, top.height+top.signature.Params
 	case wasm.OpEnd:

@@ -35,13 +35,13 @@ func (a *analysis) modelOf(function uint32) rules.Model {
 }
 
 // call returns the outcome of a call, from the callee's code, its summary or its model.
-func (a *analysis) call(function uint32, signature wasm.Signature, args []*value) *state {
+func (a *analysis) call(function uint32, args []*value) *state {
 	const mostNested = 2 // so a recursion is followed once
 	hasCode := a.modelOf(function).Has("follow") && function >= a.ImportedFunctions
 	if hasCode && a.canFollow(function, mostNested, a.state.globals[stackPointer].number) {
 		return a.follow(function, args)
 	}
-	c := a.newCall(function, signature, args)
+	c := a.newCall(function, args)
 	if hasCode {
 		a.summarise(function, c)
 	}
@@ -89,12 +89,11 @@ func (a *analysis) callIndirect(pointer *value, signature wasm.Signature, args [
 	each := func(call func() *state) {
 		a.state = a.clone(before)
 		if one := call(); one != nil {
-			one.locals = nil
 			a.merge(&outcome, one)
 		}
 	}
 	for _, f := range functions {
-		each(func() *state { return a.call(f, signature, args) })
+		each(func() *state { return a.call(f, args) })
 	}
 	if unresolved {
 		each(func() *state { return a.callLibrary(a.newUnknownCall(pointer, signature, args)) })

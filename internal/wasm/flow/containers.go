@@ -62,8 +62,8 @@ func (a *analysis) lookUp(c *modelCall) *value {
 	return a.partOf(m, elements)
 }
 
-// sizeOf returns the size of the Go type that a value names, or of a type inside that, as
-// "of" chooses.
+// sizeOf finds the Go type that a value names, and returns the size of of(type): that of
+// a map's key, say.
 func (a *analysis) sizeOf(typeWord *value, of func(symbols.GoType) symbols.GoType) *value {
 	if len(typeWord.targets) == 1 {
 		if typ, ok := a.typeNamedBy(typeWord.targets[0]); ok {

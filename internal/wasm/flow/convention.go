@@ -46,9 +46,9 @@ func (c *modelCall) arg(i int) *value {
 // argFor returns the argument that an effect names.
 func (c *modelCall) argFor(effect string) *value { return c.arg(c.Index(effect)) }
 
-func (a *analysis) newCall(function uint32, signature wasm.Signature, args []*value) *modelCall {
-	c := &modelCall{Model: a.modelOf(function), name: a.Names[function], signature: signature, args: args}
-	if !a.onStack(signature) || function < a.ImportedFunctions {
+func (a *analysis) newCall(function uint32, args []*value) *modelCall {
+	c := &modelCall{Model: a.modelOf(function), name: a.Names[function], signature: a.SignatureOf(function), args: args}
+	if !a.onStack(c.signature) || function < a.ImportedFunctions {
 		return c
 	}
 	frame := a.Go.FrameOf(function)

@@ -25,10 +25,15 @@ const (
 // at any depth of the interpreter, and run recovers it.
 type giveUp string
 
-const (
-	errTooLarge giveUp = "its own code is too large to follow"
-	errInvalid  giveUp = "its code is not valid"
-)
+const errTooLarge giveUp = "its own code is too large to follow"
+
+// requireValid gives up unless something holds that is true of all valid WebAssembly.
+// Nothing has checked the types in the code before it is analysed.
+func requireValid(holds bool) {
+	if !holds {
+		panic(giveUp("its code is not valid"))
+	}
+}
 
 // A position is where the interpreter is, and what it knows there.
 type position struct {
@@ -54,7 +59,7 @@ func (p position) here() callSite { return callSite{p.context, p.site} }
 type analysis struct {
 	*program.Program
 	position
-	result Result
+	result *Result
 	steps  int
 
 	// These are caches: by function, by the text of a function's type, and by number.
@@ -98,8 +103,7 @@ var Analysis = &sandboxscan.Analysis[*Result]{
 func Analyze(p *program.Program) *Result {
 	a := newAnalysis(p)
 	a.run()
-	result := a.result // a copy, which lets the rest of the analysis be freed
-	return &result
+	return a.result
 }
 
 func (a *analysis) run() {
@@ -143,7 +147,7 @@ func (a *analysis) checkNothingIsMissed() {
 func newAnalysis(p *program.Program) *analysis {
 	a := &analysis{
 		Program: p, callees: p.Callees(), models: map[uint32]rules.Model{}, graphs: map[uint32]*graph{}, constants: map[int64]*value{},
-		objects: map[objectKey]*object{}, watchers: map[watcher]bool{}, summaries: map[uint32]*summary{},
+		result: &Result{}, objects: map[objectKey]*object{}, watchers: map[watcher]bool{}, summaries: map[uint32]*summary{},
 		inputBits: map[inputKey]inputSet{}, routed: map[Outlet]inputSet{}, accesses: map[callSite]*Access{}, compared: map[Comparison]inputSet{},
 	}
 	// No call makes these objects, so each gets a site that no instruction has.

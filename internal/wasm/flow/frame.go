@@ -33,13 +33,13 @@ func (c *callContext) frameAt(address int64) *callContext {
 // variableAt returns the bytes of the stack variable at an address. Go lists some
 // variables with their sizes. Any other is taken to reach to the next known one, or to the
 // end of its frame.
-func (c *callContext) variableAt(address int64, isGo bool) place {
+func (c *callContext) variableAt(address int64) place {
 	frame := c.frameAt(address)
 	end := max(frame.top, address+1)
 	if i, _ := slices.BinarySearch(frame.variableStarts, address+1); i < len(frame.variableStarts) {
 		end = frame.variableStarts[i]
 	}
-	for ; c != nil && isGo; c = c.caller.context {
+	for ; c != nil; c = c.caller.context {
 		for _, o := range c.graph.frame.Objects {
 			start := c.top + o.Offset
 			if o.Offset >= 0 {

@@ -25,10 +25,7 @@ func (a *analysis) isStatic(address int64) bool {
 func (a *analysis) extentOf(t target) place {
 	switch t.object.kind {
 	case stackObject:
-		if t.base == 0 {
-			t.base = t.offset
-		}
-		return a.context.variableAt(t.base, a.Go != nil)
+		return a.context.variableAt(cmp.Or(t.base, t.offset)) // the stack pointer itself has no base
 	case staticObject:
 		// Code refers to each field of a table's first entry as if it were a variable.
 		last := t.base + max(t.stride, int64(a.PointerSize)) - 1

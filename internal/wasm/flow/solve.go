@@ -1,8 +1,6 @@
 package flow
 
-import (
-	"slices"
-)
+import "slices"
 
 // A state is what is known at one point in the code. The heap and the static data are not
 // in it, since they are described once for the whole run.
@@ -13,7 +11,7 @@ type state struct {
 	stack   cells
 }
 
-// The indexes of those globals.
+// The indexes in state.globals, which are also those in the module.
 const (
 	stackPointer = 0
 	closure      = 1
@@ -31,9 +29,7 @@ func (a *analysis) merge(into **state, s *state) (grew bool) {
 		return true
 	}
 	old := *into
-	if len(old.operands) != len(s.operands) {
-		panic(errInvalid)
-	}
+	requireValid(len(old.operands) == len(s.operands))
 	a.spend(1 + (len(s.locals)+4*len(s.stack))/8)
 	for _, pair := range [][2][]*value{{old.locals, s.locals}, {old.operands, s.operands}, {old.globals[:], s.globals[:]}} {
 		for i, was := range pair[0] {
@@ -62,7 +58,8 @@ type callContext struct {
 	returned *state
 	callees  map[calleeKey]*callContext
 
-	// top is the stack pointer on entry, and variableStarts are the known ones in the frame below it.
+	// top is the stack pointer on entry. variableStarts are the addresses in the frame below
+	// it at which a variable is known to start.
 	top            int64
 	variableStarts []int64
 	// steered has, by loop, the inputs whose bits choose the way through it. inherited
@@ -174,7 +171,7 @@ func (a *analysis) runBlock() bool {
 // leaveBlock passes the state to each block that may come next. If that is a single block
 // with no other way in, there is nothing to join, so it is returned to be run at once.
 func (a *analysis) leaveBlock() *block {
-	c, exits := a.context, a.block.exits
+	exits := a.block.exits
 	if len(exits) > 1 {
 		choice := a.pop()
 		a.steer(choice.revealedByBranch() & a.secrets)
@@ -184,17 +181,15 @@ func (a *analysis) leaveBlock() *block {
 	}
 	operands := a.state.operands
 	for _, e := range exits {
-		if e.height+e.carry > len(operands) {
-			panic(errInvalid)
-		}
+		requireValid(e.height+e.carry <= len(operands))
 		a.state.operands = slices.Concat(operands[:e.height], operands[len(operands)-e.carry:])
 		switch {
 		case e.to == nil:
-			a.leaveFunction(c)
+			a.leaveFunction(a.context)
 		case len(exits) == 1 && e.to.entries == 1 && e.to.index > a.block.index:
 			return e.to
 		default:
-			a.flowTo(c, e.to, a.state)
+			a.flowTo(a.context, e.to, a.state)
 		}
 	}
 	return nil

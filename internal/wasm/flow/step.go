@@ -34,8 +34,8 @@ func (a *analysis) step(in wasm.Instruction) bool {
 		operands := a.popMany(3)
 		a.fill(operands[0], operands[1], operands[2])
 	case wasm.OpCall, wasm.OpReturnCall:
-		signature := a.SignatureOf(in.Index)
-		return a.resume(a.call(in.Index, signature, slices.Clone(a.popMany(signature.Params))))
+		args := slices.Clone(a.popMany(a.SignatureOf(in.Index).Params))
+		return a.resume(a.call(in.Index, args))
 	case wasm.OpCallIndirect, wasm.OpReturnCallIndirect:
 		signature, callee := a.Signatures[in.Value], a.pop()
 		return a.resume(a.callIndirect(callee, signature, slices.Clone(a.popMany(signature.Params))))
@@ -144,17 +144,13 @@ func (a *analysis) pop() *value { return a.popMany(1)[0] }
 // popMany returns the top n operands. The next push overwrites the slice.
 func (a *analysis) popMany(n int) []*value {
 	rest := len(a.state.operands) - n
-	if rest < 0 {
-		panic(errInvalid)
-	}
+	requireValid(rest >= 0)
 	popped := a.state.operands[rest:]
 	a.state.operands = a.state.operands[:rest]
 	return popped
 }
 
 func (a *analysis) local(in wasm.Instruction) **value {
-	if int(in.Index) >= len(a.state.locals) {
-		panic(errInvalid)
-	}
+	requireValid(int(in.Index) < len(a.state.locals))
 	return &a.state.locals[in.Index]
 }

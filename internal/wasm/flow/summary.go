@@ -19,8 +19,8 @@ func (a *analysis) summaryOf(function uint32) *summary {
 }
 
 // canFollow reports whether a call has a context, or may get one. It may not if the
-// function is in the chain of callers most times already. And since the number of chains
-// can grow exponentially, after preciseSteps only a function's first call gets one.
+// function is already in the chain of callers as often as "most" allows. And since the number
+// of chains can grow exponentially, after preciseSteps only a function's first call gets one.
 func (a *analysis) canFollow(function uint32, most int, top int64) bool {
 	if a.context.callees[calleeKey{a.site, function, top}] != nil {
 		return true

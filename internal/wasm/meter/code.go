@@ -12,6 +12,9 @@ import (
 // localsPerUnit prices the locals that each call has to zero.
 const localsPerUnit = 64
 
+// noResult is the type of a block that takes and leaves nothing.
+const noResult = 0x40
+
 // A rewriter copies code, and adds the meter and the probes to it.
 type rewriter struct {
 	module *wasm.Module
@@ -33,7 +36,6 @@ type rewriter struct {
 }
 
 func newRewriter(m *wasm.Module) *rewriter {
-	const noResult = 0x40
 	r := &rewriter{module: m, tank: m.Globals, scratch: m.Globals + 1}
 	r.getTank = instruction(wabin.OpcodeGlobalGet, r.tank)
 	r.subtract = slices.Concat([]byte{wabin.OpcodeI64Sub}, instruction(wabin.OpcodeGlobalSet, r.tank))
@@ -78,7 +80,7 @@ func (r *rewriter) codeSection(names *symbols.Table, probing Probing) ([]byte, e
 }
 
 // rewriteBody leaves a function's new code in r.body. It first tries to carry debts across
-// labels, and if that fails pays all before each. Only invalid code fails twice.
+// labels, and if that fails pays in full before each label. Only invalid code fails twice.
 func (r *rewriter) rewriteBody(given wasm.Body, prologue []byte) error {
 	probes := len(r.probes)
 	for _, carry := range []bool{true, false} {

@@ -15,7 +15,7 @@ const maxUnchecked = 1024
 // An account keeps track of unpaid fuel while a function is rewritten. The
 // package comment gives the rules.
 type account struct {
-	// debt is that at the current instruction.
+	// debt is what is owed at the current instruction.
 	debt
 	// labels are the blocks, loops and ifs that are open, the innermost last.
 	labels []label

@@ -80,10 +80,12 @@ func Rewrite(m *wasm.Module, probing Probing) (*Module, error) {
 	for _, stretch := range r.probes {
 		metered.ProbedBytes += stretch.End - stretch.Start
 	}
-	if _, ok := m.Sections[wabin.SectionIDStart]; ok {
-		metered.Start = unusedName(m, "start")
-	}
 	added := r.addedEntries(metered)
+	if start, ok := m.Sections[wabin.SectionIDStart]; ok {
+		metered.Start = unusedName(m, "start")
+		entry := exportEntry(metered.Start, wabin.ExternTypeFunc, r.newIndex(start.FunctionRefs[0].Index))
+		added[wabin.SectionIDExport] = append(added[wabin.SectionIDExport], entry)
+	}
 
 	file := append(make([]byte, 0, len(m.File)+len(code)), wasm.Header...)
 	for _, id := range wasm.SectionOrder {
@@ -111,9 +113,6 @@ func (r *rewriter) addedEntries(metered *Module) map[wabin.SectionID][][]byte {
 	m := r.module
 	reader := m.Functions + addedImports
 	exports := [][]byte{exportEntry(metered.Tank, wabin.ExternTypeGlobal, r.tank), exportEntry(metered.ReadProbes, wabin.ExternTypeFunc, reader)}
-	if metered.Start != "" {
-		exports = append(exports, exportEntry(metered.Start, wabin.ExternTypeFunc, r.newIndex(m.Sections[wabin.SectionIDStart].FunctionRefs[0].Index)))
-	}
 	return map[wabin.SectionID][][]byte{
 		wabin.SectionIDType:     {{funcType, 0, 0}, {funcType, 3, i32, i32, i32, 1, i32}, {funcType, 2, i32, i32, 0}, {funcType, 1, i32, 1, i64}},
 		wabin.SectionIDImport:   {importEntry(Refuel, m.Types), importEntry(GrowTable, m.Types+1), importEntry(LookUp, m.Types+2)},

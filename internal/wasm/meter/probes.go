@@ -69,7 +69,7 @@ func (r *rewriter) probeTableEntry() []byte {
 
 // probeReader returns the body of the function that Module.ReadProbes names.
 func (r *rewriter) probeReader() []byte {
-	const first, n, set, noResult = 0, 1, 2, 0x40
+	const first, n, set = 0, 1, 2 // its locals
 	return slices.Concat(
 		[]byte{2, 1, wabin.ValueTypeI32, 1, wabin.ValueTypeI64},
 		appendSigned([]byte{wabin.OpcodeI32Const}, probesPerRead), []byte{wabin.OpcodeLocalSet, n},

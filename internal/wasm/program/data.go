@@ -72,16 +72,14 @@ func (w *dataWalk) credit(at uint64) (value uint64, followed bool) {
 		s.usedAt(w.site)
 		return value, true
 	}
-	if w.Go != nil {
-		if f, ok := w.Go.FunctionAt(value); ok {
-			w.function.Edges = append(w.function.Edges, Edge{w.site, Address, f})
-			return value, true
-		}
+	f, isFunction := w.Go.FunctionAt(value)
+	if isFunction {
+		w.function.Edges = append(w.function.Edges, Edge{w.site, Address, f})
 	}
-	return value, false
+	return value, isFunction
 }
 
-// walkHead credits the first word of a record, and the like words straight after it: the
+// walkHead credits the first word of a record, and the words of the same kind after it: the
 // pieces of a Rust format, or the methods in the table of a Go interface (an itab).
 func (w *dataWalk) walkHead(address uint64) {
 	const methodsInItab, most = 24, 32

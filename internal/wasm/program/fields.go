@@ -19,7 +19,6 @@ type Field struct {
 // JSONFields returns the fields that a Go tool may read from JSON. They are those of the
 // structs whose pointer type its own code mentions, as a call to json.Unmarshal does.
 func (p *Program) JSONFields() (fields []Field) {
-	const most = 64
 	isDecoder := func(name string) bool { return strings.HasPrefix(name, "encoding/json.(*decodeState)") }
 	if p.Go == nil || !slices.ContainsFunc(p.Names, isDecoder) {
 		return nil
@@ -28,17 +27,17 @@ func (p *Program) JSONFields() (fields []Field) {
 	for f := range p.OwnFunctions() {
 		for _, r := range p.Code[f].refs {
 			if t, ok := p.Go.TypeAt(uint64(r.address)); ok && t.Kind() == reflect.Pointer && !seen[t] {
-				seen[t], fields = true, appendFields(fields, "", t.Elem(), most)
+				seen[t], fields = true, appendFields(fields, "", t.Elem())
 			}
 		}
 	}
 	return fields
 }
 
-// appendFields adds the fields of a struct, and of the structs in it, up to most in all. A
+// appendFields adds the fields of a struct, and of the structs in it, up to a limit. A
 // library's struct counts only for the fields that have a JSON tag.
-func appendFields(fields []Field, prefix string, t symbols.GoType, most int) []Field {
-	const deepest = 3
+func appendFields(fields []Field, prefix string, t symbols.GoType) []Field {
+	const most, deepest = 64, 3
 	if len(fields) >= most || t.Kind() != reflect.Struct || strings.Count(prefix, ".") > deepest {
 		return fields
 	}
@@ -52,7 +51,7 @@ func appendFields(fields []Field, prefix string, t symbols.GoType, most int) []F
 		switch field := (Field{prefix + cmp.Or(key, f.Name), f.Type.Kind()}); {
 		case len(fields) >= most || !f.Exported || key == "-" || key == "" && !isOwn || strings.Contains(key, "."):
 		case field.Kind == reflect.Struct:
-			fields = appendFields(fields, field.Path+".", f.Type, most)
+			fields = appendFields(fields, field.Path+".", f.Type)
 		case !slices.Contains(fields, field):
 			fields = append(fields, field)
 		}

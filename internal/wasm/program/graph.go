@@ -112,8 +112,8 @@ func (p *Program) Reach() Reach {
 	return reached
 }
 
-// entryPoints returns the functions that the host can call. If it shares a table, they
-// include all in that.
+// entryPoints returns the functions that the host can call. If the module imports or
+// exports a table, they include every function that an indirect call can reach.
 func (p *Program) entryPoints() (functions []uint32) {
 	for _, id := range []wabin.SectionID{wabin.SectionIDExport, wabin.SectionIDStart} {
 		for _, entry := range p.Sections[id].FunctionRefs {

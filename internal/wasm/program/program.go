@@ -1,7 +1,7 @@
 // Package program reads a module's code once, from end to end, for its
 // strings, its call graph and what its own code can reach.
 //
-// [Read] notes the calls and the constants in each function (sweep.go), finds what
+// [Load] notes the calls and the constants in each function (sweep.go), finds what
 // indirect calls can reach (graph.go), and works out where strings start and end
 // (strings.go). It then credits each function with what is in the tables that it
 // refers to (data.go), and decodes the strings that are stored encoded (encoded.go).
@@ -21,7 +21,7 @@ import (
 
 // A Program is a module with what one pass over its code shows. A site is the offset of an
 // instruction in the file. Detectors and goroutines share a program, so nothing may change
-// it once [Read] has returned.
+// it once it has been read.
 type Program struct {
 	*wasm.Module
 	*symbols.Table
@@ -44,7 +44,7 @@ type Program struct {
 	taken []bool
 }
 
-// A Function has the other functions, the data and the numbers that a function's code mentions.
+// A Function lists what a function's code mentions: other functions, data and numbers.
 type Function struct {
 	Edges []Edge
 	// Large are the constants that are too large to be addresses or lengths. It is empty outside the tool's own code.
@@ -88,22 +88,17 @@ var Analysis = &sandboxscan.Analysis[*Program]{
 		if err != nil {
 			return nil, err
 		}
-		return Read(m)
+		return read(m)
 	},
 }
 
 // Load reads a module, which need not be one that the sandbox can run. Its
 // errors are those of [wasm.Parse].
 func Load(file []byte) (*Program, error) {
-	m, err := wasm.Parse(file)
-	if err != nil {
-		return nil, err
-	}
-	return Read(m)
+	return Analysis.Of(context.Background(), sandboxscan.Tool{Module: file})
 }
 
-// Read is [Load] for a module that has been parsed.
-func Read(m *wasm.Module) (*Program, error) {
+func read(m *wasm.Module) (*Program, error) {
 	p := &Program{Module: m, Image: m.InitialMemory(), Code: make([]Function, m.Functions)}
 	p.Table = symbols.Read(m, p.Image)
 	p.dataStart, p.dataEnd = p.Image.Bounds()

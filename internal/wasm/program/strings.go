@@ -14,7 +14,7 @@ import (
 // A String is text in a module.
 type String struct {
 	Value string
-	// Address is where it lies in memory, or for one InCode in the file.
+	// Address is where it lies in memory or, if it is InCode, in the file.
 	Address uint64
 	// InCode says that it is spelt out by instructions, and Compared that they compare it with memory.
 	InCode, Compared bool

@@ -40,7 +40,7 @@ type sweeper struct {
 	previous, earlier wasm.Instruction
 	// added is the last constant that was added to anything since the last load or store.
 	added int64
-	// loads are the last two, with added counted into their offsets.
+	// loads are the last two loads, each with the constant in added counted into its offset.
 	loads [2]wasm.Instruction
 }
 

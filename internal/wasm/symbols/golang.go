@@ -60,8 +60,11 @@ func readGo(m *wasm.Module, memory *wasm.InitialMemory, names []string) *GoTable
 	return t
 }
 
-// FunctionAt returns the function whose address is pc.
+// FunctionAt returns the function whose address is pc. A nil table, as other languages have, finds none.
 func (t *GoTable) FunctionAt(pc uint64) (function uint32, ok bool) {
+	if t == nil {
+		return 0, false
+	}
 	body := pc>>pcShift - firstPC
 	return t.imported + uint32(body), pc%(1<<pcShift) == 0 && body < uint64(len(t.records))
 }
@@ -84,8 +87,8 @@ func (f Frame) IsPointer(word int) bool {
 	return 0 <= word && word < len(f.Pointers) && f.Pointers[word]
 }
 
-// A StackObject is such a variable. A negative Offset counts from the return address, and
-// any other from the first argument.
+// A StackObject is a variable in a frame. A negative Offset counts from the return address,
+// and any other from the first argument.
 type StackObject struct{ Offset, Size int64 }
 
 // FrameOf reads runtime._func and its funcdata.

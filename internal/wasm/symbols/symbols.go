@@ -21,7 +21,7 @@ import (
 // A Language is what a module was compiled from.
 type Language string
 
-// The languages. C stands for anything built on wasi-libc, and not Rust.
+// The languages. C stands for any language but Rust that is built on wasi-libc.
 const (
 	Go      Language = "go"
 	Rust    Language = "rust"
@@ -36,7 +36,7 @@ type Table struct {
 	Names []string
 	// Own marks the tool's code and that of its dependencies.
 	Own []bool
-	// Named says that names told that code from the runtime's. If not, Own marks all code.
+	// Named says that the functions' names showed which are the tool's own. If not, Own marks all code.
 	Named bool
 	// PointerSize is the size in bytes of a pointer in the module's data.
 	PointerSize int
@@ -111,7 +111,7 @@ func (t *Table) nameTheRest(m *wasm.Module) {
 var rustHash = regexp.MustCompile(`(::h[0-9a-f]{16})?( \(\.llvm\.\d+\)|\.llvm\.\d+)?$`)
 
 func demangled(name string) string {
-	const longest, longestResult = 1024, 10 // the second is a power of two, so it is 1024 too
+	const longest, longestResult = 1024, 10 // MaxLength takes an exponent of two, so 10 means 1024 too
 	if len(name) <= longest {
 		name, _, _ = strings.Cut(name, ".llvm.")
 		name = demangle.Filter(name, demangle.NoParams, demangle.MaxLength(longestResult))
