@@ -159,7 +159,9 @@ func BenchmarkDetector(b *testing.B) {
 	for _, d := range detect.All(detect.Options{}) {
 		b.Run(d.Name, func(b *testing.B) {
 			for b.Loop() {
-				findings(b, d.Name, tool, world)
+				// A new tool, so that no analysis is kept from the last turn.
+				fresh := sandboxscan.Tool{Module: tool.Module, Run: tool.Run, Capabilities: tool.Capabilities}.Sharing()
+				findings(b, d.Name, fresh, world)
 			}
 		})
 	}
