@@ -17,7 +17,7 @@ type request struct {
 }
 
 func main() {
-	var r request
+	r := request{private: "x"}
 	json.NewDecoder(os.Stdin).Decode(&r)
 	if r.Action == "dump-all" {
 		os.Stdout.WriteString("first of two")

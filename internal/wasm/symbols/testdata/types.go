@@ -16,5 +16,5 @@ func cut(n int, text string) (int, string) { return n + 1, text[n:] }
 
 func main() {
 	fmt.Println(cut(1, "text"))
-	fmt.Println(account{})
+	fmt.Println(account{secret: nil})
 }
