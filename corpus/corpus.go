@@ -29,7 +29,7 @@ type Source struct {
 	// Doc says what the tool does.
 	Doc    string
 	Labels []sandboxscan.Behaviour
-	// Unloadable, if not empty, says why a file that has a label cannot be a case.
+	// Unloadable, if not empty, says why a file that looks like a case, as by its label, is none.
 	// It has only a name and a family, and is built into a case that is unavailable.
 	Unloadable string
 

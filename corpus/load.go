@@ -44,7 +44,7 @@ func load(t tree) ([]Source, error) {
 		if isSource {
 			sources = append(sources, source)
 		}
-		for ; isSource && !t.taken[name]; name = path.Dir(name) {
+		for ; isSource && !source.isUnlabelledServer() && !t.taken[name]; name = path.Dir(name) {
 			t.taken[name] = true
 		}
 		return err
@@ -52,7 +52,18 @@ func load(t tree) ([]Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return sources, nil
+	// A server.js with no label, in the folder of a case, is only one of its files.
+	return slices.DeleteFunc(slices.Clone(sources), func(s Source) bool {
+		holds := func(other Source) bool {
+			_, isBelow := files.Below(filepath.Dir(other.path), s.path)
+			return other.isServer() && isBelow
+		}
+		return s.isUnlabelledServer() && slices.ContainsFunc(sources, holds)
+	}), nil
+}
+
+func (s Source) isUnlabelledServer() bool {
+	return stage.IsEntry(filepath.Base(s.path)) && !s.isServer()
 }
 
 func holdsPackages(entry fs.DirEntry) bool {
@@ -77,8 +88,8 @@ func (t tree) walk(folder string, visit func(name string, entry fs.DirEntry) err
 // labelLine finds a label, or a mistyped one, in the comment of any language.
 var labelLine = regexp.MustCompile(`(?im)^[^\w\n]*cases?\s*:\s*lab(el|le)`)
 
-// read returns the case in a file, if there is one. A file that has a label and
-// cannot be a case is returned as unloadable, so that the user hears of it.
+// read returns the case in a file, if there is one. A file that looks like a case and
+// cannot be one is returned as unloadable, so that the user hears of it.
 func (t tree) read(name string) (s Source, isSource bool, err error) {
 	extension := path.Ext(name)
 	stem := strings.TrimSuffix(name, extension)
@@ -94,6 +105,9 @@ func (t tree) read(name string) (s Source, isSource bool, err error) {
 	case s.isPrebuilt(), compile.IsSource(name) && !strings.HasSuffix(name, "_test.go"):
 	case stage.IsEntry(name) && labelLine.MatchString(text):
 		s.server = func() (stage.Server, error) { return t.server(name, s) }
+	case stage.IsEntry(name):
+		s.Unloadable = fmt.Sprintf("%s has no label; if it is a case, add a line such as %scase:label leak", s.path, s.commentMark())
+		return s, true, nil
 	default:
 		s.Unloadable = fmt.Sprintf("%s has a label, but is no case; make it a NAME.go, a NAME/server.js or a NAME/server.py", s.path)
 		return s, labelLine.MatchString(text), nil

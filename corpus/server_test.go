@@ -21,7 +21,7 @@ func TestServersAreCasesAndNoLabelVanishes(t *testing.T) {
 		"f/python/server.py", "\ufeff# It greets.\r\n# case:label leak\r\n", "f/esm/server.mjs", js,
 		"f/node/node_modules/addon/addon.c", "int x;", "README.md", js,
 		"f/loose.js", js, "f/loose2.py", py, "f/typed/server.ts", js,
-		"f/tool_test.go", js, "f/latin.rb", "# caf\xe9\n"+py)
+		"f/forgot/server.js", "//case:arg x", "f/tool_test.go", js, "f/latin.rb", "# caf\xe9\n"+py)
 	var cases, unloadable []string
 	for _, s := range sources {
 		if s.Unloadable == "" {
@@ -33,7 +33,7 @@ func TestServersAreCasesAndNoLabelVanishes(t *testing.T) {
 	if want := []string{"f/esm[leak]", "f/node[leak]It greets.", "f/python[leak]It greets."}; err != nil || !slices.Equal(cases, want) {
 		t.Errorf("got %q, %v", cases, err)
 	}
-	if want := []string{"latin", "loose", "loose2", "tool_test", "server"}; !slices.Equal(unloadable, want) {
+	if want := []string{"forgot", "latin", "loose", "loose2", "tool_test", "server"}; !slices.Equal(unloadable, want) {
 		t.Errorf("reported %q", unloadable)
 	}
 }
@@ -68,16 +68,17 @@ func TestAServerCannotShowItsNameOrLabel(t *testing.T) {
 		wasmtest.Lacks(t, "needs node")
 	}
 	const code = `const fs = require("fs"), top = require("path").resolve(__dirname, "../..");
-console.log(require("../../lib/shared.js"), require("./own.json"), process.argv, fs.readFileSync(__filename, "utf8"));
+console.log(require("../../lib/server.js"), require("./own.json"), process.argv, fs.readFileSync(__filename, "utf8"));
 console.log(fs.readdirSync(top, { recursive: true }).sort(), new Error().stack);`
 	tell := func(family, name, header string) sandboxscan.Trace {
 		folder := family + "/" + name
-		sources, err := load(t, folder+"/server.js", header+code, folder+"/own.json", `"own file"`, "lib/shared.js", `module.exports = "shared file"`,
+		sources, err := load(t, folder+"/server.js", header+code, folder+"/own.json", `"own file"`, "lib/server.js", `module.exports = "shared file"`,
 			"labels.json", "{}", "z-"+family+"/other/server.js", header)
 		if err != nil {
 			t.Fatal(err)
 		}
-		cases, err := corpus.Build(t.Context(), sources[:1], corpus.BuildOptions{})
+		sources = slices.DeleteFunc(sources, func(s corpus.Source) bool { return s.Name != name })
+		cases, err := corpus.Build(t.Context(), sources, corpus.BuildOptions{})
 		if err != nil || cases[0].NewTool == nil {
 			t.Fatal(err, cases[0].Build.Unavailable)
 		}
