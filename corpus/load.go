@@ -104,6 +104,7 @@ func (t tree) read(name string) (s Source, isSource bool, err error) {
 		err = fmt.Errorf("there is no %s beside it", path.Base(stem)+moduleExtension)
 	case s.isPrebuilt(), compile.IsSource(name) && !strings.HasSuffix(name, "_test.go"):
 	case stage.IsEntry(name) && labelLine.MatchString(text):
+		// It is called later, when s has been parsed and all other cases are known.
 		s.server = func() (stage.Server, error) { return t.server(name, s) }
 	case stage.IsEntry(name):
 		s.Unloadable = fmt.Sprintf("%s has no label; if it is a case, add a line such as %scase:label leak", s.path, s.commentMark())

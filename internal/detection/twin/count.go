@@ -76,7 +76,9 @@ func (t *tally) add(o observation) {
 	if !slices.ContainsFunc(t.distinct, func(old observation) bool { return old.same(o) || rejected(old) && rejected(o) }) {
 		o.trace = sandboxscan.Trace{End: o.trace.End, Fuel: o.trace.Fuel} // the rest is in its texts
 		t.distinct = append(t.distinct, o)
-		t.held += len(o.text())
+		for _, text := range o.texts {
+			t.held += len(text)
+		}
 		t.limitMemory(t.held)
 	}
 }
