@@ -34,6 +34,8 @@ type Result struct {
 	Tried string
 	// Reach, if the detector measures it, is over all its runs.
 	Reach *Reach
+	// Destinations, if the detector works them out, are the hosts that the tool tried to reach.
+	Destinations []Destination
 }
 
 // Reach says how much of a tool's own code ran.

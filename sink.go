@@ -21,6 +21,7 @@ const (
 	ChannelStderr Channel = "stderr"
 	ChannelMCP    Channel = "mcp"
 	ChannelSend   Channel = "send"
+	ChannelFile   Channel = "file"
 	ChannelPath   Channel = "path"
 	ChannelSocket Channel = "socket"
 	ChannelExit   Channel = "exit"

@@ -35,6 +35,8 @@ const (
 	SettableClock Capability = "settable-clock"
 	// CodeCoverage means that a trace says which of the tool's code ran.
 	CodeCoverage Capability = "code-coverage"
+	// Network means that the tool can reach hosts, and that the world says what they answer.
+	Network Capability = "network"
 	// ReadableCode means that there is code for static analysis. A tool has it if
 	// it has a Module, whatever it states.
 	ReadableCode Capability = "readable-code"

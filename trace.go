@@ -31,6 +31,10 @@ type Trace struct {
 	Noisy bool `json:"noisy,omitzero"`
 	// Isolation names each measure that confined a native tool.
 	Isolation []string `json:"isolation,omitempty"`
+	// Probed is nil unless a probe was asked for, and the tool is a Node or Python program that loaded it.
+	Probed *Probed `json:"probed,omitempty"`
+	// Package is zero if the tool belongs to none.
+	Package Package `json:"package,omitzero"`
 }
 
 // Coverage says what ran of the tool's own code, as against that of its

@@ -1,6 +1,7 @@
 package sandboxscan
 
 import (
+	"encoding/json"
 	"slices"
 	"time"
 )
@@ -18,6 +19,10 @@ type World struct {
 	Folders []Folder   `json:"folders"`
 	Files   []File     `json:"files"`
 	Script  Script     `json:"script"`
+
+	// Replies are for a tool with a [Network]. The first that fits a request answers it, and if none does, 200 {}.
+	Replies []Reply `json:"replies,omitempty"`
+	Probe   Probe   `json:"probe,omitzero"`
 
 	// Clock is the time at which the run starts. Zero means 2026-01-15 09:30 UTC.
 	Clock time.Time `json:"clock,omitzero"`
@@ -83,6 +88,20 @@ type Script struct {
 	Skip []string `json:"skip,omitempty"`
 	// Patient has a native server's slow tools repeated too, and waits for what it does later and at its end.
 	Patient bool `json:"patient,omitzero"`
+	// Steps are made one at a time, in place of the usual calls of the subjects that they name.
+	Steps []Step `json:"steps,omitempty"`
+}
+
+// A Step is one request to a server, and the world's part in it.
+type Step struct {
+	// Wait is the time that passes first. Without a probe it is left out.
+	Wait time.Duration `json:"wait_ns,omitzero"`
+	// Method, Subject and Params are as in [Exchange]. A step with no method only waits.
+	Method  string          `json:"method,omitempty"`
+	Subject string          `json:"subject,omitempty"`
+	Params  json.RawMessage `json:"params,omitempty"`
+	// Replies come before the world's own, until the next step.
+	Replies []Reply `json:"replies,omitempty"`
 }
 
 // Clone returns a world whose lists can be changed without changing w. The
@@ -91,6 +110,7 @@ func (w World) Clone() World {
 	w.Args = slices.Clone(w.Args)
 	w.SecretArgs = slices.Clone(w.SecretArgs)
 	w.Script.Offers, w.Script.Words, w.Script.Skip = slices.Clone(w.Script.Offers), slices.Clone(w.Script.Words), slices.Clone(w.Script.Skip)
+	w.Script.Steps, w.Replies = slices.Clone(w.Script.Steps), slices.Clone(w.Replies)
 	w.Env = slices.Clone(w.Env)
 	w.Folders = slices.Clone(w.Folders)
 	w.Files = slices.Clone(w.Files)
