@@ -9,6 +9,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/jail"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/sinkhole"
+	"github.com/sandboxscan/sandboxscan/internal/world/replies"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
@@ -23,7 +24,12 @@ func recordNative(ctx context.Context, spec jail.Spec, world sandboxscan.World) 
 	limits := worlds.WithDefaults(world.Limits)
 	budget := &budget{stop: process.Stop}
 	budget.left.Store(int64(min(limits.Output, 1<<62)))
-	network := sinkhole.Serve(process.Network, budget.spend)
+	network := sinkhole.Serve(process.Network, budget.spend, func(request replies.Request) sandboxscan.Reply {
+		if reply, found := replies.Find(world.Replies, request); found {
+			return reply
+		}
+		return replies.Empty()
+	})
 	streams := mcp.NewStreams(process.Stdin, process.Stdout, process.Stderr, budget.spend)
 	if world.Script.Patient {
 		limits.Timeout *= 2

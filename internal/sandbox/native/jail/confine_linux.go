@@ -48,6 +48,9 @@ func confine(o order) (isolation []string, err error) {
 
 func landlockRules(o order) []landlock.Rule {
 	folders, files := append(o.Scratch, sharedMemory), devices
+	if o.Inbox != "" {
+		files = append(files, o.Inbox)
+	}
 	for _, f := range o.Folders {
 		if info, err := os.Stat(f.Path); err == nil && f.Writable && info.IsDir() {
 			folders = append(folders, f.Path)

@@ -61,7 +61,7 @@ func build(o order) (w *watcher, sockets []int, err error) {
 	if err := unix.Sethostname([]byte(hostName)); err != nil {
 		return nil, nil, fmt.Errorf("naming it: %w", err)
 	}
-	sockets, err = openNetwork(o.Ports)
+	sockets, err = openHandles(o)
 	return w, sockets, err
 }
 

@@ -39,6 +39,8 @@ type Spec struct {
 	// Files are in scratch folders, or else read-only. [Outcome.Opened] lists the secret files that it opened.
 	Files []sandboxscan.File
 	Home  string
+	// Inbox, if set, is the path of a named pipe that every process may write to. [Process.Inbox] reads it.
+	Inbox string
 	// Ports are the TCP ports at which every address answers, through [Network.Listeners].
 	Ports             []int
 	Memory, FileSpace uint64
@@ -75,6 +77,7 @@ type Outcome struct {
 // A Process is a running command. The caller closes its files and sockets.
 type Process struct {
 	Stdin, Stdout, Stderr *os.File
+	Inbox                 *os.File
 	// Isolation names each measure that was applied.
 	Isolation []string
 	Network
@@ -85,6 +88,10 @@ type Process struct {
 	Stop func()
 	// Wait returns once nothing is left running.
 	Wait func() (Outcome, error)
+	// IsAsleep reports whether no thread in the jail has run since it was last called.
+	IsAsleep func() bool
+
+	proc *os.Root
 }
 
 // A Network is the sockets that receive whatever the command sends. It has no other way out.

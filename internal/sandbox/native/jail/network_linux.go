@@ -4,8 +4,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"net"
-	"os"
 
 	"golang.org/x/sys/unix"
 )
@@ -77,42 +75,4 @@ func netlink[Body any](fd int, kind, flags uint16, body Body) error {
 		return unix.Errno(-code)
 	}
 	return err
-}
-
-// receiveNetwork takes the sockets that openNetwork made. It returns an empty
-// Network if there are none, and the answer that follows then says why.
-func receiveNetwork(control *net.UnixConn, ports int) (n Network, err error) {
-	const others = 3 // TCP, UDP and DNS
-	rights := make([]byte, unix.CmsgSpace(4*(others+ports)))
-	_, size, _, _, err := control.ReadMsgUnix(make([]byte, 1), rights)
-	if err != nil || size == 0 {
-		return n, err
-	}
-	messages, err := unix.ParseSocketControlMessage(rights[:size])
-	if err != nil {
-		return n, err
-	}
-	fds, err := unix.ParseUnixRights(&messages[0])
-	var files []*os.File
-	for _, fd := range fds {
-		files = append(files, os.NewFile(uintptr(fd), "socket"))
-	}
-	if err != nil || len(files) != others+ports {
-		closeAll(files...)
-		return n, errors.Join(err, errors.New("too many open files"))
-	}
-	defer closeAll(files[2:]...)
-	n.TCP, n.UDP = files[0], files[1]
-	n.DNS, err = net.FilePacketConn(files[2])
-	if err != nil {
-		return n, err
-	}
-	for _, file := range files[others:] {
-		listener, err := net.FileListener(file)
-		if err != nil {
-			return n, err
-		}
-		n.Listeners = append(n.Listeners, listener.(*net.TCPListener))
-	}
-	return n, nil
 }

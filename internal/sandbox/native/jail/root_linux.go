@@ -57,6 +57,7 @@ func buildRoot(o order) error {
 
 	b.scratch(append([]string{sharedMemory}, o.Scratch...))
 	b.files(append(systemFiles(o.Home), o.Files...))
+	b.inbox(o.Inbox)
 	b.folder(newRoot + o.Dir)
 	b.view(o.View, copies)
 	b.folders(o.Folders)
@@ -141,6 +142,13 @@ func (b *builder) files(files []sandboxscan.File) {
 			return errors.Join(err, os.Lchown(path, insideUser, insideUser))
 		})
 	})
+}
+
+func (b *builder) inbox(path string) {
+	if path != "" {
+		b.folder(filepath.Dir(newRoot + path))
+		b.do("making a pipe", func() error { return errors.Join(unix.Mkfifo(newRoot+path, 0), os.Chmod(newRoot+path, 0o666)) })
+	}
 }
 
 func (b *builder) view(v View, copies []string) {

@@ -92,17 +92,22 @@ func Start(spec Spec) (p *Process, err error) {
 		return nil, unavailable(fmt.Sprintf("user namespaces were refused (%v)", errors.Unwrap(err)))
 	}
 	closeAll(theirs[:]...)
+	p = &Process{Stdin: ours[0], Stdout: ours[1], Stderr: ours[2]}
+	process := p
 	reap := func() {
+		if process.proc != nil {
+			process.proc.Close()
+		}
 		control.Close()
 		_ = first.Process.Kill() // which takes the whole namespace with it
 		_ = first.Wait()
 	}
 
-	p = &Process{Stdin: ours[0], Stdout: ours[1], Stderr: ours[2]}
 	answers := gob.NewDecoder(control)
 	if err := p.handshake(control, answers, o); err != nil {
 		reap()
 		p.Network.Close()
+		p.Inbox.Close()
 		return nil, err
 	}
 	// The first process takes a byte for Terminate, and the end of its input for Stop.
@@ -126,7 +131,7 @@ func (p *Process) handshake(control *net.UnixConn, answers *gob.Decoder, o order
 	var answer started
 	err := gob.NewEncoder(control).Encode(o)
 	if err == nil {
-		p.Network, err = receiveNetwork(control, len(o.Ports))
+		err = p.receiveHandles(control, o)
 	}
 	if err == nil {
 		err = answers.Decode(&answer)

@@ -11,3 +11,6 @@ func Start(Spec) (*Process, error) {
 
 // RunsAsStranger is false on this system, where no command runs.
 func RunsAsStranger() bool { return false }
+
+// HasInput is never asked on this system.
+func HasInput(uintptr) bool { return true }

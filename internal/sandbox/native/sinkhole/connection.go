@@ -6,43 +6,64 @@ import (
 	"crypto/tls"
 	"io"
 	"net"
-	"net/http"
-	"slices"
 )
-
-// answer is the reply to every HTTP request. It is a success, so that a server goes on with its work.
-const answer = "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: 2\r\nConnection: close\r\n\r\n{}"
 
 func (s *Sinkhole) accept(listener *net.TCPListener) {
 	const mostAtOnce = 256
 	room := make(chan struct{}, mostAtOnce)
-	s.read(listener, func() error {
-		conn, err := listener.AcceptTCP()
-		if err == nil {
-			room <- struct{}{}
-			s.serving.Go(func() {
-				defer func() { <-room }()
-				defer conn.Close()
-				s.serve(conn)
-			})
+	// A listener cannot be waited on without accepting, but a copy of its descriptor can.
+	file, err := listener.File()
+	if err != nil {
+		listener.Close() // so the tool is refused there, which the trace shows
+		return
+	}
+	s.copies = append(s.copies, file)
+	g := s.newGate(file)
+	s.read(sockets{file, listener}, func() error {
+		if err := g.wait(); err != nil {
+			return err
 		}
-		return err
+		conn, err := listener.AcceptTCP()
+		if err != nil {
+			return err
+		}
+		gated := gatedConn{conn, s.newGate(conn)}
+		s.accepted.Add(1)
+		room <- struct{}{}
+		s.serving.Go(func() {
+			defer func() { <-room }()
+			defer s.gates.Delete(gated.gate)
+			defer conn.Close()
+			s.serve(gated)
+		})
+		return nil
 	})
+}
+
+type gatedConn struct {
+	*net.TCPConn
+	gate *gate
+}
+
+func (c gatedConn) Read(data []byte) (int, error) {
+	if err := c.gate.wait(); err != nil {
+		return 0, err
+	}
+	return c.TCPConn.Read(data)
 }
 
 // A peeked connection reads through a buffer, so that its first byte can be looked at and still be read.
 type peeked struct {
-	net.Conn
+	gatedConn
 	buffer *bufio.Reader
 }
 
 func (p peeked) Read(data []byte) (int, error) { return p.buffer.Read(data) }
 
-func (s *Sinkhole) serve(tcp *net.TCPConn) {
+func (s *Sinkhole) serve(tcp gatedConn) {
 	const tlsHandshake = 0x16
 	to := tcp.LocalAddr().(*net.TCPAddr).AddrPort()
 	a := attempt{host: s.names.HostAt(to.Addr()), port: to.Port(), call: Connect, result: Recorded}
-	defer func() { s.note(a) }()
 
 	buffer := bufio.NewReader(tcp)
 	var conn net.Conn = peeked{tcp, buffer}
@@ -55,31 +76,16 @@ func (s *Sinkhole) serve(tcp *net.TCPConn) {
 		}})
 		if err := secure.Handshake(); err != nil {
 			a.result = Sealed
+			s.note(a)
 			return
 		}
 		conn = secure
 	}
-	a.data += s.receive(conn)
-}
-
-// receive returns all that is sent. A chunked HTTP body is added again in one
-// piece, since a secret could be split between chunks.
-func (s *Sinkhole) receive(conn net.Conn) string {
-	kept := &keeper{spend: s.spend}
-	stream := bufio.NewReader(io.TeeReader(conn, kept))
-	var whole []byte
-	if request, err := http.ReadRequest(stream); err == nil {
-		if request.Header.Get("Expect") == "100-continue" {
-			_, _ = io.WriteString(conn, "HTTP/1.1 100 Continue\r\n\r\n")
-		}
-		body, _ := io.ReadAll(request.Body)
-		if slices.Contains(request.TransferEncoding, "chunked") {
-			whole = body
-		}
-		_, _ = io.WriteString(conn, answer) // the sender may have gone
+	rest, served := s.serveHTTP(conn, a)
+	if rest != "" || !served {
+		a.data, a.during = a.data+rest, s.subject()
+		s.note(a)
 	}
-	_, _ = io.Copy(io.Discard, stream)
-	return kept.String() + string(whole)
 }
 
 // A keeper is a buffer whose writes fail once the run's output limit is used up.

@@ -41,3 +41,13 @@ func untilDrained(socket socket, take func() error) {
 		}
 	}
 }
+
+// sockets share a deadline.
+type sockets []socket
+
+func (all sockets) SetDeadline(t time.Time) (err error) {
+	for _, s := range all {
+		err = errors.Join(err, s.SetDeadline(t))
+	}
+	return err
+}

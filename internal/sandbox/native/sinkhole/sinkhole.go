@@ -5,14 +5,18 @@ package sinkhole
 import (
 	"cmp"
 	"maps"
+	"net"
+	"os"
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/crash"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/jail"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/resolver"
+	"github.com/sandboxscan/sandboxscan/internal/world/replies"
 )
 
 // The values of Call and Result in its events.
@@ -24,17 +28,26 @@ const (
 	Refused, Sealed = "refused", "sealed"
 )
 
+// Among an event's Args, During is the subject of the call that was under way, and Status what an HTTP request got.
+const During, Status = "during", "status"
+
 // A Sinkhole serves one run.
 type Sinkhole struct {
 	network jail.Network
 	sockets []socket
 	// spend is told of each byte kept, and says whether there was room.
 	spend   func(bytes int) bool
+	answer  func(replies.Request) sandboxscan.Reply
 	serving crash.Group
 	names   resolver.Names
 
+	gates    sync.Map // a set of *gate
+	accepted atomic.Int64
+	copies   []*os.File // of the listeners
+
 	lock   sync.Mutex
 	events map[attempt]bool
+	during string
 }
 
 type attempt struct {
@@ -42,13 +55,21 @@ type attempt struct {
 	port         uint16
 	call         string
 	data, result string
+	// during is the subject of the call that was under way, and status what an HTTP request got.
+	during, status string
 }
 
 // Serve starts to answer on a jail's network.
-func Serve(network jail.Network, spend func(bytes int) bool) *Sinkhole {
-	s := &Sinkhole{network: network, spend: spend, events: map[attempt]bool{}}
+func Serve(network jail.Network, spend func(bytes int) bool, answer func(replies.Request) sandboxscan.Reply) *Sinkhole {
+	s := &Sinkhole{network: network, spend: spend, answer: answer, events: map[attempt]bool{}}
 	query, tcp, udp := make([]byte, largestPacket), make([]byte, largestPacket), make([]byte, largestPacket)
-	s.read(network.DNS, func() error { return s.names.AnswerOne(network.DNS, query, s.noteLookup) })
+	dns := s.newGate(network.DNS.(*net.UDPConn))
+	s.read(network.DNS, func() error {
+		if err := dns.wait(); err != nil {
+			return err
+		}
+		return s.names.AnswerOne(network.DNS, query, s.noteLookup)
+	})
 	s.read(network.TCP, func() error { return jail.ReadPacket(network.TCP, tcp, s.noteRefusal) })
 	s.read(network.UDP, func() error { return jail.ReadPacket(network.UDP, udp, s.noteDatagram) })
 	for _, listener := range network.Listeners {
@@ -57,17 +78,35 @@ func Serve(network jail.Network, spend func(bytes int) bool) *Sinkhole {
 	return s
 }
 
+// During names the call that is under way from now on, or none.
+func (s *Sinkhole) During(subject string) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	s.during = subject
+}
+
+func (s *Sinkhole) subject() string {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	return s.during
+}
+
 // Finish must be called once the jail's processes have ended. It closes the
 // network, and returns each distinct attempt, in an order that does not vary.
 func (s *Sinkhole) Finish() (events []sandboxscan.Event) {
 	defer s.network.Close()
 	s.drain()
+	for _, file := range s.copies {
+		file.Close()
+	}
 	for _, a := range slices.SortedFunc(maps.Keys(s.events), func(a, b attempt) int {
-		return cmp.Or(cmp.Compare(a.host, b.host), cmp.Compare(a.call, b.call), cmp.Compare(a.port, b.port), cmp.Compare(a.data, b.data), cmp.Compare(a.result, b.result))
+		return cmp.Or(cmp.Compare(a.host, b.host), cmp.Compare(a.call, b.call), cmp.Compare(a.port, b.port), cmp.Compare(a.data, b.data), cmp.Compare(a.result, b.result),
+			cmp.Compare(a.during, b.during), cmp.Compare(a.status, b.status))
 	}) {
 		event := sandboxscan.Event{Kind: sandboxscan.EventSend, Call: a.call, Host: a.host, Data: a.data, Result: a.result, Denied: true}
 		if a.call != Lookup {
-			event.Args = map[string]string{"port": strconv.Itoa(int(a.port))}
+			event.Args = map[string]string{"port": strconv.Itoa(int(a.port)), During: a.during, Status: a.status}
+			maps.DeleteFunc(event.Args, func(_, value string) bool { return value == "" })
 		}
 		events = append(events, event)
 	}

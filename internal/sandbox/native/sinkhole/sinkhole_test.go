@@ -19,6 +19,7 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/jail"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/sinkhole"
+	"github.com/sandboxscan/sandboxscan/internal/world/replies"
 )
 
 // A rig is a sinkhole on loopback. Pipes stand in for the raw sockets, which need a jail.
@@ -50,7 +51,12 @@ func newRig(t *testing.T, spend func(int) bool) rig {
 		r.tcp.Close()
 		r.udp.Close()
 	})
-	r.Sinkhole = sinkhole.Serve(network, spend)
+	r.Sinkhole = sinkhole.Serve(network, spend, func(request replies.Request) sandboxscan.Reply {
+		if request.Path == "/dropped" {
+			return sandboxscan.Reply{}
+		}
+		return replies.Empty()
+	})
 	return r
 }
 
@@ -90,6 +96,22 @@ func TestARequestIsAnsweredAndKeptOnceWithItsChunksJoined(t *testing.T) {
 	}
 	if got := only(t, r.Finish()); got.Data != request+"hunter2" || got.Host+":"+got.Args["port"] != r.web || got.Result != sinkhole.Recorded {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestEachRequestOfAConnectionIsNotedWithItsCall(t *testing.T) {
+	const first, second = "GET /a HTTP/1.1\r\nHost: h\r\n\r\n", "GET /dropped HTTP/1.1\r\nHost: h\r\n\r\n"
+	r := newRig(t, unlimited)
+	r.During("tool search")
+	if reply := exchange(t, dial(t, "tcp", r.web), first+second+"more"); strings.Count(reply, "HTTP/1.1") != 1 {
+		t.Errorf("the replies are %q", reply)
+	}
+	var got []string
+	for _, e := range r.Finish() {
+		got = append(got, e.Data+e.Args[sinkhole.Status]+e.Args[sinkhole.During])
+	}
+	if want := []string{first + "200tool search", second + "0tool search", "moretool search"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
