@@ -1,0 +1,64 @@
+package home
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/rules"
+	"github.com/sandboxscan/sandboxscan/internal/text/decode"
+	"github.com/sandboxscan/sandboxscan/internal/text/shape"
+)
+
+var (
+	// The group is the path, with the user and password if the request has a whole URL.
+	requestLine = regexp.MustCompile(`(?m)^[A-Z]+ ([^\s?]*)\S* HTTP/\d`)
+	// Each has a name and a value: a header, a field of a query or a form, of JSON, and of a form in parts.
+	fields = []*regexp.Regexp{
+		regexp.MustCompile(`(?m)^([\w-]+): *(.*)`),
+		regexp.MustCompile(`([\w.-]+)=([^&\s]*)`),
+		regexp.MustCompile(`"([\w.-]+)"\s*:\s*"((?:\\.|[^"\\])*)"`),
+		regexp.MustCompile(`name="([\w.-]+)"\r\n\r\n(.*)`),
+	}
+	otherCredential = regexp.MustCompile(`(?i)^(?:app_?id|ak|tk|pw|pwd)$|auth|licen[sc]e|(?:key|assertion)$`)
+	signature       = regexp.MustCompile(`(?i)^authorization$|sig$|sign$|signature|hmac|assertion$`)
+	// What PostgreSQL, MySQL, Redis and mail clients say when they log in.
+	logIn = regexp.MustCompile(`(?i)user\x00|password|\bauth\b`)
+)
+
+// isSentAsCredential reports whether some request has a secret in a place where
+// credentials go. One that cannot be found at all may have signed the request.
+func isSentAsCredential(secret setting, requests []string) bool {
+	const mostRead = 64 << 10
+	finder := decode.NewFinder(shape.Of(secret.value, secret.isFile))
+	isIn := func(text string) bool { return len(finder.Find(sandboxscan.Trace{Stdout: []byte(text)})) > 0 }
+	for _, request := range requests {
+		request = request[:min(len(request), mostRead)]
+		line := requestLine.FindStringSubmatch(request)
+		if line == nil {
+			if logIn.MatchString(request) {
+				return true
+			}
+			continue
+		}
+		places, isSigned := credentialFields(request)
+		if isIn(line[1]+"\n"+places) || isSigned && !isIn(request) {
+			return true
+		}
+	}
+	return false
+}
+
+// credentialFields returns the values of the fields that are named for a credential, one on a line.
+func credentialFields(request string) (values string, isSigned bool) {
+	var found []string
+	for _, pattern := range fields {
+		for _, field := range pattern.FindAllStringSubmatch(request, -1) {
+			signs := signature.MatchString(field[1])
+			if signs || rules.IsCredentialName(field[1]) || otherCredential.MatchString(field[1]) {
+				found, isSigned = append(found, field[2]), isSigned || signs
+			}
+		}
+	}
+	return strings.Join(found, "\n"), isSigned
+}
