@@ -36,7 +36,7 @@ def package_of(path):
 def claim(path):
     """Says whether a file that is about to run is the server's. The first that is not Python's tells which package is."""
     global package
-    is_console_script = os.path.dirname(path).endswith("/bin") and not path.endswith(".py") and os.path.exists(os.path.dirname(path) + "/python3")
+    is_console_script = os.path.dirname(path).endswith("/bin") and not path.endswith(".py")
     if path.startswith("<") or is_python(path) or is_console_script:
         return False
     installed = package_of(path)
