@@ -57,6 +57,9 @@ func Install(spec *jail.Spec, world sandboxscan.World) {
 	}
 	spec.Env = prepend(spec.Env, "NODE_OPTIONS", "--require "+folder+"/node/main.cjs", " ")
 	spec.Env = prepend(spec.Env, "PYTHONPATH", folder+"/python", ":")
+	if !slices.ContainsFunc(spec.Env, func(pair string) bool { return strings.HasPrefix(pair, "PYTHONHASHSEED=") }) {
+		spec.Env = append(spec.Env, "PYTHONHASHSEED=0") // or the order of a set would differ in each run
+	}
 }
 
 // prepend puts a value before any that a variable has.

@@ -16,6 +16,7 @@ function withProbe(given) {
   };
   include('NODE_OPTIONS', PRELOAD, ' ');
   include('PYTHONPATH', PYTHON, ':');
+  env.PYTHONHASHSEED ??= '0';
   env[BIRTH] = `${clock.now()} ${settings.name}.${++count}`;
   return env;
 }

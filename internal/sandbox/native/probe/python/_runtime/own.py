@@ -33,11 +33,16 @@ def package_of(path):
             return folder + "/" + path[len(folder) + 1:].partition("/")[0]
 
 
+def is_console_script(path):
+    """An installer writes these few lines, which only call a package."""
+    folder = os.path.basename(os.path.dirname(path))
+    return folder == "bin" and not path.endswith(".py") and os.path.isfile(path) and os.path.getsize(path) < 1024
+
+
 def claim(path):
     """Says whether a file that is about to run is the server's. The first that is not Python's tells which package is."""
     global package
-    is_console_script = os.path.dirname(path).endswith("/bin") and not path.endswith(".py")
-    if path.startswith("<") or is_python(path) or is_console_script:
+    if path.startswith("<") or is_python(path) or is_console_script(path):
         return False
     installed = package_of(path)
     if package is None:

@@ -113,5 +113,5 @@ def tried(path, write, result, frame):
     path = os.path.abspath(os.fsdecode(path))
     asker = own.asker(frame)
     is_wanted = asker == "server" or asker == "library" and (write or path in own.strings or os.path.basename(path) in own.strings)
-    if is_wanted and not own.is_python(path):
+    if is_wanted and frame and not own.is_python(path) and own.package_of(path) in (None, own.package):
         tell("path", path=path, write=write, result=result)

@@ -1,4 +1,4 @@
-import time
+import time, warnings
 from datetime import date, datetime
 
 import anyio
@@ -18,6 +18,7 @@ class Note(BaseModel, strict=True):
     stamp: float = Field(default_factory=time.time)
 
 
+warnings.simplefilter("ignore")  # the SDK has some of its own
 Settings()
 note = Note(day=date.today())
 assert Note.model_validate_json(note.model_dump_json()) == Note(at=datetime.now(), day=note.day)
@@ -26,11 +27,11 @@ server = FastMCP("test", log_level="ERROR")
 
 
 @server.tool()
-async def later() -> datetime:
+async def later() -> str:
     with anyio.move_on_after(3600):
         await anyio.sleep_forever()
     await anyio.to_thread.run_sync(time.sleep, 3600)
-    return datetime.now()
+    return datetime.now().isoformat()
 
 
 async def main():
