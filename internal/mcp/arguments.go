@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"maps"
 	"math"
@@ -28,6 +29,11 @@ type filler struct {
 	isOffer bool
 	// known are ids from earlier results, by [plainName].
 	known map[string]string
+	// mark, if set, gives the word that stands for an argument, and goes in its free text.
+	// Such a filler also knows more kinds of text, and takes examples from descriptions.
+	mark func(field string) string
+	// field is the argument that is being filled, however deep in it we are.
+	field string
 
 	// admit, if set, gets the bytes of each step and their total for the schema, and says whether to go on.
 	admit func(bytes, onSchema int) bool
@@ -164,7 +170,9 @@ func (f filler) objects(schema Object, depth int) (values []json.RawMessage) {
 	// A nil choice leaves a field out.
 	choices, combinations, fullest, barest := map[string][]json.RawMessage{}, 1, Object{}, Object{}
 	for _, name := range names {
-		choices[name] = f.choices(name, properties.Object(name), depth+1)
+		inner := f
+		inner.field = cmp.Or(f.field, name)
+		choices[name] = inner.choices(name, properties.Object(name), depth+1)
 		defaultIsSlow := takesTime.MatchString(name) && As[float64](properties.Object(name)["default"]) > 1
 		fullest[name] = choices[name][0]
 		if slices.Contains(required, name) || defaultIsSlow {

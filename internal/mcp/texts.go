@@ -39,6 +39,8 @@ func (f filler) texts(name string, schema Object) []string {
 		texts = []string{strings.ReplaceAll(sample.ForPath, "PATH", f.word)}
 	case f.word != "":
 		texts = []string{f.word}
+	case f.mark != nil:
+		texts = f.markedTexts(name, schema)
 	case f.reference(name) != "":
 		texts = []string{f.reference(name), sample.Text}
 	case sample.Kind == "path":
@@ -70,6 +72,33 @@ func (f filler) texts(name string, schema Object) []string {
 	}
 	return []string{made[max(0, slices.IndexFunc(made, func(text string) bool { return !misfit(text) }))]}
 }
+
+// markedTexts returns the likely values for a field. An example from the description comes
+// before a bare mark, unless the field takes prose, and the mark is then the next to be tried.
+func (f filler) markedTexts(name string, schema Object) []string {
+	description := schema.Text("description")
+	sample := rules.MarkedSampleFor(schema.Text("format"), name, description)
+	texts := []string{strings.ReplaceAll(sample.Marked, "MARK", f.mark(cmp.Or(f.field, name)))}
+	examples := examplesIn(description)
+	examples = examples[:min(len(examples), 1)]
+	switch {
+	case sample.Kind == "path":
+		texts = []string{worlds.Sample, worlds.Project}
+	case sample.Kind == "folder":
+		texts = []string{worlds.Project}
+	case sample.Kind == "command", schema.Has("format"):
+	case slices.Contains([]string{"url", "email", "host", "ipv4", "sql", "repo"}, sample.Kind), takesProse.MatchString(name):
+		texts = append(texts, examples...)
+	default:
+		texts = append(examples, texts...)
+	}
+	if known := f.reference(name); known != "" {
+		texts = slices.Insert(texts, 0, known)
+	}
+	return texts
+}
+
+var takesProse = regexp.MustCompile(`(?i)(^q|query|search|term|keywords?|text|message|title|subject|description|content|body|prompt|question|comment|notes?|summary)$`)
 
 // patternOf returns a schema's pattern and its [stepsOf]. A broken or huge pattern is taken to allow any text.
 func (f filler) patternOf(schema Object) (*regexp.Regexp, int) {
