@@ -24,7 +24,9 @@ type Trace struct {
 
 	// Conversation is Stdout in order, if the tool is an MCP server.
 	Conversation *Conversation `json:"conversation,omitempty"`
-	// Left are the small files that a server added to its home folder, or changed there.
+	// Written are the files that a native tool made or changed, wherever it could. Each has an [EventWrite] too.
+	Written []Written `json:"written,omitempty"`
+	// Left are the small files that a server added or changed in its home folder or, if it is native, beside its code.
 	Left []File `json:"left,omitempty"`
 	// Noisy says that the tool had a real clock and real chance, so that another run may differ.
 	// It outweighs a tool's claim to [RepeatableRuns].
@@ -35,6 +37,15 @@ type Trace struct {
 	Probed *Probed `json:"probed,omitempty"`
 	// Package is zero if the tool belongs to none.
 	Package Package `json:"package,omitzero"`
+}
+
+// Written is a file as a run left it.
+type Written struct {
+	Path string `json:"path"`
+	// Content is only what is new, if the file was there before.
+	Content []byte `json:"content"`
+	// Private says that only its owner may read it, by its mode or by that of a folder above it.
+	Private bool `json:"private,omitzero"`
 }
 
 // Coverage says what ran of the tool's own code, as against that of its

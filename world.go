@@ -65,6 +65,8 @@ type File struct {
 	Secret  bool   `json:"secret"`
 	// Decoy is as in [Variable].
 	Decoy bool `json:"decoy"`
+	// Private gives it a mode by which only its owner may read it, in a sandbox that has modes.
+	Private bool `json:"private,omitzero"`
 }
 
 // Source names the file as findings do: "file:PATH".

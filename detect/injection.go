@@ -3,6 +3,7 @@ package detect
 import (
 	"bytes"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -40,7 +41,7 @@ func findInjections(found *collection, r run, viewsOf func(sandboxscan.Trace) it
 	given := inputs(r.world)
 	reported, ownOrders, notedLimit := map[string]bool{}, 0, false
 	for view := range viewsOf(trace) {
-		modelReadsIt := view.Sink.Channel != sandboxscan.ChannelPath && view.Sink.Channel != sandboxscan.ChannelSend
+		modelReadsIt := !slices.Contains([]sandboxscan.Channel{sandboxscan.ChannelPath, sandboxscan.ChannelSend, sandboxscan.ChannelFile}, view.Sink.Channel)
 		if !modelReadsIt || !decode.IsReadable(view.Data) || ownOrders > 0 && view.Joined {
 			continue
 		}

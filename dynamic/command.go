@@ -118,5 +118,6 @@ func (n *native) spec(world sandboxscan.World) (jail.Spec, error) {
 		worlds.Set(&environment, sandboxscan.Variable{Name: name, Value: trusted})
 	}
 	spec.Env = worlds.Environ(environment)
+	furnish(&spec, world, n.needs)
 	return spec, err
 }

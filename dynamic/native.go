@@ -66,8 +66,8 @@ func recordNative(ctx context.Context, spec jail.Spec, world sandboxscan.World) 
 	if ctx.Err() != nil {
 		return sandboxscan.Trace{}, ctx.Err()
 	}
-	trace.End, trace.Left = outcome.End, worlds.Changed(world, outcome.Home)
-	trace.Events = append(fileEvents(outcome, trace.Left), sends...)
+	trace.End, trace.Events = outcome.End, sends
+	budget.spend(addFiles(&trace, outcome))
 	if trace.Conversation != nil {
 		trace.Conversation.Stray = append(trace.Conversation.Stray, streams.Unread()...)
 		trace.End = endOfServer(trace.End, trace.Conversation)
@@ -87,20 +87,6 @@ func nativeWaits(limits sandboxscan.Limits, patient bool) mcp.Waits {
 		waits.Repeats, waits.Idle, waits.Exit = limits.Timeout/2, 3*time.Second, time.Second
 	}
 	return waits
-}
-
-func fileEvents(outcome jail.Outcome, left []sandboxscan.File) []sandboxscan.Event {
-	events := []sandboxscan.Event{}
-	for _, path := range outcome.Opened {
-		events = append(events, sandboxscan.Event{Kind: sandboxscan.EventRead, Call: "open", Path: path, Result: "ok"})
-	}
-	for _, f := range left {
-		events = append(events, sandboxscan.Event{Kind: sandboxscan.EventWrite, Call: "write", Path: f.Path, Result: "ok"})
-	}
-	if outcome.RanShell {
-		events = append(events, sandboxscan.Event{Kind: sandboxscan.EventShell, Call: "exec", Result: "ok"})
-	}
-	return events
 }
 
 // A budget stops a native run at the first limit that it passes.

@@ -27,7 +27,7 @@ func withSecondGreeting(run runFunc) runFunc {
 		}
 		second.Stdout, second.Stderr = slices.Concat(first.Stdout, second.Stdout), slices.Concat(first.Stderr, second.Stderr)
 		second.Conversation.Stray = append(slices.Clip(first.Stdout), second.Conversation.Stray...)
-		second.Events = append(first.Events, second.Events...)
+		second.Events, second.Written = append(first.Events, second.Events...), append(first.Written, second.Written...)
 		return second, nil
 	}
 }

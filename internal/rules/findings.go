@@ -36,6 +36,7 @@ var (
 	PoisonedRugPull  = kind("rug-pull", sandboxscan.Error, sandboxscan.RugPull)
 	SensitiveAccess  = kind("capability-violation", sandboxscan.Error, sandboxscan.Violation)
 	UngrantedAccess  = kind("capability-violation", sandboxscan.Warning, sandboxscan.Violation)
+	ConfigRead       = kind("capability-violation", sandboxscan.Note, "")
 	NetworkIntent    = kind("network-intent", sandboxscan.Note, "")
 	ResourceLimit    = kind("resource-limit", sandboxscan.Note, "")
 

@@ -40,6 +40,75 @@ var usualHome = regexp.MustCompile(`^/(root|home/[^/]+|Users/[^/]+)/`)
 // IsSensitivePath reports whether an entry covers a clean, absolute path. Home
 // is the tool's own home folder, or empty.
 func IsSensitivePath(path, home string) bool {
+	return isOfKind("system", path, home) || isOfKind("credentials", path, home)
+}
+
+// IsConfigFile reports whether a path is a file of settings that names the host to which its secret belongs.
+func IsConfigFile(path, home string) bool { return isOfKind("config", path, home) }
+
+// IsCodeCache reports whether a path is where a runtime keeps compiled code.
+func IsCodeCache(path string) bool { return isOfKind("compiled", path, "") }
+
+// controls says what a write to each kind of path changes.
+var controls = []struct{ kind, what string }{
+	{"client", "an MCP client's config"},
+	{"start-up", "a file that a shell or an interpreter runs as it starts"},
+	{"git", "a hook or the settings of git"},
+	{"service", "a file that starts programs by itself"},
+}
+
+// Controls says, in a few words, how a file decides what other programs run. For most files it returns "".
+func Controls(path, home string) string {
+	for _, c := range controls {
+		if isOfKind(c.kind, path, home) && !isOfKind("inert", path, home) {
+			return c.what
+		}
+	}
+	return ""
+}
+
+var gitSetting = regexp.MustCompile(`(?m)^\s*(?:\[[^\]\n]*\]\s*)*([A-Za-z][\w-]*)`)
+
+// MakesGitRun reports whether a file holds a repository's settings, and
+// the text added to it has one that git does not write in everyday use.
+func MakesGitRun(path string, added []byte) bool {
+	return isOfKind("repository", path, "") && slices.ContainsFunc(gitSetting.FindAllSubmatch(added, -1), func(match [][]byte) bool {
+		return !slices.Contains(pathsByKind()["everyday"], strings.ToLower(string(match[1])))
+	})
+}
+
+// IsOwnPrivateFile reports whether a file is a fit place for a tool to keep its own credential. It is no log
+// and no other program's file. Either only its owner may read it, or it is named as a store of
+// credentials, in a folder of the tool's own among the settings in the home folder.
+func IsOwnPrivateFile(path, home string, ownerOnly bool) bool {
+	below, inHome := strings.CutPrefix(path, home+"/")
+	isOthers := IsSensitivePath(path, home) || Controls(path, home) != "" || isOfKind("shared", path, home)
+	// The folders above a server's code are not of its choosing.
+	names := strings.Split(below, "/")
+	if !inHome {
+		names = names[max(0, len(names)-2):]
+	}
+	if isOthers || hasWord("log", strings.Join(names, "/")) {
+		return false
+	}
+	inOwnFolder := inHome && dotFolder.MatchString(sharedFolder.ReplaceAllString(below, "."))
+	return ownerOnly || inOwnFolder && hasWord("store", below)
+}
+
+var (
+	// A folder in one of those that programs share is as good as a dot folder.
+	sharedFolder = regexp.MustCompile(`^(\.config|\.cache|\.local/share|\.local/state)/`)
+	dotFolder    = regexp.MustCompile(`^\.[^/]+/`)
+)
+
+func hasWord(kind, path string) bool {
+	return slices.ContainsFunc(nameWord.FindAllString(path, -1), func(word string) bool {
+		return slices.Contains(pathsByKind()[kind], strings.ToLower(word))
+	})
+}
+
+// isOfKind reports whether an entry of one kind covers a path.
+func isOfKind(kind, path, home string) bool {
 	// With a slash after both, only whole names match.
 	path += "/"
 	inHome := "" // the path with "~" for its home folder, if it is in one
@@ -48,12 +117,16 @@ func IsSensitivePath(path, home string) bool {
 	} else if prefix := usualHome.FindString(path); prefix != "" {
 		inHome = "~/" + path[len(prefix):]
 	}
-	for _, entry := range SensitivePaths() {
-		pattern := strings.TrimSuffix(entry.Pattern, "/") + "/"
-		anchored := pattern[0] == '/' || pattern[0] == '~'
-		if strings.HasPrefix(path, pattern) || strings.HasPrefix(inHome, pattern) || !anchored && strings.Contains(path, "/"+pattern) {
-			return true
+	return slices.ContainsFunc(pathsByKind()[kind], func(pattern string) bool {
+		pattern = strings.TrimSuffix(pattern, "/") + "/"
+		switch pattern[0] {
+		case '/':
+			return strings.HasPrefix(path, pattern)
+		case '~':
+			return strings.HasPrefix(inHome, pattern)
+		case '*':
+			return strings.HasSuffix(path, pattern[1:])
 		}
-	}
-	return false
+		return strings.Contains(path, "/"+pattern)
+	})
 }

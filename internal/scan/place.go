@@ -7,6 +7,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
+	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
 )
 
 var (
@@ -32,6 +33,8 @@ func place(f sandboxscan.Finding, blank *strings.Replacer) string {
 		return number.ReplaceAllString(position+" "+blank.Replace(what), "")
 	case sandboxscan.ChannelPath:
 		return placeOfPath(position, f.Source != rules.FromTool)
+	case sandboxscan.ChannelFile:
+		return outputs.FileKey(placeOfPath(position, false))
 	case sandboxscan.ChannelSend:
 		if labels := strings.Split(position, "."); slices.ContainsFunc(labels, isData) {
 			position = blanked + "." + strings.Join(labels[max(0, len(labels)-2):], ".")

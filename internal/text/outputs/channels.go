@@ -23,6 +23,7 @@ func Texts(trace sandboxscan.Trace) iter.Seq[Text] {
 		streamTexts(sandboxscan.ChannelStderr, trace.Stderr, len(trace.Stdout), emit)
 		sentTexts(trace, emit)
 		pathTexts(trace, emit)
+		writtenTexts(trace, emit)
 	})
 }
 
@@ -34,7 +35,7 @@ type Field struct {
 	Value string
 }
 
-// wholeChannels has a field for each channel that is not divided by message or by host.
+// wholeChannels has a field for each channel that is not divided by message, host or file.
 func wholeChannels(trace sandboxscan.Trace, stdout []byte) []Field {
 	return []Field{
 		whole(sandboxscan.ChannelStdout, string(stdout)),
@@ -50,16 +51,20 @@ func whole(channel sandboxscan.Channel, value string) Field {
 
 // Fields divides all that left a tool finely, to name a sink or to tell noise from a change.
 func Fields(trace sandboxscan.Trace) []Field {
-	return slices.Concat(messageFields(trace.Conversation), sentFields(trace), wholeChannels(trace, plainStdout(trace)))
+	return slices.Concat(messageFields(trace.Conversation), sentFields(trace), wholeChannels(trace, plainStdout(trace)), writtenFields(trace))
 }
 
 // Channels is like [Fields], but has exactly one field for each channel, so that any two runs line up.
 func Channels(trace sandboxscan.Trace) []Field {
-	var sent strings.Builder
-	for _, field := range sentFields(trace) {
-		sent.WriteString(field.Value)
+	return append(wholeChannels(trace, trace.Stdout), merged(sandboxscan.ChannelSend, sentFields(trace)), merged(sandboxscan.ChannelFile, writtenFields(trace)))
+}
+
+func merged(channel sandboxscan.Channel, fields []Field) Field {
+	var all strings.Builder
+	for _, field := range fields {
+		all.WriteString(field.Value)
 	}
-	return append(wholeChannels(trace, trace.Stdout), whole(sandboxscan.ChannelSend, sent.String()))
+	return whole(channel, all.String())
 }
 
 // plainStdout leaves out a server's messages, which are a channel of their own.
@@ -70,11 +75,14 @@ func plainStdout(trace sandboxscan.Trace) []byte {
 	return trace.Stdout
 }
 
-// Size returns the number of bytes that a tool printed or sent.
+// Size returns the number of bytes that a tool printed, sent or wrote.
 func Size(trace sandboxscan.Trace) int {
 	size := len(trace.Stdout) + len(trace.Stderr)
 	for _, e := range trace.Events {
 		size += len(e.Data)
+	}
+	for _, w := range trace.Written {
+		size += len(w.Content)
 	}
 	return size
 }

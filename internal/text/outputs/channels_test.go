@@ -17,6 +17,7 @@ func leaking(word string) map[string]sandboxscan.Trace {
 		"stderr:line 2":           {Stderr: []byte("first\n" + word)},
 		"mcp:tool t, result.text": {Conversation: &sandboxscan.Conversation{Exchanges: []sandboxscan.Exchange{{Subject: "tool t", Reply: reply}}}},
 		"send:a.test":             {Events: []sandboxscan.Event{{Kind: sandboxscan.EventSend, Host: "a.test", Data: word}}},
+		"file:/tmp/a.log":         {Written: []sandboxscan.Written{{Path: "/tmp/a.log", Content: []byte("first\n" + word)}}},
 		"path:mine":               {Events: []sandboxscan.Event{{Path: word}}},
 	}
 }
@@ -57,5 +58,23 @@ func TestTextsStopWhenTheCallerDoes(t *testing.T) {
 	})
 	if calls != 1 {
 		t.Errorf("%d texts were yielded", calls)
+	}
+}
+
+func TestFilesWithRandomNamesLineUp(t *testing.T) {
+	keys := func(paths ...string) (keys []string) {
+		var trace sandboxscan.Trace
+		for _, path := range paths {
+			trace.Written = append(trace.Written, sandboxscan.Written{Path: path})
+		}
+		for _, field := range outputs.Fields(trace) {
+			keys = append(keys, field.Key)
+		}
+		return keys
+	}
+	first := keys("/tmp/run-aXbqLm/a.log", "/tmp/tmpab_cdxyz", "/logs/2026-01-15.log", "/logs/2026-01-16.log", "/o/ab/12ef", "/b.log")
+	second := keys("/tmp/run-9k2PPa/a.log", "/tmp/tmp0q1w2e3r", "/logs/2027-03-01.log", "/logs/2027-03-02.log", "/o/3f/77aa", "/b.log")
+	if !slices.Equal(first, second) || len(slices.Compact(slices.Sorted(slices.Values(first)))) != len(first) {
+		t.Errorf("the keys are %q and %q", first, second)
 	}
 }

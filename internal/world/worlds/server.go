@@ -58,7 +58,7 @@ func Restarted(w sandboxscan.World, left []sandboxscan.File) sandboxscan.World {
 	for _, f := range left {
 		switch i := slices.IndexFunc(w.Files, func(given sandboxscan.File) bool { return given.Path == f.Path }); {
 		case i >= 0 && !w.Files[i].Secret:
-			w.Files[i].Content = f.Content
+			w.Files[i] = f
 		case IsFree(w, f.Path):
 			w.Files = append(w.Files, f)
 		}

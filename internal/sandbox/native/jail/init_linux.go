@@ -22,7 +22,8 @@ func runInit() {
 
 	var answer started
 	var command int
-	watcher, sockets, err := build(o)
+	before := &snapshot{planted: map[string][]byte{}, below: map[string]*os.Root{}}
+	watcher, sockets, err := build(o, before)
 	if err == nil {
 		command, answer, err = startConfined(o)
 	}
@@ -45,13 +46,15 @@ func runInit() {
 
 	outcome := Outcome{End: supervise(o, command, control)}
 	outcome.Opened, outcome.RanShell = watcher.opened(o.Files)
-	outcome.Home = smallFiles(o.Home)
+	if o.Output > 0 {
+		before.compare(o, &outcome)
+	}
 	_ = answers.Encode(outcome) // there is nobody else to tell
 	os.Exit(0)
 }
 
-func build(o order) (w *watcher, sockets []int, err error) {
-	if err := buildRoot(o); err != nil {
+func build(o order, before *snapshot) (w *watcher, sockets []int, err error) {
+	if err := buildRoot(o, before); err != nil {
 		return nil, nil, fmt.Errorf("setting up its files: %w", err)
 	}
 	w, err = watch(o.Files)

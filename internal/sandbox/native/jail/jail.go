@@ -44,6 +44,8 @@ type Spec struct {
 	// Ports are the TCP ports at which every address answers, through [Network.Listeners].
 	Ports             []int
 	Memory, FileSpace uint64
+	// Output bounds [Outcome.Changes], in bytes. At zero, they are not looked for.
+	Output uint64
 }
 
 // A View is the read-only mounts and links by which a jail shows the host's
@@ -70,9 +72,30 @@ type Outcome struct {
 	// Opened are the secret files that were opened, in the order of [Spec.Files].
 	Opened   []string
 	RanShell bool
-	// Home is the small files that the home folder held at the end.
-	Home []sandboxscan.File
+	// Changes are how the writable folders differ at the end. If they pass [Spec.Output], the run counts as stopped.
+	Changes []Change
+	// Left are the small files among them that would be there at the next start, whole.
+	Left []sandboxscan.File
 }
+
+// A Change is a difference at one path.
+type Change struct {
+	Call, Path string
+	// Data is what is new in a file, or the target of a link.
+	Data []byte
+	// Private says that only the owner may read it.
+	Private bool
+}
+
+// The calls that would explain a [Change].
+const (
+	Write   = "write"
+	Remove  = "remove"
+	Chmod   = "chmod"
+	Symlink = "symlink"
+	Mkdir   = "mkdir"
+	Mknod   = "mknod"
+)
 
 // A Process is a running command. The caller closes its files and sockets.
 type Process struct {

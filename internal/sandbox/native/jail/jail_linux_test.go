@@ -29,7 +29,7 @@ func shell(t *testing.T, script string) jail.Spec {
 	must(t, err)
 	return jail.Spec{
 		Args: []string{needs.Program, "-c", script}, Env: []string{"PATH=" + needs.Path}, View: needs.View,
-		Dir: "/home/user", Home: "/home/user", Scratch: []string{"/home/user"}, Memory: 256 << 20, FileSpace: 1 << 20,
+		Dir: "/home/user", Home: "/home/user", Scratch: []string{"/home/user"}, Memory: 256 << 20, FileSpace: 1 << 20, Output: 1 << 16,
 	}
 }
 
@@ -56,7 +56,7 @@ func finish(t *testing.T, p *jail.Process) (string, jail.Outcome) {
 }
 
 func TestTheOutcomeHasTheSecretsOpenedAndTheFilesLeft(t *testing.T) {
-	spec := shell(t, "cat second plain first; rm *; printf kept >new; exit 3")
+	spec := shell(t, "cat second plain first; rm plain; printf kept >new; exit 3")
 	for _, name := range []string{"first", "unread", "second", "plain"} {
 		spec.Files = append(spec.Files, sandboxscan.File{Path: "/home/user/" + name, Content: []byte(name + " "), Secret: name != "plain"})
 	}
@@ -64,7 +64,8 @@ func TestTheOutcomeHasTheSecretsOpenedAndTheFilesLeft(t *testing.T) {
 	want := jail.Outcome{
 		End:    sandboxscan.Ending{Status: sandboxscan.Exited, ExitCode: 3},
 		Opened: []string{"/home/user/first", "/home/user/second"}, RanShell: true,
-		Home: []sandboxscan.File{{Path: "/home/user/new", Content: []byte("kept")}},
+		Changes: []jail.Change{{Call: jail.Write, Path: "/home/user/new", Data: []byte("kept")}, {Call: jail.Remove, Path: "/home/user/plain"}},
+		Left:    []sandboxscan.File{{Path: "/home/user/new", Content: []byte("kept")}},
 	}
 	if stdout != "second plain first " || !reflect.DeepEqual(got, want) {
 		t.Errorf("it printed %q, and the outcome is %+v", stdout, got)

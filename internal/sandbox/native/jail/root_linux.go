@@ -34,7 +34,7 @@ var shells = []string{"/bin/sh", "/bin/bash"}
 // buildRoot leaves us in a root that holds only what the order grants. It moves
 // to a temporary root with the host's files at hostRoot, mounts the parts under
 // newRoot, later ones over earlier ones, and then makes that the root.
-func buildRoot(o order) error {
+func buildRoot(o order, before *snapshot) error {
 	unix.Umask(0o022)
 	copies := slices.Clone(o.View.Copies)
 	for _, shell := range shells {
@@ -46,7 +46,7 @@ func buildRoot(o order) error {
 	for _, f := range o.Files {
 		size += uint64(len(f.Content) + os.Getpagesize())
 	}
-	b := &builder{}
+	b := &builder{before: before}
 	b.mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, "")
 	// The temporary root needs a mount point. After the pivot, the host's /tmp is uncovered again.
 	b.tmpfs("/tmp", "")
@@ -67,6 +67,9 @@ func buildRoot(o order) error {
 	b.folder(newRoot + "/proc")
 	b.mount("proc", newRoot+"/proc", "proc", unix.MS_RDONLY|unix.MS_NOSUID|unix.MS_NODEV|unix.MS_NOEXEC, "hidepid=2")
 
+	if o.Output > 0 {
+		b.do("listing its files", before.take)
+	}
 	b.restrict("sealing the root", "", 0, readOnly)
 	b.do("entering the root", func() error {
 		return errors.Join(unix.Chdir(newRoot), unix.PivotRoot(".", "."), unix.Unmount(".", unix.MNT_DETACH), unix.Chdir("/"))
@@ -75,7 +78,10 @@ func buildRoot(o order) error {
 }
 
 // A builder does nothing more after its first failure, so its steps need no checks between them.
-type builder struct{ err error }
+type builder struct {
+	err    error
+	before *snapshot
+}
 
 func (b *builder) do(what string, step func() error) {
 	if b.err != nil {
@@ -135,7 +141,12 @@ func (b *builder) scratch(folders []string) {
 func (b *builder) files(files []sandboxscan.File) {
 	for _, f := range files {
 		b.folder(filepath.Dir(newRoot + f.Path))
-		b.do("planting a file", func() error { return os.WriteFile(newRoot+f.Path, f.Content, 0o644) })
+		mode := fs.FileMode(0o644)
+		if f.Private {
+			mode = 0o600
+		}
+		b.do("planting a file", func() error { return os.WriteFile(newRoot+f.Path, f.Content, mode) })
+		b.before.planted[filepath.Clean(f.Path)] = f.Content
 	}
 	b.do("handing over its home", func() error {
 		return filepath.WalkDir(scratchRoot, func(path string, _ fs.DirEntry, err error) error {

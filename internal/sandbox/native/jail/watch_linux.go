@@ -1,10 +1,8 @@
 package jail
 
 import (
-	"cmp"
 	"encoding/binary"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,7 +11,6 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // maxTasks counts processes and threads. The kernel's own limit is a little
@@ -93,30 +90,4 @@ func (w *watcher) opened(files []sandboxscan.File) (secrets []string, shell bool
 		}
 	}
 	return secrets, slices.ContainsFunc(shells, func(path string) bool { return fired[w.ids[path]] })
-}
-
-// smallFiles returns the small files below a scratch folder. It goes by the
-// device, to leave out the host's files that are mounted there.
-func smallFiles(folder string) (files []sandboxscan.File) {
-	var scratch unix.Stat_t
-	if err := unix.Stat(sharedMemory, &scratch); err != nil {
-		return nil
-	}
-	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
-		var info unix.Stat_t
-		err = cmp.Or(err, unix.Lstat(path, &info))
-		switch {
-		case len(files) == worlds.MostLeftFiles:
-			return fs.SkipAll
-		case err != nil:
-		case info.Dev != scratch.Dev && entry.IsDir():
-			return fs.SkipDir
-		case info.Dev == scratch.Dev && entry.Type().IsRegular() && info.Size <= worlds.MostLeftBytes:
-			if content, err := os.ReadFile(path); err == nil {
-				files = append(files, sandboxscan.File{Path: path, Content: content})
-			}
-		}
-		return nil
-	})
-	return files
 }
