@@ -72,7 +72,7 @@ func (s *shape) readCode(before, after string) {
 	code := before + after
 	at := -1
 	for _, i := range occurrences(code, s.name) {
-		if at < len(before)-1 && (at < 0 || i-len(before) < len(before)-at+80) {
+		if at < 0 || i-len(before) < len(before)-at {
 			at = i
 		}
 	}

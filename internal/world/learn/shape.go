@@ -143,6 +143,8 @@ func (s *shape) jsonType() string {
 	switch {
 	case s.wanted != "":
 		return s.wanted
+	case s.enum != nil:
+		return ""
 	case s.uses["iterate"], element != nil && len(element.members) > 0:
 		return "array"
 	case hasMembers:
@@ -175,7 +177,7 @@ func (s *shape) guess() string {
 		return kindNamed(s.format).Kind
 	case jsonType == "" && s.uses["print"] && (kind.Kind == list || kind.Kind == object):
 		return "text"
-	case jsonType == "" && s.isItem && kind.Kind == "text" && s.depth <= 2 && !s.uses["print"]:
+	case jsonType == "" && s.isItem && kind.Kind == "text" && s.enum == nil && !s.uses["print"]:
 		return object
 	}
 	return kind.Kind

@@ -187,7 +187,8 @@ function hearIssue(issue) {
   if (!place) return;
   const { code, expected, keys, minimum, maximum } = issue;
   const choices = issue.discriminator ? issue.inst?._zod?.propValues?.[issue.discriminator] : issue.values ?? issue.options;
-  const values = code === 'invalid_literal' ? [expected] : choices && [...choices];
+  const listed = /^'.*'$/.test(expected) ? expected.slice(1, -1).split("' | '") : undefined;
+  const values = code === 'invalid_literal' ? [expected] : choices ? [...choices] : listed;
   const type = values ? undefined : expected ?? issue.origin ?? issue.type;
   const format = issue.format ?? issue.validation;
   const schema = { type, enum: values, format: typeof format === 'string' ? format : undefined, minimum, maximum, refused: keys };

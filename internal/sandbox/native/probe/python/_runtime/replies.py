@@ -56,7 +56,7 @@ def _code_around(name):
     lines, at = linecache.getlines(frame.f_code.co_filename), frame.f_lineno - 1
     if name == ITEM or name not in "".join(lines[at : at + 2]):
         return {}
-    return {"before": "".join(lines[max(0, at - 1) : at])[-160:], "after": "".join(lines[at : at + 16])[:900]}
+    return {"after": "".join(lines[at : at + 16])[:900]}
 
 
 def _root_of(text):
