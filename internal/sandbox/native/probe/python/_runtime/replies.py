@@ -8,6 +8,7 @@ import json
 import linecache
 import re
 import sys
+from operator import methodcaller
 
 ITEM = "[]"
 MAX_DEPTH = 12
@@ -248,25 +249,28 @@ def _watch(owner, name, schema_of):
     setattr(owner, name, classmethod(method) if isinstance(original, classmethod) else method)
 
 
-@functools.cache
-def _watch_pydantic():
-    from pydantic import BaseModel, TypeAdapter
+# The classes of pydantic that are yet to be watched, by module: each with its methods, and the one that gives a schema.
+_unwatched = {
+    "pydantic.main": ("BaseModel", "__init__ model_validate model_validate_json", "model_json_schema"),
+    "pydantic.type_adapter": ("TypeAdapter", "validate_python validate_json", "json_schema"),
+}
 
-    for name in ("__init__", "model_validate", "model_validate_json"):
-        _watch(BaseModel, name, lambda model: model.model_json_schema())
-    for name in ("validate_python", "validate_json"):
-        _watch(TypeAdapter, name, lambda adapter: adapter.json_schema())
+
+def _watch_pydantic(event, _):
+    """Is an audit hook, so that it runs soon after pydantic is imported, and need not import it."""
+    if event not in ("import", "exec", "socket.connect"):
+        return
+    for module, (name, methods, describe) in list(_unwatched.items()):
+        owner = getattr(sys.modules.get(module), "__dict__", {}).get(name)
+        if hasattr(owner, describe) and _unwatched.pop(module, None):
+            for method in methods.split():
+                _watch(owner, method, methodcaller(describe))
 
 
 def install(report):
     global _report
     _report = report
     decode = json.JSONDecoder.decode
-
-    # A connection comes before any reply, and as a rule after the server's imports.
-    def on_event(event, _):
-        if event == "socket.connect" and hasattr(sys.modules.get("pydantic"), "TypeAdapter"):
-            _watch_pydantic()
 
     def decode_and_wrap(self, text, *args, **options):
         if isinstance(text, Text):
@@ -277,4 +281,4 @@ def install(report):
         return _wrap(root, value) if root else value
 
     json.JSONDecoder.decode = decode_and_wrap
-    sys.addaudithook(on_event)
+    sys.addaudithook(_watch_pydantic)
