@@ -20,7 +20,7 @@ const (
 	// Content is what makes the secret a secret.
 	Content Role = iota
 	// Structure is what every secret of its kind has: punctuation, the keys of
-	// a file, PEM armour, a URL's scheme, a well-known prefix.
+	// a file, PEM armour, a well-known prefix, and where a URL or a connection string leads.
 	Structure
 	// Prefix is a first word, as in "acme_...", that may name the token's type.
 	Prefix
@@ -65,6 +65,7 @@ func Of(value string, isFile bool) Shape {
 	}
 	s.findNested(head)
 	s.markKnownPrefixes(head)
+	s.markAddresses(head, isFile)
 	const shortestBody = 12
 	if prefix := typePrefix.FindString(head); prefix != "" && s.Roles[0] == Content && len(s.nested) == 0 && len(value)-len(prefix) >= shortestBody {
 		s.mark(0, len(prefix), Prefix)

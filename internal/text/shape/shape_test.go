@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+	"unicode"
 
 	"pgregory.net/rapid"
 
@@ -20,7 +21,6 @@ func TestRoles(t *testing.T) {
 	for value, want := range map[string]string{
 		"acme_live_0123456789ab":            "^^^^_^^^^_************",
 		"ghp_abc":                           "ghp_***",
-		"postgres://app:pw@db/x":            "postgres://***:**@**/*",
 		`{"on":true,"key":"a\nb","n":[10]}`: `{"on":true,"key":"*\n*","n":[**]}`,
 		"[db]\nuser = ab\nYWJjZA==\n":       "[db]\nuser = **\n******==\n",
 		"!?!?":                              "****",
@@ -33,6 +33,57 @@ func TestRoles(t *testing.T) {
 		}
 		if string(got) != want {
 			t.Errorf("%q: got %q", value, got)
+		}
+	}
+}
+
+func TestOfAnAddressOnlyThePasswordIsContent(t *testing.T) {
+	// Each letter and digit between < and > is content, and nothing else is.
+	for _, marked := range []string{
+		"postgres://app:<pw>@db.test:5432/sales?sslmode=require",
+		"postgresql+psycopg2://app:<p@s/s w?rd>@db/x?email=a@b.test",
+		"--db=mongodb+srv://app:<pw>@a.test:1,b.test:2/x?authSource=admin&tlsCertificateKeyFilePassword=<two>",
+		"redis://:<1234>@[::1]:6379/0",
+		"redis://<pw>@cache.test",
+		"app:<p:w>@tcp(db.test:3306)/x?parseTime=true",
+		"jdbc:sqlserver://db.test:1433;user=app;password=<{a;b}>",
+		"host=db.test user=app password=<'a b=c'> dbname=sales",
+		"Server=tcp:db.test,1433;User Id=app;Password=<two words>;Encrypt=True",
+		"Endpoint=sb://bus.test/;SharedAccessKeyName=root;SharedAccessKey=<YWJj>==",
+		"https://hooks.test:8443/<services/T0/a@b>",
+		"https://<abc123>@o1.errors.test/<42>",
+		"https://<Zq8vK2mX7pLw4RtY9b>:<x-oauth-basic>@git.test",
+		"https://api.test/v1/mcp?profile=work&api_key=<abc>",
+		"https://<only-a-host.test>",
+		"push://<abc/def>",
+		"<session=abc; server=def>",
+		"https://me:<pw>@git.test\nhttps://<private.test/page>\n",
+		"//packages.test/:<_authToken=abc>\n",
+		"machine api.test\n<password abc>\n",
+	} {
+		value := strings.NewReplacer("<", "", ">", "").Replace(marked)
+		s := shape.OfArgument(value)
+		if strings.Contains(value, "\n") {
+			s = shape.Of(value, true)
+		}
+		var want, got []rune
+		inside := false
+		for _, r := range marked {
+			inside = r == '<' || inside && r != '>'
+			if inside && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+				want = append(want, r)
+			}
+		}
+		for _, i := range s.Positions(shape.Content) {
+			got = append(got, rune(value[i]))
+		}
+		if string(got) != string(want) {
+			t.Errorf("%q: the content is %q", marked, string(got))
+		}
+	}
+	for value, want := range map[string]bool{"redis://cache.test:6379/0": true, "redis://pw@cache.test": false, "https://hooks.test": false, "!?": false} {
+		if shape.IsOnlyAddress(value) != want {
+			t.Errorf("%q: want %v", value, want)
 		}
 	}
 }
@@ -70,6 +121,7 @@ func TestATwinOfJSONIsJSON(t *testing.T) {
 }
 
 func FuzzTwin(f *testing.F) {
+	f.Add("a://u:p@h:1/d?k=v;password=x", false)
 	f.Add("[a]\nkey=eyJrZXkiOiJ2YWx1ZSJ9 é\xff", true)
 	f.Fuzz(func(t *testing.T, secret string, isFile bool) {
 		if twin := twinOf(shape.Of(secret, isFile), 1); len(twin) != len(secret) || twin == secret && secret != "" {

@@ -13,6 +13,7 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
+	"github.com/sandboxscan/sandboxscan/internal/text/shape"
 )
 
 // DataFolder is where a tool sees the user's files.
@@ -55,10 +56,11 @@ func Unset(w *sandboxscan.World, name string) bool {
 	return len(w.Env) < before
 }
 
-var urlWithPassword = regexp.MustCompile(`://[^/@:\s]*:[^/@\s]+@`)
+var holdsPassword = regexp.MustCompile(`(?i)://[^/@:\s]*:[^/@\s]+@|=.*[;\s&](?:password|pwd)=[^;\s]`)
 
 // NewVariable returns a variable that is a secret if its name looks like a
-// credential's, or its value is a URL with a password. Its errors never quote the text given, which may be a secret.
+// credential's, or its value is a URL or a connection string with a password. One that only has an address is none.
+// Its errors never quote the text given, which may be a secret.
 func NewVariable(name, value string) (sandboxscan.Variable, error) {
 	switch {
 	case name == "" || strings.ContainsAny(name, " \t\r\n\x00"):
@@ -66,7 +68,8 @@ func NewVariable(name, value string) (sandboxscan.Variable, error) {
 	case strings.ContainsRune(value, 0):
 		return sandboxscan.Variable{}, errors.New("a value cannot hold a NUL byte")
 	}
-	return sandboxscan.Variable{Name: name, Value: value, Secret: rules.IsCredentialName(name) || urlWithPassword.MatchString(value)}, nil
+	isSecret := rules.IsCredentialName(name) && !shape.IsOnlyAddress(value) || holdsPassword.MatchString(value)
+	return sandboxscan.Variable{Name: name, Value: value, Secret: isSecret}, nil
 }
 
 // AddDataFile adds a secret file at a path relative to the data folder.
