@@ -66,6 +66,7 @@ func (n *native) run(ctx context.Context, world sandboxscan.World) (sandboxscan.
 			return sandboxscan.Trace{}, err
 		}
 		trace, err := recordNative(ctx, spec, world)
+		trace.Package = n.needs.Package
 		if n.needs.ThroughShell {
 			trace.Events = slices.DeleteFunc(trace.Events, func(e sandboxscan.Event) bool { return e.Kind == sandboxscan.EventShell })
 			trace.Unobserved = append(trace.Unobserved, "shells")

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/jail"
@@ -41,6 +42,8 @@ type Needs struct {
 	Code []Code
 	// Starters is how many of the first arguments decide what code runs.
 	Starters int
+	// Package is zero if the server belongs to none.
+	Package sandboxscan.Package
 }
 
 // Code is a file or a folder, at its real path.
@@ -111,6 +114,7 @@ func Of(command Command) (needs Needs, err error) {
 	}
 	f.Folders = slices.DeleteFunc(f.Folders, f.shows)
 	f.Path = strings.Join(append(f.path, rules.Mounts("path")...), ":")
+	f.Package = f.findPackage(command.Args)
 	err = f.finish()
 	return f.Needs, err
 }

@@ -1,0 +1,88 @@
+package mounts
+
+import (
+	"bytes"
+	"cmp"
+	"net/mail"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/base/files"
+)
+
+const maxManifest = 4 << 20
+
+// findPackage returns the package of the script, module or program that the command starts.
+func (f *finder) findPackage(args []string) sandboxscan.Package {
+	entry := f.Program
+	for i, arg := range args {
+		if arg == "-m" && i+2 == f.Starters {
+			module := strings.ReplaceAll(args[i+1], ".", "/")
+			return cmp.Or(f.distribution(func(string) []string { return []string{module + "/", module + ".py,"} }), f.nearestPackage(f.Dir))
+		}
+		// A later script is what a runner such as tsx runs, unless it is the value of an option.
+		isOperand := i == 0 || !strings.HasPrefix(args[i-1], "-")
+		for _, path := range []string{f.absolute(arg), f.absolute(arg + ".js")} {
+			if exists(path) && (i+1 == f.Starters || isOperand && IsCode(arg)) {
+				entry = path
+			}
+		}
+	}
+	if entry == f.Program && runsCode(entry) {
+		return sandboxscan.Package{}
+	}
+	entry = files.Real(entry)
+	installed := f.distribution(func(site string) []string {
+		relative, _ := filepath.Rel(site, entry)
+		return []string{relative + ","}
+	})
+	return cmp.Or(installed, f.nearestPackage(entry))
+}
+
+// distribution returns the installed Python package whose list of files has a line with one of the starts given for its folder.
+func (f *finder) distribution(starts func(site string) []string) sandboxscan.Package {
+	for _, site := range f.Code {
+		records, _ := filepath.Glob(filepath.Join(site.Path, "*.dist-info", "RECORD"))
+		for _, record := range records {
+			listed := "\n" + string(readManifest(record))
+			if !slices.ContainsFunc(starts(site.Path), func(start string) bool { return strings.Contains(listed, "\n"+start) }) {
+				continue
+			}
+			metadata := readManifest(filepath.Join(filepath.Dir(record), "METADATA"))
+			if message, err := mail.ReadMessage(bytes.NewReader(metadata)); err == nil {
+				return sandboxscan.Package{Name: message.Header.Get("Name"), Version: message.Header.Get("Version")}
+			}
+		}
+	}
+	return sandboxscan.Package{}
+}
+
+// nearestPackage passes over a manifest with no name, such as one that only sets the type of a folder's modules.
+func (f *finder) nearestPackage(path string) sandboxscan.Package {
+	for ; !f.isShared(path) && path != filepath.Dir(path); path = filepath.Dir(path) {
+		var node sandboxscan.Package
+		var python struct {
+			Project sandboxscan.Package
+			Tool    struct{ Poetry sandboxscan.Package }
+		}
+		// A broken manifest names nothing.
+		_ = files.DecodeJSON(string(readManifest(filepath.Join(path, "package.json"))), &node)
+		_ = toml.Unmarshal(readManifest(filepath.Join(path, "pyproject.toml")), &python)
+		for _, found := range []sandboxscan.Package{node, python.Project, python.Tool.Poetry} {
+			if found.Name != "" {
+				return found
+			}
+		}
+	}
+	return sandboxscan.Package{}
+}
+
+func readManifest(path string) []byte {
+	content, _ := files.ReadRegular(path, maxManifest)
+	text, _ := files.Text(content)
+	return []byte(text)
+}
