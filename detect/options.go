@@ -19,6 +19,8 @@ type Options struct {
 	Without []Part
 	// AllowSend are the secrets that are meant for a host.
 	AllowSend []Send
+	// StrictSends leaves a secret no home but those in AllowSend.
+	StrictSends bool
 }
 
 // An Effort says how many worlds to try.

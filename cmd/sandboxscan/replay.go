@@ -35,7 +35,7 @@ func replayer(flags *pflag.FlagSet, given *worldFlags, shown sandboxscan.World) 
 	for _, arg := range shown.Args {
 		words = append(words, "--arg", arg)
 	}
-	for _, name := range []string{"data-dir", "stdin", "detector", "fuel", "memory", "timeout", "startup-timeout"} {
+	for _, name := range []string{"data-dir", "stdin", "replies", "detector", "fuel", "memory", "timeout", "startup-timeout"} {
 		if flag := flags.Lookup(name); flag.Changed {
 			words = append(words, "--"+name, flag.Value.String())
 		}
@@ -45,7 +45,7 @@ func replayer(flags *pflag.FlagSet, given *worldFlags, shown sandboxscan.World) 
 			words = append(words, "--"+name, value)
 		}
 	}
-	for _, name := range []string{"mcp", "show-secrets"} {
+	for _, name := range []string{"mcp", "strict-sends", "show-secrets"} {
 		if on, _ := flags.GetBool(name); on {
 			words = append(words, "--"+name)
 		}

@@ -31,7 +31,7 @@ credential's.
 Exit codes: 0 clean, 1 findings, 2 error, 3 inconclusive.`,
 		Example: `  sandboxscan scan tool.wasm --secret API_KEY
   sandboxscan scan --mcp server.wasm
-  sandboxscan scan --secret API_KEY --allow-send API_KEY=api.example.test -- node server.js
+  sandboxscan scan --secret ACME_API_KEY -- node server.js
   sandboxscan scan --fetch ~/.cursor/mcp.json
   sandboxscan scan tools/ --data-dir samples --format json --output report.json`,
 		Args: needArgs(1, math.MaxInt, "at least one target, or a command after --"),
@@ -66,7 +66,7 @@ func prepareScanShard(cmd *cobra.Command, options *scan.Options) (err error) {
 		return errors.New("--shard divides several targets, and a command is one; leave it out, or list your servers in a config")
 	}
 	// These flags may hold secrets. The scan hashes the harmless parts of the world that they make.
-	options.Settings, err = sharedSettings(cmd.Flags(), "env", "env-file", "secret", "arg", "stdin", "data-dir", "save-tools")
+	options.Settings, err = sharedSettings(cmd.Flags(), "env", "env-file", "secret", "arg", "stdin", "data-dir", "replies", "save-tools")
 	return err
 }
 

@@ -13,16 +13,21 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/detect"
+	"github.com/sandboxscan/sandboxscan/internal/client/credential"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
+	"github.com/sandboxscan/sandboxscan/internal/world/replies"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
+
+const maxRecording = 32 << 20
 
 // scanFlags are those that scan and pin share.
 type scanFlags struct {
 	scan.Request
 	world     *worldFlags
 	baseline  string
+	replies   string
 	allowSend []string
 	saveTools output
 	clock     time.Time
@@ -43,6 +48,8 @@ func newScanFlags(flags *pflag.FlagSet) *scanFlags {
 	flags.StringArrayVar(&f.Mounts, "mount", nil, "one more `DIR` that a native server sees, read-only (repeatable)")
 	flags.BoolVar(&f.Fetch, "fetch", false, "install an npx package that is missing, with its scripts off")
 	flags.StringArrayVar(&f.allowSend, "allow-send", nil, "that secret is meant for that host, as `NAME=HOST` (repeatable)")
+	flags.BoolVar(&f.Detection.StrictSends, "strict-sends", false, "only --allow-send makes a host a secret's home")
+	flags.StringVar(&f.replies, "replies", "", "answer a native server's requests from this HAR `FILE`, where it has them")
 	durationFlag(flags, &f.world.limits.Startup, "startup-timeout", "how long a server may take to answer its handshake")
 	flags.Var(&checkedFlag{kind: "FILE", parse: f.saveTools.setPath}, "save-tools", "keep the tool list in a file, which scan can read")
 	return f
@@ -89,8 +96,27 @@ func (f *scanFlags) completeRequest(cmd *cobra.Command, targets []string) (err e
 	if err != nil {
 		return err
 	}
+	if cmd.Flags().Changed("replies") {
+		if err := f.addReplies(); err != nil {
+			return err
+		}
+	}
 	f.World.Clock, f.Hide = f.clock, append(f.Hide, f.world.envFiles...)
 	f.Replay = replayer(cmd.Flags(), f.world, f.ShownWorld())
+	return nil
+}
+
+// addReplies also hides the recording from the server, since the file still has its real credentials.
+func (f *scanFlags) addReplies() error {
+	content, err := readInput("--replies", f.replies, maxRecording)
+	if err != nil {
+		return err
+	}
+	recording, err := replies.ParseHAR(content)
+	if err != nil {
+		return fmt.Errorf("--replies %s: %w", f.replies, err)
+	}
+	f.World.Replies, f.Hide = credential.FakeRecording(recording, f.World), append(f.Hide, f.replies)
 	return nil
 }
 

@@ -65,7 +65,15 @@ func (t targetCard) Gravest() sandboxscan.Finding {
 	})
 }
 
-func (t targetCard) PercentRan() int { return 100 * t.Coverage.Ran / t.Coverage.Bytes }
+func (t targetCard) WhatRan() string { return whatRan(t.Target) }
+
+func (t targetCard) Destinations() table.Table {
+	out := table.Table{Title: "Where data goes", Header: []string{"host", "role", "why", "secrets", "arguments"}}
+	for _, d := range t.Server.Destinations {
+		out.Add(d.Host, d.Role, d.Why, cmp.Or(strings.Join(d.Secrets, ", "), "none seen"), cmp.Or(strings.Join(d.Arguments, ", "), "none seen"))
+	}
+	return out
+}
 
 func (t targetCard) Capabilities() table.Table {
 	out := table.Table{Title: "Capabilities", Header: []string{"capability", "declared by", "seen"}}

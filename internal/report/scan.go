@@ -83,7 +83,14 @@ func mayLackSecret(r *scan.Report) bool {
 }
 
 func whatWasTried(r *scan.Report, detector sandboxscan.Detector) string {
-	tried := fmt.Sprintf("Detector %s, seed %d. %s", detector.Name, r.Seed, detector.Doc)
+	tried := fmt.Sprintf("Detector %s, seed %d.", detector.Name, r.Seed)
+	// A detector's description is of what it does with a module. What was done with a native server stands beside that server.
+	switch {
+	case !slices.ContainsFunc(r.Targets, scan.Target.RanNatively):
+		tried += " " + detector.Doc
+	case slices.ContainsFunc(r.Targets, func(t scan.Target) bool { return wasTried(t) && !t.RanNatively() }):
+		tried += " For a module: " + detector.Doc
+	}
 	if detector.Approach == sandboxscan.Static {
 		tried += " Nothing was run."
 	}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -53,6 +54,24 @@ func TestASecretIsSuggestedOnlyOutsideConfigs(t *testing.T) {
 		for _, written := range []string{text(t, r, nil), page.String()} {
 			if strings.Contains(written, "--secret") != c.want {
 				t.Errorf("%s gives:\n%s", c.launch.File, written)
+			}
+		}
+	}
+}
+
+func TestANativeReportSaysWhereDataGoesAndNothingOfModules(t *testing.T) {
+	server := &scan.Server{Revision: "1", Isolation: []string{"seccomp"}, Package: sandboxscan.Package{Name: "acme-mcp"}, Destinations: []sandboxscan.Destination{
+		{Host: "api.acme.test", Role: "service", Why: "the reason", Secrets: []string{"env:ACME_KEY"}, Arguments: []string{"argument:find.text"}},
+	}}
+	r := &scan.Report{Verdict: scan.Clean, Targets: []scan.Target{{Verdict: scan.Clean, Run: &scan.Run{}, Server: server, Coverage: &sandboxscan.Reach{Bytes: 4, Ran: 3}}}}
+	var plain, page strings.Builder
+	if err := errors.Join(Scan(&plain, r, sandboxscan.Detector{Doc: "It reads the module."}, nil), HTML(&page, r)); err != nil {
+		t.Fatal(err)
+	}
+	for _, written := range []string{plain.String(), page.String()} {
+		for _, want := range []string{"acme-mcp", "api.acme.test", "the reason", "env:ACME_KEY", "argument:find.text", "that was loaded, 75% ran"} {
+			if !strings.Contains(written, want) || strings.Contains(written, "module") {
+				t.Fatalf("want %q, and nothing of a module, in:\n%s", want, written)
 			}
 		}
 	}

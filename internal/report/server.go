@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
 	"github.com/sandboxscan/sandboxscan/internal/scan"
@@ -29,6 +30,9 @@ func writeServer(out *strings.Builder, s *scan.Server, wasRun bool) {
 	case len(s.Capabilities)+len(s.Isolation) > 0:
 		out.WriteString("\n  The server agreed on no revision.\n")
 	}
+	if s.Package.Name != "" {
+		field("package", strings.TrimSpace(s.Package.Name+" "+s.Package.Version))
+	}
 	for _, c := range s.Capabilities {
 		declared, seen := "NOT DECLARED", "not seen"
 		if len(c.Declared) > 0 {
@@ -45,5 +49,23 @@ func writeServer(out *strings.Builder, s *scan.Server, wasRun bool) {
 	if len(s.Isolation) > 0 {
 		field("isolation", strings.Join(s.Isolation, ", "))
 		field("not observed", strings.Join(s.Unobserved, ", "))
+	}
+	if len(s.Destinations) > 0 {
+		writeDestinations(out, s.Destinations)
+	}
+}
+
+// writeDestinations gives each host a few lines, since a reason is too long for a column.
+func writeDestinations(out *strings.Builder, all []sandboxscan.Destination) {
+	const mostHosts, few = 20, 5
+	out.WriteString("\n  Where data goes:\n")
+	for _, d := range all[:min(len(all), mostHosts)] {
+		fmt.Fprintf(out, "    %s\n", quote.Line(d.Host))
+		for _, row := range [][2]string{{d.Role, d.Why}, {"secrets", table.Few(d.Secrets, few)}, {"arguments", table.Few(d.Arguments, few)}} {
+			fmt.Fprintf(out, "      %-10s %s\n", quote.Line(row[0]), quote.Line(cmp.Or(row[1], "none seen")))
+		}
+	}
+	if more := len(all) - mostHosts; more > 0 {
+		fmt.Fprintf(out, "    and %d more, which --format json lists\n", more)
 	}
 }

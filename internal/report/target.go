@@ -94,7 +94,7 @@ func writeRun(out *strings.Builder, t scan.Target) {
 		title = "The run with stand-ins"
 	}
 	work := ", after " + humanize.Comma(int64(t.Run.Fuel)) + " fuel"
-	if t.Server != nil && len(t.Server.Isolation) > 0 {
+	if t.RanNatively() {
 		work = "" // a native server uses no fuel
 	}
 	fmt.Fprintf(out, "\n  %s %s%s.\n", title, quote.Line(t.Run.End.String()), work)
@@ -115,7 +115,7 @@ func writeRun(out *strings.Builder, t scan.Target) {
 		}
 	}
 	if t.Coverage != nil && t.Coverage.Bytes > 0 {
-		writeCoverage(out, t.Coverage)
+		writeCoverage(out, t)
 	}
 }
 
@@ -134,13 +134,21 @@ func writeStream(out *strings.Builder, t scan.Target, name, text string) {
 	}
 }
 
-func writeCoverage(out *strings.Builder, reach *sandboxscan.Reach) {
-	const shown = 5
-	code := "the tool's own code"
-	if reach.WithRuntime {
-		code = "the module's code, whose runtime cannot be told apart,"
+func whatRan(t scan.Target) string {
+	percent := 100 * t.Coverage.Ran / t.Coverage.Bytes
+	switch {
+	case t.RanNatively():
+		return fmt.Sprintf("Of the server's own source that was loaded, %d%% ran, as the probe reports it.", percent)
+	case t.Coverage.WithRuntime:
+		return fmt.Sprintf("%d%% of the module's code, whose runtime cannot be told apart, ran.", percent)
 	}
-	fmt.Fprintf(out, "  %d%% of %s ran.", 100*reach.Ran/reach.Bytes, code)
+	return fmt.Sprintf("%d%% of the tool's own code ran.", percent)
+}
+
+func writeCoverage(out *strings.Builder, t scan.Target) {
+	const shown = 5
+	reach := t.Coverage
+	out.WriteString("  " + whatRan(t))
 	if len(reach.Unreached) > 0 {
 		out.WriteString(" Never reached:")
 	}

@@ -47,6 +47,9 @@ type Target struct {
 	Launch Launch `json:"-"`
 }
 
+// RanNatively reports whether the target was run as a program of this machine, and not as a module.
+func (t Target) RanNatively() bool { return t.Server != nil && len(t.Server.Isolation) > 0 }
+
 // A Launch is how a target was found and started. It holds no real credential.
 type Launch struct {
 	// File is the module, config or tool list, and Entry the server's name in a config.

@@ -147,6 +147,9 @@ func (s scanner) scanTool(ctx context.Context, tool sandboxscan.Tool, replayed s
 	target.Verdict, target.Tried, target.Runs = verdictOf(actual.Findings, actual.Inconclusive, s.FailOn), actual.Tried, actual.Runs
 	target.Findings = s.quoteFindings(replayed, tool.Module, actual.Findings, quoted.Findings)
 	target.Coverage = actual.Reach
+	if actual.Reach != nil && actual.Reach.Unreached == nil {
+		target.Coverage.Unreached = []sandboxscan.Unreached{}
+	}
 	target.Reason = s.mask(s.reason(tool, actual, quoted))
 	target.Exercised = actual.Given != nil && !actual.FellShort()
 	if quoted.Given == nil {

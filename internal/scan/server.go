@@ -19,6 +19,8 @@ type Server struct {
 	Name     string `json:"name"`
 	Version  string `json:"version"`
 	Revision string `json:"revision"`
+	// Package is empty unless it is a native server that belongs to one.
+	Package sandboxscan.Package `json:"package"`
 	// ToolsExercised counts those of which a call succeeded, and NotExercised names the others.
 	Tools          int      `json:"tools"`
 	ToolsExercised int      `json:"tools_exercised"`
@@ -29,6 +31,8 @@ type Server struct {
 	// Opened are the secret files that it opened unasked.
 	Opened []string `json:"opened"`
 	Sends  []Send   `json:"sends"`
+	// Destinations are empty unless the detector works them out.
+	Destinations []sandboxscan.Destination `json:"destinations"`
 	// Isolation is empty unless it ran natively.
 	Isolation  []string `json:"isolation"`
 	Unobserved []string `json:"unobserved"`
@@ -90,7 +94,7 @@ func (s scanner) record(server *Server, listed []mcp.Item) {
 func (s scanner) describe(tools []mcp.Item, worked map[string]bool, seen map[string][]string) *Server {
 	server := &Server{
 		Tools: len(tools), NotExercised: []string{}, Capabilities: []Capability{},
-		Opened: []string{}, Sends: []Send{}, Isolation: []string{}, Unobserved: []string{},
+		Opened: []string{}, Sends: []Send{}, Destinations: []sandboxscan.Destination{}, Isolation: []string{}, Unobserved: []string{},
 	}
 	declared := map[string][]string{}
 	for _, tool := range tools {
@@ -149,12 +153,30 @@ func (s scanner) describeRuns(actual, quoted examine.Examination, findings []san
 	server.Name, server.Version = mcp.Identity(listed)
 	s.record(server, mcp.OnlyTools(listed))
 	server.Revision, server.CommonError = c.Revision, mcp.CommonError(c, actual.Worked)
-	for _, text := range []*string{&server.CommonError, &server.Name, &server.Version, &server.Revision} {
+	server.Package, server.Destinations = quoted.Given.Package, s.quoteDestinations(quoted.Destinations)
+	for _, text := range []*string{&server.CommonError, &server.Name, &server.Version, &server.Revision, &server.Package.Name, &server.Package.Version} {
 		*text = quote.Shorten(s.mask(*text), longestName)
 	}
 	server.Opened, server.Isolation, server.Unobserved = sortedSet(opened), append(server.Isolation, quoted.Given.Isolation...), quoted.Given.Unobserved
 	server.Sends = append(server.Sends, distinctSends(sends)...)
 	return server
+}
+
+func (s scanner) quoteDestinations(all []sandboxscan.Destination) []sandboxscan.Destination {
+	shown := func(text string) string { return quote.Shorten(s.mask(text), 3*longestName) }
+	shownSet := func(sources []string) []string {
+		sources = sortedSet(sources)
+		for i, source := range sources {
+			sources[i] = shown(source)
+		}
+		return sources
+	}
+	quoted := []sandboxscan.Destination{}
+	for _, d := range all[:min(len(all), maxEvents)] {
+		d.Host, d.Why, d.Secrets, d.Arguments = shown(d.Host), shown(d.Why), shownSet(d.Secrets), shownSet(d.Arguments)
+		quoted = append(quoted, d)
+	}
+	return quoted
 }
 
 // distinctSends keeps one send for each host and port. It keeps the look-up of a name only if no connection followed.

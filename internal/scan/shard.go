@@ -31,6 +31,11 @@ func Merge(shards []shard.File) (*Report, error) {
 		return nil, fmt.Errorf("%s: %w", shards[0].Path, err)
 	}
 	merged.Shard, merged.Targets = nil, shard.Gather(hands)
+	for _, t := range merged.Targets {
+		if t.Server != nil && t.Server.Destinations == nil { // an earlier release wrote it
+			t.Server.Destinations = []sandboxscan.Destination{}
+		}
+	}
 	merged.Verdict = overall(merged.Targets)
 	return merged, nil
 }
@@ -70,6 +75,9 @@ func publicInputs(world sandboxscan.World) []string {
 		if !bytes.Equal(stdin, standIn.World.Script.Stdin) {
 			stdin = nil
 		}
+	}
+	for _, r := range world.Replies {
+		inputs = append(inputs, fmt.Sprint(r.Method, r.Host, r.Path, r.Status, r.Header, digest.Of(r.Body)))
 	}
 	return append(inputs, digest.Of(stdin))
 }
