@@ -7,6 +7,7 @@ const { BIRTH, settings, replace, trial } = require('./shared.cjs');
 // After this many reads with no tick, each read takes 1 ms, so that a loop which waits for the clock ends.
 const FREE_READS = 10000;
 const BOOTED_MS = 3 * 3600e3, LOADED_MS = 50;
+const realStart = performance.timeOrigin;
 const realNanoseconds = process.hrtime.bigint;
 const realMs = () => Number(realNanoseconds() / 1000000n);
 
@@ -74,4 +75,4 @@ replace(process, 'hrtime', () => ([seconds, nanoseconds] = [0, 0]) => {
   return rest < 0 ? [whole - 1, rest + 1e9] : [whole, rest];
 });
 
-module.exports = { now, tick, free };
+module.exports = { now, tick, free, realStart };

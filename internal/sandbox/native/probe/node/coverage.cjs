@@ -15,7 +15,8 @@ function ask(method, params) {
 function textThatRan(path, { scriptId, functions }) {
   const text = textOf(path);
   if (text?.length === functions[0].ranges[0].endOffset) return text;
-  ask('Debugger.enable');
+  ask('Debugger.enable'); // for good: to disable it would drop the counts of blocks
+  ask('Debugger.setSkipAllPauses', { skip: true });
   return ask('Debugger.getScriptSource', { scriptId })?.scriptSource;
 }
 
@@ -63,7 +64,6 @@ function reportCoverage() {
       add(file, script.functions);
       report({ kind: 'coverage', path, unrun: unrun(file) });
     }
-    ask('Debugger.disable');
   });
 }
 

@@ -11,7 +11,7 @@ const [born, name] = (process.env[BIRTH] ?? '0 0').split(' ');
 const settings = {
   ...JSON.parse(readFileSync(`${__dirname}/../settings.json`, 'utf8')),
   born: getEnvironmentData(BIRTH) ?? (Number(born) || 0),
-  name: `${name}-${threadId}`,
+  name: threadId ? `${name}-${threadId}` : name,
   pid: process.pid,
 };
 
