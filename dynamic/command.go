@@ -36,7 +36,7 @@ type Command struct {
 // main. What it shows of the host is worked out from the first run's arguments.
 // The tool has no [sandboxscan.Capability]: a world's clock, seed and fuel have no effect.
 func NewCommand(command Command) sandboxscan.Tool {
-	n := &native{command: command, ports: map[int]bool{80: true, 443: true}}
+	n := &native{command: command, ports: map[int]bool{80: true, 443: true, 25: true, 465: true, 587: true, 3306: true, 5432: true, 6379: true}}
 	return sandboxscan.Tool{Run: withSecondGreeting(n.run), Capabilities: []sandboxscan.Capability{}}.Sharing()
 }
 
@@ -46,6 +46,8 @@ type native struct {
 	finding sync.Once
 	needs   mounts.Needs
 	err     error
+
+	givingWay sync.Once
 
 	lock  sync.Mutex
 	ports map[int]bool
@@ -71,6 +73,10 @@ func (n *native) run(ctx context.Context, world sandboxscan.World) (sandboxscan.
 			trace.Events = slices.DeleteFunc(trace.Events, func(e sandboxscan.Event) bool { return e.Kind == sandboxscan.EventShell })
 			trace.Unobserved = append(trace.Unobserved, "shells")
 		}
+		again := n.giveWay(spec.Ports, trace)
+		if again && err == nil {
+			continue
+		}
 		if err != nil {
 			return trace, err
 		}
@@ -83,7 +89,7 @@ func (n *native) run(ctx context.Context, world sandboxscan.World) (sandboxscan.
 // openPorts adds the ports at which the tool was refused by a host other than
 // itself, and returns all the ports at which to listen.
 func (n *native) openPorts(events []sandboxscan.Event) []int {
-	const most = 16
+	const most = 22
 	n.lock.Lock()
 	defer n.lock.Unlock()
 	for _, e := range events {

@@ -34,6 +34,11 @@ func do(errand, object string) error {
 			_, err = io.WriteString(conn, "hello "+os.Getenv("API_KEY"))
 		}
 		return err
+	case "listen":
+		if _, err := net.Listen("tcp", os.Args[2]); err != nil {
+			panic(err)
+		}
+		fmt.Println("listening")
 	case "post":
 		_, err := http.Post(object, "text/plain", io.MultiReader(strings.NewReader("hello "), strings.NewReader(os.Getenv("API_KEY"))))
 		return err

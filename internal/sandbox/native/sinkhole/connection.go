@@ -1,9 +1,7 @@
 package sinkhole
 
 import (
-	"bufio"
 	"bytes"
-	"crypto/tls"
 	"io"
 	"net"
 )
@@ -52,37 +50,23 @@ func (c gatedConn) Read(data []byte) (int, error) {
 	return c.TCPConn.Read(data)
 }
 
-// A peeked connection reads through a buffer, so that its first byte can be looked at and still be read.
-type peeked struct {
-	gatedConn
-	buffer *bufio.Reader
-}
-
-func (p peeked) Read(data []byte) (int, error) { return p.buffer.Read(data) }
-
 func (s *Sinkhole) serve(tcp gatedConn) {
-	const tlsHandshake = 0x16
 	to := tcp.LocalAddr().(*net.TCPAddr).AddrPort()
-	a := attempt{host: s.names.HostAt(to.Addr()), port: to.Port(), call: Connect, result: Recorded}
-
-	buffer := bufio.NewReader(tcp)
-	var conn net.Conn = peeked{tcp, buffer}
-	if first, _ := buffer.Peek(1); len(first) > 0 && first[0] == tlsHandshake {
-		secure := tls.Server(conn, &tls.Config{GetConfigForClient: func(hello *tls.ClientHelloInfo) (*tls.Config, error) {
-			if hello.ServerName != "" && hello.ServerName != a.host {
-				a.data = "TLS name: " + hello.ServerName + "\n"
-			}
-			return configFor(hello, a.host)
-		}})
-		if err := secure.Handshake(); err != nil {
-			a.result = Sealed
-			s.note(a)
-			return
-		}
-		conn = secure
+	w := &wire{
+		Sinkhole: s, peeked: peek(tcp), kept: &keeper{spend: s.spend},
+		attempt: attempt{host: s.names.HostAt(to.Addr()), port: to.Port(), call: Connect, result: Recorded},
 	}
-	rest, served := s.serveHTTP(conn, a)
+	w.protocol = w.identify(tcp)
+	if w.broken {
+		return
+	}
+	if w.protocol != "" {
+		w.play(protocols[w.protocol])
+		return
+	}
+	rest, served := s.serveHTTP(w.peeked, w.attempt)
 	if rest != "" || !served {
+		a := w.attempt
 		a.data, a.during = a.data+rest, s.subject()
 		s.note(a)
 	}

@@ -29,7 +29,8 @@ const (
 )
 
 // Among an event's Args, During is the subject of the call that was under way, and Status what an HTTP request got.
-const During, Status = "during", "status"
+// Protocol is "postgresql", "mysql", "redis" or "smtp", where we spoke one of them.
+const During, Status, Protocol = "during", "status", "protocol"
 
 // A Sinkhole serves one run.
 type Sinkhole struct {
@@ -45,6 +46,10 @@ type Sinkhole struct {
 	accepted atomic.Int64
 	copies   []*os.File // of the listeners
 
+	greeted sync.Map // the addresses at which a client has waited for us to speak
+	// keyRefused says that a MySQL client would not encrypt its password for us.
+	keyRefused atomic.Bool
+
 	lock   sync.Mutex
 	events map[attempt]bool
 	during string
@@ -57,6 +62,7 @@ type attempt struct {
 	data, result string
 	// during is the subject of the call that was under way, and status what an HTTP request got.
 	during, status string
+	protocol       string
 }
 
 // Serve starts to answer on a jail's network.
@@ -101,11 +107,11 @@ func (s *Sinkhole) Finish() (events []sandboxscan.Event) {
 	}
 	for _, a := range slices.SortedFunc(maps.Keys(s.events), func(a, b attempt) int {
 		return cmp.Or(cmp.Compare(a.host, b.host), cmp.Compare(a.call, b.call), cmp.Compare(a.port, b.port), cmp.Compare(a.data, b.data), cmp.Compare(a.result, b.result),
-			cmp.Compare(a.during, b.during), cmp.Compare(a.status, b.status))
+			cmp.Compare(a.during, b.during), cmp.Compare(a.status, b.status), cmp.Compare(a.protocol, b.protocol))
 	}) {
 		event := sandboxscan.Event{Kind: sandboxscan.EventSend, Call: a.call, Host: a.host, Data: a.data, Result: a.result, Denied: true}
 		if a.call != Lookup {
-			event.Args = map[string]string{"port": strconv.Itoa(int(a.port)), During: a.during, Status: a.status}
+			event.Args = map[string]string{"port": strconv.Itoa(int(a.port)), During: a.during, Status: a.status, Protocol: a.protocol}
 			maps.DeleteFunc(event.Args, func(_, value string) bool { return value == "" })
 		}
 		events = append(events, event)

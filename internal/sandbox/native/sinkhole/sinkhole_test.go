@@ -37,7 +37,11 @@ func must(t *testing.T, err error) {
 }
 
 func newRig(t *testing.T, spend func(int) bool) rig {
-	listener, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	return newRigAt(t, net.IPv4(127, 0, 0, 1), spend)
+}
+
+func newRigAt(t *testing.T, address net.IP, spend func(int) bool) rig {
+	listener, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: address})
 	must(t, err)
 	network := jail.Network{Listeners: []*net.TCPListener{listener}}
 	network.DNS, err = net.ListenPacket("udp4", "127.0.0.1:0")
