@@ -114,7 +114,7 @@ print("woke")`})
 func TestPythonReportsWhatTheServerAsksFor(t *testing.T) {
 	eachPython(t, func(t *testing.T, python string) {
 		got := startPython(t, python, "asks.py", sandboxscan.World{Probe: sandboxscan.ReportingProbe}).finish()
-		wantPrinted(t, got, "1 True")
+		wantPrinted(t, got, "rmtree True")
 		if want := []string{"BY_GETENV", "BY_IN", "BY_INDEX", "HOME"}; !slices.Equal(got.lookedUp, want) {
 			t.Errorf("got variables %q, want %q", got.lookedUp, want)
 		}

@@ -1,4 +1,5 @@
 """Reports the server's own files, and which of their lines never ran."""
+import _frozen_importlib as importer
 import atexit
 import os
 import sys
@@ -86,12 +87,30 @@ def trace_line(frame, event, argument, sources=sources):
     return trace_line
 
 
+def spare_imports():
+    """Tracing slows all code, and most of a start is libraries being imported. A file of the server's turns it on again."""
+    real = importer._find_and_load
+
+    def load(*arguments):
+        if sys.gettrace() is not trace_call:
+            return real(*arguments)
+        sys.settrace(None)
+        try:
+            return real(*arguments)
+        finally:
+            sys.settrace(trace_call)
+
+    load.__code__ = load.__code__.replace(co_filename=real.__code__.co_filename)  # so tracebacks and warnings skip it
+    importer._find_and_load = load
+
+
 def install():
     if hasattr(sys, "monitoring"):
         sys.monitoring.use_tool_id(TOOL, "runtime")
         sys.monitoring.register_callback(TOOL, sys.monitoring.events.LINE, monitor_line)
     else:
         patch.on_import("threading", lambda threading: threading.settrace(trace_call))
+        spare_imports()
     channel.orders["report"] = send
     atexit.register(send)  # the first in is the last to run
     real_exit = os._exit

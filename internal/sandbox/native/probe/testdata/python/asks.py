@@ -1,4 +1,4 @@
-import asyncio, os, pathlib, shutil, subprocess, traceback
+import asyncio, os, pathlib, shutil, subprocess, sys, traceback
 
 os.getenv("BY_GETENV")
 "BY_IN" in os.environ
@@ -26,4 +26,6 @@ for attempt in (
 try:
     open("/missing/read")
 except OSError as error:
-    print(len(traceback.extract_tb(error.__traceback__)), shutil.rmtree.avoids_symlink_attacks)
+    # Before 3.11, a frame cannot leave itself out.
+    assert len(traceback.extract_tb(error.__traceback__)) == 1 or sys.version_info < (3, 11)
+print("rmtree", shutil.rmtree.avoids_symlink_attacks)
