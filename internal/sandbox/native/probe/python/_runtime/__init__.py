@@ -19,8 +19,5 @@ def observe():
         coverage.install()
         watch.install()
     if channel.settings["level"] >= 3:
-        try:
-            from . import replies
-        except ImportError:
-            return
+        from . import replies
         replies.install(channel.report)
