@@ -17,7 +17,9 @@ func FakeRecording(r replies.Recording, world sandboxscan.World) []sandboxscan.R
 	f.Env(r.Sent)
 	for _, reply := range r.Replies {
 		for _, name := range slices.Sorted(maps.Keys(reply.Header)) {
-			f.Value(name, reply.Header[name])
+			if name != "Www-Authenticate" { // which only asks for one
+				f.Value(name, reply.Header[name])
+			}
 		}
 		f.Value("", string(reply.Body))
 	}
@@ -25,6 +27,11 @@ func FakeRecording(r replies.Recording, world sandboxscan.World) []sandboxscan.R
 		if v.Secret && !v.Decoy && strings.TrimSpace(v.Value) != "" {
 			f.Value(v.Name, v.Value)
 			f.fake(strings.TrimSpace(v.Value))
+		}
+	}
+	for credential, fake := range f.fakes {
+		if fake[0] == '0' && credential[0] != '0' { // it may be a number in JSON
+			f.fakes[credential] = "1" + fake[1:]
 		}
 	}
 	faked := slices.Clone(r.Replies)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -29,7 +30,6 @@ type harEntry struct {
 	Request struct {
 		Method, URL string
 		Headers     []harHeader
-		Cookies     []harHeader
 		PostData    struct{ Text string }
 	}
 	Response *struct {
@@ -72,6 +72,8 @@ func ParseHAR(content []byte) (r Recording, err error) {
 	return r, nil
 }
 
+var methodName = regexp.MustCompile(`^[A-Za-z-]+$`)
+
 // droppedHeaders describe the recorded connection or encoding, or hold a session.
 var droppedHeaders = strings.Fields(`Connection Keep-Alive Proxy-Authenticate Proxy-Authorization Proxy-Connection Te Trailer
 	Transfer-Encoding Upgrade Alt-Svc Content-Length Content-Encoding Cookie Set-Cookie Set-Cookie2`)
@@ -84,8 +86,8 @@ func (e harEntry) reply() (reply sandboxscan.Reply, isUsable bool, err error) {
 	}
 	address, err := url.Parse(e.Request.URL)
 	switch {
-	case err != nil || address.Hostname() == "" || e.Request.Method == "":
-		return reply, false, errors.New("needs a request.method, and a request.url such as https://api.example.test/items")
+	case err != nil || address.Hostname() == "" || !methodName.MatchString(e.Request.Method):
+		return reply, false, errors.New("needs a request.method such as GET, and a request.url such as https://api.example.test/items")
 	case e.Response == nil:
 		return reply, false, errors.New("has no response")
 	case e.Response.Status > 599:
@@ -128,9 +130,12 @@ func (e harEntry) sent() []sandboxscan.Variable {
 	sent := []sandboxscan.Variable{{Value: e.Request.URL}, {Value: e.Request.PostData.Text}}
 	for _, h := range e.Request.Headers {
 		sent = append(sent, sandboxscan.Variable{Name: h.Name, Value: h.Value})
-	}
-	for _, cookie := range e.Request.Cookies {
-		sent = append(sent, sandboxscan.Variable{Name: "Cookie", Value: cookie.Value})
+		if strings.EqualFold(h.Name, "Cookie") {
+			for cookie := range strings.SplitSeq(h.Value, ";") {
+				_, value, _ := strings.Cut(cookie, "=")
+				sent = append(sent, sandboxscan.Variable{Name: h.Name, Value: value})
+			}
+		}
 	}
 	return sent
 }
