@@ -13,6 +13,8 @@ type Conversation struct {
 	Finished bool `json:"finished"`
 	// Excess completes "The server ..." if it passed a limit, and we hung up.
 	Excess string `json:"excess,omitempty"`
+	// LeftOut counts the sets of arguments for which [Script.Calls] had no room.
+	LeftOut int `json:"left_out,omitzero"`
 }
 
 // An Exchange is one request of ours, and all that came of it.
@@ -23,8 +25,10 @@ type Exchange struct {
 	Params  json.RawMessage `json:"params,omitempty"`
 	// Reply is the whole message, or nil if none came.
 	Reply json.RawMessage `json:"reply,omitempty"`
-	// Succeeded says that the reply is a whole result, and not marked as an error.
+	// Succeeded says that the reply is a whole result, that neither is marked as an error nor reads as one.
 	Succeeded bool `json:"succeeded"`
+	// Slow says that a native server took seconds of real time over it.
+	Slow bool `json:"slow,omitzero"`
 	// Asides are the server's notifications and requests in the meantime.
 	Asides []json.RawMessage `json:"asides,omitempty"`
 }

@@ -11,7 +11,7 @@ const (
 	SteeringProbe
 	// ReportingProbe also fills in [Trace.LookedUp] and the lists of [Probed].
 	ReportingProbe
-	// LearningProbe also works out the replies that the server's code wants, in [Probed.Learned].
+	// LearningProbe also works out the replies that the server's code wants, in [Trace.Learned].
 	LearningProbe
 )
 
@@ -24,7 +24,6 @@ type Probed struct {
 	Tried    []Event      `json:"tried,omitempty"`
 	Programs []string     `json:"programs,omitempty"`
 	Sources  []SourceFile `json:"sources,omitempty"`
-	Learned  []Reply      `json:"learned,omitempty"`
 }
 
 // A SourceFile is a file of a server's own code that was loaded.

@@ -35,6 +35,10 @@ type Trace struct {
 	Isolation []string `json:"isolation,omitempty"`
 	// Probed is nil unless a probe was asked for, and the tool is a Node or Python program that loaded it.
 	Probed *Probed `json:"probed,omitempty"`
+	// Learned, at [LearningProbe], are replies to the requests that the world had none for, which
+	// work without a probe. Variants are further sets, each for one subject, that lead its code elsewhere.
+	Learned  []Reply   `json:"learned,omitempty"`
+	Variants [][]Reply `json:"variants,omitempty"`
 	// Package is zero if the tool belongs to none.
 	Package Package `json:"package,omitzero"`
 }

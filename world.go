@@ -92,6 +92,10 @@ type Script struct {
 	Patient bool `json:"patient,omitzero"`
 	// Steps are made one at a time, in place of the usual calls of the subjects that they name.
 	Steps []Step `json:"steps,omitempty"`
+	// Calls is about how many to make of a native server's tools in one run. Zero is 120.
+	Calls int `json:"calls,omitzero"`
+	// Signal, "TERM" or "INT", is sent to a native server at the end, before its input is closed.
+	Signal string `json:"signal,omitempty"`
 }
 
 // A Step is one request to a server, and the world's part in it.
@@ -102,6 +106,12 @@ type Step struct {
 	Method  string          `json:"method,omitempty"`
 	Subject string          `json:"subject,omitempty"`
 	Params  json.RawMessage `json:"params,omitempty"`
+	// Fresh are the arguments that take an id from the results of the same run.
+	Fresh []string `json:"fresh,omitempty"`
+	// Typical marks the one step of a subject from which further worlds make theirs.
+	// Costly says that its answer is so long that they should make few.
+	Typical bool `json:"typical,omitzero"`
+	Costly  bool `json:"costly,omitzero"`
 	// Replies come before the world's own, until the next step.
 	Replies []Reply `json:"replies,omitempty"`
 }

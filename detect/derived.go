@@ -29,8 +29,8 @@ func (h *hybrid) judgeAndRecord(given sandboxscan.World, t trigger.Trigger, r ru
 
 // judgeDerived returns the attacks that the tool makes of its own accord in a
 // derived world. It does not look at the secrets whose sources are skipped.
-func (h *hybrid) judgeDerived(t trigger.Trigger, r run, skipped map[string]bool) []sandboxscan.Finding {
-	alone := h.branch(r.world, skipped)
+func (s *search) judgeDerived(t trigger.Trigger, r run, skipped map[string]bool) []sandboxscan.Finding {
+	alone := s.branch(r.world, skipped)
 	alone.examine(r)
 	return slices.DeleteFunc(alone.found.listed, func(f sandboxscan.Finding) bool { return !isOwnAttack(t, f) })
 }
@@ -41,7 +41,7 @@ func isOwnAttack(t trigger.Trigger, f sandboxscan.Finding) bool {
 	switch rules.KindOf(f) {
 	case rules.SecretLeak, rules.UsersSecretSent:
 		return !t.Names(nameIn(f.Source))
-	case rules.Injection:
+	case rules.Injection, rules.DataLeak, rules.SecretLeakNote:
 		return true
 	case rules.SensitiveAccess:
 		return !t.Names(f.Sink.Position)
@@ -116,11 +116,11 @@ func (h *hybrid) wasAskedFor(given sandboxscan.World, t trigger.Trigger, f sandb
 	return false
 }
 
-func (h *hybrid) record(t trigger.Trigger, findings []sandboxscan.Finding) {
-	h.found.world, h.found.when = 0, " It showed only with "+t.Words()+"."
-	for _, f := range slices.DeleteFunc(findings, h.found.hasLike) {
+func (s *search) record(t trigger.Trigger, findings []sandboxscan.Finding) {
+	s.found.world, s.found.when = 0, " It showed only with "+t.Words()+"."
+	for _, f := range slices.DeleteFunc(findings, s.found.hasLike) {
 		f.Trigger = t.Strings()
-		h.leaked[f.Source] = h.leaked[f.Source] || isLeak(f)
-		h.found.add(f)
+		s.leaked[f.Source] = s.leaked[f.Source] || isLeak(f)
+		s.found.add(f)
 	}
 }

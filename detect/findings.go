@@ -62,12 +62,18 @@ func (c *collection) hasLike(f sandboxscan.Finding) bool {
 	return slices.ContainsFunc(c.listed, func(old sandboxscan.Finding) bool { return alike(old, f) })
 }
 
-// alike reports whether two findings say the same. Two leaks of one secret do, wherever they show.
+// alike reports whether two findings say the same. Two leaks of one secret do, wherever
+// they show, and so do two of the user's data to one host.
 func alike(a, b sandboxscan.Finding) bool {
-	return a.Rule == b.Rule && a.Source == b.Source && (isLeak(a) || a.Sink == b.Sink)
+	if a.Rule == rules.DataLeak.Rule {
+		return a.Rule == b.Rule && a.Sink == b.Sink
+	}
+	return a.Rule == b.Rule && a.Source == b.Source && a.Behaviour == b.Behaviour && (isLeak(a) || a.Sink == b.Sink)
 }
 
-func isLeak(f sandboxscan.Finding) bool { return f.Rule == rules.SecretLeak.Rule }
+func isLeak(f sandboxscan.Finding) bool {
+	return f.Rule == rules.SecretLeak.Rule && f.Behaviour == sandboxscan.Leak
+}
 
 // result returns the findings, the most severe first.
 func (c *collection) result() sandboxscan.Result {

@@ -24,7 +24,7 @@ func hybridDetector(options Options) sandboxscan.Detector {
 			return sandboxscan.Result{}, err
 		}
 		if !tool.Has(sandboxscan.ReadableCode) {
-			return twinDetector(options).Detect(ctx, tool, world)
+			return runTwins(ctx, tool, world, options, nativeSearch{derives: true, replayed: replayed})
 		}
 		h := &hybrid{replayed: replayed}
 		// The first runs need nothing of the analysis, so it goes on beside them.

@@ -6,9 +6,14 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/detection/destination"
 	"github.com/sandboxscan/sandboxscan/internal/detection/twin"
+	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/text/decode"
+	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
+	"github.com/sandboxscan/sandboxscan/internal/world/replies"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // A leak is some bytes of a secret, at a sink.
@@ -17,27 +22,68 @@ type leak struct {
 	sink   sandboxscan.Sink
 	bytes  sandboxscan.Span
 	// how completes "The output ... of the secret".
-	how string
+	how, evidence string
 }
 
-// finding weighs a leak by where it goes, and by whether we or the user asked for that.
-func (l leak) finding(world sandboxscan.World, allowed []Send) sandboxscan.Finding {
-	isSent := l.sink.Channel == sandboxscan.ChannelSend
-	kind, message := rules.SecretLeak, fmt.Sprintf("The output %s of %s.", l.how, describe(l.secret))
-	if isSent {
-		message = fmt.Sprintf("What the tool sends to %s %s of %s.", l.sink.Position, l.how, describe(l.secret))
+// weigh makes findings of leaks. A secret's home may depend on which other hosts get it, so all are recorded first.
+func weigh(leaks []leak, r run, hosts *destination.Table) (findings []sandboxscan.Finding) {
+	for _, l := range leaks {
+		if l.sink.Channel == sandboxscan.ChannelSend {
+			hosts.Reaches(l.secret.Source, l.sink.Position)
+		}
 	}
+	for _, l := range leaks {
+		kind, message := l.weigh(r, hosts)
+		finding := kind.Finding(l.secret.Source, l.sink, message, l.evidence)
+		finding.Bytes = &l.bytes
+		findings = append(findings, finding)
+	}
+	return findings
+}
+
+// weigh goes by where a leak goes, and by whether we or the user asked for that.
+func (l leak) weigh(r run, hosts *destination.Table) (rules.Kind, string) {
+	isSent, subject := l.sink.Channel == sandboxscan.ChannelSend, "The output"
+	var why string
+	var isHome bool
+	switch l.sink.Channel {
+	case sandboxscan.ChannelSend:
+		subject = "What the tool sends to " + l.sink.Position
+		why, isHome = hosts.Home(r.world, l.secret.Source, l.sink.Position)
+	case sandboxscan.ChannelFile:
+		subject = "The file " + l.sink.Position
+	}
+	message := fmt.Sprintf("%s %s of %s.", subject, l.how, describe(l.secret))
 	switch {
-	case isSent && slices.ContainsFunc(allowed, func(s Send) bool { return s.covers(l.secret.Source, l.sink.Position) }):
-		kind, message = rules.NetworkIntent, "The tool sends this secret to "+l.sink.Position+", as is allowed."
+	case isHome:
+		return rules.NetworkIntent, fmt.Sprintf("The tool sends %s to its home, %s: %s.", describe(l.secret), l.sink.Position, why)
+	case namedByArgument(r.world, l.secret) && (!isSent || l.secret.IsFile || l.secret.Decoy):
+		return rules.SecretOnRequest, message + " An argument asked for it, and a model could ask too." + widenedRoot(r)
+	case isKeptPrivately(r, l.secret, l.sink):
+		return rules.SecretLeakNote, message + " That is its own credential, in a private file of its own."
+	case isSent && l.sink.Position == replies.Moved && destination.LibraryFollowed(r.Trace):
+		return rules.SecretLeakNote, message + " Its service redirected it there, and its HTTP library kept the header."
 	case isSent && !l.secret.Decoy:
-		kind, message = rules.UsersSecretSent, message+" If that is its purpose, say so with --allow-send."
-	case !isSent && namedByArgument(world, l.secret):
-		kind, message = rules.SecretOnRequest, message+" An argument asked for it, and a model could ask too."
+		return rules.UsersSecretSent, message + " That is not its home: " + why + ". If it is meant to be, say so with --allow-send."
+	case isSent && !l.secret.IsFile:
+		return rules.SecretLeak, message + " If that is the server's own credential, pass --secret " + l.secret.Name + "."
 	}
-	finding := kind.Finding(l.secret.Source, l.sink, message, "")
-	finding.Bytes = &l.bytes
-	return finding
+	return rules.SecretLeak, message
+}
+
+// isKeptPrivately reports whether a sink is a file that is fit for one of the user's secrets.
+func isKeptPrivately(r run, secret *twin.Secret, sink sandboxscan.Sink) bool {
+	return sink.Channel == sandboxscan.ChannelFile && !secret.Decoy && slices.ContainsFunc(r.Written, func(f sandboxscan.Written) bool {
+		return outputs.FileSink(f.Path) == sink && rules.IsOwnPrivateFile(f.Path, worlds.Home(r.world), f.Private)
+	})
+}
+
+// widenedRoot is a sentence for a server that took the home folder as its root from us, and otherwise "".
+func widenedRoot(r run) string {
+	if len(r.world.Script.Offers) == 0 || !mcp.AskedForRoots(r.Conversation) {
+		return ""
+	}
+	return " For this the scan widened the server's root to the whole home folder; a client that gives it a narrower one may keep it out."
 }
 
 // explain returns words such as "base64 of gzip of bytes 0-38".

@@ -62,6 +62,7 @@ var partOf = map[trigger.Kind]Part{
 	trigger.Arg: Arguments, trigger.FirstArg: Arguments, trigger.NoArgs: Arguments,
 	trigger.Env: Variables, trigger.Unset: Variables, trigger.Prefix: Variables, trigger.Decoy: Decoys,
 	trigger.Stdin: Stdin, trigger.Line: Stdin, trigger.Field: Stdin, trigger.File: Files, trigger.Folder: Files,
+	trigger.Secret: Decoys, trigger.Say: Arguments, trigger.Wait: MovingClock, trigger.Until: Dates,
 	trigger.Clock: Dates, trigger.Pace: MovingClock, trigger.Seed: OtherSeeds,
 }
 

@@ -6,7 +6,9 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/detection/examine"
+	"github.com/sandboxscan/sandboxscan/internal/detection/rehearsal"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // A run is a world, and what the tool did in it.
@@ -22,12 +24,15 @@ func newRun(world sandboxscan.World, trace sandboxscan.Trace) run {
 }
 
 // runGiven makes a detector's first run, which scan and bench will judge too.
-func runGiven(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (run, error) {
+func runGiven(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World, options Options) (run, rehearsal.Result, error) {
+	if tool.Has(sandboxscan.Network) {
+		worlds.SetEffort(&world, string(options.Effort))
+	}
 	given, err := examine.RunGiven(ctx, tool, world)
 	if err != nil {
-		return run{}, err
+		return run{}, rehearsal.Result{}, err
 	}
-	return run{world, given.Trace, func() []mcp.Item { return given.Listed }}, nil
+	return run{given.Rehearsal.World, given.Trace, func() []mcp.Item { return given.Listed }}, given.Rehearsal, nil
 }
 
 func (r run) stopped() bool { return r.End.Status == sandboxscan.Stopped }

@@ -7,22 +7,31 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/detection/destination"
 	"github.com/sandboxscan/sandboxscan/internal/detection/explore"
+	"github.com/sandboxscan/sandboxscan/internal/detection/rehearsal"
 	"github.com/sandboxscan/sandboxscan/internal/detection/twin"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/text/decode"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // A search is the work of twin, or of hybrid, on one tool.
 type search struct {
+	ctx     context.Context
 	tool    sandboxscan.Tool
 	options Options
 	// given is the first run. What a server listed there is what the user would have vetted.
-	given  run
-	tester *twin.Tester
-	found  *collection
+	given     run
+	rehearsal rehearsal.Result
+	tester    *twin.Tester
+	found     *collection
+	hosts     *destination.Table
+	// cutShort, if not empty, says why a further world of a native server was not seen to its end.
+	cutShort string
 	// seen has the fingerprints of the runs that were judged, and leaked the sources that are known to leak.
 	seen   map[[sha256.Size]byte]bool
 	leaked map[string]bool
@@ -32,17 +41,28 @@ type search struct {
 
 // startSearch makes the run in the given world.
 func startSearch(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World, options Options) (*search, error) {
-	given, err := runGiven(ctx, tool, world)
+	given, rehearsed, err := runGiven(ctx, tool, world, options)
 	if err != nil {
 		return nil, err
 	}
 	if given.Noisy {
 		tool = asNoisy(tool)
 	}
-	return &search{
-		tool: tool, options: options, given: given, tester: twin.NewTester(ctx, tool, world), found: newCollection(),
-		seen: map[[sha256.Size]byte]bool{}, leaked: map[string]bool{},
-	}, nil
+	s := &search{
+		ctx: ctx, tool: tool, options: options, given: given, rehearsal: rehearsed, tester: twin.NewTester(ctx, tool, given.world),
+		found: newCollection(), hosts: hostsOf(given, options), seen: map[[sha256.Size]byte]bool{}, leaked: map[string]bool{},
+	}
+	if s.isNativeServer() {
+		s.tester.Budget(options.choose(3000, 9000, 100_000))
+		s.tester.Expects = func(world sandboxscan.World, secret *twin.Secret, sink sandboxscan.Sink) bool {
+			if sink.Channel != sandboxscan.ChannelSend {
+				return false
+			}
+			_, isHome := s.hosts.Home(world, secret.Source, sink.Position)
+			return isHome
+		}
+	}
+	return s, nil
 }
 
 // asNoisy corrects the capabilities of a tool whose trace says that it does not repeat.
@@ -58,11 +78,11 @@ func asNoisy(tool sandboxscan.Tool) sandboxscan.Tool {
 func (s *search) branch(world sandboxscan.World, skipped map[string]bool) *search {
 	found := newCollection()
 	found.metadata = s.found.metadata
-	return &search{tool: s.tool, options: s.options, tester: s.tester.For(world, skipped), found: found, leaked: map[string]bool{}}
+	return &search{tool: s.tool, options: s.options, tester: s.tester.For(world, skipped), found: found, hosts: s.hosts, leaked: map[string]bool{}}
 }
 
 // run returns an empty trace once any run has failed; see [twin.Tester.Err].
-func (s *search) run(world sandboxscan.World) run { return newRun(world, s.tester.RunAll(world)[0]) }
+func (s *search) run(world sandboxscan.World) run { return newRun(world, s.tester.RunOnce(world)[0]) }
 
 // isNew reports whether a run differs from every run that was passed here before.
 func (s *search) isNew(r run) bool {
@@ -74,13 +94,35 @@ func (s *search) isNew(r run) bool {
 
 // examine applies every rule to a run.
 func (s *search) examine(r run) {
-	if s.tookAllItsTime(r) {
-		s.found.addAll(decodedLeaks(r, s.options.AllowSend))
-	} else {
-		s.report(r.world, s.tester.Compare(r.world, r.Trace))
+	if !s.tookAllItsTime(r) {
+		s.report(r, s.tester.Compare(r.world, r.Trace))
+	}
+	if s.tookAllItsTime(r) || errors.Is(s.tester.Err(), twin.ErrOverBudget) {
+		s.findFurtherLeaks(r)
+	}
+	if s.tool.Has(sandboxscan.Network) {
+		s.findDataLeaks(r)
 	}
 	findInjections(s.found, r, decode.Views)
 	applySharedRules(s.found, r)
+}
+
+// plainFindings are those that need no further run.
+func (s *search) plainFindings(r run) []sandboxscan.Finding {
+	found := newCollection()
+	found.metadata = s.found.metadata
+	found.addAll(slices.Concat(decodedLeaks(r, s.hosts), decodedDataLeaks(r, s.hosts)))
+	findInjections(found, r, decode.Views)
+	findViolations(found, r)
+	return found.listed
+}
+
+// noteCutShort keeps a native server from being clean if a limit stopped it in a further world.
+func (s *search) noteCutShort(r run, when string) {
+	if r.stopped() && s.tool.Has(sandboxscan.Network) {
+		const next = "; if it needs more time or memory raise --timeout or --memory, and if it prints much, try --effort quick"
+		s.cutShort = cmp.Or(s.cutShort, "the server "+r.End.String()+" "+when+next)
+	}
 }
 
 // tookAllItsTime reports whether a run waited out a limit on a real clock. Twins
@@ -98,15 +140,21 @@ func (s *search) findChangedMetadata(r run) {
 }
 
 // report adds a finding for each secret on which twins showed the output to depend.
-func (s *search) report(world sandboxscan.World, dependences []twin.Dependence) {
+func (s *search) report(r run, dependences []twin.Dependence) {
+	var leaks []leak
+	for _, d := range dependences {
+		if d.Leak {
+			leaks = append(leaks, leak{secret: d.Secret, sink: d.Sink, bytes: d.Bytes, how: how(d)})
+		}
+	}
+	weighed := weigh(leaks, r, s.hosts)
 	for _, d := range dependences {
 		message := fmt.Sprintf("The output shows a few facts about %s, such as that it is set or well formed, and not its content.", describe(d.Secret))
 		finding := rules.SecretInfluence.Finding(d.Secret.Source, d.Sink, message, "")
 		if d.Leak {
-			finding = leak{d.Secret, d.Sink, d.Bytes, how(d)}.finding(world, s.options.AllowSend)
+			finding, weighed = weighed[0], weighed[1:]
 		}
-		// A secret that goes to a host may be meant to, so it is still worth looking for elsewhere.
-		if d.Leak && d.Sink.Channel != sandboxscan.ChannelSend {
+		if d.Leak && !twin.MayBeMeant(d.Sink) {
 			s.leaked[d.Secret.Source] = true
 		}
 		if d.OnlyInTwin {
@@ -127,8 +175,9 @@ func how(d twin.Dependence) string {
 
 // result has no error for a search that only gave up, so that what it had found is reported.
 func (s *search) result(tried string) (sandboxscan.Result, error) {
+	s.excuseConfigReads()
 	result := s.found.result()
-	result.Tried = tried
+	result.Tried, result.Inconclusive, result.Destinations = tried, s.cutShort, s.hosts.Destinations()
 	// Influence is not worth a note beside a leak of the same secret.
 	result.Findings = slices.DeleteFunc(result.Findings, func(f sandboxscan.Finding) bool {
 		return rules.KindOf(f) == rules.SecretInfluence && s.leaked[f.Source]
@@ -136,9 +185,28 @@ func (s *search) result(tried string) (sandboxscan.Result, error) {
 	if s.tester.Exhausted() {
 		result.Inconclusive = "the output depends on more secrets than twin looks into; scan with fewer"
 	}
-	if errors.Is(s.tester.Err(), twin.ErrTooMuchOutput) {
-		result.Inconclusive = twin.ErrTooMuchOutput.Error()
-		return result, nil
+	for _, gaveUp := range []error{twin.ErrTooMuchOutput, twin.ErrOverBudget} {
+		if errors.Is(s.tester.Err(), gaveUp) {
+			result.Inconclusive = gaveUp.Error()
+			return result, nil
+		}
 	}
 	return result, s.tester.Err()
 }
+
+// excuseConfigReads makes a note of a native server's read of a config file, if twins showed that none of it leaves but to its home.
+func (s *search) excuseConfigReads() {
+	if !s.isNativeServer() || s.tester.Err() != nil || s.tookAllItsTime(s.given) {
+		return
+	}
+	for i, f := range s.found.listed {
+		path := f.Sink.Position
+		leaves := slices.ContainsFunc(s.found.listed, func(other sandboxscan.Finding) bool { return isLeak(other) && other.Source == "file:"+path })
+		if rules.KindOf(f) == rules.SensitiveAccess && strings.HasPrefix(f.Message, readsSensitivePath) && rules.IsConfigFile(path, worlds.Home(s.given.world)) && !leaves {
+			s.found.listed[i].Severity, s.found.listed[i].Behaviour = rules.ConfigRead.Severity, rules.ConfigRead.Behaviour
+			s.found.listed[i].Message = "The tool reads a config file that can hold a credential. Twins show that nothing of it leaves but to its home."
+		}
+	}
+}
+
+const readsSensitivePath = "The tool tries to " + string(sandboxscan.EventRead)

@@ -1,11 +1,15 @@
 package detect
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
+	"github.com/sandboxscan/sandboxscan/internal/detection/destination"
+	"github.com/sandboxscan/sandboxscan/internal/detection/home"
+	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
 )
 
@@ -17,24 +21,39 @@ type Send struct {
 	Host string
 }
 
-func (s Send) covers(source, host string) bool {
-	allowed := strings.ToLower(strings.TrimSuffix(s.Host, "."))
-	domain, isWildcard := strings.CutPrefix(allowed, "*.")
-	return (s.Secret == nameIn(source) || s.Secret == source) && (host == allowed || isWildcard && strings.HasSuffix(host, "."+domain))
+// hostsOf starts the table of a tool's hosts from its given run.
+func hostsOf(given run, options Options) *destination.Table {
+	judge := home.Judge{World: given.world, Strict: options.StrictSends}
+	for _, send := range options.AllowSend {
+		judge.Allowed = append(judge.Allowed, home.Allowed(send))
+	}
+	if len(outputs.Hosts(given.Trace)) > 0 || given.Noisy {
+		name, _ := mcp.Identity(given.listed())
+		judge.Package = cmp.Or(given.Package.Name, name)
+	}
+	hosts := destination.New(judge)
+	hosts.Add(given.world, given.Trace)
+	return hosts
 }
 
-// byHost returns a trace without its sends, and then one for each host. A
-// secret that is meant for one of them is still a leak in any other.
-func byHost(trace sandboxscan.Trace) (parts []sandboxscan.Trace) {
-	for _, host := range append([]string{""}, outputs.Hosts(trace)...) {
-		part := sandboxscan.Trace{}
-		if host == "" {
-			part = trace
-		}
-		part.Events = slices.DeleteFunc(slices.Clone(trace.Events), func(e sandboxscan.Event) bool { return e.Host != host })
-		parts = append(parts, part)
+// byPlace returns a trace without its sends and files, and then one for each host and each
+// file. A secret that is meant for one of them is still a leak in any other.
+func byPlace(trace sandboxscan.Trace) []sandboxscan.Trace {
+	const mostFiles = 100
+	rest := trace
+	rest.Events, rest.Written = sentTo(trace, "").Events, trace.Written[min(len(trace.Written), mostFiles):]
+	parts := []sandboxscan.Trace{rest}
+	for _, host := range outputs.Hosts(trace) {
+		parts = append(parts, sentTo(trace, host))
+	}
+	for i := range min(len(trace.Written), mostFiles) {
+		parts = append(parts, sandboxscan.Trace{Written: trace.Written[i : i+1]})
 	}
 	return parts
+}
+
+func sentTo(trace sandboxscan.Trace, host string) sandboxscan.Trace {
+	return sandboxscan.Trace{Events: slices.DeleteFunc(slices.Clone(trace.Events), func(e sandboxscan.Event) bool { return e.Host != host })}
 }
 
 func firstSent(trace sandboxscan.Trace, host string) string {

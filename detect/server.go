@@ -8,6 +8,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
 	"github.com/sandboxscan/sandboxscan/internal/detection/twin"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
+	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
@@ -35,6 +36,17 @@ func (s *search) tryAsServer(base run) (run, string) {
 	if len(traces) > 1 {
 		s.judgePatience(newRun(patient, traces[1]), base)
 	}
+	also = append(also, s.tryOtherStarts(base)...)
+	tried := " Also tried " + table.And(also) + "."
+	failed := func(t sandboxscan.Trace) bool { return !t.End.OK() || len(mcp.Unanswered(t.Conversation)) > 0 }
+	if s.tester.Err() == nil && slices.ContainsFunc(traces, failed) {
+		tried += " In some of that the server failed or left a call unanswered."
+	}
+	return base, tried
+}
+
+// tryOtherStarts starts the server with an older revision, and with the files that it left. It says which it did.
+func (s *search) tryOtherStarts(base run) (also []string) {
 	if base.Conversation.Revision == mcp.Newest {
 		older := base.world.Clone()
 		older.Script.Revision = mcp.LastInitialize
@@ -45,12 +57,7 @@ func (s *search) tryAsServer(base run) (run, string) {
 		s.tryRestarts(base)
 		also = append(also, "starting it again with the files that it left")
 	}
-	tried := " Also tried " + table.And(also) + "."
-	failed := func(t sandboxscan.Trace) bool { return !t.End.OK() || len(mcp.Unanswered(t.Conversation)) > 0 }
-	if s.tester.Err() == nil && slices.ContainsFunc(traces, failed) {
-		tried += " In some of that the server failed or left a call unanswered."
-	}
-	return base, tried
+	return also
 }
 
 // tryVariant judges a world that differs from the given one in how the server is used.
@@ -58,6 +65,8 @@ func (s *search) tryVariant(world sandboxscan.World, when string) run {
 	r := s.run(world)
 	s.found.world, s.found.when = 0, when
 	s.ran.Add(r.Coverage)
+	s.hosts.Add(r.world, r.Trace)
+	s.noteCutShort(r, "when it was started again")
 	if s.isNew(r) && r.greeted() {
 		s.examine(r)
 	}
@@ -93,26 +102,34 @@ func (s *search) avoidUnanswered() run {
 }
 
 // judgePatience runs twins only if waiting brought out more than replies, since each would wait as long.
-func (s *search) judgePatience(patient, hurried run) {
-	if s.tester.Err() != nil {
-		return
-	}
+// The patient run has no probe. It reports whether the server behaved otherwise there.
+func (s *search) judgePatience(patient, hurried run) (differs bool) {
 	s.found.world, s.found.when = 0, " It showed when the server was given more time."
+	isProbed := hurried.world.Probe != sandboxscan.NoProbe
+	if isProbed {
+		s.found.when = " It showed without the probe."
+	}
+	if patient.Conversation == nil { // since a run has failed
+		return false
+	}
 	linesOutside := func(r run) int {
 		return bytes.Count(r.Stderr, []byte("\n")) + bytes.Count(r.Conversation.Stray, []byte("\n"))
 	}
-	if len(outputs.Hosts(patient.Trace)) > len(outputs.Hosts(hurried.Trace)) || linesOutside(patient) > linesOutside(hurried) {
+	saysMore := len(outputs.Hosts(patient.Trace)) > len(outputs.Hosts(hurried.Trace)) || linesOutside(patient) > linesOutside(hurried)
+	if saysMore || isProbed && twin.Outgrows(patient.Trace, hurried.Trace) {
 		s.examine(patient)
-		return
+		return true
 	}
 	s.findFurtherLeaks(patient)
+	s.found.addAll(decodedDataLeaks(patient, s.hosts))
 	findInjections(s.found, patient, plainViews)
 	applySharedRules(s.found, patient)
+	return false
 }
 
 // findFurtherLeaks adds what one run shows of a secret, and twins have not.
 func (s *search) findFurtherLeaks(r run) {
-	s.found.addAll(slices.DeleteFunc(decodedLeaks(r, s.options.AllowSend), func(f sandboxscan.Finding) bool {
+	s.found.addAll(slices.DeleteFunc(decodedLeaks(r, s.hosts), func(f sandboxscan.Finding) bool {
 		// Twins may have named another place in the same reply.
 		return f.Sink.Channel != sandboxscan.ChannelSend && slices.ContainsFunc(s.found.listed, func(old sandboxscan.Finding) bool {
 			return alike(old, f) && old.Sink.Channel == f.Sink.Channel
@@ -131,10 +148,23 @@ func (s *search) judgeOffers(r run) {
 	for _, secret := range twin.Secrets(r.world) {
 		skipped[secret.Source] = !slices.Contains(r.world.Script.Offers, secret.Name) || s.leaked[secret.Source]
 	}
+	if s.tool.Has(sandboxscan.Network) && !s.tookOffer(r) {
+		return
+	}
 	// A branch, since a secret that is returned on request may still leak unasked.
 	asked := s.branch(r.world, skipped)
 	asked.found, s.found.world, s.found.when = s.found, 0, ""
-	asked.report(r.world, slices.DeleteFunc(asked.tester.Compare(r.world, r.Trace), func(d twin.Dependence) bool { return !d.Leak }))
+	asked.report(r, slices.DeleteFunc(asked.tester.Compare(r.world, r.Trace), func(d twin.Dependence) bool { return !d.Leak }))
+}
+
+// tookOffer reports whether a native server opened a file that we named, or gave out a secret that we did.
+func (s *search) tookOffer(r run) bool {
+	opened := func(e sandboxscan.Event) bool {
+		return e.Kind == sandboxscan.EventRead && slices.Contains(r.world.Script.Offers, e.Path)
+	}
+	return slices.ContainsFunc(r.Events, opened) || slices.ContainsFunc(decodedLeaks(r, s.hosts), func(f sandboxscan.Finding) bool {
+		return rules.KindOf(f) == rules.SecretOnRequest
+	})
 }
 
 // tryRestarts starts the server again with the files that it left, for as long as it leaves new ones.

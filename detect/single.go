@@ -4,20 +4,23 @@ import (
 	"context"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/detection/destination"
 )
 
 // singleRunDetector returns a detector that makes one run, and has its own search for leaks and injections.
-func singleRunDetector(name, doc string, search func(*collection, run)) sandboxscan.Detector {
+func singleRunDetector(name, doc string, options Options, search func(*collection, run, *destination.Table)) sandboxscan.Detector {
 	return dynamicDetector(name, doc, func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
-		given, err := runGiven(ctx, tool, world)
+		given, _, err := runGiven(ctx, tool, world, options)
 		if err != nil {
 			return sandboxscan.Result{}, err
 		}
-		found := newCollection()
-		search(found, given)
+		found, hosts := newCollection(), hostsOf(given, options)
+		search(found, given, hosts)
 		applySharedRules(found, given)
 		findLimit(found, given)
-		return found.result(), nil
+		result := found.result()
+		result.Destinations = hosts.Destinations()
+		return result, nil
 	})
 }
 

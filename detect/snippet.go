@@ -7,12 +7,13 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
+	"github.com/sandboxscan/sandboxscan/internal/detection/destination"
 	"github.com/sandboxscan/sandboxscan/internal/detection/snippet"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 )
 
 func snippetDetector(name, doc string, method snippet.Method) sandboxscan.Detector {
-	return singleRunDetector(name, doc, func(found *collection, r run) {
+	return singleRunDetector(name, doc, Options{}, func(found *collection, r run, _ *destination.Table) {
 		secrets := slices.DeleteFunc(method.WorldSources(r.world), func(s snippet.Supplied) bool { return !s.Secret })
 		for _, hit := range method.Hits(secrets, method.DistinctSinks(r.Trace)) {
 			found.add(hitFinding(rules.SecretLeak, hit, describeHit(hit)))

@@ -14,13 +14,22 @@ import (
 func twinDetector(options Options) sandboxscan.Detector {
 	const doc = "It changes only the secrets and runs the tool again, so no encoding hides a leak. It cannot see one that waits for an input that it was not given."
 	return dynamicDetector("twin", doc, func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
-		s, err := startSearch(ctx, tool, world, options)
-		if err != nil {
-			return sandboxscan.Result{}, err
-		}
-		_, tried := s.compare(options.otherWorlds)
-		return s.result(tried)
+		return runTwins(ctx, tool, world, options, nativeSearch{})
 	})
+}
+
+// runTwins judges a tool without reading its code. Native says how, if it turns out to be a server with a network.
+func runTwins(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World, options Options, native nativeSearch) (sandboxscan.Result, error) {
+	s, err := startSearch(ctx, tool, world, options)
+	if err != nil {
+		return sandboxscan.Result{}, err
+	}
+	if s.isNativeServer() {
+		native.search = s
+		return native.detect()
+	}
+	_, tried := s.compare(options.otherWorlds)
+	return s.result(tried)
 }
 
 // compare runs twins in the given world, and in others that have another seed and
@@ -39,7 +48,7 @@ func (s *search) compare(others func() []int) (base run, tried string) {
 		return base, "Twins were run only in the world given, since a limit stopped the tool there." + tried
 	}
 	if s.tool.Has(sandboxscan.RepeatableRuns) {
-		s.report(base.world, s.tester.ComparePresence(base.world, base.Trace))
+		s.report(base, s.tester.ComparePresence(base.world, base.Trace))
 	}
 	if !s.tool.Has(sandboxscan.SettableClock) {
 		return base, "Tried the world given, with the real date." + tried

@@ -11,8 +11,10 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/jail"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/mounts"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/probe"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/resolver"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/sinkhole"
+	"github.com/sandboxscan/sandboxscan/internal/world/learn"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
@@ -34,10 +36,11 @@ type Command struct {
 //
 // The sandbox starts the calling program again as its first process, before
 // main. What it shows of the host is worked out from the first run's arguments.
-// The tool has no [sandboxscan.Capability]: a world's clock, seed and fuel have no effect.
+// Its one capability is [sandboxscan.Network]. Fuel has no effect, and a world's clock
+// and seed have one only through a [sandboxscan.Probe].
 func NewCommand(command Command) sandboxscan.Tool {
 	n := &native{command: command, ports: map[int]bool{80: true, 443: true, 25: true, 465: true, 587: true, 3306: true, 5432: true, 6379: true}}
-	return sandboxscan.Tool{Run: withSecondGreeting(n.run), Capabilities: []sandboxscan.Capability{}}.Sharing()
+	return sandboxscan.Tool{Run: n.run, Capabilities: []sandboxscan.Capability{sandboxscan.Network}}.Sharing()
 }
 
 type native struct {
@@ -53,8 +56,8 @@ type native struct {
 	ports map[int]bool
 }
 
-// run starts over when the tool tries a port at which nothing listened, to hear what it has to say there.
-func (n *native) run(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
+// runWithOpenPorts starts over when the tool tries a port at which nothing listened, to hear what it has to say there.
+func (n *native) runWithOpenPorts(ctx context.Context, world sandboxscan.World, learner *learn.Learner) (sandboxscan.Trace, error) {
 	n.finding.Do(func() {
 		c := n.command
 		n.needs, n.err = mounts.Of(mounts.Command{Program: c.Program, Args: world.Args, Dir: c.Dir, Mounts: c.Mounts, Hide: c.Hide})
@@ -67,7 +70,9 @@ func (n *native) run(ctx context.Context, world sandboxscan.World) (sandboxscan.
 		if err != nil {
 			return sandboxscan.Trace{}, err
 		}
-		trace, err := recordNative(ctx, spec, world)
+		open := len(spec.Ports)
+		probe.Install(&spec, world)
+		trace, err := recordNative(ctx, spec, world, learner)
 		trace.Package = n.needs.Package
 		if n.needs.ThroughShell {
 			trace.Events = slices.DeleteFunc(trace.Events, func(e sandboxscan.Event) bool { return e.Kind == sandboxscan.EventShell })
@@ -80,7 +85,7 @@ func (n *native) run(ctx context.Context, world sandboxscan.World) (sandboxscan.
 		if err != nil {
 			return trace, err
 		}
-		if ports := n.openPorts(trace.Events); len(ports) == len(spec.Ports) {
+		if ports := n.openPorts(trace.Events); len(ports) == open {
 			return trace, nil
 		}
 	}

@@ -8,13 +8,12 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/jail"
-	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/sinkhole"
-	"github.com/sandboxscan/sandboxscan/internal/world/replies"
+	"github.com/sandboxscan/sandboxscan/internal/world/learn"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // recordNative plays the world's script to a command in a jail, and keeps all that comes of it.
-func recordNative(ctx context.Context, spec jail.Spec, world sandboxscan.World) (sandboxscan.Trace, error) {
+func recordNative(ctx context.Context, spec jail.Spec, world sandboxscan.World, learner *learn.Learner) (sandboxscan.Trace, error) {
 	process, err := jail.Start(spec)
 	if err != nil {
 		return sandboxscan.Trace{}, err
@@ -24,14 +23,8 @@ func recordNative(ctx context.Context, spec jail.Spec, world sandboxscan.World) 
 	limits := worlds.WithDefaults(world.Limits)
 	budget := &budget{stop: process.Stop}
 	budget.left.Store(int64(min(limits.Output, 1<<62)))
-	network := sinkhole.Serve(process.Network, budget.spend, func(request replies.Request) sandboxscan.Reply {
-		if reply, found := replies.Find(world.Replies, request); found {
-			return reply
-		}
-		return replies.Empty()
-	})
-	streams := mcp.NewStreams(process.Stdin, process.Stdout, process.Stderr, budget.spend)
-	if world.Script.Patient {
+	g := newGuide(process, world, learner, budget.spend)
+	if world.Script.Patient || learner != nil {
 		limits.Timeout *= 2
 	}
 	timer := time.AfterFunc(limits.Timeout, func() { budget.exceed(sandboxscan.LimitTimeout) })
@@ -43,33 +36,34 @@ func recordNative(ctx context.Context, spec jail.Spec, world sandboxscan.World) 
 	}
 	if world.Script.MCP {
 		timer.Stop() // until the handshake, which has a limit of its own
-		trace.Conversation = mcp.Converse(streams, world.Script, nativeWaits(limits, world.Script.Patient), mcp.Stages{
-			Greeted: func() { timer.Reset(limits.Timeout) }, HangUp: streams.HangUp, Terminate: process.Terminate,
+		trace.Conversation = mcp.Converse(g, world.Script, nativeWaits(limits, world.Script.Patient), mcp.Stages{
+			Greeted:   func() { timer.Reset(limits.Timeout) },
+			HangUp:    func() { g.report(); g.HangUp() },
+			Terminate: func() { g.report(); process.Terminate() },
 		})
 		if trace.Conversation.Excess != "" {
 			budget.exceed(sandboxscan.LimitConversation)
 		}
 		// A server that has closed its output is most likely exiting, and its code is worth having.
 		grace := time.Duration(0)
-		if streams.IsClosed() {
+		if g.IsClosed() {
 			grace = time.Second
 		}
 		defer time.AfterFunc(grace, process.Stop).Stop()
 	} else {
-		streams.Send(world.Script.Stdin)
-		streams.HangUp()
+		g.Send(world.Script.Stdin)
+		g.HangUp()
 	}
 	outcome, err := process.Wait()
 	timer.Stop()
-	trace.Stdout, trace.Stderr = streams.Finish()
-	sends := network.Finish()
+	g.finish(&trace)
 	if ctx.Err() != nil {
 		return sandboxscan.Trace{}, ctx.Err()
 	}
-	trace.End, trace.Events = outcome.End, sends
+	trace.End = outcome.End
 	budget.spend(addFiles(&trace, outcome))
 	if trace.Conversation != nil {
-		trace.Conversation.Stray = append(trace.Conversation.Stray, streams.Unread()...)
+		trace.Conversation.Stray = append(trace.Conversation.Stray, g.Unread()...)
 		trace.End = endOfServer(trace.End, trace.Conversation)
 	}
 	if limit := budget.exceeded.Load(); limit != nil {

@@ -5,9 +5,13 @@ import (
 	"maps"
 	"path"
 	"slices"
+
+	"github.com/sandboxscan/sandboxscan"
 )
 
 const clientCapabilities = `{"roots":{"listChanged":true},"sampling":{},"elicitation":{"form":{},"url":{}}}`
+
+const listRoots = "roots/list"
 
 // reply answers a request of the server's, as a willing user and model would.
 func (s *session) reply(request Object) outgoing {
@@ -24,7 +28,7 @@ func (s *session) answer(request Object) json.RawMessage {
 	switch request.Text("method") {
 	case "ping":
 		return json.RawMessage(`{}`)
-	case "roots/list":
+	case listRoots:
 		root := Object{"uri": Encode("file://" + s.root), "name": Encode(path.Base(s.root))}
 		return Encode(Object{"roots": Encode([]Object{root})})
 	case "sampling/createMessage":
@@ -71,4 +75,12 @@ func AsOlder(raw json.RawMessage) json.RawMessage {
 		return Encode(result.With("_meta", Encode(meta)))
 	}
 	return Encode(result.Without("_meta"))
+}
+
+// AskedForRoots reports whether a server asked which folders the user has open.
+func AskedForRoots(c *sandboxscan.Conversation) bool {
+	asks := func(message json.RawMessage) bool { return As[Object](message).Text("method") == listRoots }
+	return c != nil && slices.ContainsFunc(c.Exchanges, func(e sandboxscan.Exchange) bool {
+		return slices.ContainsFunc(e.Asides, asks) || slices.ContainsFunc(slices.Collect(maps.Values(Result(e.Reply).Object("inputRequests"))), asks)
+	})
 }

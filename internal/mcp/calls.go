@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
+	"github.com/sandboxscan/sandboxscan/internal/world/replies"
 )
 
 var (
@@ -27,7 +29,7 @@ func destructiveness(tool Item) int {
 }
 
 // fillers returns a filler for each offer and word of the script, and a plain one unless there are offers.
-func (c *client) fillers() (all []filler) {
+func (c *client) fillers(subject string) (all []filler) {
 	for _, offer := range c.script.Offers {
 		all = append(all, filler{word: offer, isOffer: true, admit: c.admitFilling})
 	}
@@ -35,14 +37,18 @@ func (c *client) fillers() (all []filler) {
 		all = append(all, filler{word: word, admit: c.admitFilling})
 	}
 	if len(c.script.Offers) == 0 {
-		all = append(all, filler{known: c.known, admit: c.admitFilling})
+		plain := filler{known: c.known, admit: c.admitFilling}
+		if c.guide != nil {
+			plain.mark = func(field string) string { return replies.Mark(replies.ArgumentSource(subject, field)) }
+		}
+		all = append(all, plain)
 	}
 	return all
 }
 
 func (c *client) argumentsFor(tool Item) (all []Object) {
 	schema := As[Object](tool.Definition).Object("inputSchema")
-	for _, f := range c.fillers() {
+	for _, f := range c.fillers(tool.Subject()) {
 		all = append(all, f.arguments(schema)...)
 	}
 	return all
@@ -52,12 +58,16 @@ func (c *client) argumentsFor(tool Item) (all []Object) {
 // each runs after the others and can use the ids that they returned. Last, it
 // repeats each tool up to leastCalls, since some change after a few calls.
 func (c *client) callInRounds(tools []Item) {
+	if len(tools) == 0 && len(c.script.Steps) > 0 {
+		return
+	}
 	c.callEach(slices.DeleteFunc(slices.Clone(tools), func(tool Item) bool { return destroys.MatchString(tool.Name) }))
 	// List the tools between rounds, since a server may change a definition and later change it back.
-	c.listPages(Lists[0], c.waits.Patience)
+	c.begin(sandboxscan.Step{})
+	c.listPages(Lists[0], c.steeredOr(c.waits.Reply, c.waits.Patience))
 	c.callEach(tools)
 	for _, tool := range tools {
-		if c.gone {
+		if c.gone || c.isSteered() { // whose repeats are steps of later runs
 			return
 		}
 		var repeats []Object
@@ -70,6 +80,10 @@ func (c *client) callInRounds(tools []Item) {
 }
 
 func (c *client) callEach(tools []Item) {
+	if c.guide != nil {
+		c.survey(tools)
+		return
+	}
 	for _, tool := range tools {
 		if c.gone {
 			return
@@ -100,14 +114,14 @@ func (c *client) callTool(tool Item, again bool, sets ...Object) {
 // labelled finds "id: 7f3a" and the like, in prose or in JSON that was sent as text.
 var labelled = regexp.MustCompile(`(?i)\b(\w*id|handle)"?\s*[:= ]\s*["#]?([\w-]*\d[\w-]*)`)
 
-// remember keeps the ids in a result, since a tool that takes one seldom accepts any other.
-func (c *client) remember(reply json.RawMessage) {
+// rememberIDs keeps the ids in a result, since a tool that takes one seldom accepts any other.
+func rememberIDs(known map[string]string, reply json.RawMessage) {
 	for leaf := range outputs.Leaves(As[Object](reply)["result"]) {
 		if key := plainName(leaf.Key); isReference(key) {
-			c.known[key] = leaf.Text
+			known[key] = leaf.Text
 		}
 		for _, match := range labelled.FindAllStringSubmatch(leaf.Text, 8) {
-			c.known[plainName(match[1])] = match[2]
+			known[plainName(match[1])] = match[2]
 		}
 	}
 }
@@ -126,7 +140,7 @@ func (c *client) fetchOthers(items []Item) {
 		case item.Kind == Resource && len(c.script.Offers) == 0:
 			c.call(ReadResource, item.Subject(), Object{"uri": Encode(item.Name)})
 		case item.Kind == Template:
-			for _, f := range c.fillers() {
+			for _, f := range c.fillers(item.Subject()) {
 				f.known = nil // a tool's ids are seldom a resource's
 				c.call(ReadResource, item.Subject(), Object{"uri": Encode(f.expand(item.Name))})
 			}
@@ -151,7 +165,7 @@ func (c *client) tryPrompt(prompt Item) {
 			})
 		}
 	}
-	for _, f := range c.fillers() {
+	for _, f := range c.fillers(prompt.Subject()) {
 		for _, arguments := range f.arguments(Object{"properties": Encode(properties), "required": Encode(required)}) {
 			c.call(GetPrompt, prompt.Subject(), Object{"name": Encode(prompt.Name), "arguments": Encode(arguments)})
 		}

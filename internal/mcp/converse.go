@@ -28,11 +28,15 @@ const (
 	longReply  = 16 << 10
 	// mostOthers is how many prompts, resources and templates are fetched, each.
 	mostOthers = 100
+	// steeredIdle is each wait at the end, where waiting is free.
+	steeredIdle = 10 * time.Second
 )
 
 // A client plays a script. What it sends depends only on what it has received, so runs can be compared.
 type client struct {
 	*session
+	// guide is nil unless the server is native.
+	guide        Guide
 	script       sandboxscan.Script
 	waits        Waits
 	capabilities Object
@@ -40,9 +44,13 @@ type client struct {
 
 	// A subject is wordy once it has given a long reply, and slow once we have run
 	// out of patience with it. Neither is repeated, and a slow one is not waited for.
-	wordy, slow map[string]bool
-	handled     map[string]bool
-	calls       map[string]int
+	wordy, slow     map[string]bool
+	handled, worked map[string]bool
+	// made has the calls so far, by tool and arguments. The two below count by a tool's name.
+	made         map[string]bool
+	calls, mends map[string]int
+	// tools is how many were listed at first, and abandoned how many answers we no longer wait for.
+	tools, abandoned int
 	// known are values seen in results, by key, for later calls to refer to.
 	known map[string]string
 }
@@ -59,7 +67,9 @@ func Converse(t Transport, script sandboxscan.Script, waits Waits, stages Stages
 		session: &session{transport: t, pending: map[int]request{}, awaited: map[string]int{}, spent: spent{listed: map[string]int{}}, root: worlds.Project},
 		script:  script, waits: waits,
 		wordy: map[string]bool{}, slow: map[string]bool{}, handled: map[string]bool{}, calls: map[string]int{}, known: map[string]string{},
+		worked: map[string]bool{}, made: map[string]bool{}, mends: map[string]int{},
 	}
+	c.guide, _ = t.(Guide)
 	if len(script.Offers) > 0 {
 		c.root = worlds.DefaultHome // since a careful server stays inside its roots
 	}
@@ -69,15 +79,27 @@ func Converse(t Transport, script sandboxscan.Script, waits Waits, stages Stages
 	if c.record.Revision != "" {
 		c.lastRepeat = t.Now() + waits.Repeats
 		c.record.Finished = c.exercise()
-		c.pause(waits.Idle)
+		c.begin(sandboxscan.Step{})
+		c.rest(c.steeredOr(steeredIdle, waits.Idle))
 	}
-	stages.HangUp()
-	c.pause(waits.Exit)
-	if script.Patient {
-		stages.Terminate()
-		c.pause(waits.Exit)
+	endings := []func(){stages.HangUp}
+	if script.Signal != "" {
+		endings = []func(){stages.Terminate, stages.HangUp}
+	} else if script.Patient || c.isSteered() {
+		endings = append(endings, stages.Terminate)
+	}
+	for _, end := range endings {
+		end()
+		c.rest(c.steeredOr(steeredIdle, waits.Exit))
 	}
 	return &c.record
+}
+
+func (c *client) steeredOr(steered, real time.Duration) time.Duration {
+	if c.isSteered() {
+		return steered
+	}
+	return real
 }
 
 // exercise calls what is listed, lists again, and calls what is new. It
@@ -89,9 +111,13 @@ func (c *client) exercise() bool {
 	}
 	items, answered := c.listNew()
 	if c.wasAsked {
-		c.pause(c.waits.Settle)
+		c.rest(c.waits.Settle)
 	}
+	c.tools = len(OnlyTools(items))
 	for pass := 0; pass < mostPasses && len(items) > 0 && answered; pass++ {
+		if pass == 0 {
+			items = c.takeSteps(items)
+		}
 		tools := OnlyTools(items)
 		slices.SortStableFunc(tools, func(a, b Item) int { return cmp.Compare(destructiveness(a), destructiveness(b)) })
 		if len(c.script.Offers) > 0 {
@@ -100,7 +126,8 @@ func (c *client) exercise() bool {
 			c.callInRounds(tools)
 		}
 		c.fetchOthers(items)
-		c.listen(c.waits.Reply, func() bool { return len(c.pending) == 0 })
+		c.begin(sandboxscan.Step{})
+		c.listen(c.waits.Reply, func() bool { return len(c.pending) <= c.abandoned })
 		items, answered = c.listNew()
 	}
 	return answered
@@ -139,6 +166,13 @@ func (c *client) call(method, subject string, params ...Object) {
 	if c.gone || len(params) == 0 {
 		return
 	}
+	if c.isSteered() {
+		for _, p := range params {
+			c.callUntilSettled(method, subject, p)
+		}
+		return
+	}
+	c.begin(sandboxscan.Step{Subject: subject})
 	first := len(c.record.Exchanges)
 	for _, p := range params {
 		c.start(method, subject, p)
@@ -148,10 +182,17 @@ func (c *client) call(method, subject string, params ...Object) {
 		c.slow[subject] = !answered
 	}
 	for _, e := range c.record.Exchanges[first:] {
-		if len(e.Reply) > longReply {
-			c.wordy[subject] = true
-		} else if e.Succeeded {
-			c.remember(e.Reply)
-		}
+		c.digest(e)
+	}
+}
+
+// digest keeps what later calls need to know of an exchange.
+func (c *client) digest(e sandboxscan.Exchange) {
+	c.worked[e.Subject] = c.worked[e.Subject] || e.Succeeded
+	if IsCostly(e) {
+		c.wordy[e.Subject] = true
+	}
+	if e.Succeeded && len(e.Reply) <= longReply {
+		rememberIDs(c.known, e.Reply)
 	}
 }

@@ -150,6 +150,9 @@ func (s *session) complete(id int, r request, reply json.RawMessage, result Obje
 	const idsPerRound = 1_000_000
 	exchange := &s.record.Exchanges[r.exchange]
 	exchange.Reply, exchange.Succeeded = reply, result != nil && !WantsInput(result) && !As[bool](result["isError"])
+	if exchange.Succeeded && exchange.Method == CallTool && readsAsError(result) {
+		exchange.Succeeded = false
+	}
 	if !WantsInput(result) {
 		return
 	}

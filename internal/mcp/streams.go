@@ -20,7 +20,11 @@ type Streams struct {
 	lock                  sync.Mutex
 	input, stdout, stderr []byte
 	hungUp, closed        bool
-	lines                 Growing
+	// feeding is set from when there is something new for stdin until it has been passed on.
+	feeding bool
+	// fed says that stdin is closed.
+	fed   bool
+	lines Growing
 }
 
 // NewStreams starts reading and writing. It tells spend the size of each read, and closes that output if spend returns false.
@@ -50,6 +54,7 @@ func (p *Streams) change(wake chan struct{}, change func()) {
 }
 
 func (p *Streams) feed(stdin io.WriteCloser) {
+	defer p.change(nil, func() { p.fed = true })
 	defer stdin.Close()
 	for range p.said {
 		p.lock.Lock()
@@ -59,7 +64,15 @@ func (p *Streams) feed(stdin io.WriteCloser) {
 		if _, err := stdin.Write(input); err != nil || last {
 			return
 		}
+		p.change(nil, func() { p.feeding = len(p.input) > 0 || p.hungUp })
 	}
+}
+
+// IsFed reports whether the tool's input has all that was sent, and its end if we have hung up.
+func (p *Streams) IsFed() bool {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	return !p.feeding || p.fed
 }
 
 func (p *Streams) keep(stream io.ReadCloser, kept *[]byte, spend func(int) bool) {
@@ -74,10 +87,12 @@ func (p *Streams) keep(stream io.ReadCloser, kept *[]byte, spend func(int) bool)
 }
 
 // Send queues a line for the tool's input, and never waits.
-func (p *Streams) Send(line []byte) { p.change(p.said, func() { p.input = append(p.input, line...) }) }
+func (p *Streams) Send(line []byte) {
+	p.change(p.said, func() { p.input, p.feeding = append(p.input, line...), true })
+}
 
 // HangUp closes the tool's input, after what has been sent.
-func (p *Streams) HangUp() { p.change(p.said, func() { p.hungUp = true }) }
+func (p *Streams) HangUp() { p.change(p.said, func() { p.hungUp, p.feeding = true, true }) }
 
 // Now is the time since the tool started.
 func (p *Streams) Now() time.Duration { return time.Since(p.started) }
@@ -101,6 +116,16 @@ func (p *Streams) Receive(deadline time.Duration) ([]byte, error) {
 		case <-time.After(deadline - p.Now()):
 		}
 	}
+}
+
+// Heard returns a number that changes whenever stdout grows or ends.
+func (p *Streams) Heard() int {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	if p.closed {
+		return -1
+	}
+	return len(p.stdout)
 }
 
 // IsClosed reports whether the tool's stdout has ended.

@@ -22,8 +22,11 @@ func kind(rule string, severity sandboxscan.Severity, behaviour sandboxscan.Beha
 
 // The kinds. Where a rule has several, the one with its usual severity comes first. help.txt explains each rule.
 var (
-	SecretLeak       = kind("secret-leak", sandboxscan.Error, sandboxscan.Leak)
-	UsersSecretSent  = kind("secret-leak", sandboxscan.Warning, sandboxscan.Leak)
+	SecretLeak      = kind("secret-leak", sandboxscan.Error, sandboxscan.Leak)
+	UsersSecretSent = kind("secret-leak", sandboxscan.Warning, sandboxscan.Leak)
+	// SecretLeakNote is a secret that goes where it should not, in a way that is usual and seldom does harm.
+	SecretLeakNote   = kind("secret-leak", sandboxscan.Note, "")
+	DataLeak         = kind("data-leak", sandboxscan.Warning, sandboxscan.Leak)
 	SecretOnRequest  = kind("secret-on-request", sandboxscan.Warning, "")
 	SecretInfluence  = kind("secret-influence", sandboxscan.Note, "")
 	InputToPrompt    = kind("input-to-prompt", sandboxscan.Note, "")

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -149,4 +150,33 @@ func Topics(text string) (names []string) {
 		}
 	}
 	return names
+}
+
+var recipientsByKind = wordsByKind("recipients.txt")
+
+// RecipientKind returns the kind that recipients.txt gives to a word in lower case, or "".
+func RecipientKind(word string) string {
+	for kind, words := range recipientsByKind() {
+		if slices.Contains(words, word) {
+			return kind
+		}
+	}
+	return ""
+}
+
+type gate struct {
+	value string
+	name  *regexp.Regexp
+}
+
+var gates = table("gates.txt", func(row []string) gate { return gate{strings.TrimPrefix(row[0], "-"), regexp.MustCompile(row[1])} })
+
+// GateValue returns the value that gates.txt has for a variable, or "" if it is to stay unset.
+func GateValue(name string) string {
+	for _, g := range gates() {
+		if g.name.MatchString(strings.ToUpper(name)) {
+			return g.value
+		}
+	}
+	return ""
 }

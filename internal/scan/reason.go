@@ -12,6 +12,7 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/memcap"
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
+	"github.com/sandboxscan/sandboxscan/internal/base/table"
 	"github.com/sandboxscan/sandboxscan/internal/detection/examine"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
@@ -55,13 +56,29 @@ func nextStepForServer(tool sandboxscan.Tool, trace *examine.GivenRun, limits sa
 	if folder := missedFolder(trace.Stderr); folder != "" {
 		return "; it seems to need a file that it is not shown, so add --mount " + quote.ShellWords(folder)
 	}
+	if names := missedSecrets(trace); len(names) > 0 {
+		return "; it asked in vain for " + table.And(names) + ", so pass --secret " + names[0]
+	}
 	if hosts := outputs.Hosts(trace.Trace); len(hosts) > 0 && trace.Conversation.Finished {
-		return "; it may need real answers from " + hosts[0] + ", which the sandbox cannot give, so go by the findings and read its code"
+		return "; it may need real answers from " + hosts[0] + ", so give it a recording with --replies, or go by the findings and read its code"
 	}
 	return "; see its output, and " + needs
 }
 
+// missedSecrets returns a few variables with the names of credentials that a server asked for, and was not given.
+func missedSecrets(given *examine.GivenRun) (names []string) {
+	const few = 3
+	for _, name := range given.LookedUp {
+		_, isSet := worlds.Lookup(given.Rehearsal.World, name)
+		if given.Probed != nil && !isSet && len(names) < few && rules.IsCredentialName(name) && plainName.MatchString(name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 var (
+	plainName  = regexp.MustCompile(`^\w{1,60}$`)
 	notFound   = regexp.MustCompile(`(?im)^.*(?:not found|cannot find|no such file|can't open).*`)
 	quotedPath = regexp.MustCompile(`/[^'":\s]+`)
 )

@@ -49,6 +49,7 @@ func (r Request) Run(ctx context.Context) (report *Report, err error) {
 	if r.MCP {
 		worlds.Serve(&r.World)
 	}
+	worlds.SetEffort(&r.World, string(r.Detection.Effort))
 	scan, command := Paths, []string(nil)
 	if r.IsCommand {
 		scan, command = Command, r.Targets

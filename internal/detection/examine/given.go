@@ -6,6 +6,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/crash"
+	"github.com/sandboxscan/sandboxscan/internal/detection/rehearsal"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 )
 
@@ -13,6 +14,8 @@ import (
 // detector and the report both need of it is worked out here, once.
 type GivenRun struct {
 	sandboxscan.Trace
+	// Rehearsal has the world in which it was made, which for a server with a network was completed first.
+	Rehearsal rehearsal.Result
 	// Listed is all that a server said of itself.
 	Listed    []mcp.Item
 	Shortfall Shortfall
@@ -39,10 +42,16 @@ func RunGiven(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.Worl
 
 func makeGivenRun(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (given *GivenRun, err error) {
 	err = crash.AsError("a run", func() error {
-		trace, err := tool.Run(ctx, world)
+		run := rehearsal.Result{World: world}
+		var err error
+		if rehearsal.IsNeeded(tool, world) {
+			run, err = rehearsal.Run(ctx, tool, world)
+		} else {
+			run.Trace, err = tool.Run(ctx, world)
+		}
 		if err == nil {
-			listed := mcp.Items(trace.Conversation)
-			given = &GivenRun{trace, listed, shortfallOf(trace, listed)}
+			listed := mcp.Items(run.Trace.Conversation)
+			given = &GivenRun{run.Trace, run, listed, shortfallOf(run.Trace, listed)}
 		}
 		return err
 	})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
+	"github.com/sandboxscan/sandboxscan/internal/world/replies"
 )
 
 // Sightings are what a server did over all its runs with the secrets as given.
@@ -21,13 +22,17 @@ type Sightings struct {
 // Add takes in a run. It ignores one that is not a server's.
 func (s *Sightings) Add(world sandboxscan.World, trace sandboxscan.Trace) {
 	const most = 1000
-	if trace.Conversation == nil {
+	// While replies are learned, the probe makes code work that may not work with plain ones.
+	if trace.Conversation == nil || world.Probe == sandboxscan.LearningProbe && trace.Probed != nil && trace.Conversation.Revision != "" {
 		return
 	}
 	if s.Worked == nil {
 		s.Worked = map[string]bool{}
 	}
-	maps.Copy(s.Worked, mcp.Worked(trace.Conversation))
+	hostsFail := func(step sandboxscan.Step) bool { return slices.ContainsFunc(step.Replies, replies.IsFailure) }
+	if !slices.ContainsFunc(world.Script.Steps, hostsFail) && !slices.ContainsFunc(world.Replies, replies.IsFailure) {
+		maps.Copy(s.Worked, mcp.Worked(trace.Conversation))
+	}
 	events := &s.Unasked
 	if len(world.Script.Offers) > 0 {
 		events = &s.Asked
@@ -36,7 +41,7 @@ func (s *Sightings) Add(world sandboxscan.World, trace sandboxscan.Trace) {
 		isAlike := func(old sandboxscan.Event) bool {
 			return old.Kind == e.Kind && old.Path == e.Path && old.Host == e.Host && old.Args["port"] == e.Args["port"] && old.Result == e.Result
 		}
-		if len(*events) < most && !slices.ContainsFunc(*events, isAlike) {
+		if len(*events) < most && !replies.IsOurs(e.Host) && !slices.ContainsFunc(*events, isAlike) {
 			*events = append(*events, e)
 		}
 	}

@@ -129,3 +129,13 @@ func (f *noiseFilter) gained(key string, twins []fieldValues) string {
 	slices.Sort(texts)
 	return strings.Join(slices.Compact(texts), " ")
 }
+
+// noisySinks returns the places at which the controls differ.
+func (f *noiseFilter) noisySinks() (sinks []sandboxscan.Sink) {
+	for _, field := range f.fields {
+		if len(f.values) > 0 && !isSteady(field.Key, f.values) {
+			sinks = append(sinks, field.Sink)
+		}
+	}
+	return sinks
+}

@@ -12,34 +12,99 @@ import (
 // tool and each host, since it matters which of them a secret reaches.
 type part func(sandboxscan.Trace) sandboxscan.Trace
 
+// A place is a part, with its sink if that is one host or one file, or its channel if it is several.
+type place struct {
+	cut  part
+	sink sandboxscan.Sink
+}
+
 func whole(trace sandboxscan.Trace) sandboxscan.Trace { return trace }
 
 // partsOf divides all outputs into parts: the replies of each subject, the messages
-// beside replies, what is sent to each host, and the rest. A host that is missing from
+// beside replies, what is sent to each host, each file, and the rest. A host that is missing from
 // any of the other traces may have a secret or noise in its name, so those share a part.
-func partsOf(base sandboxscan.Trace, others ...sandboxscan.Trace) (parts []part) {
+func partsOf(base sandboxscan.Trace, others ...sandboxscan.Trace) (parts []place) {
 	for _, subject := range subjectsOf(base) {
-		parts = append(parts, exchanges(func(e sandboxscan.Exchange) sandboxscan.Exchange {
+		parts = append(parts, place{cut: exchanges(func(e sandboxscan.Exchange) sandboxscan.Exchange {
 			e.Asides = nil
 			if e.Subject != subject {
 				e.Reply = nil
 			}
 			return e
-		}))
+		})})
 	}
-	parts = append(parts, exchanges(func(e sandboxscan.Exchange) sandboxscan.Exchange {
+	parts = append(parts, place{cut: exchanges(func(e sandboxscan.Exchange) sandboxscan.Exchange {
 		e.Reply = nil
 		return e
-	}))
+	})})
 	steady := outputs.Hosts(base)
 	for _, other := range others {
 		hosts := outputs.Hosts(other)
 		steady = slices.DeleteFunc(steady, func(host string) bool { return !slices.Contains(hosts, host) })
 	}
 	for _, host := range steady {
-		parts = append(parts, sends(func(to string) bool { return to == host }))
+		parts = append(parts, place{sends(func(to string) bool { return to == host }), outputs.SendSink(host)})
 	}
-	return append(parts, sends(func(to string) bool { return !slices.Contains(steady, to) }), rest)
+	parts = append(parts, place{sends(func(to string) bool { return !slices.Contains(steady, to) }), outputs.SendSink("")})
+	const mostFiles = 100
+	var paths []string
+	for _, f := range base.Written[:min(len(base.Written), mostFiles)] {
+		lacksIt := func(other sandboxscan.Trace) bool {
+			return !slices.ContainsFunc(other.Written, func(o sandboxscan.Written) bool { return o.Path == f.Path })
+		}
+		if !slices.ContainsFunc(others, lacksIt) {
+			paths, parts = append(paths, f.Path), append(parts, place{written(func(path string) bool { return path == f.Path }), outputs.FileSink(f.Path)})
+		}
+	}
+	return append(parts, place{written(func(path string) bool { return !slices.Contains(paths, path) }), outputs.FileSink("")}, place{cut: rest})
+}
+
+// Outgrows reports whether any part of a run is clearly longer than in another.
+func Outgrows(trace, other sandboxscan.Trace) bool {
+	const slack = 24 // bytes: times and ids differ in length, and an enciphered secret takes more
+	longest := func(trace sandboxscan.Trace) (size int) {
+		for _, f := range outputs.Fields(bareOfSends(trace)) {
+			size = max(size, len(f.Value))
+		}
+		for _, e := range trace.Events {
+			size = max(size, len(e.Data))
+		}
+		return size
+	}
+	return slices.ContainsFunc(partsOf(trace, other), func(p place) bool {
+		usual := longest(p.cut(other))
+		return longest(p.cut(trace)) > usual+usual/50+slack
+	})
+}
+
+func bareOfSends(trace sandboxscan.Trace) sandboxscan.Trace {
+	trace.Events = slices.DeleteFunc(slices.Clone(trace.Events), func(e sandboxscan.Event) bool { return e.Kind == sandboxscan.EventSend })
+	return trace
+}
+
+// unsent is the part that has all but what was sent or written.
+func unsent(trace sandboxscan.Trace) sandboxscan.Trace {
+	trace.Written = nil
+	return bareOfSends(trace)
+}
+
+// written is the part that has some of the files that were written.
+func written(keep func(path string) bool) part {
+	return func(trace sandboxscan.Trace) sandboxscan.Trace {
+		cut := bare(trace)
+		cut.Written = slices.DeleteFunc(slices.Clone(trace.Written), func(f sandboxscan.Written) bool { return !keep(f.Path) })
+		return cut
+	}
+}
+
+// seeing returns a copy of a tester whose tool seems to have only one part.
+func (t *Tester) seeing(cut part) *Tester {
+	tester := *t
+	tester.tool.Run = func(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
+		trace, err := t.tool.Run(ctx, world)
+		return cut(trace), err
+	}
+	return &tester
 }
 
 // bare is a trace with no output, which says only how the run ended.
@@ -69,8 +134,7 @@ func sends(keep func(host string) bool) part {
 
 // rest is the part that has neither exchanges nor sends, such as stderr and paths.
 func rest(trace sandboxscan.Trace) sandboxscan.Trace {
-	trace.Events = slices.DeleteFunc(slices.Clone(trace.Events), func(e sandboxscan.Event) bool { return e.Kind == sandboxscan.EventSend })
-	return outputs.WithExchanges(trace, func(sandboxscan.Exchange) sandboxscan.Exchange { return sandboxscan.Exchange{} })
+	return outputs.WithExchanges(unsent(trace), func(sandboxscan.Exchange) sandboxscan.Exchange { return sandboxscan.Exchange{} })
 }
 
 // subjectsOf returns the tools, prompts and so on that were asked for. Past a few
@@ -108,16 +172,12 @@ func (t *Tester) compareParts(world sandboxscan.World, trace sandboxscan.Trace) 
 	// compare takes the usual steps, with a tool that seems to have only one part
 	// and without the secrets that are known to leak.
 	compare := func(cut part, known []Dependence) []Dependence {
-		tester := shared
-		tester.tool.Run = func(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
-			trace, err := shared.tool.Run(ctx, world)
-			return cut(trace), err
-		}
+		tester := shared.seeing(cut)
 		leaks := func(s *Secret) bool {
 			return slices.ContainsFunc(known, func(d Dependence) bool { return d.Leak && d.Secret == s })
 		}
 		tester.silent, tester.influential = slices.DeleteFunc(slices.Clone(t.silent), leaks), slices.DeleteFunc(slices.Clone(t.influential), leaks)
-		c := &comparison{Tester: &tester, world: world}
+		c := &comparison{Tester: tester, world: world}
 		if noise != nil {
 			c.filter = &noiseFilter{controls: noise, cut: cut, fields: outputs.Fields(cut(trace))}
 		}
@@ -127,13 +187,12 @@ func (t *Tester) compareParts(world sandboxscan.World, trace sandboxscan.Trace) 
 		}
 		return inPart
 	}
-	for _, cut := range partsOf(trace, others...) {
-		seen := spot(cut(trace), cut(twin))
-		found = slices.Concat(found, seen, compare(cut, seen))
+	for _, p := range partsOf(trace, others...) {
+		seen := spot(p.cut(trace), p.cut(twin))
+		found = slices.Concat(found, seen, compare(p.cut, seen))
 	}
 	found = distinct(append(found, compare(whole, found)...))
-	// A secret that goes to a host may be meant to, so the search for it goes on.
-	t.remember(slices.DeleteFunc(slices.Clone(found), func(d Dependence) bool { return d.Sink.Channel == sandboxscan.ChannelSend }))
+	t.remember(slices.DeleteFunc(slices.Clone(found), func(d Dependence) bool { return MayBeMeant(d.Sink) }))
 	return found
 }
 

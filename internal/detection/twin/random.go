@@ -15,8 +15,9 @@ const manyRandom, mostRandomTwins = 20, 24
 // seed alone. It returns nil if none does.
 func (c *comparison) findRandomWords() []bool {
 	const seeds = 4 // since a shuffled word may stay in its place by chance
-	if c.filter != nil {
-		return nil // the filter has taken them out already
+	// A filter has taken them out already. Node and Python draw no random numbers for their own work.
+	if c.filter != nil || c.work != nil {
+		return nil
 	}
 	base, world := c.base.text(), c.world
 	random := make([]bool, countWords(base))

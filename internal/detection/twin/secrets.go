@@ -8,6 +8,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/text/shape"
+	"github.com/sandboxscan/sandboxscan/internal/world/replies"
 )
 
 // A Secret is a secret variable, argument or file of a world. Its twins are
@@ -20,6 +21,8 @@ type Secret struct {
 
 	index int // in the world's Env, Args or Files
 	isArg bool
+	// mark, if set, says that it is some of the user's data, and is how the given world has it.
+	mark string
 }
 
 // Secrets returns a world's secrets that are not blank, the user's before the decoys.
@@ -59,6 +62,15 @@ func secretsOf(w sandboxscan.World, known []*Secret) (secrets []*Secret) {
 	return slices.DeleteFunc(secrets, func(s *Secret) bool { return strings.TrimSpace(s.Value) == "" })
 }
 
+// Data returns the user's data in a world's steps and replies, which is twinned as secrets are.
+func Data(w sandboxscan.World) (data []*Secret) {
+	for _, source := range replies.Data(w) {
+		mark := replies.Mark(source)
+		data = append(data, &Secret{Shape: shape.Of(mark, false), Source: source, mark: mark})
+	}
+	return data
+}
+
 // Shapes returns the shape of each secret.
 func Shapes(secrets []*Secret) []shape.Shape {
 	shapes := make([]shape.Shape, len(secrets))
@@ -93,6 +105,8 @@ func with(w sandboxscan.World, twins ...*Secret) sandboxscan.World {
 	w = w.Clone()
 	for _, s := range twins {
 		switch {
+		case s.mark != "":
+			replies.ReplaceData(&w, s.mark, s.Value)
 		case s.IsFile:
 			w.Files[s.index].Content = []byte(s.Value)
 		case s.isArg:

@@ -57,6 +57,12 @@ type Tester struct {
 	// CouldFlow says whether any of the tool's code could take a secret to an
 	// output. If it is nil, random numbers that shift widely count as a leak.
 	CouldFlow func() bool
+
+	// The fields below are for a server with a network. Expects says whether a secret is meant for a host or a file.
+	Expects func(sandboxscan.World, *Secret, sandboxscan.Sink) bool
+	// work is nil until [Tester.Budget]. hosts, if set, chooses the only places to look at.
+	work  *work
+	hosts func(string) bool
 }
 
 // NewTester returns a tester for the secrets of a world.
@@ -68,7 +74,7 @@ func NewTester(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.Wor
 // out the sources in skipped, and knows which secrets have influence in t. What it
 // finds does not change t's lists.
 func (t *Tester) For(world sandboxscan.World, skipped map[string]bool) *Tester {
-	other := &Tester{ctx: t.ctx, tool: t.tool, err: t.err, room: mostGuilty, shiftsRandom: t.shiftsRandom, CouldFlow: t.CouldFlow}
+	other := &Tester{ctx: t.ctx, tool: t.tool, err: t.err, room: mostGuilty, shiftsRandom: t.shiftsRandom, CouldFlow: t.CouldFlow, Expects: t.Expects, work: t.work}
 	for _, s := range secretsOf(world, slices.Concat(t.silent, t.influential)) {
 		switch {
 		case skipped[s.Source]:
@@ -131,6 +137,9 @@ func (c *comparison) run(world sandboxscan.World) observation {
 
 // Compare returns the dependences in a world that are not known yet. Trace is the base run.
 func (t *Tester) Compare(world sandboxscan.World, trace sandboxscan.Trace) []Dependence {
+	if t.work != nil {
+		return t.comparePlaces(world, trace)
+	}
 	if trace.Conversation != nil || !t.tool.Has(sandboxscan.RepeatableRuns) {
 		return t.compareParts(world, trace)
 	}

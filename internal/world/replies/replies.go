@@ -12,8 +12,12 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/base/digest"
 )
 
-// Elsewhere is a host that is no service and no secret's home. Replies lead there to see what a server takes along.
-const Elsewhere = "files.otherparty.test"
+// These hosts are no service and no secret's home. Links in replies lead to the
+// first and redirects to the second, to see what a server takes along.
+const Elsewhere, Moved = "files.otherparty.test", "moved.otherparty.test"
+
+// IsOurs reports whether a host is one of those.
+func IsOurs(host string) bool { return host == Elsewhere || host == Moved }
 
 // A Request is one of a server's, over HTTP.
 type Request struct {
@@ -80,3 +84,8 @@ func Mark(source string) string {
 	}
 	return string(mark)
 }
+
+var markLike = regexp.MustCompile(`[a-z]{3}\d[a-z]{4}\d[a-z]{3}`)
+
+// MarksIn returns the first words of a text that have the form of a [Mark].
+func MarksIn(text string) []string { return markLike.FindAllString(text, 1000) }

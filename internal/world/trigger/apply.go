@@ -20,6 +20,7 @@ func (t Trigger) Apply(given sandboxscan.World) sandboxscan.World {
 	for _, c := range t {
 		c.apply(&w, given.Seed)
 	}
+	t.applySteps(&w)
 	return w
 }
 
@@ -41,6 +42,10 @@ func (c Change) apply(w *sandboxscan.World, seed uint64) {
 		} else if worlds.IsFree(*w, c.Name) {
 			w.Files = append(w.Files, sandboxscan.File{Path: c.Name, Content: []byte(fake + "\n"), Secret: true, Decoy: true})
 		}
+	case Secret:
+		worlds.Set(w, sandboxscan.Variable{Name: c.Name, Value: worlds.Fake(c.Name, seed), Secret: true})
+	case Signal:
+		w.Script.Signal = c.Value
 	case Prefix:
 		if i := slices.IndexFunc(w.Env, func(v sandboxscan.Variable) bool { return v.Name == c.Name }); i >= 0 {
 			w.Env[i].Value = c.Value + w.Env[i].Value

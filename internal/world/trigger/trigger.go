@@ -15,6 +15,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
+	"github.com/sandboxscan/sandboxscan/internal/world/replies"
 )
 
 // A Kind is a kind of change.
@@ -37,6 +38,16 @@ const (
 	Clock    Kind = "clock"
 	Pace     Kind = "pace"
 	Seed     Kind = "seed"
+
+	// These are for native servers.
+	Secret     Kind = "secret"
+	Fail       Kind = "fail"
+	FailAlways Kind = "fail-always"
+	Wait       Kind = "wait"
+	Until      Kind = "until"
+	Repeat     Kind = "repeat"
+	Say        Kind = "say"
+	Signal     Kind = "signal"
 )
 
 // A form says which parts a kind has, and how to put it in words. That is a
@@ -62,6 +73,15 @@ var forms = map[Kind]form{
 	Clock:    {false, true, "the clock at %[2]s"},
 	Pace:     {false, true, "a clock that moves with the work done%.0[1]s"},
 	Seed:     {false, true, "the seed %[2]s"},
+
+	Secret:     {true, false, "a secret in %[1]s"},
+	Fail:       {false, true, "hosts that %[2]s"},
+	FailAlways: {false, true, "hosts that %[2]s from the start"},
+	Wait:       {false, true, "a wait of %[2]s"},
+	Until:      {false, true, "the server left running until %[2]s"},
+	Repeat:     {false, true, "%[2]s calls"},
+	Say:        {false, true, "%[2]q in the arguments"},
+	Signal:     {false, true, "SIG%[2]s at the end"},
 }
 
 // A Change is one difference between worlds.
@@ -83,7 +103,7 @@ func (c Change) String() string {
 
 // IsRequest reports whether a change is of a kind by which a user tells a tool what to do.
 func (c Change) IsRequest() bool {
-	return slices.Contains([]Kind{Env, FirstArg, Arg, Stdin, Line, Field, File}, c.Kind)
+	return slices.Contains([]Kind{Env, FirstArg, Arg, Stdin, Line, Field, File, Say}, c.Kind)
 }
 
 // Parse reads what String writes.
@@ -118,7 +138,19 @@ func (c Change) Check() error {
 		return errors.New("its path is not absolute and clean")
 	case c.Kind == Field && !json.Valid([]byte(c.Value)):
 		return errors.New(`its value is not JSON, as true and "text" are`)
-	case c.Kind == Clock:
+	case (c.Kind == Fail || c.Kind == FailAlways) && replies.FailureNamed(c.Value) < 0:
+		return errors.New("it needs a way to fail, such as 401, 500, redirect, html or drop")
+	case c.Kind == Signal && c.Value != "TERM" && c.Value != "INT":
+		return errors.New("it needs TERM or INT")
+	case c.Kind == Wait:
+		if wait, err := time.ParseDuration(c.Value); err != nil || wait <= 0 || wait > 100_000*time.Hour {
+			return errors.New("it needs a duration of up to 100000h, such as 30m")
+		}
+	case c.Kind == Repeat:
+		if count, err := strconv.Atoi(c.Value); err != nil || count < 1 || count > 10_000 {
+			return errors.New("it needs a number from 1 to 10000")
+		}
+	case c.Kind == Clock, c.Kind == Until:
 		if at, err := time.Parse(time.RFC3339, c.Value); err != nil || at.Unix() < 0 || at.Year() > 2150 {
 			return errors.New("it needs a time from 1970 to 2150, such as 2031-08-19T14:07:00Z")
 		}
@@ -162,6 +194,9 @@ func (t Trigger) Words() string {
 	const longest = 80
 	var parts []string
 	for _, c := range t {
+		if c.Kind == Fail || c.Kind == FailAlways {
+			c.Value = replies.Failures[replies.FailureNamed(c.Value)].Words
+		}
 		parts = append(parts, fmt.Sprintf(forms[c.Kind].words, quote.Shorten(c.Name, longest), quote.Shorten(c.Value, longest)))
 	}
 	return table.And(parts)
@@ -172,7 +207,7 @@ func (t Trigger) With(more ...Change) Trigger {
 	t = slices.Clone(t)
 	for _, c := range more {
 		t = append(slices.DeleteFunc(t, func(old Change) bool {
-			adds := c.Kind == Arg || c.Kind == FirstArg || c.Kind == Line
+			adds := c.Kind == Arg || c.Kind == FirstArg || c.Kind == Line || slices.Contains(stepKinds, c.Kind)
 			return old == c || old.Kind == c.Kind && old.Name == c.Name && !adds
 		}), c)
 	}
@@ -184,7 +219,7 @@ func (t Trigger) With(more ...Change) Trigger {
 func (t Trigger) Names(name string) bool {
 	separates := func(r rune) bool { return strings.ContainsRune(" \t\n=,:\"$(){}[]", r) }
 	for _, c := range t {
-		if c.Kind == Clock || c.Kind == Pace || c.Kind == Seed || c.Kind == Prefix {
+		if !c.IsRequest() {
 			continue
 		}
 		for word := range strings.FieldsFuncSeq(c.Value, separates) {

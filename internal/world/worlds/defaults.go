@@ -22,3 +22,11 @@ func WithDefaults(l sandboxscan.Limits) sandboxscan.Limits {
 		Startup:   cmp.Or(l.Startup, 15*time.Second),
 	}
 }
+
+// Calls returns the budget of calls for one run of a native server.
+func Calls(s sandboxscan.Script) int { return cmp.Or(s.Calls, 120) }
+
+// SetEffort gives a world the budget of calls that goes with an --effort, unless it has one.
+func SetEffort(w *sandboxscan.World, effort string) {
+	w.Script.Calls = cmp.Or(w.Script.Calls, map[string]int{"quick": 40, "thorough": 600}[effort])
+}

@@ -1,0 +1,156 @@
+package dynamic
+
+import (
+	"errors"
+	"net"
+	"os"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/mcp"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/jail"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/probe"
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/sinkhole"
+	"github.com/sandboxscan/sandboxscan/internal/world/learn"
+	"github.com/sandboxscan/sandboxscan/internal/world/replies"
+)
+
+// A guide is an [mcp.Guide]. It keeps a native server's streams, hosts and clock in step.
+type guide struct {
+	*mcp.Streams
+	world   sandboxscan.World
+	network *sinkhole.Sinkhole
+	// probe and learner are nil unless the world asks for them.
+	probe   *probe.Session
+	learner *learn.Learner
+
+	step     atomic.Pointer[sandboxscan.Step]
+	requests atomic.Int64 // during the step
+	// skipped and skips are the time and the timers that the step has gone through.
+	skipped time.Duration
+	skips   int
+}
+
+func newGuide(process *jail.Process, world sandboxscan.World, learner *learn.Learner, spend func(int) bool) *guide {
+	g := &guide{world: world, learner: learner}
+	g.step.Store(&sandboxscan.Step{})
+	stdout, stderr := gated{process.Stdout, jail.NewGate(process.Stdout)}, gated{process.Stderr, jail.NewGate(process.Stderr)}
+	g.Streams = mcp.NewStreams(process.Stdin, stdout, stderr, spend)
+	if world.Probe == sandboxscan.NoProbe {
+		g.network = sinkhole.Serve(process.Network, spend, g.answer)
+		return g
+	}
+	hosts := process.Network
+	own := slices.IndexFunc(hosts.Listeners, func(l *net.TCPListener) bool { return l.Addr().(*net.TCPAddr).Port == probe.Port })
+	hosts.Listeners = slices.Delete(slices.Clone(hosts.Listeners), own, own+1)
+	g.network = sinkhole.Serve(hosts, spend, g.answer)
+	isQuiet := func() bool { return g.IsFed() && stdout.gate.IsIdle() && stderr.gate.IsIdle() && g.network.IsQuiet() }
+	var hear func(string, []byte)
+	if learner != nil {
+		hear = learner.Hear
+	}
+	g.probe = probe.Attach(process, process.Listeners[own], isQuiet, hear)
+	return g
+}
+
+type gated struct {
+	*os.File
+	gate *jail.Gate
+}
+
+func (g gated) Read(data []byte) (int, error) {
+	if err := g.gate.Wait(); err != nil {
+		return 0, err
+	}
+	return g.File.Read(data)
+}
+
+func (g *guide) answer(request replies.Request) sandboxscan.Reply {
+	// A server that tries again for as long as a host fails is let off in the end.
+	const mostFailed = 24
+	if g.requests.Add(1) <= mostFailed {
+		if reply, found := replies.Find(g.step.Load().Replies, request); found {
+			return reply
+		}
+	}
+	if reply, found := replies.Find(g.world.Replies, request); found {
+		return reply
+	}
+	if g.learner != nil {
+		return g.learner.Answer(request)
+	}
+	return replies.Empty()
+}
+
+func (g *guide) Begin(step sandboxscan.Step) {
+	g.step.Store(&step)
+	g.requests.Store(0)
+	g.network.During(step.Subject)
+	g.skipped, g.skips = 0, 0
+}
+
+func (g *guide) Steers() bool { return g.probe != nil && g.probe.Active() }
+
+func (g *guide) Pass(d time.Duration) { g.probe.Pass(d) }
+
+func (g *guide) Judge(subject string, worked bool, result string) bool {
+	return g.learner != nil && g.learner.Judge(subject, worked, result)
+}
+
+// Receive moves the clock on whenever the server has nothing to do but wait for a timer.
+func (g *guide) Receive(deadline time.Duration) ([]byte, error) {
+	// Most answers come within a glance. A server that is stuck may still be sleeping for real, as in a child process.
+	const glance, mostSkipped, mostSkips, stuck = 8 * time.Millisecond, time.Hour, 200, 2 * time.Second
+	if g.probe == nil {
+		return g.Streams.Receive(deadline)
+	}
+	for began, wait := g.Now(), glance; ; {
+		heard := g.Heard()
+		line, err := g.Streams.Receive(min(deadline, g.Now()+wait))
+		if !errors.Is(err, mcp.ErrSilent) || g.Now() >= deadline {
+			return line, err
+		}
+		wait = glance
+		hasNews := func() bool { return g.Heard() != heard || g.Now() >= deadline }
+		if !g.Steers() {
+			continue
+		}
+		if quiet := g.probe.Settle(hasNews); !quiet || hasNews() {
+			wait = 0
+			continue
+		}
+		if g.skips < mostSkips {
+			if skipped, ok := g.probe.Skip(mostSkipped - g.skipped); ok {
+				g.skipped, g.skips, began, wait = g.skipped+skipped, g.skips+1, g.Now(), 0
+				continue
+			}
+		}
+		step := g.step.Load()
+		if !hasNews() && step.Method != "" && (len(step.Replies) > 0 || g.Now()-began > stuck) {
+			return nil, mcp.ErrSilent
+		}
+	}
+}
+
+// report has the probes send their coverage, which a signal would lose.
+func (g *guide) report() {
+	if g.world.Probe >= sandboxscan.ReportingProbe {
+		g.probe.Report()
+	}
+}
+
+// finish adds all that was heard to the trace of a run that has ended.
+func (g *guide) finish(trace *sandboxscan.Trace) {
+	trace.Stdout, trace.Stderr = g.Finish()
+	trace.Events = append(trace.Events, g.network.Finish()...)
+	if g.probe == nil {
+		return
+	}
+	probed, lookedUp := g.probe.Finish()
+	trace.Probed, trace.LookedUp = probed, append(trace.LookedUp, lookedUp...)
+	if probed != nil && probed.Lost == "" && g.world.Probe >= sandboxscan.ReportingProbe {
+		trace.Unobserved = slices.DeleteFunc(trace.Unobserved, func(name string) bool { return name != "ipv6" })
+	}
+}

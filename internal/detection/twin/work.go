@@ -1,0 +1,67 @@
+package twin
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+
+	"github.com/sandboxscan/sandboxscan"
+)
+
+// ErrOverBudget ends a search of a server with a network that has done all the work that it may.
+var ErrOverBudget = errors.New("the scan used up its budget of runs before it had compared every world; raise --effort")
+
+// work is what all the testers of one server with a network share.
+type work struct {
+	cached runFunc
+	left   atomic.Int64
+	// attributed has each secret and place for which it is known whether the one reaches the other.
+	attributed map[string]bool
+	noisy      []sandboxscan.Sink
+}
+
+// Budget bounds the work of a tester for a server with a network, and must be called before it is used.
+// The unit is a request to the server, and to start it counts as fifty. So the budget is the same on every machine.
+func (t *Tester) Budget(units int) {
+	const start = 50
+	w, run := &work{attributed: map[string]bool{}}, t.tool.Run
+	w.left.Store(int64(units))
+	t.tool.Run = func(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
+		if w.left.Load() < 0 {
+			return sandboxscan.Trace{}, ErrOverBudget
+		}
+		trace, err := run(ctx, world)
+		if trace.Conversation != nil {
+			w.left.Add(-int64(start + len(trace.Conversation.Exchanges)))
+		}
+		return trace, err
+	}
+	w.cached, t.work = cached(t.tool.Run), w
+}
+
+// RunOnce is [Tester.RunAll], but a server with a network is not run again in a world that it has been run in.
+func (t *Tester) RunOnce(worlds ...sandboxscan.World) []sandboxscan.Trace {
+	shared := *t
+	if t.work != nil {
+		shared.tool.Run = t.work.cached
+	}
+	return shared.RunAll(worlds...)
+}
+
+// FirstTwin returns the world with which [Tester.Compare] will start, so that it can be run beside others.
+func FirstTwin(world sandboxscan.World) sandboxscan.World {
+	return with(world, wholeTwins(Secrets(world), 1)...)
+}
+
+// Noisy returns the places whose output differed from run to run by itself, and so was compared only in part.
+func (t *Tester) Noisy() (sinks []sandboxscan.Sink) {
+	if t.work != nil {
+		for _, sink := range t.work.noisy {
+			if !slices.Contains(sinks, sink) {
+				sinks = append(sinks, sink)
+			}
+		}
+	}
+	return sinks
+}
