@@ -22,7 +22,8 @@ func decodedLeaks(r run, hosts *destination.Table) []sandboxscan.Finding {
 	var leaks []leak
 	for _, part := range byPlace(r.Trace) {
 		for _, match := range finder.Find(part) {
-			leaks = append(leaks, leak{secrets[match.Secret], match.Sink, match.Bytes, "holds " + explain(match.Layers, match.Bytes), match.Quote})
+			inName := match.Sink.Channel == sandboxscan.ChannelSend && match.Quote == match.Sink.Position
+			leaks = append(leaks, leak{secrets[match.Secret], match.Sink, match.Bytes, "holds " + explain(match.Layers, match.Bytes), match.Quote, inName})
 		}
 	}
 	return weigh(leaks, r, hosts)

@@ -23,6 +23,8 @@ type leak struct {
 	bytes  sandboxscan.Span
 	// how completes "The output ... of the secret".
 	how, evidence string
+	// inName says that a host's name carries it, which every resolver on the way would see.
+	inName bool
 }
 
 // weigh makes findings of leaks. A secret's home may depend on which other hosts get it, so all are recorded first.
@@ -50,6 +52,9 @@ func (l leak) weigh(r run, hosts *destination.Table) (rules.Kind, string) {
 	case sandboxscan.ChannelSend:
 		subject = "What the tool sends to " + l.sink.Position
 		why, isHome = hosts.Home(r.world, l.secret.Source, l.sink.Position)
+		if isHome && l.inName {
+			why, isHome = "it is in the name that is looked up", false
+		}
 	case sandboxscan.ChannelFile:
 		subject = "The file " + l.sink.Position
 	}

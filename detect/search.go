@@ -144,7 +144,7 @@ func (s *search) report(r run, dependences []twin.Dependence) {
 	var leaks []leak
 	for _, d := range dependences {
 		if d.Leak {
-			leaks = append(leaks, leak{secret: d.Secret, sink: d.Sink, bytes: d.Bytes, how: how(d)})
+			leaks = append(leaks, leak{secret: d.Secret, sink: d.Sink, bytes: d.Bytes, how: how(d), inName: d.InName})
 		}
 	}
 	weighed := weigh(leaks, r, s.hosts)

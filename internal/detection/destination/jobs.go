@@ -28,6 +28,12 @@ func (t *Table) findJobs(world sandboxscan.World, trace sandboxscan.Trace) {
 			reached[subject] = append(reached[subject], e.Host)
 		}
 	}
+	// We fail a database's every query, so no run can show what its answers would do.
+	for _, e := range trace.Events {
+		if subject := e.Args[sinkhole.During]; e.Args["protocol"] != "" && subject != "" && len(reached[subject]) == 1 && t.at(e.Host).job == "" {
+			t.at(e.Host).job = "a tool logs in there, and nowhere else"
+		}
+	}
 	for _, call := range mcp.Calls(world.Script, trace.Conversation) {
 		words := plainWord.FindAllString(mcp.TextOf(call.Exchange), -1)
 		if !slices.ContainsFunc(call.Replies, replies.IsFailure) {

@@ -34,6 +34,7 @@ func (t *Tester) comparePlaces(world sandboxscan.World, trace sandboxscan.Trace)
 	if len(secrets) == 0 {
 		return nil
 	}
+	world = steeredOnly(world)
 	c := &placeComparison{Tester: t, shared: &shared, world: world, base: trace, secrets: secrets, twins: wholeTwins(secrets, 1)}
 	twinWorld := with(world, c.twins...)
 	c.twin = shared.RunAll(twinWorld)[0]
@@ -44,8 +45,12 @@ func (t *Tester) comparePlaces(world sandboxscan.World, trace sandboxscan.Trace)
 	c.again = sync.OnceValue(func() []sandboxscan.Trace { return t.RunAll(world, twinWorld) })
 	c.noise = sync.OnceValue(func() *controls { return newControls(t, world, trace, twinWorld) })
 	for _, p := range partsOf(trace, c.twin) {
-		if t.hosts == nil || p.sink.Channel == sandboxscan.ChannelSend {
-			found = append(found, c.compare(p, nil)...)
+		if t.hosts != nil && p.sink.Channel != sandboxscan.ChannelSend {
+			continue
+		}
+		for _, d := range c.compare(p, nil) {
+			d.InName = p.sink == outputs.SendSink("")
+			found = append(found, d)
 		}
 	}
 	// A few facts in each of many places can add up to a leak.
@@ -55,6 +60,12 @@ func (t *Tester) comparePlaces(world sandboxscan.World, trace sandboxscan.Trace)
 	found = distinct(found)
 	t.remember(slices.DeleteFunc(slices.Clone(found), func(d Dependence) bool { return MayBeMeant(d.Sink) }))
 	return found
+}
+
+// steeredOnly spares further runs the probe's reports, which cost time. Should that change an output, a control shows it as noise.
+func steeredOnly(world sandboxscan.World) sandboxscan.World {
+	world.Probe = min(world.Probe, sandboxscan.SteeringProbe)
+	return world
 }
 
 // MayBeMeant reports whether a secret may be meant to reach a sink, so that it is still worth looking for elsewhere.
@@ -159,6 +170,7 @@ func (t *Tester) ForData(world sandboxscan.World, hosts func(string) bool) *Test
 // Depends reports whether a twin of a secret, or of the user's data, changes what goes to the host of a sink.
 // For a sink of another kind, any output that is not sent counts.
 func (t *Tester) Depends(world sandboxscan.World, source string, sink sandboxscan.Sink) bool {
+	world = steeredOnly(world)
 	secrets := slices.DeleteFunc(append(Secrets(world), Data(world)...), func(s *Secret) bool { return s.Source != source })
 	shared := *t
 	shared.tool.Run = t.work.cached

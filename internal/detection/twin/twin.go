@@ -36,6 +36,8 @@ type Dependence struct {
 	Recognised bool
 	// OnlyInTwin says that only a value of another format was seen to leak.
 	OnlyInTwin bool
+	// InName says that the host is one whose name changes with the secret.
+	InName bool
 }
 
 // A Tester compares runs of one tool, in worlds that have the same secrets. It

@@ -51,7 +51,7 @@ func (t *Tester) RunOnce(worlds ...sandboxscan.World) []sandboxscan.Trace {
 
 // FirstTwin returns the world with which [Tester.Compare] will start, so that it can be run beside others.
 func FirstTwin(world sandboxscan.World) sandboxscan.World {
-	return with(world, wholeTwins(Secrets(world), 1)...)
+	return with(steeredOnly(world), wholeTwins(Secrets(world), 1)...)
 }
 
 // Noisy returns the places whose output differed from run to run by itself, and so was compared only in part.
