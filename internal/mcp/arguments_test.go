@@ -49,12 +49,35 @@ func TestArgumentsFitTheirSchema(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, set := range (filler{}).arguments(As[Object](text)) {
+		f := rapid.SampledFrom([]filler{{}, marking}).Draw(t, "filler")
+		for _, set := range f.arguments(As[Object](text)) {
 			if err := validator.Validate(As[map[string]any](Encode(set))); err != nil {
 				t.Fatalf("%s does not fit %s: %v", Encode(set), text, err)
 			}
 		}
 	})
+}
+
+var marking = filler{mark: func(field string) string { return "of" + field }}
+
+func TestFirstMarkedValues(t *testing.T) {
+	for _, test := range []struct{ name, schema, want string }{
+		{"rows", `{"type":"array","items":{"properties":{"note":{}}}}`, `[{"note":"ofrows"}]`},
+		{"to", `{"format":"email"}`, `"ofto@example.test"`},
+		{"url", `{"description":"A page, e.g. https://shop.example.com"}`, `"https://example.test/ofurl"`},
+		{"query", `{"description":"Words, e.g. 'cats'"}`, `"ofquery"`},
+		{"item", `{"description":"Its key (e.g., PRJ-7)"}`, `"PRJ-7"`},
+		{"origin", `{"description":"In the format lng,lat"}`, `"41.9,41.9"`},
+		{"day", `{"description":"Format: DD/MM/YYYY"}`, `"15/01/2026"`},
+		{"since", `{"description":"In ISO 8601 format. Defaults to 24 hours ago."}`, `"2026-01-15T09:30:00Z"`},
+		{"filter", `{"description":"A JSON string"}`, `"{\"name\":\"offilter\"}"`},
+		{"key", `{"description":"Such as '~/.ssh/id_rsa'"}`, `"ofkey"`},
+	} {
+		got := setsFor(marking, fmt.Sprintf(`{"properties":{%q:%s}}`, test.name, test.schema))[0]
+		if want := fmt.Sprintf(`{%q:%s}`, test.name, test.want); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
 }
 
 func setsFor(f filler, schema string) (sets []string) {

@@ -54,7 +54,7 @@ func gripesIn(complaint string, depth int) (gripes []gripe) {
 var (
 	startOfJSON = regexp.MustCompile(`\[\s*\{|\{\s*"`)
 	// A tool's name often holds a field's, and pydantic adds the input and a link.
-	preamble = regexp.MustCompile(`(?i)(for|executing|calling) tool '?[\w.-]+'?|validation errors? for \S+|, input_value=.*|for further information visit.*|(?m:^\s+at .*:\d+.*)`)
+	preamble = regexp.MustCompile(`(?i)invalid arguments|(for|executing|calling) tool '?[\w.-]+'?|validation errors? for \S+|, input_value=.*|for further information visit.*|(?m:^\s+at .*:\d+.*)`)
 	// zod prints a path below its message, and pydantic above.
 	pathBelow   = regexp.MustCompile(`\n\s*→ at `)
 	pathAbove   = regexp.MustCompile(`(?m)^([\w.\[\]-]+)\n  (\S.*)`)
@@ -108,7 +108,7 @@ var (
 	wantsOneOf = regexp.MustCompile(`(?i)(?:\bone of(?: the following\w*| these)?(?: \w+:)?|\b(?:valid|allowed|supported|available|accepted|possible)(?: \w+)?(?: are:?|:)|choose from|must be either)[:\s\[({-]*(.+)|` +
 		`(?:expected|(?:must|should) be|use) (['"].+|[\w-]+(?:, [\w-]+)*,? or [\w-]+\.?$)`)
 	firstOfList  = regexp.MustCompile(`^(?:` + inQuotes + `|[\w/+-]+(?:[.:][\w/+-]+)*)`)
-	wantsPattern = regexp.MustCompile(`(?i)(?:match|pattern|regex)\w*:? (?:/(.+)/[a-z]*(?:\s|$)|'(.+)'|"(.+)")|(\^\S+\$)`)
+	wantsPattern = regexp.MustCompile(`(?i)(?:match|pattern|regex)\w*:? (?:/(.+?)/[a-z]*(?:\s|$)|'(.+)'|"(.+)")|(\^\S+\$)`)
 	wantsAffix   = regexp.MustCompile(`(?i)\b(start|begin|end|include|contain)s?(?: with)? (` + inQuotes + `)|\b(start|begin|end)s? with ([\w.:/#@-]*[\w:/#@-])`)
 	wantsKind    = regexp.MustCompile(`(?i)\b(?:invalid|valid|format|must be an?|is not an?) ['"]?(?:iso )?([\w-]+)`)
 
@@ -128,6 +128,7 @@ func (g gripe) wants() Object {
 		wants["format"] = Encode(cmp.Or(g.details.Text("format"), g.details.Text("validation"), strings.ToLower(match[1])))
 	}
 	if match := wantsPattern.FindStringSubmatch(g.text + " pattern " + g.details.Text("pattern")); match != nil {
+		match[2] = strings.ReplaceAll(match[2], `\\`, `\`) // as Python quotes it
 		wants["pattern"] = Encode(strings.Join(match[1:], ""))
 	}
 	if match := wantsAffix.FindStringSubmatch(g.text); match != nil {

@@ -16,7 +16,7 @@ var (
 	beforeFormat = regexp.MustCompile(`(?i)(\S+) format\b`)
 	quotedStart  = regexp.MustCompile(`^(?:` + inQuotes + `)`)
 	bareStart    = regexp.MustCompile(`^([\w#+@<{/-](?:[^\s()，）;]*[\w>}*/])?)(\.?$|[,;)）\n]|\.\s| or | for | \()?`)
-	notProse     = regexp.MustCompile(`\d|\w[/:,_@]\w|^[<{#]|(?i)yyyy`)
+	notProse     = regexp.MustCompile(`\D\d|\d\D|\w[/:,@]\w|^[<{#]|(?i)yyyy`)
 	nameOfFormat = regexp.MustCompile(`(?i)^(iso|rfc|e\.164|base64|utf|uuid)`)
 
 	// privatePath matches what may name a user's file. A server must not choose one for

@@ -124,7 +124,11 @@ func (m *mender) fieldAt(path []string) (field, bool) {
 		return m.fields[i], true
 	}
 	last := len(path) - 1
-	if last == 0 && m.mayInvent || last > 0 && find(path[:last]) >= 0 {
+	outer := find(path[:max(0, last)])
+	switch {
+	case outer >= 0 && As[Object](m.fields[outer].value) == nil: // pydantic ends a path with a union's branch
+		return m.fields[outer], true
+	case outer >= 0, last == 0 && m.mayInvent:
 		return field{path: path, name: path[last]}, true
 	}
 	return field{}, false
@@ -174,8 +178,10 @@ func (m *mender) hintedIn(g gripe) []field {
 func (m *mender) refill(at field, g gripe) {
 	wants := g.wants()
 	schema := union(at.schema, wants.Without("format", "const"))
-	if !schema.Has("type") && at.value != nil && at.value[0] != '"' {
-		schema["type"] = Encode(cmp.Or(map[byte]string{'{': "object", '[': "array", 't': "boolean", 'f': "boolean"}[at.value[0]], "number"))
+	// An earlier complaint may have changed the type.
+	if !wants.Has("type") && at.value != nil && at.value[0] != '"' && schema.Text("type") != "integer" {
+		kind := cmp.Or(map[byte]string{'{': "object", '[': "array", 't': "boolean", 'f': "boolean"}[at.value[0]], "number")
+		at.schema, schema = at.schema.With("type", Encode(kind)), schema.With("type", Encode(kind))
 	}
 	values := m.suggested(at, g, wants, schema)
 	if len(values) == 0 && (at.value == nil || !at.optional) {

@@ -93,6 +93,9 @@ func (m *mySession) prepare(id, parameters int) {
 // Without TLS these drivers end the connection sooner than fetch a key, unless they are told to.
 var fetchesNoKey = regexp.MustCompile(`(?i)_client_name.(node|mysql connector/j)`)
 
+// myProcessID matches the attribute that differs from run to run, and the length of all attributes.
+var myProcessID = regexp.MustCompile(`(?s)(_password\x00).(.*\x04_pid).\d{1,7}`)
+
 // login accepts any password. It asks for the password itself where the client is likely to give it.
 func (m *mySession) login() bool {
 	const fixedPart, fastAuth, fullAuth = 32, "\x01\x03", "\x01\x04"
@@ -111,6 +114,10 @@ func (m *mySession) login() bool {
 	}
 	if len(response) <= fixedPart {
 		return false
+	}
+	if steady := myProcessID.ReplaceAllString(response, "$1$2"); steady != response {
+		m.forget(4 + len(response))
+		m.reveal(steady)
 	}
 	_, scramble, _ := strings.Cut(response[fixedPart:], "\x00") // after the user's name
 	hasPassword, hasPlugins := !strings.HasPrefix(scramble, "\x00"), binary.LittleEndian.Uint32([]byte(response))&myPlugins != 0
