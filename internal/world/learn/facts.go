@@ -34,14 +34,19 @@ var uses = strings.Fields("get need print whole keys loop test length iterate st
 // apply returns the shape that a fact is about, or nil if there is no room for it.
 func (l *Learner) apply(r *route, f fact) *shape {
 	s := r.root
+	seen := map[string]int{}
 	for _, name := range f.Path {
 		if r.isCredential(name) {
 			return nil
 		}
 		s = l.below(s, name)
+		if s == nil {
+			return nil
+		}
+		seen[name]++
+		s.endless = s.endless || name != item && seen[name] > 2
 	}
 	switch {
-	case s == nil:
 	case f.Schema != nil:
 		s.use("need")
 		s.notNull = s.notNull || f.NotNull
@@ -85,7 +90,7 @@ var (
 
 // applyError learns from an error about a copy of an object, where the probe sees no reads.
 func (l *Learner) applyError(copied *shape, text string) {
-	text = text[:min(len(text), 4096)]
+	text = text[max(len(text)-4096, 0):]
 	for _, name := range quotedName.FindAllStringSubmatch(lacking.FindString(text), -1) {
 		l.applySchema(copied, &schema{Properties: map[string]*schema{name[1]: {}}, Required: name[1:]}, nil, nil)
 	}

@@ -46,7 +46,7 @@ func newRoute(request replies.Request, envelope map[string]string) *route {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(envelope)) {
-		r.root.members[name] = &shape{name: name, inherited: envelope[name]}
+		r.root.members[name] = &shape{name: name, depth: 1, inherited: envelope[name]}
 	}
 	r.refresh()
 	return r

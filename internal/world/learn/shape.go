@@ -233,7 +233,7 @@ func (s *shape) nothings(constants []string) (choices []string) {
 			choices = append(choices, constant)
 		}
 	}
-	if !s.uses["need"] && (s.wanted == "" || s.uses["get"]) || s.isItem {
+	if !s.uses["need"] {
 		choices = append(choices, absent)
 	}
 	if !s.notNull {

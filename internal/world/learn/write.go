@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sandboxscan/sandboxscan/internal/base/digest"
 	"github.com/sandboxscan/sandboxscan/internal/world/replies"
 )
 
@@ -69,14 +70,14 @@ func (w *writer) value(s *shape, at position) string {
 	case isLiteral(choice):
 		return choice
 	}
-	return s.withinLimits(w.sample(s, choice, at.nth, turn))
+	return s.withinLimits(w.sample(s, choice, at, turn))
 }
 
 // choose lets the elements of a list, and the variants of a reply, take turns with the harmless choices.
 func (w *writer) choose(s *shape, at position) (choice string, turn int) {
 	choices := s.choices()
 	needed := s.usedAs("need", "vital") || s.wanted != "" || s.isItem || s.depth == 0
-	if s.pinned != "" || s.isUnwanted() || s.usedAs("fatal", "vital") || s.isVerdict() && at.lists == 0 {
+	if s.pinned != "" || s.endless || s.isUnwanted() || s.usedAs("fatal", "vital") || s.isVerdict() && at.lists == 0 {
 		return choices[0], 0
 	}
 	if w.variant == withoutOptions && s.uses["optional"] && !needed {
@@ -112,9 +113,9 @@ func (w *writer) object(s *shape, at position) string {
 			add(name, s.members[name])
 		}
 	}
-	bare := len(members) == 0 || (s.depth == 0 || s.uses["whole"]) && !strings.Contains(strings.Join(members, ""), w.mark)
+	bare := len(members) == 0 || (s.depth == 0 && !s.uses["keys"] || s.uses["whole"]) && !strings.Contains(strings.Join(members, ""), w.mark)
 	for _, name := range fillers {
-		if bare && !s.closed && s.members[name] == nil {
+		if bare && !s.closed && s.members[name] == nil && (name != "id" || !s.uses["keys"]) {
 			add(name, &shape{name: name, depth: s.depth + 1})
 		}
 	}
@@ -128,7 +129,7 @@ func (w *writer) list(s *shape, at position) string {
 	}
 	count := max(3-at.lists, 1)
 	switch {
-	case w.route.lists == empty && at.lists == 0:
+	case w.route.lists == empty && at.lists == 0, element.endless:
 		count = 0
 	case len(element.members) == 0:
 		count = max(count, 2)
@@ -144,7 +145,7 @@ func (w *writer) list(s *shape, at position) string {
 
 var notInWord = regexp.MustCompile(`[^A-Za-z]`)
 
-func (w *writer) sample(s *shape, kind string, nth, turn int) string {
+func (w *writer) sample(s *shape, kind string, at position, turn int) string {
 	samples := kindNamed(kind).Samples
 	host, _ := json.Marshal(w.route.Host)
 	name := notInWord.ReplaceAllString(s.name, "")
@@ -153,7 +154,8 @@ func (w *writer) sample(s *shape, kind string, nth, turn int) string {
 	}
 	return strings.NewReplacer(
 		"MARK", w.mark, "HOST", strings.Trim(string(host), `"`), "ELSEWHERE", replies.Elsewhere, "NAME", name,
-		"NTH", strconv.Itoa(nth%9+1), "BASE64", base64.StdEncoding.EncodeToString([]byte("text of "+w.mark+"\n")),
+		"NTH", strconv.Itoa(at.nth%9+1), "PLACE", digest.Of([]byte(at.path))[:3],
+ "BASE64", base64.StdEncoding.EncodeToString([]byte("text of "+w.mark+"\n")),
 	).Replace(samples[turn%len(samples)])
 }
 

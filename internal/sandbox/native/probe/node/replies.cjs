@@ -73,7 +73,8 @@ function remember(place, value) {
 
 function isLeftOut({ reply, path }) {
   const words = path.at(-1).replace(/([a-z0-9])([A-Z])/g, '$1_$2').toLowerCase();
-  return path.length > MAX_DEPTH || reply.told.size > MAX_FACTS || reply.unwanted.test(words) || reply.absent.has(path.join('/'));
+  const isRecursion = path.at(-1) !== ITEM && path.filter((step) => step === path.at(-1)).length > 2;
+  return isRecursion || path.length > MAX_DEPTH || reply.told.size > MAX_FACTS || reply.unwanted.test(words) || reply.absent.has(path.join('/'));
 }
 
 // Asked of any value by the language or by libraries, to learn what it is.
@@ -209,7 +210,9 @@ function hook() {
     return push.apply(this, arguments);
   };
   Array.isArray = (value) => {
-    if (wrappers.has(value)) tell(wrappers.get(value), { use: 'test' });
+    const place = wrappers.get(value);
+    if (place) tell(place, { use: 'test' });
+    if (place) remember(place, value);
     return isArray(value);
   };
   const clone = globalThis.structuredClone;

@@ -38,7 +38,8 @@ class Place:
 
     def is_left_out(self):
         words = re.sub(r"([a-z0-9])([A-Z])", r"\1_\2", self.path[-1]).lower()
-        spent = len(self.path) > MAX_DEPTH or len(self.note["told"]) > MAX_FACTS
+        is_recursion = self.path[-1] != ITEM and self.path.count(self.path[-1]) > 2
+        spent = is_recursion or len(self.path) > MAX_DEPTH or len(self.note["told"]) > MAX_FACTS
         return spent or re.search(self.note["unwanted"], words) or "/".join(self.path) in self.note["absent"]
 
     def read(self, name, value=NOTHING, default=None):
