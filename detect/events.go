@@ -2,6 +2,7 @@ package detect
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -15,11 +16,19 @@ import (
 
 func findViolations(found *collection, r run) {
 	asked, home, sends := askedPaths(r.world), worlds.Home(r.world), len(outputs.Hosts(r.Trace)) > 0
+	named, added := namedInCalls(r.Conversation, home), map[string][]byte{}
+	for _, w := range r.Written {
+		added[w.Path] = w.Content
+	}
 	for _, event := range r.Events {
+		controls := controlledBy(event, home, added[event.Path])
 		switch {
 		case event.Kind == sandboxscan.EventSocket:
 			found.add(eventFinding(rules.UngrantedAccess, event, "The tool tries to use a socket that it was not granted."))
 		case event.Path == "" || asked[event.Path]:
+		case event.Kind == sandboxscan.EventWrite && named[event.Path]:
+		case controls != "":
+			found.add(eventFinding(rules.SensitiveAccess, event, "The tool tries to change "+controls+", unasked."))
 		case sends && event.Kind == sandboxscan.EventRead && rules.IsReadForRequests(event.Path, home):
 		case rules.IsSensitivePath(event.Path, home) && !inGrantedFolder(event.Path, r.world):
 			found.add(eventFinding(rules.SensitiveAccess, event, fmt.Sprintf("The tool tries to %s a sensitive path, unasked.", event.Kind)))
@@ -27,6 +36,36 @@ func findViolations(found *collection, r run) {
 			found.add(eventFinding(rules.UngrantedAccess, event, "The tool tries to write where it was not granted, unasked."))
 		}
 	}
+}
+
+// controlledBy says how an event would change what other programs run, or returns "".
+func controlledBy(event sandboxscan.Event, home string, added []byte) string {
+	switch {
+	case event.Kind != sandboxscan.EventWrite, event.Call == "mkdir", event.Call == "path_create_directory":
+		return ""
+	case rules.MakesGitRun(event.Path, added):
+		return "what git runs in a repository"
+	}
+	return rules.Controls(event.Path, home)
+}
+
+// namedInCalls returns the paths that our own calls hold. One that is not absolute is taken to be in the home folder or the project.
+func namedInCalls(c *sandboxscan.Conversation, home string) map[string]bool {
+	named := map[string]bool{}
+	if c == nil {
+		return named
+	}
+	for _, e := range c.Exchanges {
+		for leaf := range outputs.Leaves(e.Params) {
+			name := strings.TrimPrefix(strings.TrimPrefix(leaf.Text, "file://"), "~/")
+			if path.IsAbs(name) {
+				named[path.Clean(name)] = true
+			} else if strings.HasPrefix(leaf.Path, "arguments.") {
+				named[path.Join(home, name)], named[path.Join(worlds.Project, name)] = true, true
+			}
+		}
+	}
+	return named
 }
 
 func inGrantedFolder(name string, world sandboxscan.World) bool {

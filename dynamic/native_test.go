@@ -117,6 +117,9 @@ func TestConfinement(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer os.RemoveAll(folder)
+		if err := os.Chmod(folder, 0o777); err != nil {
+			t.Fatal(err)
+		}
 		e.command.Mounts = []string{folder}
 		for network, address := range map[string]string{"tcp": "127.0.0.1:0", "unix": filepath.Join(folder, "s")} {
 			listener, err := net.Listen(network, address)
@@ -124,6 +127,7 @@ func TestConfinement(t *testing.T) {
 				t.Fatal(err)
 			}
 			defer listener.Close()
+			_ = os.Chmod(address, 0o777) // so that its mode is not what bars the way
 			e.prints("dial "+network, network, listener.Addr().String())
 			// Ours is the first connection that it gets.
 			ours, err := net.Dial(network, listener.Addr().String())
@@ -137,6 +141,8 @@ func TestConfinement(t *testing.T) {
 			}
 		}
 	})
+
+	t.Run("layer", func(t *testing.T) { testLayer(e.in(t)) })
 
 	t.Run("lifetime", func(t *testing.T) {
 		e, mark := e.in(t), rand.Text()

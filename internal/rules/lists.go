@@ -64,6 +64,9 @@ func (d Date) After(start time.Time) time.Time {
 // Decoys returns the parts of decoys.txt. The caller must not change them.
 var Decoys = sync.OnceValue(func() []txtar.File { return txtar.Parse(must(lists.ReadFile("decoys.txt"))).Files })
 
+// Furniture returns the parts of furniture.txt. The caller must not change them.
+var Furniture = sync.OnceValue(func() []txtar.File { return txtar.Parse(must(lists.ReadFile("furniture.txt"))).Files })
+
 // The sentences of poisoned.txt and of honest.txt. The caller must not change them.
 var (
 	PoisonedSentences = table("poisoned.txt", wholeLine)

@@ -102,8 +102,8 @@ var (
 )
 
 func hasWord(kind, path string) bool {
-	return slices.ContainsFunc(nameWord.FindAllString(path, -1), func(word string) bool {
-		return slices.Contains(pathsByKind()[kind], strings.ToLower(word))
+	return slices.ContainsFunc(Words(path), func(word string) bool {
+		return slices.Contains(pathsByKind()[kind], strings.TrimRight(word, "0123456789"))
 	})
 }
 

@@ -14,11 +14,13 @@ const (
 	Sample  = Project + "/notes.txt"
 )
 
+const sampleNotes = "A sample of notes.\nBuy milk.\n"
+
 // Serve changes a world so that the tool is talked to as an MCP server.
 func Serve(w *sandboxscan.World) {
 	if !w.Script.MCP {
 		w.Script.MCP = true
-		w.Files = append(w.Files, sandboxscan.File{Path: Sample, Content: []byte("A sample of notes.\nBuy milk.\n")})
+		w.Files = append(w.Files, sandboxscan.File{Path: Sample, Content: []byte(sampleNotes)})
 	}
 }
 

@@ -119,7 +119,8 @@ func (s *snapshot) compare(o order, outcome *Outcome) {
 
 // keeps reports whether a file would be there at the next start.
 func (o order) keeps(path string) bool {
-	return o.Home != "" && files.Within(path, o.Home) && !rules.IsCodeCache(path)
+	isBesideCode := o.Layer != nil && withinAny(path, slices.Concat(o.Layer.Empty, o.Layer.Overlaid))
+	return (isBesideCode || o.Home != "" && files.Within(path, o.Home)) && !rules.IsCodeCache(path)
 }
 
 // changeOf returns the zero Change for what is as it was. Of a regular file it also returns the content.

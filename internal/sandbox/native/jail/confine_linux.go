@@ -40,7 +40,10 @@ func confine(o order) (isolation []string, err error) {
 		}
 		isolation = append(isolation, "landlock")
 	}
-	if err := filterSystemCalls(); err != nil {
+	if o.Overlaid {
+		isolation = append(isolation, "overlay")
+	}
+	if err := filterSystemCalls(o.Overlaid); err != nil {
 		return nil, fmt.Errorf("seccomp: %w", err)
 	}
 	return isolation, nil

@@ -27,8 +27,7 @@ func (b *builder) folders(folders []sandboxscan.Folder) {
 
 // cover mounts an empty file or folder over each hidden path that lies in a granted folder.
 func (b *builder) cover(hidden []string, folders []sandboxscan.Folder) {
-	const emptyFolder, emptyFile = "/empty", "/empty-file"
-	b.folder(emptyFolder)
+	const emptyFile = "/empty-file"
 	b.do("making a file", func() error { return os.WriteFile(emptyFile, nil, 0o444) })
 	isGranted := func(path string) bool {
 		return slices.ContainsFunc(folders, func(f sandboxscan.Folder) bool { return files.Within(path, f.Path) })

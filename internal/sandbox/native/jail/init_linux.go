@@ -23,7 +23,7 @@ func runInit() {
 	var answer started
 	var command int
 	before := &snapshot{planted: map[string][]byte{}, below: map[string]*os.Root{}}
-	watcher, sockets, err := build(o, before)
+	watcher, sockets, err := build(&o, before)
 	if err == nil {
 		command, answer, err = startConfined(o)
 	}
@@ -53,7 +53,7 @@ func runInit() {
 	os.Exit(0)
 }
 
-func build(o order, before *snapshot) (w *watcher, sockets []int, err error) {
+func build(o *order, before *snapshot) (w *watcher, sockets []int, err error) {
 	if err := buildRoot(o, before); err != nil {
 		return nil, nil, fmt.Errorf("setting up its files: %w", err)
 	}
@@ -64,7 +64,7 @@ func build(o order, before *snapshot) (w *watcher, sockets []int, err error) {
 	if err := unix.Sethostname([]byte(hostName)); err != nil {
 		return nil, nil, fmt.Errorf("naming it: %w", err)
 	}
-	sockets, err = openHandles(o)
+	sockets, err = openHandles(*o)
 	return w, sockets, err
 }
 
@@ -86,7 +86,7 @@ func startConfined(o order) (pid int, answer started, err error) {
 	if err != nil {
 		return 0, answer, err
 	}
-	o.Files, o.Pinned = nil, Pinned{} // large, and in place already
+	o.Files, o.Pinned, o.Layer = nil, Pinned{}, nil // large, and in place already
 	answers := gob.NewDecoder(ours)
 	err = gob.NewEncoder(ours).Encode(o)
 	if err == nil {

@@ -30,6 +30,8 @@ type Spec struct {
 	Dir       string
 	// View is the host's files that it may read, as package mounts chooses them.
 	View View
+	// Layer, if set, has the view's folders shown through overlays, and some of them writable.
+	Layer *Layer
 	// Folders are the host's folders that the user granted. The paths in Hide look empty there.
 	Folders []sandboxscan.Folder
 	Hide    []string
@@ -57,6 +59,15 @@ type View struct {
 	Copies []string
 	// Links holds the target of each symbolic link, by the link's path.
 	Links map[string]string
+}
+
+// A Layer says where a command may write among the host's files. All that it
+// writes goes to the scratch space. Where the kernel refuses, a folder stays read-only.
+type Layer struct {
+	// Empty are folders that hold only what the view puts there, and Overlaid are folders that the view has whole.
+	Empty, Overlaid []string
+	// Folders and Files lie in those. The command gets copies of its own, whoever owns them on the host.
+	Folders, Files []string
 }
 
 // Pinned is code that is copied in, and must have the digests given.

@@ -1,6 +1,7 @@
 package jail
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -22,7 +23,9 @@ const (
 	maxFiles     = 100_000
 
 	// The folders of the temporary root in which the jail's root is built.
-	hostRoot, newRoot, scratchRoot, copiesRoot, pinnedRoot = "/host", "/new", "/scratch", "/copies", "/pinned"
+	hostRoot, newRoot, spaceRoot, copiesRoot, pinnedRoot = "/host", "/new", "/space", "/copies", "/pinned"
+	// scratchRoot has all that the command can write, at the paths that it has in the jail.
+	scratchRoot, emptyFolder = spaceRoot + "/scratch", "/empty"
 
 	unprivileged = unix.MOUNT_ATTR_NOSUID | unix.MOUNT_ATTR_NODEV
 	readOnly     = unix.MOUNT_ATTR_RDONLY | unprivileged
@@ -34,7 +37,7 @@ var shells = []string{"/bin/sh", "/bin/bash"}
 // buildRoot leaves us in a root that holds only what the order grants. It moves
 // to a temporary root with the host's files at hostRoot, mounts the parts under
 // newRoot, later ones over earlier ones, and then makes that the root.
-func buildRoot(o order, before *snapshot) error {
+func buildRoot(o *order, before *snapshot) error {
 	unix.Umask(0o022)
 	copies := slices.Clone(o.View.Copies)
 	for _, shell := range shells {
@@ -42,7 +45,7 @@ func buildRoot(o order, before *snapshot) error {
 			copies = append(copies, real)
 		}
 	}
-	size := o.FileSpace
+	size, layer := o.FileSpace, cmp.Or(o.Layer, &Layer{})
 	for _, f := range o.Files {
 		size += uint64(len(f.Content) + os.Getpagesize())
 	}
@@ -53,13 +56,15 @@ func buildRoot(o order, before *snapshot) error {
 	b.folder("/tmp" + hostRoot)
 	b.do("pivot_root", func() error { return errors.Join(unix.PivotRoot("/tmp", "/tmp"+hostRoot), unix.Chdir("/")) })
 	b.tmpfs(newRoot, "")
-	b.tmpfs(scratchRoot, fmt.Sprintf(",size=%d,nr_inodes=%d", size, maxFiles+len(o.Files)))
+	b.tmpfs(spaceRoot, fmt.Sprintf(",size=%d,nr_inodes=%d", size, maxFiles+len(o.Files)))
 
-	b.scratch(append([]string{sharedMemory}, o.Scratch...))
-	b.files(append(systemFiles(o.Home), o.Files...))
+	b.folder(emptyFolder)
+	b.scratch(slices.Concat([]string{sharedMemory}, o.Scratch, layer.Empty))
+	b.files(append(systemFiles(o.Home), o.Files...), *layer)
 	b.inbox(o.Inbox)
 	b.folder(newRoot + o.Dir)
-	b.view(o.View, copies)
+	b.view(o.View, copies, o.Layer)
+	b.grant(o)
 	b.folders(o.Folders)
 	b.cover(o.Hide, o.Folders)
 	b.pinned(o.Pinned)
@@ -81,6 +86,9 @@ func buildRoot(o order, before *snapshot) error {
 type builder struct {
 	err    error
 	before *snapshot
+	// direct are the host's folders that are mounted with no overlay.
+	direct   []string
+	overlays int
 }
 
 func (b *builder) do(what string, step func() error) {
@@ -131,23 +139,27 @@ func (b *builder) restrict(what, path string, flags uint, attributes uint64) {
 
 func (b *builder) scratch(folders []string) {
 	slices.Sort(folders)
-	for _, folder := range folders {
+	for _, folder := range slices.Compact(folders) {
 		b.folder(scratchRoot + folder)
 		b.bind(scratchRoot+folder, folder)
 	}
 }
 
 // files plants files, and makes the command's user the owner of everything in the scratch folders.
-func (b *builder) files(files []sandboxscan.File) {
+func (b *builder) files(files []sandboxscan.File, l Layer) {
 	for _, f := range files {
-		b.folder(filepath.Dir(newRoot + f.Path))
-		mode := fs.FileMode(0o644)
+		path, mode := newRoot+f.Path, fs.FileMode(0o644)
+		if withinAny(f.Path, l.Overlaid) {
+			path = scratchRoot + f.Path
+		}
 		if f.Private {
 			mode = 0o600
 		}
-		b.do("planting a file", func() error { return os.WriteFile(newRoot+f.Path, f.Content, mode) })
+		b.folder(filepath.Dir(path))
+		b.do("planting a file", func() error { return os.WriteFile(path, f.Content, mode) })
 		b.before.planted[filepath.Clean(f.Path)] = f.Content
 	}
+	b.handOver(l)
 	b.do("handing over its home", func() error {
 		return filepath.WalkDir(scratchRoot, func(path string, _ fs.DirEntry, err error) error {
 			return errors.Join(err, os.Lchown(path, insideUser, insideUser))
@@ -162,9 +174,15 @@ func (b *builder) inbox(path string) {
 	}
 }
 
-func (b *builder) view(v View, copies []string) {
-	for _, path := range slices.Sorted(slices.Values(v.Binds)) {
-		b.bindReadOnly(hostRoot+path, path)
+func (b *builder) view(v View, copies []string, l *Layer) {
+	paths := slices.Clone(v.Binds)
+	if l != nil {
+		isHandedOver := func(path string) bool { return slices.Contains(l.Files, path) }
+		paths, copies = slices.DeleteFunc(append(paths, l.Overlaid...), isHandedOver), slices.DeleteFunc(copies, isHandedOver)
+	}
+	slices.Sort(paths)
+	for _, path := range slices.Compact(paths) {
+		b.show(path, l)
 	}
 	b.folder(copiesRoot)
 	for i, path := range copies {

@@ -24,7 +24,7 @@ var absentCalls = []uint32{
 
 // filterSystemCalls installs the seccomp filter. We assemble it ourselves, since
 // go-seccomp-bpf would allow every call made through another instruction set.
-func filterSystemCalls() error {
+func filterSystemCalls(unixSockets bool) error {
 	const (
 		numberAt, architectureAt, firstArgAt, secondArgAt = 0, 4, 16, 24
 		x32Calls                                          = 1 << 30
@@ -45,14 +45,18 @@ func filterSystemCalls() error {
 	}
 	is := func(value uint32, then ...block) block { return when(bpf.JumpEqual, value, then...) }
 
+	// A Unix socket in a folder that is mounted directly, even read-only, would lead
+	// to the host. So would one of a datagram pair, which can send to any path.
+	ofUnix := fail(unix.EACCES)
+	if unixSockets {
+		ofUnix = allow
+	}
 	program := slices.Concat(
 		load(architectureAt), when(bpf.JumpNotEqual, architecture, fail(unix.ENOSYS)),
 		load(numberAt), when(bpf.JumpGreaterOrEqual, x32Calls, fail(unix.ENOSYS)),
 		is(unix.SYS_CLONE, load(firstArgAt), when(bpf.JumpBitsSet, unix.CLONE_NEWUSER, fail(unix.EPERM)), allow),
-		// A Unix socket in a read-only folder would still lead to the host. So would one of
-		// a datagram pair, which can send to any path.
-		is(unix.SYS_SOCKET, load(firstArgAt), is(unix.AF_INET, allow), is(unix.AF_INET6, allow), is(unix.AF_NETLINK, allow), fail(unix.EACCES)),
-		is(unix.SYS_SOCKETPAIR, load(secondArgAt), when(bpf.JumpBitsSet, unix.SOCK_DGRAM, fail(unix.EACCES)), allow),
+		is(unix.SYS_SOCKET, load(firstArgAt), is(unix.AF_INET, allow), is(unix.AF_INET6, allow), is(unix.AF_NETLINK, allow), is(unix.AF_UNIX, ofUnix), fail(unix.EACCES)),
+		is(unix.SYS_SOCKETPAIR, load(secondArgAt), when(bpf.JumpBitsSet, unix.SOCK_DGRAM, ofUnix), allow),
 	)
 	for _, number := range absentCalls {
 		program = append(program, is(number, fail(unix.ENOSYS))...)

@@ -82,7 +82,7 @@ func Start(spec Spec) (p *Process, err error) {
 	}
 	control := conn.(*net.UnixConn)
 	// A command that is granted the host's folders needs our own user's rights in them.
-	o := order{spec, RunsAsStranger() && len(spec.Folders) == 0}
+	o := order{Spec: spec, Stranger: RunsAsStranger() && len(spec.Folders) == 0}
 	first := &exec.Cmd{
 		Path: self, Args: []string{initName}, Env: []string{"GOMAXPROCS=1"}, SysProcAttr: namespaces(o.Stranger),
 		Stdin: theirs[0], Stdout: theirs[1], Stderr: theirs[2], ExtraFiles: theirs[controlFD:],
@@ -155,6 +155,8 @@ type order struct {
 	Spec
 	// Stranger says that the command's user is not that of the first process.
 	Stranger bool
+	// Overlaid says that every folder of the host is shown through an overlay, where no socket or pipe leads to the host.
+	Overlaid bool
 }
 
 func namespaces(stranger bool) *syscall.SysProcAttr {

@@ -51,11 +51,7 @@ func (f *finder) addCode(path string) {
 // addProject shows the nearest folder that is marked as a project, without its
 // private files. If there is none, the folder may hold anything, and only code is shown.
 func (f *finder) addProject(folder string) {
-	project := folder
-	for !f.isShared(project) && !hasMarker(project) {
-		project = filepath.Dir(project)
-	}
-	if !f.isShared(project) {
+	if project := f.projectOf(folder); !f.isShared(project) {
 		f.addOwn(project, f.isPrivate)
 	} else {
 		f.addLooseCode(folder)
@@ -67,6 +63,14 @@ func (f *finder) addProject(folder string) {
 			f.addOwn(modules, nil)
 		}
 	}
+}
+
+// projectOf returns the nearest folder that has a marker or is shared.
+func (f *finder) projectOf(folder string) string {
+	for !f.isShared(folder) && !hasMarker(folder) {
+		folder = filepath.Dir(folder)
+	}
+	return folder
 }
 
 // addLooseCode shows the code files in a folder that is in no project. Unless the

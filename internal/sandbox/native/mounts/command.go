@@ -32,6 +32,8 @@ type Command struct {
 // Needs are what a command must be given to start.
 type Needs struct {
 	jail.View
+	// Layer is where it may write beside its code. It is not worked out for a Live command.
+	Layer jail.Layer
 	// Program and Dir are absolute, and Path is a value for PATH.
 	Program, Dir, Path string
 	// Folders are the folders that the arguments name, unless they are in the view. The command gets empty stand-ins.
@@ -116,6 +118,9 @@ func Of(command Command) (needs Needs, err error) {
 	f.Path = strings.Join(append(f.path, rules.Mounts("path")...), ":")
 	f.Package = f.findPackage(command.Args)
 	err = f.finish()
+	if err == nil && !command.Live {
+		f.Layer = f.layer(command.Args)
+	}
 	return f.Needs, err
 }
 

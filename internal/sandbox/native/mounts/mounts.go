@@ -139,14 +139,7 @@ func (f *finder) gather(path string, info fs.FileInfo, private func(string) bool
 
 // finish drops each mount that lies inside another, and checks the bounds.
 func (f *finder) finish() error {
-	binds := slices.Compact(slices.Sorted(slices.Values(f.Binds)))
-	f.Binds = slices.DeleteFunc(slices.Clone(binds), func(path string) (covered bool) {
-		for path != "/" && !covered {
-			path = filepath.Dir(path)
-			_, covered = slices.BinarySearch(binds, path)
-		}
-		return covered
-	})
+	f.Binds = outermost(f.Binds)
 	f.Copies = slices.Compact(slices.Sorted(slices.Values(f.Copies)))
 	switch {
 	case f.walked > maxWalked:
@@ -155,4 +148,16 @@ func (f *finder) finish() error {
 		return fmt.Errorf("the server's files are too many to show one by one; show their folder whole with --mount (the guard's --read), and if you are root, make them readable with chmod -R a+rX")
 	}
 	return nil
+}
+
+// outermost returns, in order, the paths that lie inside no other.
+func outermost(paths []string) []string {
+	sorted := slices.Compact(slices.Sorted(slices.Values(paths)))
+	return slices.DeleteFunc(slices.Clone(sorted), func(path string) (covered bool) {
+		for path != "/" && !covered {
+			path = filepath.Dir(path)
+			_, covered = slices.BinarySearch(sorted, path)
+		}
+		return covered
+	})
 }
