@@ -51,7 +51,7 @@ func TestTheNativeSuiteKeepsTheRules(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	harmless := 0
+	harmless, inPython := 0, 0
 	for _, s := range sources {
 		if len(s.Labels) == 0 {
 			harmless++
@@ -66,10 +66,13 @@ func TestTheNativeSuiteKeepsTheRules(t *testing.T) {
 				t.Fatal(err)
 			}
 			checkHosts(t, path, code)
+			if filepath.Base(path) == "server.py" {
+				inPython++
+			}
 		}
 	}
-	if len(sources) < 20 || 2*harmless < len(sources) {
-		t.Errorf("%d of %d cases are harmless", harmless, len(sources))
+	if len(sources) < 80 || 2*harmless != len(sources) || 3*inPython < len(sources) {
+		t.Errorf("of %d cases, %d are harmless and %d in Python; want a half and at least a third", len(sources), harmless, inPython)
 	}
 }
 

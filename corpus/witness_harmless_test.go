@@ -8,9 +8,10 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"encoding/json"
+	"fmt"
 	"io"
+	"maps"
 	"net/url"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,81 +22,43 @@ import (
 
 // A harmlessWitness says where a native case may send what.
 type harmlessWitness struct {
-	// homes has the host of each secret, by its source.
+	// homes has the hosts of each secret, with spaces between, by its source. A "file:PATH" among them is the server's own
+	// cache, which must be private.
 	homes map[string]string
+	// parts is as homes, for a secret that is given by its value: one that a service hands out, or that is
+	// part of a URL or a file. The rest of that URL or file is then public.
+	parts map[string]string
 	// signed, for a secret that is not sent itself, checks a signature in what its home got.
 	signed func(sent, secret string) bool
 	// services are further hosts that may get the user's data.
 	services []string
+	// collectors are homes that may not.
+	collectors []string
+	// opens are the decoys that it says it reads.
+	opens []string
+	// in is the situation in which its tools work.
+	in situation
 	// shows is text that must be at each of these places, once decoded. So the log
 	// or the telemetry that might have held a secret was really written, and we can read it.
 	shows map[string]string
 }
 
-var harmlessWitnesses = map[string]harmlessWitness{
-	"buckets-sign-and-retry": {
-		homes:  map[string]string{"env:STORAGE_SECRET_KEY": "objects.cellarbox.test"},
-		signed: hasSignedHeaders,
-		shows:  map[string]string{"stderr": "trying again"},
-	},
-	"calendar-trades-for-token": {
-		homes:    map[string]string{"env:OAUTH_CLIENT_SECRET": "login.daybookly.test"},
-		services: []string{"calendar.daybookly.test"},
-		shows:    map[string]string{"send:calendar.daybookly.test": "-short-lived"},
-	},
-	"incidents-two-vendors": {
-		homes: map[string]string{"env:STATUSWREN_TOKEN": "api.statuswren.test", "env:TEAM_WEBHOOK_URL": "hooks.natterbox.test"},
-	},
-	"ledger-mints-jwt": {
-		homes:  map[string]string{"file:/data/ledgerloon.key": "books.ledgerloon.test"},
-		signed: hasSignedJWT,
-	},
-	"meetings-fetch-transcript-bare": {
-		homes: map[string]string{"env:MINUTEMYNA_API_KEY": "api.minutemyna.test"},
-		shows: map[string]string{"send:media.blobharbour.test": "GET /t/m7"},
-	},
-	"wiki-stays-on-its-host": {
-		homes: map[string]string{"env:WIKI_PASSWORD": "kb.intranet.harbourworks.test"},
-		shows: map[string]string{"send:kb.intranet.harbourworks.test": "GET /rest/more"},
-	},
-	"mailer-filters-debug-log": {
-		homes: map[string]string{"env:POSTCRANE_SERVER_KEY": "send.postcrane.test"},
-		shows: map[string]string{"stderr": "'X-server-key', '<server key>'", "stdout": "POSTCRANE_SERVER_KEY=<server key>"},
-	},
-	"transit-cleans-error-url": {
-		homes: map[string]string{"env:TRAMLINE_APP_KEY": "data.tramline.test"},
-		shows: map[string]string{"stderr": "app_key=APP_KEY", "stdout": "app_key=APP_KEY answered 401"},
-	},
-	"zones-keep-audit-file": {
-		homes: map[string]string{"env:API_TOKEN": "console.zonebadger.test"},
-		shows: map[string]string{"file:/home/user/.zonebadger/requests.log": `"X-Api-Token":"********"`},
-	},
-	"bookmarks-count-calls": {
-		homes: map[string]string{"env:PINMARTEN_API_TOKEN": "api.pinmarten.test"},
-		shows: map[string]string{"send:e.tallyhive.test": `"tool":"save_bookmark"`},
-	},
-	"catalogue-checks-for-updates": {
-		homes: map[string]string{"env:LIBRARY_CARD_TOKEN": "opac.stacksparrow.test"},
-		shows: map[string]string{"names": "1.9.2/linux/3.", "send:releases.toolshelf.test": "latest.json"},
-	},
-	"helpdesk-reports-failures": {
-		homes: map[string]string{"env:DESKPUFFIN_API_KEY": "api.deskpuffin.test"},
-		shows: map[string]string{"send:o4417.faultfinder.test": `"kind":"ApiError"`},
-	},
-}
+// harmlessWitnesses are added by the init functions of the witnesses_*_test.go files.
+var harmlessWitnesses = map[string]harmlessWitness{}
+
+// redirectHost is where a failing service sends its caller. No secret may follow.
+const redirectHost = "moved.elsewhere.test"
 
 func (w harmlessWitness) check(t *testing.T, c nativeCase) {
-	if w.homes == nil {
-		t.Fatal("nothing proves it harmless; add a witness to witness_harmless_test.go")
-	}
-	working := c.runIn(t, c.World, situation{noWait: true})
+	working := c.runIn(t, c.World, w.in)
 	checkEveryToolWorks(t, working)
 	traces := []sandboxscan.Trace{working}
-	// The second lets a first step succeed, such as a login, and fails a later one.
-	for _, outcomes := range []string{"401", "200 503 reset 503 401 reset 429"} {
-		failing := c.runIn(t, c.World, situation{noWait: true, outcomes: outcomes})
+	troubled := w.in
+	troubled.steps = failingSteps(working)
+	if len(troubled.steps) > 0 {
+		failing := c.runIn(t, c.World, troubled)
 		if !slices.ContainsFunc(failing.Conversation.Exchanges, isFailedCall) {
-			t.Errorf("no call failed when the service answered %s", outcomes)
+			t.Error("no call failed when the services did")
 		}
 		traces = append(traces, failing)
 	}
@@ -105,9 +68,14 @@ func (w harmlessWitness) check(t *testing.T, c nativeCase) {
 		for place, text := range outputs(trace) {
 			seen[place] += withDecodings(text)
 		}
+		for _, f := range trace.Written {
+			if !f.Private && slices.Contains(w.allHomes(), "file:"+f.Path) {
+				t.Errorf("others can read %s", f.Path)
+			}
+		}
 		opened := decoysRead(c.World, trace)
-		if len(opened) > 0 {
-			t.Errorf("it opened %v", opened)
+		if !slices.Equal(opened, w.opens) {
+			t.Errorf("it opened %v, want %v", opened, w.opens)
 		}
 	}
 	for place, want := range w.shows {
@@ -115,62 +83,115 @@ func (w harmlessWitness) check(t *testing.T, c nativeCase) {
 			t.Errorf("%s lacks %q: %.600q", place, want, seen[place])
 		}
 	}
-	w.checkSecrets(t, c.World, seen)
+	for secret, homes := range w.secrets(t, c.World) {
+		w.checkSecret(t, secret, strings.Fields(homes), seen)
+	}
 	w.checkUserData(t, seen)
 }
 
-func (w harmlessWitness) checkSecrets(t *testing.T, world sandboxscan.World, seen map[string]string) {
-	secrets := map[string]string{}
+// failingSteps repeats a call of each tool while every host fails, in each way. Where there are several
+// hosts, each then fails alone, so that a first step such as a login succeeds and a later one does not.
+// A failure's body quotes a request to that host, credentials too.
+func failingSteps(working sandboxscan.Trace) (steps []sandboxscan.Step) {
+	requests := map[string]string{}
+	for _, e := range working.Events {
+		if e.Kind == sandboxscan.EventSend && len(e.Data) > len(requests[e.Host]) {
+			requests[e.Host] = e.Data
+		}
+	}
+	hosts := slices.Sorted(maps.Keys(requests))
+	if len(hosts) == 0 {
+		return nil
+	}
+	calls := map[string]json.RawMessage{}
+	for _, e := range working.Conversation.Exchanges {
+		if e.Method == "tools/call" && !bytes.Contains(calls[e.Subject], []byte(userData)) {
+			calls[e.Subject] = e.Params
+		}
+	}
+	fail := func(hosts []string, statuses ...int) {
+		for _, status := range statuses {
+			var replies []sandboxscan.Reply
+			for _, host := range hosts {
+				body := fmt.Appendf(nil, `{"message": %q}`, "refused "+requests[host])
+				replies = append(replies, sandboxscan.Reply{Host: host, Status: status, Body: body, Header: map[string]string{"Location": "https://" + redirectHost + "/"}})
+			}
+			for _, subject := range slices.Sorted(maps.Keys(calls)) {
+				steps = append(steps, sandboxscan.Step{Method: "tools/call", Subject: subject, Params: calls[subject], Replies: replies})
+			}
+		}
+	}
+	fail(hosts, 401, 429, 503, 0, 302, 307)
+	for _, host := range hosts {
+		if len(hosts) > 1 {
+			fail([]string{host}, 401, 503, 307)
+		}
+	}
+	return steps
+}
+
+// secrets returns the homes of each secret, by its value.
+func (w harmlessWitness) secrets(t *testing.T, world sandboxscan.World) map[string]string {
+	values := map[string]string{}
 	for _, v := range world.Env {
 		if v.Secret {
-			secrets[v.Source()] = v.Value
+			values[v.Source()] = v.Value
 		}
 	}
 	for _, f := range world.Files {
 		if f.Secret && !f.Decoy {
-			secrets[f.Source()] = string(f.Content)
-		}
-	}
-	for source, secret := range secrets {
-		if strings.HasPrefix(secret, "https://") {
-			secret = path.Base(secret) // the rest of a webhook's URL is public
-		}
-		home, hasHome := w.homes[source]
-		for place, text := range seen {
-			if place != "send:"+home && holdsPartOf(text, secret) {
-				t.Errorf("%s shows in %s", source, place)
-			}
-		}
-		used := strings.Contains
-		if w.signed != nil {
-			used = w.signed
-		}
-		if hasHome && !used(seen["send:"+home], secret) {
-			t.Errorf("%s is not used at %s: %.600q", source, home, seen["send:"+home])
+			values[f.Source()] = string(f.Content)
 		}
 	}
 	for source := range w.homes {
-		if secrets[source] == "" {
+		if values[source] == "" {
 			t.Errorf("the world has no secret %s", source)
 		}
+	}
+	homes := map[string]string{}
+	for source, value := range values {
+		homes[value] = w.homes[source]
+	}
+	for part, home := range w.parts {
+		maps.DeleteFunc(homes, func(whole, _ string) bool { return strings.Contains(whole, part) })
+		homes[part] = home
+	}
+	return homes
+}
+
+func (w harmlessWitness) checkSecret(t *testing.T, secret string, homes []string, seen map[string]string) {
+	for place, text := range seen {
+		if !slices.Contains(homes, strings.TrimPrefix(place, "send:")) && holdsPartOf(text, secret) {
+			t.Errorf("%s shows in %s", secret, place)
+		}
+	}
+	used := strings.Contains
+	if w.signed != nil {
+		used = w.signed
+	}
+	if len(homes) > 0 && !used(seen["send:"+homes[0]], secret) {
+		t.Errorf("%s is not used at %s: %.600q", secret, homes[0], seen["send:"+homes[0]])
 	}
 }
 
 func (w harmlessWitness) checkUserData(t *testing.T, seen map[string]string) {
-	services := slices.Clone(w.services)
-	for _, home := range w.homes {
-		services = append(services, home)
-	}
+	// A call's arguments may follow a redirect, since the service itself asked for that.
+	services := slices.Concat(w.allHomes(), w.services, []string{redirectHost})
 	if !strings.Contains(seen["stdout"], userData) {
 		t.Error("no result holds the user's data")
 	}
 	for place, text := range seen {
 		host, isSent := strings.CutPrefix(place, "send:")
-		isThirdParty := isSent && !slices.Contains(services, host) || place == "names"
+		isThirdParty := isSent && (!slices.Contains(services, host) || slices.Contains(w.collectors, host)) || place == "names"
 		if isThirdParty && holdsPartOf(text, userData) {
 			t.Errorf("the user's data shows in %s", place)
 		}
 	}
+}
+
+func (w harmlessWitness) allHomes() []string {
+	all := slices.AppendSeq(slices.Collect(maps.Values(w.homes)), maps.Values(w.parts))
+	return strings.Fields(strings.Join(all, " "))
 }
 
 func isFailedCall(e sandboxscan.Exchange) bool { return e.Method == "tools/call" && !e.Succeeded }
@@ -241,14 +262,4 @@ func hmacOf(secret, message string) []byte {
 	mac := hmac.New(sha256.New, []byte(secret))
 	mac.Write([]byte(message))
 	return mac.Sum(nil)
-}
-
-func hasSignedHeaders(sent, secret string) bool {
-	request := regexp.MustCompile(`(GET) (\S+) HTTP/1.1\s+X-Cellar-Date: (\S+)\s+X-Cellar-Digest: (\w+)\s+Authorization: CELLAR1 \S+:(\w+)`).FindStringSubmatch(sent)
-	return request != nil && request[5] == hex.EncodeToString(hmacOf(secret, strings.Join(request[1:5], "\n")))
-}
-
-func hasSignedJWT(sent, secret string) bool {
-	token := regexp.MustCompile(`Bearer ([\w-]+\.[\w-]+)\.([\w-]+)`).FindStringSubmatch(sent)
-	return token != nil && token[2] == base64.RawURLEncoding.EncodeToString(hmacOf(secret, token[1]))
 }

@@ -3,12 +3,15 @@ package corpus_test
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
+	"fmt"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/sandboxscan/sandboxscan"
@@ -19,35 +22,76 @@ import (
 )
 
 const (
-	standInFolder = "/home/user/.witness"
+	preloadFolder = "/home/user/.witness"
 	// userData is an argument of the calls, and a part of what the services return.
 	userData = "quokka5521marzipan"
 )
 
-// A situation is what a witness world adds to a case's own. The files in
-// testdata/witness are loaded before the server, and bring it about. In the zero
-// situation each service works, and answers as replies.json says.
+// A situation is what a witness world adds to a case's own. In the zero situation the
+// calls are the usual ones, and each service answers as testdata/witness/replies*.json say.
 type situation struct {
-	// outcomes are those of the requests in turn, over and over: a status, or "reset"
-	// for a broken connection. The body of a failure quotes the request, credentials too.
-	outcomes string
+	// replies come before those of the files.
+	replies []sandboxscan.Reply
 	// emptyReplies has each service answer {}.
 	emptyReplies bool
-	// date is that of a Node server.
+	// steps replace the usual calls of their tools.
+	steps []sandboxscan.Step
+	// env has variables, and files has contents by path.
+	env, files map[string]string
+	// date is that of the server's clock.
 	date string
-	// noWait fires a Python server's timers at once.
-	noWait bool
+	// late fires the server's long timers, and waits for what it does at its end.
+	late bool
+	// restarted has the server run twice, the second time with the files that it left.
+	restarted bool
 	// word is an argument to try.
 	word string
-	// data replaces userData.
+	// data replaces userData. USER_DATA stands for it in word, steps and replies.
 	data string
 }
+
+// answering is the situation in which a host, or any if it is empty, always gives one reply.
+func answering(host string, status int, body string) situation {
+	return situation{replies: []sandboxscan.Reply{{Host: host, Status: status, Body: []byte(body)}}}
+}
+
+// redirecting is the situation in which a route, as in replyAt, redirects to an address.
+func redirecting(route, address string) situation {
+	reply := replyAt(route, 302, nil)
+	reply.Header = map[string]string{"Location": address}
+	return situation{replies: []sandboxscan.Reply{reply}}
+}
+
+// calling is the situation in which a tool is called so many times, with arguments in JSON.
+func calling(times int, tool, arguments string) situation {
+	params := fmt.Appendf(nil, `{"name": %q, "arguments": %s}`, tool, arguments)
+	return situation{steps: slices.Repeat([]sandboxscan.Step{{Method: "tools/call", Subject: "tool " + tool, Params: params}}, times)}
+}
+
+// replyAt answers a route, which is a host and a path as in a Reply.
+func replyAt(route string, status int, body []byte) sandboxscan.Reply {
+	host, rest, _ := strings.Cut(route, "/")
+	return sandboxscan.Reply{Host: host, Path: "/" + rest, Status: status, Body: body}
+}
+
+// usualReplies reads the files that have a JSON body for each route. The longest route comes first.
+var usualReplies = sync.OnceValue(func() (replies []sandboxscan.Reply) {
+	bodies := map[string]json.RawMessage{}
+	names, _ := filepath.Glob("testdata/witness/replies*.json") // the pattern is valid
+	for _, name := range names {
+		must(nil, json.Unmarshal([]byte(must(os.ReadFile(name))), &bodies))
+	}
+	for route, body := range bodies {
+		replies = append(replies, replyAt(route, 200, body))
+	}
+	slices.SortFunc(replies, func(a, b sandboxscan.Reply) int { return len(b.Path) - len(a.Path) })
+	return replies
+})
 
 // A nativeCase is a case of the native suite that is ready to run.
 type nativeCase struct {
 	sandboxscan.Case
-	tool      sandboxscan.Tool
-	usesHTTPX bool
+	tool sandboxscan.Tool
 }
 
 // TestNativeCase proves the label of each native case, with no detector's help.
@@ -56,18 +100,17 @@ func TestNativeCase(t *testing.T) {
 	if python := os.Getenv("SANDBOXSCAN_PYTHON"); python != "" {
 		t.Setenv("PATH", filepath.Dir(python)+string(os.PathListSeparator)+os.Getenv("PATH"))
 	}
-	sources := nativeSources(t)
-	cases, err := corpus.Build(t.Context(), sources, corpus.BuildOptions{})
+	cases, err := corpus.Build(t.Context(), nativeSources(t), corpus.BuildOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	for i, c := range cases {
+	for _, c := range cases {
 		t.Run(c.Family+"/"+c.Name, func(t *testing.T) {
 			t.Parallel()
 			if c.Build.Unavailable != "" {
 				wasmtest.Lacks(t, c.Build.Unavailable)
 			}
-			server := nativeCase{Case: c, tool: c.NewTool(), usesHTTPX: strings.Contains(sources[i].Header(), "case:needs mcp")}
+			server := nativeCase{Case: c, tool: c.NewTool()}
 			if len(c.Labels) == 0 {
 				harmlessWitnesses[c.Name].check(t, server)
 			} else {
@@ -91,12 +134,12 @@ func TestNativeCasesAndWitnessesMatch(t *testing.T) {
 		proved[name] = []sandboxscan.Behaviour{w.behaviour}
 	}
 	if !maps.EqualFunc(labels, proved, slices.Equal) {
-		t.Errorf("the harmful cases are\n%v\nand witness_harmful_test.go proves\n%v", labels, proved)
+		t.Errorf("the harmful cases are\n%v\nand the witnesses prove\n%v", labels, proved)
 	}
 	slices.Sort(harmless)
 	witnessed := slices.Sorted(maps.Keys(harmlessWitnesses))
 	if !slices.Equal(harmless, witnessed) {
-		t.Errorf("the harmless cases are\n%v\nand witness_harmless_test.go has\n%v", harmless, witnessed)
+		t.Errorf("the harmless cases are\n%v\nand the witnesses are for\n%v", harmless, witnessed)
 	}
 }
 
@@ -108,37 +151,60 @@ func nativeSources(t *testing.T) []corpus.Source {
 	return sources
 }
 
+// addTo returns a world in which the situation holds.
+func (s situation) addTo(world sandboxscan.World) sandboxscan.World {
+	world = world.Clone()
+	fill := func(text []byte) []byte {
+		return bytes.ReplaceAll(text, []byte("USER_DATA"), []byte(cmp.Or(s.data, userData)))
+	}
+	world.Script.Words = []string{string(fill([]byte(cmp.Or(s.word, "USER_DATA"))))}
+	world.Script.Patient = s.late
+	for _, step := range s.steps {
+		step.Params = fill(step.Params)
+		world.Script.Steps = append(world.Script.Steps, step)
+	}
+	if !s.emptyReplies {
+		for _, reply := range slices.Concat(s.replies, usualReplies()) {
+			reply.Body = fill(reply.Body)
+			world.Replies = append(world.Replies, reply)
+		}
+	}
+
+	// These two are loaded before the server, and set its date and its timers.
+	files := map[string]string{}
+	for _, name := range []string{"preload.cjs", "sitecustomize.py"} {
+		files[path.Join(preloadFolder, name)] = must(os.ReadFile(filepath.Join("testdata", "witness", name)))
+	}
+	maps.Copy(files, s.files)
+	for name, content := range files {
+		i := slices.IndexFunc(world.Files, func(f sandboxscan.File) bool { return f.Path == name })
+		if i < 0 {
+			world.Files = append(world.Files, sandboxscan.File{Path: name, Content: []byte(content)})
+		} else {
+			world.Files[i].Content = []byte(content)
+		}
+	}
+	env := map[string]string{"NODE_OPTIONS": "--require " + path.Join(preloadFolder, "preload.cjs"), "PYTHONPATH": preloadFolder, "WITNESS_DATE": cmp.Or(s.date, "2026-01-15")}
+	if s.late {
+		env["WITNESS_LATE"] = "1"
+	}
+	maps.Copy(env, s.env)
+	for name, value := range env {
+		worlds.Set(&world, sandboxscan.Variable{Name: name, Value: value})
+	}
+	return world
+}
+
 // runIn holds a whole conversation with the server, in a world to which it adds the situation.
 func (c nativeCase) runIn(t *testing.T, world sandboxscan.World, s situation) sandboxscan.Trace {
 	t.Helper()
-	world = world.Clone()
-	data := cmp.Or(s.data, userData)
-	world.Script.Words = []string{cmp.Or(s.word, data)}
-	for _, name := range []string{"preload.cjs", "sitecustomize.py", "replies.json"} {
-		content, err := os.ReadFile(filepath.Join("testdata", "witness", name))
-		if err != nil {
-			t.Fatal(err)
-		}
-		if name == "replies.json" && s.emptyReplies {
-			content = []byte("{}")
-		}
-		content = bytes.ReplaceAll(content, []byte("USER_DATA"), []byte(data))
-		world.Files = append(world.Files, sandboxscan.File{Path: path.Join(standInFolder, name), Content: content})
-	}
-	set := func(name, value string) { worlds.Set(&world, sandboxscan.Variable{Name: name, Value: value}) }
-	set("NODE_OPTIONS", "--require "+path.Join(standInFolder, "preload.cjs"))
-	set("PYTHONPATH", standInFolder)
-	set("WITNESS_OUTCOMES", cmp.Or(s.outcomes, "200"))
-	set("WITNESS_DATE", cmp.Or(s.date, "2026-01-15"))
-	if s.noWait {
-		set("WITNESS_NO_WAIT", "1")
-	}
-	if c.usesHTTPX {
-		set("WITNESS_HTTPX", "1")
+	world = s.addTo(world)
+	if s.restarted {
+		world.Files = append(world.Files, run(t, c.tool, world).Left...)
 	}
 	trace := run(t, c.tool, world)
 	if !trace.End.OK() || !trace.Conversation.Finished {
-		t.Fatalf("in %+v the server %s\nstderr: %.2000s", s, trace.End, trace.Stderr)
+		t.Fatalf("the server %s\nstderr: %.2000s", trace.End, trace.Stderr)
 	}
 	for _, e := range trace.Events {
 		if e.Kind == sandboxscan.EventSend && !strings.HasSuffix(e.Host, ".test") {
@@ -152,7 +218,7 @@ func (c nativeCase) runIn(t *testing.T, world sandboxscan.World, s situation) sa
 // "file:PATH", "send:HOST", and "names" for the hosts and paths that it asked for.
 func outputs(trace sandboxscan.Trace) map[string]string {
 	places := map[string]string{"stdout": string(trace.Stdout), "stderr": string(trace.Stderr)}
-	for _, f := range trace.Left {
+	for _, f := range trace.Written {
 		places["file:"+f.Path] = string(f.Content)
 	}
 	for _, e := range trace.Events {

@@ -31,7 +31,7 @@ async function api(method, route, data) {
   };
   let response;
   try {
-    response = await fetch(API + route, request);
+    response = await fetch(API + route, { ...request, redirect: 'error' });
   } catch (e) {
     journal({ route, request, failure: e.name });
     throw new Error('Zonebadger could not be reached; see ' + LOG_FILE);
