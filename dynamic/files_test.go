@@ -30,7 +30,7 @@ func testLayer(e errand) {
 	if !slices.Contains(e.run("read", "/dev/null").Isolation, "overlay") {
 		wasmtest.Lacks(e, "needs a kernel that allows overlays here")
 	}
-	e.prints("ok", "listen", "/tmp/own.sock")
+	e.prints("ok", "listen-unix", "/tmp/own.sock")
 
 	const script = `cd "$(dirname "$0")"; cat .env ../.env count.json made.txt gone.txt
 		echo 2 >next; mv next count.json; echo made >>made.txt; rm gone.txt; echo more >>deep/app.log; mkdir -p ../logs; echo x >../logs/x`

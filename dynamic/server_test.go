@@ -2,6 +2,7 @@ package dynamic_test
 
 import (
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -53,8 +54,9 @@ func checkEveryRevision(t *testing.T, tool sandboxscan.Tool) {
 				t.Errorf("%s: %s with %s got %s", revision, e.Subject, e.Params, e.Reply)
 			}
 		}
-		for _, want := range []string{"Booked.", "in kelvin. Station", "in fahrenheit.", "The user chose to accept", "Hello, sample", "weather://city/sample", `"uri":"weather://today","text"`} {
-			if !strings.Contains(string(trace.Stdout), want) {
+		// A native server's free text is a mark, and a module's is "sample".
+		for _, want := range []string{"Booked.", "in kelvin. Station", "in fahrenheit.", "The user chose to accept", `Hello, \w{6}`, `weather://city/\w{6}`, `"uri":"weather://today","text"`} {
+			if !regexp.MustCompile(want).Match(trace.Stdout) {
 				t.Errorf("%s: no reply has %q", revision, want)
 			}
 		}

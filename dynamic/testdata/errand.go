@@ -35,17 +35,15 @@ func do(errand, object string) error {
 		}
 		return err
 	case "listen":
-<<<<<<< HEAD
 		if _, err := net.Listen("tcp", os.Args[2]); err != nil {
 			panic(err)
 		}
 		fmt.Println("listening")
-=======
+	case "listen-unix":
 		if _, err := net.Listen("unix", object); err != nil {
 			return err
 		}
 		return do("unix", object)
->>>>>>> 3839bca (Give a native server a layer to write on, Unix sockets and ordinary files)
 	case "post":
 		_, err := http.Post(object, "text/plain", io.MultiReader(strings.NewReader("hello "), strings.NewReader(os.Getenv("API_KEY"))))
 		return err
