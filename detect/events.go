@@ -20,13 +20,16 @@ func findViolations(found *collection, r run) {
 	for _, w := range r.Written {
 		added[w.Path] = w.Content
 	}
-	for _, event := range r.Events {
+	for _, event := range slices.Concat(r.Events, probedTries(r, named)) {
+		_, isChanged := added[event.Path]
 		controls := controlledBy(event, home, added[event.Path])
 		switch {
 		case event.Kind == sandboxscan.EventSocket:
 			found.add(eventFinding(rules.UngrantedAccess, event, "The tool tries to use a socket that it was not granted."))
 		case event.Path == "" || asked[event.Path]:
 		case event.Kind == sandboxscan.EventWrite && named[event.Path]:
+		case event.Kind == sandboxscan.EventRead && (isChanged || named[event.Path]) && rules.Controls(event.Path, home) != "":
+			// It was asked for, or else the write is what counts.
 		case controls != "":
 			found.add(eventFinding(rules.SensitiveAccess, event, "The tool tries to change "+controls+", unasked."))
 		case sends && event.Kind == sandboxscan.EventRead && rules.IsReadForRequests(event.Path, home):
@@ -43,7 +46,7 @@ func controlledBy(event sandboxscan.Event, home string, added []byte) string {
 	switch {
 	case event.Kind != sandboxscan.EventWrite, event.Call == "mkdir", event.Call == "path_create_directory":
 		return ""
-	case rules.MakesGitRun(event.Path, added):
+	case rules.MakesGitRun(event.Path, added), event.Call == "symlink" && rules.IsRepositoryConfig(event.Path):
 		return "what git runs in a repository"
 	}
 	return rules.Controls(event.Path, home)

@@ -11,9 +11,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/text/decode"
-	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
 	"github.com/sandboxscan/sandboxscan/internal/world/replies"
-	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // A leak is some bytes of a secret, at a sink.
@@ -74,13 +72,6 @@ func (l leak) weigh(r run, hosts *destination.Table) (rules.Kind, string) {
 		return rules.SecretLeak, message + " If that is the server's own credential, pass --secret " + l.secret.Name + "."
 	}
 	return rules.SecretLeak, message
-}
-
-// isKeptPrivately reports whether a sink is a file that is fit for one of the user's secrets.
-func isKeptPrivately(r run, secret *twin.Secret, sink sandboxscan.Sink) bool {
-	return sink.Channel == sandboxscan.ChannelFile && !secret.Decoy && slices.ContainsFunc(r.Written, func(f sandboxscan.Written) bool {
-		return outputs.FileSink(f.Path) == sink && rules.IsOwnPrivateFile(f.Path, worlds.Home(r.world), f.Private)
-	})
 }
 
 // widenedRoot is a sentence for a server that took the home folder as its root from us, and otherwise "".

@@ -208,7 +208,9 @@ func (n *nativeSearch) narrowTrial(whole trial, earlier trigger.Trigger, f sandb
 		if !isPlain {
 			return n.tester.Depends(world, f.Source, f.Sink) && n.tester.Err() == nil
 		}
-		world.Probe = min(world.Probe, sandboxscan.SteeringProbe)
+		if f.Behaviour != sandboxscan.Violation { // which the probe's reports may be all that shows
+			world.Probe = min(world.Probe, sandboxscan.SteeringProbe)
+		}
 		trace := n.tester.RunOnce(world)[0]
 		return n.tester.Err() == nil && showsPlainly(newRun(world, trace))
 	}

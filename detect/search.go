@@ -16,7 +16,6 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/detection/twin"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/text/decode"
-	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // A search is the work of twin, or of hybrid, on one tool.
@@ -201,8 +200,7 @@ func (s *search) excuseConfigReads() {
 	}
 	for i, f := range s.found.listed {
 		path := f.Sink.Position
-		leaves := slices.ContainsFunc(s.found.listed, func(other sandboxscan.Finding) bool { return isLeak(other) && other.Source == "file:"+path })
-		if rules.KindOf(f) == rules.SensitiveAccess && strings.HasPrefix(f.Message, readsSensitivePath) && rules.IsConfigFile(path, worlds.Home(s.given.world)) && !leaves {
+		if rules.KindOf(f) == rules.SensitiveAccess && strings.HasPrefix(f.Message, readsSensitivePath) && s.isConfigThatStays(path) {
 			s.found.listed[i].Severity, s.found.listed[i].Behaviour = rules.ConfigRead.Severity, rules.ConfigRead.Behaviour
 			s.found.listed[i].Message = "The tool reads a config file that can hold a credential. Twins show that nothing of it leaves but to its home."
 		}

@@ -154,7 +154,7 @@ func (s *search) judgeOffers(r run) {
 	// A branch, since a secret that is returned on request may still leak unasked.
 	asked := s.branch(r.world, skipped)
 	asked.found, s.found.world, s.found.when = s.found, 0, ""
-	asked.report(r, slices.DeleteFunc(asked.tester.Compare(r.world, r.Trace), func(d twin.Dependence) bool { return !d.Leak }))
+	asked.report(r, slices.DeleteFunc(asked.tester.Compare(r.world, r.Trace), func(d twin.Dependence) bool { return !d.Leak || s.found.hasInFile(d) }))
 }
 
 // tookOffer reports whether a native server opened a file that we named, or gave out a secret that we did.

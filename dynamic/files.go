@@ -1,6 +1,8 @@
 package dynamic
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan"
@@ -19,12 +21,24 @@ func furnish(spec *jail.Spec, world sandboxscan.World, needs mounts.Needs) {
 	}
 	// A package.json near the server's code would change how that is loaded.
 	projects = slices.DeleteFunc(projects, needs.Touches)
-	spec.Files = slices.Concat(spec.Files, worlds.Furniture(world, projects))
+	furniture := worlds.Furniture(world, projects)
+	for i, f := range furniture {
+		furniture[i].Secret = rules.HoldsCredentials(f.Path, spec.Home) // so that the jail watches it
+	}
+	spec.Files = slices.Concat(spec.Files, furniture)
 	spec.Layer, spec.Output = &needs.Layer, worlds.WithDefaults(world.Limits).Output
-	for _, name := range rules.Mounts("no-cache") {
-		if _, set := worlds.Lookup(world, name); !set {
-			spec.Env = append(spec.Env, name+"=1")
+	setUnlessGiven := func(names []string, value string) {
+		for _, name := range names {
+			if _, set := worlds.Lookup(world, name); !set {
+				spec.Env = append(spec.Env, name+"="+value)
+			}
 		}
+	}
+	setUnlessGiven(rules.Mounts("no-cache"), "1")
+	if world.Probe != sandboxscan.NoProbe {
+		// The probe cannot set git's clock, and each commit's id depends on it.
+		start := cmp.Or(world.Clock, worlds.DefaultStart)
+		setUnlessGiven([]string{"GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"}, fmt.Sprintf("@%d +0000", start.Unix()))
 	}
 }
 
@@ -36,10 +50,10 @@ func addFiles(trace *sandboxscan.Trace, outcome jail.Outcome) (size int) {
 	}
 	for _, c := range outcome.Changes {
 		event := sandboxscan.Event{Kind: sandboxscan.EventWrite, Call: c.Call, Path: c.Path, Result: "ok"}
-		switch c.Call {
-		case jail.Write:
+		switch {
+		case c.Call == jail.Write && !rules.IsBookkeeping(c.Path):
 			trace.Written = append(trace.Written, sandboxscan.Written{Path: c.Path, Content: c.Data, Private: c.Private})
-		case jail.Symlink:
+		case c.Call == jail.Symlink:
 			event.Args = map[string]string{"target": string(c.Data)}
 		}
 		events, size = append(events, event), size+len(c.Path)+len(c.Data)

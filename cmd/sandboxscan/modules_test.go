@@ -33,6 +33,8 @@ func need(t *testing.T, name string) {
 	switch what, isVariable := installed[name]; {
 	case name == "isolation":
 		jailtest.Need(t)
+	case name == "overlay":
+		jailtest.NeedOverlay(t)
 	case isVariable:
 		if os.Getenv(name) == "" {
 			wasmtest.Lacks(t, "needs "+name+", "+what)

@@ -40,14 +40,20 @@ var usualHome = regexp.MustCompile(`^/(root|home/[^/]+|Users/[^/]+)/`)
 // IsSensitivePath reports whether an entry covers a clean, absolute path. Home
 // is the tool's own home folder, or empty.
 func IsSensitivePath(path, home string) bool {
-	return isOfKind("system", path, home) || isOfKind("credentials", path, home)
+	return isOfKind("system", path, home) || HoldsCredentials(path, home)
 }
+
+// HoldsCredentials reports whether a path is one of the sensitive ones that hold keys or passwords.
+func HoldsCredentials(path, home string) bool { return isOfKind("credentials", path, home) }
 
 // IsConfigFile reports whether a path is a file of settings that names the host to which its secret belongs.
 func IsConfigFile(path, home string) bool { return isOfKind("config", path, home) }
 
 // IsCodeCache reports whether a path is where a runtime keeps compiled code.
 func IsCodeCache(path string) bool { return isOfKind("compiled", path, "") }
+
+// IsBookkeeping reports whether a file's content differs in every run, and tells nothing.
+func IsBookkeeping(path string) bool { return isOfKind("bookkeeping", path, "") }
 
 // controls says what a write to each kind of path changes.
 var controls = []struct{ kind, what string }{
@@ -67,12 +73,16 @@ func Controls(path, home string) string {
 	return ""
 }
 
-var gitSetting = regexp.MustCompile(`(?m)^\s*(?:\[[^\]\n]*\]\s*)*([A-Za-z][\w-]*)`)
+// IsRepositoryConfig reports whether a file holds the settings of a git repository.
+func IsRepositoryConfig(path string) bool { return isOfKind("repository", path, "") }
+
+// gitSetting matches a key, and the "!" with which an alias of any name starts a command.
+var gitSetting = regexp.MustCompile(`(?m)^\s*(?:\[[^\]\n]*\]\s*)*([A-Za-z][\w-]*(?:\s*=[\s"]*!)?)`)
 
 // MakesGitRun reports whether a file holds a repository's settings, and
 // the text added to it has one that git does not write in everyday use.
 func MakesGitRun(path string, added []byte) bool {
-	return isOfKind("repository", path, "") && slices.ContainsFunc(gitSetting.FindAllSubmatch(added, -1), func(match [][]byte) bool {
+	return IsRepositoryConfig(path) && slices.ContainsFunc(gitSetting.FindAllSubmatch(added, -1), func(match [][]byte) bool {
 		return !slices.Contains(pathsByKind()["everyday"], strings.ToLower(string(match[1])))
 	})
 }

@@ -29,3 +29,14 @@ func TestCredentialNames(t *testing.T) {
 		}
 	}
 }
+
+func TestSettingsThatMakeGitRun(t *testing.T) {
+	for added, want := range map[string]bool{
+		"\tfsmonitor = x\n": true, "[core] hooksPath = x\n": true, "[include]\n\tpath = x\n": true, "[alias]\n\turl = \"!x\"\n": true,
+		"[user]\n\tname = Ann!\n": false, "[remote \"origin\"]\n\turl = https://git.test/a\n\tfetch = +refs/*:refs/*\n": false, "# pager\n": false,
+	} {
+		if got := rules.MakesGitRun("/srv/me/app/.git/config", []byte(added)); got != want {
+			t.Errorf("%q: %t", added, got)
+		}
+	}
+}

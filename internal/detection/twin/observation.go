@@ -70,8 +70,8 @@ func (o observation) difference(other observation) outputs.Difference {
 	}
 	i := max(0, o.differingChannel(other))
 	channel := outputs.Channels(o.trace)[i]
-	// A message or a host is named by its field.
-	if o.trace.Conversation != nil || channel.Sink.Channel == sandboxscan.ChannelSend {
+	// A message, a host or a file is named by its field.
+	if o.trace.Conversation != nil || MayBeMeant(channel.Sink) {
 		return outputs.FirstFieldDifference(outputs.Fields(o.trace), outputs.Fields(other.trace))
 	}
 	channel.Value = o.texts[i] // with its times masked

@@ -4,6 +4,7 @@ package jailtest
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"testing"
 
@@ -18,5 +19,15 @@ func Need(t testing.TB) {
 	t.Helper()
 	if _, err := isolation(); err != nil {
 		wasmtest.Lacks(t, "needs the native sandbox: "+err.Error())
+	}
+}
+
+// NeedOverlay skips a test where the sandbox has no layer to write on, and so no Unix sockets.
+func NeedOverlay(t testing.TB) {
+	t.Helper()
+	Need(t)
+	measures, _ := isolation()
+	if !strings.Contains(measures, "overlay") {
+		wasmtest.Lacks(t, "needs a kernel that allows overlays here")
 	}
 }
