@@ -33,9 +33,13 @@ func withSecondGreeting(run runFunc) runFunc {
 }
 
 // endOfServer returns how a server's run ended. An exit after we had finished counts as closed, whatever its code.
+// So does death by our own last signal, which is how a server ends that still listens at a socket.
 func endOfServer(end sandboxscan.Ending, c *sandboxscan.Conversation) sandboxscan.Ending {
 	if c.Excess != "" {
 		return sandboxscan.Ending{Status: sandboxscan.Stopped, Limit: sandboxscan.LimitConversation}
+	}
+	if end.Trap == "killed by SIGTERM" && c.Finished {
+		return sandboxscan.Ending{Status: sandboxscan.Closed}
 	}
 	if end.Status == sandboxscan.Exited && c.Finished {
 		end.Status = sandboxscan.Closed
