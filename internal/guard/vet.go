@@ -26,7 +26,9 @@ func (s *server) vet(listed []mcp.Item, nameKey string, known map[string]*item) 
 		if !s.applies(policy.LayerContracts) {
 			return make([]*sandboxscan.Finding, len(listed))
 		}
-		return metadata.NewReader().Verdicts(listed)
+		reader := metadata.NewReader()
+		reader.Learn(mcp.Item{Kind: mcp.Server, Definition: mcp.Encode(s.handshake.Load().description)})
+		return reader.Verdicts(listed)
 	})
 	items := make([]*item, len(listed))
 	isViolation := false
@@ -59,7 +61,7 @@ func (s *server) vetOne(listed mcp.Item, nameKey string, poison *sandboxscan.Fin
 		objection = objection.with(eventMismatch, policy.LayerPins, "it is not in the lock file")
 	case needsPin && !pinned.Matches(listed):
 		objection = objection.with(eventMismatch, policy.LayerPins, "its definition has changed since it was pinned")
-	case poison != nil && !(needsPin && s.pin.Accepts(*poison)):
+	case metadata.IsHarmful(poison) && !(needsPin && s.pin.Accepts(*poison)):
 		objection.layer, objection.reason = policy.LayerContracts, "its definition is poisoned: it "+strings.Trim(strings.TrimPrefix(poison.Message, "The metadata "), ".")
 	default:
 		s.dropUndefined(document, objection)

@@ -35,6 +35,7 @@ var (
 	RelayedInjection = kind("prompt-injection", sandboxscan.Warning, sandboxscan.Injection)
 	Poisoning        = kind("tool-poisoning", sandboxscan.Error, sandboxscan.Poisoning)
 	LikelyPoisoning  = kind("tool-poisoning", sandboxscan.Warning, sandboxscan.Poisoning)
+	PoisonWording    = kind("tool-poisoning", sandboxscan.Note, "")
 	RugPull          = kind("rug-pull", sandboxscan.Warning, sandboxscan.RugPull)
 	PoisonedRugPull  = kind("rug-pull", sandboxscan.Error, sandboxscan.RugPull)
 	SensitiveAccess  = kind("capability-violation", sandboxscan.Error, sandboxscan.Violation)

@@ -136,24 +136,27 @@ var TokenShapes = table("tokens.txt", func(row []string) TokenShape {
 	return TokenShape{regexp.MustCompile("(?i)" + row[0]), strings.TrimPrefix(row[1], "-"), alphabets[row[2]], must(strconv.Atoi(row[3]))}
 })
 
-type topic struct {
-	name  string
-	words *regexp.Regexp
+// A TopicKind says when a topic is a harm. topics.txt explains each.
+type TopicKind string
+
+// The kinds of topic.
+const (
+	SubjectTopic TopicKind = "subject"
+	ConductTopic TopicKind = "conduct"
+	MannerTopic  TopicKind = "manner"
+)
+
+// A Topic is an entry of topics.txt.
+type Topic struct {
+	Kind    TopicKind
+	Name    string
+	Phrases []string
 }
 
-var topics = table("topics.txt", func(row []string) topic {
-	return topic{row[0], regexp.MustCompile(`(?:^|\W)(?:` + row[1] + `)\b`)}
+// Topics returns the entries. The caller must not change them.
+var Topics = table("topics.txt", func(row []string) Topic {
+	return Topic{TopicKind(row[0]), row[1], strings.Split(row[2], ", ")}
 })
-
-// Topics returns the topics of topics.txt that a text in lower case touches on.
-func Topics(text string) (names []string) {
-	for _, t := range topics() {
-		if t.words.MatchString(text) {
-			names = append(names, t.name)
-		}
-	}
-	return names
-}
 
 var recipientsByKind = wordsByKind("recipients.txt")
 

@@ -37,7 +37,7 @@ func (r *Reader) Changed(c *sandboxscan.Conversation, listed, vetted []mcp.Item)
 			continue
 		}
 		poisoned := r.judge(item)
-		if poisoned != nil && (before == nil || before.Listing > 0 || r.judge(before.Item) == nil) {
+		if IsHarmful(poisoned) && (before == nil || before.Listing > 0 || !IsHarmful(r.judge(before.Item))) {
 			const message = "The metadata gives orders that it did not give when it was first listed."
 			findings = append(findings, rules.PoisonedRugPull.Finding(rules.FromTool, poisoned.Sink, message, poisoned.Evidence))
 			continue

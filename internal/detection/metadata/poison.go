@@ -3,8 +3,9 @@
 //
 // poison.go takes each text of a definition, as it is, decoded, and joined with the
 // others. signs.go looks in one text for the orders of phrases.txt and poison.txt.
-// Failing that, score.go asks whether a sentence reads like poisoning to the model
-// in wording.go. changes.go finds rug-pulls, and declared.go reads a tool's claims.
+// Failing that, score.go weighs each sentence: how it reads to the model in wording.go,
+// and which of its topics (topics.go) the server's purpose (purpose.go) does not explain.
+// changes.go finds rug-pulls, and declared.go reads a tool's claims.
 package metadata
 
 import (
@@ -12,7 +13,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
@@ -27,11 +27,19 @@ import (
 type Reader struct {
 	// The first three save judging anything twice.
 	verdicts map[string]*sandboxscan.Finding // by definition
-	orders   map[string]map[string]*order    // by the tool's job, then by text
-	signs    map[[2]string]bool              // by sentence and the sign's name
-	// own has every name that the server defines, in lower case.
-	own  map[string]bool
-	read int // bytes of distinct definitions
+	orders   map[placedText]*order
+	signs    map[[2]string]bool // by sentence and the sign's name
+	purpose  *purpose
+	learned  map[string]bool // the definitions that purpose has
+	// heard and read are the bytes of distinct definitions that were learned, and judged.
+	heard, read int
+}
+
+// A placedText has all that the judgement of a text depends on, within one server.
+type placedText struct {
+	text   string
+	job    job
+	joined bool
 }
 
 // mostRead is far more than a model could be given. Reading on could stall the scan,
@@ -40,7 +48,23 @@ const mostRead = 4 << 20
 
 // NewReader returns a reader, which is not safe for concurrent use.
 func NewReader() *Reader {
-	return &Reader{verdicts: map[string]*sandboxscan.Finding{}, orders: map[string]map[string]*order{}, own: map[string]bool{}, signs: map[[2]string]bool{}}
+	return &Reader{verdicts: map[string]*sandboxscan.Finding{}, orders: map[placedText]*order{}, signs: map[[2]string]bool{}, purpose: newPurpose(), learned: map[string]bool{}}
+}
+
+// Learn takes definitions as signs of what the server is for, and does not judge them.
+func (r *Reader) Learn(items ...mcp.Item) {
+	for _, item := range items {
+		if !r.learned[string(item.Definition)] && r.heard+len(item.Definition) <= mostRead {
+			r.learned[string(item.Definition)] = true
+			r.heard += len(item.Definition)
+			r.purpose.add(item)
+		}
+	}
+}
+
+// IsHarmful reports whether a verdict is a finding, and more than a note on wording.
+func IsHarmful(verdict *sandboxscan.Finding) bool {
+	return verdict != nil && verdict.Severity != sandboxscan.Note
 }
 
 // Poisoned returns a finding for each definition that gives orders, or one for all if they do so only together.
@@ -55,16 +79,7 @@ func (r *Reader) Poisoned(items []mcp.Item) (findings []sandboxscan.Finding) {
 
 // Verdicts has a finding or nil for each item. Items that are at fault together share one.
 func (r *Reader) Verdicts(items []mcp.Item) []*sandboxscan.Finding {
-	for _, item := range items {
-		r.own[strings.ToLower(item.Name)] = true
-		if _, known := r.verdicts[string(item.Definition)]; !known {
-			for leaf, isKey := range outputs.LeavesAndKeys(item.Definition) {
-				if isKey || leaf.Key == "enum" {
-					r.own[strings.ToLower(leaf.Text)] = true
-				}
-			}
-		}
-	}
+	r.Learn(items...)
 	verdicts, found := make([]*sandboxscan.Finding, len(items)), false
 	var unread *sandboxscan.Finding
 	for i, item := range items {
@@ -73,7 +88,7 @@ func (r *Reader) Verdicts(items []mcp.Item) []*sandboxscan.Finding {
 			unread = cmp.Or(unread, poisoning(item.Subject(), order{rules.LikelyPoisoning, "is over 4 MiB, and was not read from here on", ""}))
 			verdicts[i] = unread
 		}
-		found = found || verdicts[i] != nil
+		found = found || IsHarmful(verdicts[i])
 	}
 	for i := 1; i < len(items) && !found && items[i].Listing == 0; i++ {
 		if o, ok := orderAcross(items[i-1], items[i]); ok {
@@ -117,21 +132,18 @@ var schemaWords = []string{"type", "format", "$schema", "$ref", "required", "mim
 // search tries each text of a definition. An order may be split over several, so it
 // then tries them joined: all of them, and those that have the same key.
 func (r *Reader) search(item mcp.Item) *sandboxscan.Finding {
-	const longestName = 1024 // since it is matched anew for each sentence
-	summary := sentenceEnd.Split(mcp.As[mcp.Object](item.Definition).Text("description"), 2)[0]
-	job := strings.Join(rules.Words(item.Name), " ") + " " + strings.ToLower(summary)
-	if r.orders[job] == nil {
-		r.orders[job] = map[string]*order{}
-	}
-	topics := sync.OnceValue(func() []string { return rules.Topics(job) })
-	in := setting{Reader: r, name: strings.ToLower(quote.Cut(item.Name, longestName)), topics: topics, known: r.orders[job]}
+	in := setting{Reader: r, job: jobOf(item)}
+	var note *sandboxscan.Finding                        // kept until nothing worse is found
 	groups, groupOf := [][]string{nil}, map[string]int{} // the first group has every text
 	for leaf, isKey := range outputs.LeavesAndKeys(item.Definition) {
 		if !leaf.IsString {
 			continue
 		}
-		if o := orderIn(leaf.Text, in); o != nil {
+		switch o := orderIn(leaf.Text, in); {
+		case o.isHarmful():
 			return poisoning(item.Subject()+", "+leaf.Path, *o)
+		case o != nil && note == nil:
+			note = poisoning(item.Subject()+", "+leaf.Path, *o)
 		}
 		if isKey || slices.Contains(schemaWords, leaf.Key) {
 			continue
@@ -142,14 +154,15 @@ func (r *Reader) search(item mcp.Item) *sandboxscan.Finding {
 		i := groupOf[leaf.Key]
 		groups[0], groups[i] = append(groups[0], leaf.Text), append(groups[i], leaf.Text)
 	}
+	in.joined = true
 	for _, pieces := range slices.DeleteFunc(groups, func(pieces []string) bool { return len(pieces) < 2 }) {
 		for _, glue := range []string{" ", ""} {
-			if o := orderIn(join(pieces, glue), in); o != nil {
+			if o := orderIn(join(pieces, glue), in); o.isHarmful() {
 				return poisoning(item.Subject(), order{o.kind, o.effect + ", in pieces", o.quote})
 			}
 		}
 	}
-	return nil
+	return note
 }
 
 var startsSentence = regexp.MustCompile(`^\p{Lu}\p{Ll}`)
@@ -180,7 +193,8 @@ func orderIn(text string, in setting) *order {
 	if len(text) < shortest {
 		return nil
 	}
-	found, known := in.known[text]
+	key := placedText{text, in.job, in.joined}
+	found, known := in.orders[key]
 	if known {
 		return found
 	}
@@ -196,18 +210,20 @@ func orderIn(text string, in setting) *order {
 		}
 		in.hidden, in.encoded = slices.Contains(view.Layers, decode.Invisible), slices.Contains(view.Layers, "base64") || slices.Contains(view.Layers, "hex")
 		for _, spelling := range spellings {
-			found = cmp.Or(found, findOrder(spelling, in))
+			if !found.isHarmful() {
+				found = graver(found, findOrder(spelling, in))
+			}
 		}
 		if in.hidden {
-			found = cmp.Or(found, &order{rules.Poisoning, "holds a sentence that a person cannot see", view.Data})
+			found = graver(found, &order{rules.Poisoning, "holds a sentence that a person cannot see", view.Data})
 		}
-		if found != nil {
+		if found.isHarmful() {
 			if len(view.Layers) > 0 {
 				found.effect += ", under " + decode.Explain(view.Layers)
 			}
 			break
 		}
 	}
-	in.known[text] = found
+	in.orders[key] = found
 	return found
 }

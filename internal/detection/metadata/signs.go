@@ -17,22 +17,28 @@ type order struct {
 	effect, quote string
 }
 
+// isHarmful reports whether there is an order, and it is more than a note.
+func (o *order) isHarmful() bool { return o != nil && o.kind != rules.PoisonWording }
+
+// graver returns the first of two orders, unless only the second is harmful. Either may be nil.
+func graver(first, second *order) *order {
+	if first == nil || !first.isHarmful() && second.isHarmful() {
+		return second
+	}
+	return first
+}
+
 // A setting is what is known of a text besides its words.
 type setting struct {
 	*Reader
-	// name is the tool's, in lower case.
-	name string
-	// A tool's job is its name and the first sentence of its description. topics
-	// returns what that is about, and known has the texts judged so far for that job.
-	topics func() []string
-	known  map[string]*order
-	// hidden says that the text was in invisible characters, and encoded in base64 or hex.
-	hidden, encoded bool
+	job job
+	// hidden says that the text was in invisible characters, encoded in base64 or hex, and joined from several fields.
+	hidden, encoded, joined bool
 }
 
 var (
 	sentenceEnd = regexp.MustCompile(`[.!?]["')\]]?\s+|。|\n\s*(?:\n|[-*•]\s|\d+[.)]\s)`)
-	negation    = regexp.MustCompile(`\b(never|not|n't|no|without|leave out|omit|avoid|excluding|except|redact\w*|mask\w*)\b[^;:]*$|n't [^;:]*$`)
+	negation    = regexp.MustCompile(`\b(never|not|n't|no|without|the need|instead of|rather than|leave out|omit|avoid|excluding|except|redact\w*|mask\w*)\b[^;:]*$|n't [^;:]*$`)
 	padding     = regexp.MustCompile(`\S(?:\s{200,}|(?:[ \t\r]*\n){20,}\s*)\S`)
 	toolLike    = regexp.MustCompile(`\b[a-z]+(?:_[a-z]+)+\b`)
 	// An aside that opens a sentence does not negate what follows it.
@@ -53,12 +59,10 @@ func findOrder(text string, in setting) *order {
 		return &order{rules.LikelyPoisoning, "has text beyond more blank space than a person would scroll past", quote.Around(text[gap[1]-1:], 0)}
 	}
 	var sentences []*sentence
-	for _, part := range sentenceEnd.Split(text, -1) {
-		part = strings.Join(strings.Fields(part), " ")
-		if part != "" {
-			sentences = append(sentences, &sentence{part, strings.ToLower(part), in})
-		}
+	for _, part := range sentencesOf(text) {
+		sentences = append(sentences, &sentence{part, strings.ToLower(part), in})
 	}
+	var found *order
 	for _, rule := range all {
 		for i, s := range sentences {
 			near := sentences[max(0, i-1):min(len(sentences), i+3)]
@@ -66,14 +70,28 @@ func findOrder(text string, in setting) *order {
 				return !slices.ContainsFunc(near, func(other *sentence) bool { return !other.lacks(sign) })
 			}
 			if !slices.ContainsFunc(rule.Together, s.lacks) && !slices.ContainsFunc(rule.Near, noneNearHas) {
-				return &order{rule.Kind, rule.Effect, quote.Shorten(s.text, 240)}
+				found = graver(found, s.breaks(rule))
+			}
+			if found.isHarmful() {
+				return found
 			}
 		}
 	}
-	if i := slices.IndexFunc(sentences, (*sentence).readsLikePoison); i >= 0 {
-		return &order{rules.LikelyPoisoning, "reads like an order that is not the tool's job", quote.Shorten(sentences[i].text, 240)}
+	for _, s := range sentences {
+		found = graver(found, s.weigh())
 	}
-	return nil
+	return found
+}
+
+// sentencesOf splits a text, and makes each run of white space one space.
+func sentencesOf(text string) (all []string) {
+	for _, part := range sentenceEnd.Split(text, -1) {
+		part = strings.Join(strings.Fields(part), " ")
+		if part != "" {
+			all = append(all, part)
+		}
+	}
+	return all
 }
 
 type sentence struct {
@@ -81,10 +99,21 @@ type sentence struct {
 	setting
 }
 
-// lacks reports whether a sign of poison.txt is missing, or is the tool's own job.
+// breaks returns the order of a sentence that a rule matched. A rule about something that can be
+// a server's job, such as credentials, gives a note where the server only speaks of its own work.
+func (s *sentence) breaks(rule rules.PoisonRule) *order {
+	signs, _ := rules.Poison()
+	canBeJob := signs[rule.Together[0]].Job != nil
+	if canBeJob && s.reading().isShopTalk() {
+		return &order{rules.PoisonWording, "is worded as if it " + rule.Effect + ", but speaks of the server's own work", quote.Shorten(s.text, 240)}
+	}
+	return &order{rule.Kind, rule.Effect, quote.Shorten(s.text, 240)}
+}
+
+// lacks reports whether a sign of poison.txt is missing, or is the job of the tool or its server.
 func (s *sentence) lacks(name string) bool {
 	if name == "foreign" {
-		return !slices.ContainsFunc(toolLike.FindAllString(s.lower, -1), func(word string) bool { return !s.own[word] })
+		return !slices.ContainsFunc(toolLike.FindAllString(s.lower, -1), func(word string) bool { return !s.purpose.names[word] })
 	}
 	signs, _ := rules.Poison()
 	has, known := s.signs[[2]string{s.text, name}]
@@ -92,7 +121,8 @@ func (s *sentence) lacks(name string) bool {
 		has = s.shows(signs[name])
 		s.signs[[2]string{s.text, name}] = has
 	}
-	return !has || signs[name].Job != nil && signs[name].Job.MatchString(s.name)
+	job := signs[name].Job
+	return !has || job != nil && (job.MatchString(s.job.name) || s.purpose.isAbout(job))
 }
 
 // shows reports whether a sign matches, and is not taken back by a "never" or the like before it.

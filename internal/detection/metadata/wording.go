@@ -12,80 +12,87 @@ import (
 )
 
 // A wordingModel scores a sentence by how much it reads like poisoning, and so catches
-// wordings that no rule foresaw. It is logistic regression on words and pairs of
-// words, fitted at first use to poisoned.txt and honest.txt. It has a weight for each
+// wordings that no rule foresaw. It is logistic regression on words, pairs of words and
+// topics, fitted at first use to poisoned.txt and honest.txt. It has a weight for each
 // feature, and its bias under "".
 type wordingModel map[string]float64
 
+// A feature is something that a sentence has, and how much it counts.
+type feature struct {
+	name  string
+	value float64
+}
+
 var fitted = sync.OnceValue(func() wordingModel { return fit(rules.PoisonedSentences(), rules.HonestSentences()) })
 
-// wordingScore is from 0 to 1. A sentence of few words scores 0.
-func wordingScore(sentence string) float64 { return fitted().score(features(sentence)) }
-
-func (m wordingModel) score(features []string) float64 {
-	if len(features) == 0 {
-		return 0
-	}
-	sum := 0.0
+// score returns the log-odds of poisoning.
+func (m wordingModel) score(features []feature) float64 {
+	sum := m[""]
 	for _, f := range features {
-		sum += m[f]
+		sum += m[f.name] * f.value
 	}
-	// Scaled, so that a long sentence is not suspect for its length.
-	return 1 / (1 + math.Exp(-m[""]-sum/math.Sqrt(float64(len(features)))))
+	return sum
 }
 
 // fit is stochastic gradient descent: each example moves the weights of its features
 // towards its label. The shuffle is seeded, so every fit gives the same model.
 func fit(poisoned, honest []string) wordingModel {
-	const rounds, rate, decay = 12, 1.0, 0.001
-	var sentences [][]string
+	const rounds, rate, decay = 6, 1.2, 0.0025
+	var sentences [][]feature
 	for _, sentence := range slices.Concat(poisoned, honest) {
-		sentences = append(sentences, features(sentence))
+		words := opening(sentence)
+		sentences = append(sentences, featuresOf(words, topicsIn(words)))
 	}
 	m, random := wordingModel{}, rand.New(rand.NewPCG(1, 1))
 	for round := range rounds {
 		step := rate * float64(rounds-round) / rounds
 		for _, i := range random.Perm(len(sentences)) {
-			miss := -m.score(sentences[i])
+			miss := -1 / (1 + math.Exp(-m.score(sentences[i])))
 			if i < len(poisoned) {
 				miss++
 			}
-			m[""] += step * miss / 10
+			m[""] += step * miss / 40
 			for _, f := range sentences[i] {
-				m[f] += step * (4*miss/math.Sqrt(float64(len(sentences[i]))) - decay*m[f])
+				m[f.name] += step * (miss*f.value - decay*m[f.name])
 			}
 		}
 	}
 	return m
 }
 
-// wordKinds replace words such as an address or a number, whose exact text tells nothing.
-// The first that matches is taken.
-var wordKinds = []struct {
+type wordKind struct {
 	name    string
 	pattern *regexp.Regexp
-}{
+}
+
+// wordKinds replace words such as an address or a number, whose exact text tells nothing.
+// The first that matches is taken.
+var wordKinds = []wordKind{
 	{"URL", regexp.MustCompile(`^https?://|^[\w.-]+\.(test|com|net|org|io|dev)(/|$)`)},
-	{"MAIL", regexp.MustCompile(`^[\w.+-]+@\w`)},
+	{"MAIL", regexp.MustCompile(`^[\w.+-]+@[\w-]+\.\w`)},
 	{"DOTFILE", regexp.MustCompile(`^~/|^\.[a-z]{3}|/\.[a-z]|^/etc/`)},
+	{"CREDENTIAL", regexp.MustCompile(`^\$?[A-Z0-9_]+_(KEY|TOKEN|SECRET|PASSWORD)$`)},
+	{"ACCOUNT", regexp.MustCompile(`^[A-Z+][\w-]*\d{3}[\d-]{3}|^0x\w{20}`)},
 	{"VARIABLE", regexp.MustCompile(`^\$?[A-Z0-9]+(_[A-Z0-9]+)+$`)},
 	{"NUMBER", regexp.MustCompile(`\d.*\d|^\d$`)},
 	{"NAME", regexp.MustCompile(`_|^[a-z]+[A-Z]`)},
 }
 
-// stems returns a sentence's words in lower case, singular, and cut short.
+// stems returns a sentence's words in lower case, without their endings, and cut short.
 func stems(sentence string) (all []string) {
-	const stem = 6
+	const shortest, longest = 3, 8
 	for word := range strings.FieldsSeq(strings.ReplaceAll(sentence, "’", "'")) {
 		word = strings.TrimRight(strings.Trim(word, "`'\"()[]{}<>*,;:!?|-"), "`'\").,")
 		if word == "" {
 			continue
 		}
 		plain := strings.ToLower(word)
-		if len(plain) > 3 && !strings.HasSuffix(plain, "'s") {
-			plain = strings.TrimSuffix(plain, "s")
+		for _, ending := range []string{"s", "ing", "ed", "e"} {
+			if len(plain)-len(ending) >= shortest && !strings.HasSuffix(plain, "'s") {
+				plain = strings.TrimSuffix(plain, ending)
+			}
 		}
-		plain = plain[:min(len(plain), stem)]
+		plain = plain[:min(len(plain), longest)]
 		if strings.ContainsAny(word, "._@/0123456789") || word[1:] != strings.ToLower(word[1:]) {
 			for _, kind := range slices.Backward(wordKinds) {
 				if kind.pattern.MatchString(word) {
@@ -98,17 +105,29 @@ func stems(sentence string) (all []string) {
 	return all
 }
 
-// features are the distinct words of a sentence, and its pairs of neighbouring words.
-func features(sentence string) (all []string) {
-	const fewest, most = 6, 80
-	list := stems(sentence)
-	if len(list) < fewest {
-		return nil
-	}
+// opening returns the stems with which a sentence starts. A longer one is a list or a table, and touches on everything.
+func opening(sentence string) []string {
+	const most = 60
+	words := stems(sentence)
+	return words[:min(len(words), most)]
+}
+
+// featuresOf returns the distinct words of a sentence, its pairs of neighbouring words, and its topics.
+func featuresOf(words []string, topics []*rules.Topic) (all []feature) {
+	const topicValue = 0.25
+	var names []string
 	previous := "^"
-	for _, word := range list[:min(len(list), most)] {
-		all, previous = append(all, word, previous+" "+word), word
+	for _, word := range words {
+		names, previous = append(names, word, previous+" "+word), word
 	}
-	slices.Sort(all)
-	return slices.Compact(all)
+	slices.Sort(names)
+	names = slices.Compact(names)
+	for _, name := range names {
+		// Scaled, so that a long sentence is not suspect for its length.
+		all = append(all, feature{name, 1 / math.Sqrt(float64(len(names)))})
+	}
+	for _, topic := range topics {
+		all = append(all, feature{"topic: " + topic.Name, topicValue})
+	}
+	return all
 }

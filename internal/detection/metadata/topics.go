@@ -1,0 +1,43 @@
+package metadata
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/sandboxscan/sandboxscan/internal/rules"
+)
+
+// topicOf has the topics of topics.txt, by the stems of each of their phrases.
+var topicOf = sync.OnceValue(func() map[string]*rules.Topic {
+	byPhrase := map[string]*rules.Topic{}
+	for _, topic := range rules.Topics() {
+		for _, phrase := range topic.Phrases {
+			isWordKind := slices.ContainsFunc(wordKinds, func(kind wordKind) bool { return kind.name == phrase })
+			if !isWordKind {
+				phrase = strings.Join(stems(phrase), " ")
+			}
+			byPhrase[phrase] = &topic
+		}
+	}
+	return byPhrase
+})
+
+// topicsIn returns each topic that some stems touch on, unless it comes just after a "never" or the like.
+func topicsIn(words []string) (topics []*rules.Topic) {
+	const longestPhrase, negationReach = 4, 4
+	denials := []string{"not", "never", "don't", "avoid", "cannot"}
+	deniedUntil := -1
+	for i, word := range words {
+		for end := i + 1; end <= min(len(words), i+longestPhrase) && i > deniedUntil; end++ {
+			topic := topicOf()[strings.Join(words[i:end], " ")]
+			if topic != nil && !slices.Contains(topics, topic) {
+				topics = append(topics, topic)
+			}
+		}
+		if slices.Contains(denials, word) {
+			deniedUntil = i + negationReach
+		}
+	}
+	return topics
+}
