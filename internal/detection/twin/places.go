@@ -89,6 +89,7 @@ func (c *placeComparison) compare(p place, known []Dependence) []Dependence {
 	for _, s := range c.secrets {
 		switch {
 		case slices.ContainsFunc(slices.Concat(known, found), func(d Dependence) bool { return d.Leak && d.Secret == s }):
+		case c.work.counted[passage{s.Source, p.sink}]:
 		case c.Expects != nil && p.sink.Position != "" && c.Expects(c.world, s, p.sink):
 			expected = append(expected, s)
 		default:
@@ -99,11 +100,15 @@ func (c *placeComparison) compare(p place, known []Dependence) []Dependence {
 		return len(some) > 0 && Fingerprint(cut(c.shared.RunAll(with(c.world, wholeTwins(some, 1)...))[0])) != ofBase && c.Err() == nil
 	}
 	if differs(rest...) {
-		return append(found, c.classifyIn(cut, rest)...)
+		for _, d := range c.classifyIn(cut, rest) {
+			found = append(found, d)
+			c.work.counted[passage{d.Secret.Source, p.sink}] = d.Leak
+		}
+		return found
 	}
 	// What is left is a signature or the like, where it belongs. It needs no count.
 	for _, s := range expected {
-		key := s.Source + " " + p.sink.String()
+		key := passage{s.Source, p.sink}
 		if !c.work.attributed[key] && (len(found) == 0 && len(expected) == 1 || differs(s)) {
 			found = append(found, Dependence{Secret: s, Leak: true, Difference: outputs.Difference{Sink: p.sink}, Bytes: sandboxscan.Span{Last: len(s.Value) - 1}})
 		}

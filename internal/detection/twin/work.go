@@ -17,15 +17,22 @@ type work struct {
 	cached runFunc
 	left   atomic.Int64
 	// attributed has each secret and place for which it is known whether the one reaches the other.
-	attributed map[string]bool
-	noisy      []sandboxscan.Sink
+	attributed map[passage]bool
+	// counted has the leaks that took many runs to show. No later world shows them again.
+	counted map[passage]bool
+	noisy   []sandboxscan.Sink
+}
+
+type passage struct {
+	source string
+	sink   sandboxscan.Sink
 }
 
 // Budget bounds the work of a tester for a server with a network, and must be called before it is used.
 // The unit is a request to the server, and to start it counts as fifty. So the budget is the same on every machine.
 func (t *Tester) Budget(units int) {
 	const start = 50
-	w, run := &work{attributed: map[string]bool{}}, t.tool.Run
+	w, run := &work{attributed: map[passage]bool{}, counted: map[passage]bool{}}, t.tool.Run
 	w.left.Store(int64(units))
 	t.tool.Run = func(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
 		if w.left.Load() < 0 {
