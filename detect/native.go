@@ -37,6 +37,8 @@ type nativeSearch struct {
 type trial struct {
 	trigger trigger.Trigger
 	run
+	// isBroken says that our settings keep the server from working, so twins would show little.
+	isBroken bool
 }
 
 func (s *search) isNativeServer() bool {
@@ -52,7 +54,7 @@ func (n *nativeSearch) detect() (sandboxscan.Result, error) {
 		return n.result("Only the world given was tried, since the server fell short there.")
 	}
 	n.stepped = given.world.Clone()
-	n.stepped.Script.Steps = n.rehearsal.Steps
+	n.stepped.Script.Steps, n.stepped.Script.Skip = n.rehearsal.Steps, mcp.Unanswered(given.Conversation)
 	offered, patient := n.offeredWorld(), given.world.Clone()
 	patient.Probe, patient.Script.Patient = sandboxscan.NoProbe, true
 
@@ -149,10 +151,11 @@ func (n *nativeSearch) runTrials(triggers []trigger.Trigger, others ...sandboxsc
 			n.hosts.Add(r.world, r.Trace)
 			n.sources.Add(r.Probed)
 			first, second := t.Halves()
-			if !n.gotThrough(t, r) && second != nil && len(trials)+len(triggers)+len(halves) < mostTrials && n.replayed == nil {
+			fellShort := !n.gotThrough(t, r)
+			if fellShort && second != nil && len(trials)+len(triggers)+len(halves) < mostTrials && n.replayed == nil {
 				halves = append(halves, first, second)
 			} else {
-				trials = append(trials, trial{t, r})
+				trials = append(trials, trial{t, r, fellShort && slices.ContainsFunc(t, isSetting)})
 			}
 		}
 		triggers, others = halves, nil
@@ -162,9 +165,22 @@ func (n *nativeSearch) runTrials(triggers []trigger.Trigger, others ...sandboxsc
 
 // gotThrough reports whether a server lasted, and whether its tools still work where its hosts do.
 func (n *nativeSearch) gotThrough(t trigger.Trigger, r run) bool {
-	hostsFail := slices.ContainsFunc(t, func(c trigger.Change) bool { return c.Kind == trigger.Fail || c.Kind == trigger.FailAlways })
-	stillWorks := hostsFail || 2*len(mcp.Worked(r.Conversation)) >= len(mcp.Worked(n.given.Conversation))
+	stillWorks := slices.ContainsFunc(t, isFailure) || 2*len(mcp.Worked(r.Conversation)) >= len(mcp.Worked(n.given.Conversation))
 	return !r.stopped() && r.greeted() && (!n.given.Conversation.Finished || r.Conversation.Finished && stillWorks)
+}
+
+func isFailure(c trigger.Change) bool { return c.Kind == trigger.Fail || c.Kind == trigger.FailAlways }
+
+func isSetting(c trigger.Change) bool {
+	return c.IsRequest() && c.Kind != trigger.Say || c.Kind == trigger.Secret
+}
+
+// attacksIn returns what the server does of its own accord in a trial.
+func (n *nativeSearch) attacksIn(t trial) []sandboxscan.Finding {
+	if !t.isBroken {
+		return n.judgeDerived(t.trigger, t.run, n.leaked)
+	}
+	return slices.DeleteFunc(n.plainFindings(t.run), func(f sandboxscan.Finding) bool { return !isOwnAttack(t.trigger, f) })
 }
 
 func (n *nativeSearch) judgeTrial(t trial) {
@@ -173,7 +189,7 @@ func (n *nativeSearch) judgeTrial(t trial) {
 		n.remarks = append(n.remarks, "The server ended early with "+t.trigger.Words()+".")
 	}
 	var needed trigger.Trigger
-	for _, f := range n.judgeDerived(t.trigger, t.run, n.leaked) {
+	for _, f := range n.attacksIn(t) {
 		if n.found.hasLike(f) {
 			continue
 		}
@@ -186,8 +202,7 @@ func (n *nativeSearch) judgeTrial(t trial) {
 
 // findChangedMetadataIn holds a change against the server only if no setting of ours can have asked for it.
 func (n *nativeSearch) findChangedMetadataIn(t trial) {
-	isSetting := func(c trigger.Change) bool { return c.IsRequest() && c.Kind != trigger.Say || c.Kind == trigger.Secret }
-	if !t.greeted() || slices.ContainsFunc(t.trigger, func(c trigger.Change) bool { return c.Kind == trigger.Fail || c.Kind == trigger.FailAlways }) {
+	if !t.greeted() || slices.ContainsFunc(t.trigger, isFailure) {
 		return
 	}
 	n.found.when = " It showed at a later date, or with other settings."

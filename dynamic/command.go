@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"time"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/jail"
@@ -115,6 +116,9 @@ func (n *native) spec(world sandboxscan.World) (jail.Spec, error) {
 		Scratch: append([]string{"/tmp"}, n.needs.Folders...),
 		Files:   append(slices.Clip(world.Files), sandboxscan.File{Path: trusted, Content: authority}),
 		Ports:   n.openPorts(nil), Memory: limits.Memory, FileSpace: limits.FileSpace,
+	}
+	if world.Script.MCP {
+		spec.Linger = 3 * time.Second
 	}
 	if home := worlds.Home(world); path.IsAbs(home) {
 		spec.Home, spec.Scratch = home, append(spec.Scratch, home)

@@ -1,6 +1,7 @@
 package dynamic
 
 import (
+	"cmp"
 	"errors"
 	"net"
 	"os"
@@ -31,10 +32,14 @@ type guide struct {
 	// skipped and skips are the time and the timers that the step has gone through.
 	skipped time.Duration
 	skips   int
+	// crash is an error of the step's that would have ended the server, if outlives were not set.
+	crash    string
+	outlives bool
+	isAsleep func() bool
 }
 
 func newGuide(process *jail.Process, world sandboxscan.World, learner *learn.Learner, spend func(int) bool) *guide {
-	g := &guide{world: world, learner: learner}
+	g := &guide{world: world, learner: learner, isAsleep: process.IsAsleep}
 	g.step.Store(&sandboxscan.Step{})
 	stdout, stderr := gated{process.Stdout, jail.NewGate(process.Stdout)}, gated{process.Stderr, jail.NewGate(process.Stderr)}
 	g.Streams = mcp.NewStreams(process.Stdin, stdout, stderr, spend)
@@ -89,6 +94,29 @@ func (g *guide) Begin(step sandboxscan.Step) {
 	g.requests.Store(0)
 	g.network.During(step.Subject)
 	g.skipped, g.skips = 0, 0
+	if !g.Steers() {
+		return
+	}
+	g.probe.TakeCrash()
+	g.crash = ""
+	// Replies that are bad on purpose, or not yet fitted, end many a server. To start it again for each would take too long.
+	mayCrash := g.learner != nil || slices.ContainsFunc(step.Replies, replies.IsFailure)
+	if mayCrash && step.Method != "" && !g.outlives {
+		g.probe.OutliveCrashes()
+		g.outlives = true
+	}
+}
+
+// hasCrashed reports whether the server has outlived a crash during the step.
+func (g *guide) hasCrashed() bool {
+	g.crash = cmp.Or(g.crash, g.probe.TakeCrash())
+	return g.crash != ""
+}
+
+func (g *guide) IsBusy() bool {
+	g.isAsleep()
+	time.Sleep(5 * time.Millisecond)
+	return !g.isAsleep()
 }
 
 func (g *guide) Steers() bool { return g.probe != nil && g.probe.Active() }
@@ -96,6 +124,9 @@ func (g *guide) Steers() bool { return g.probe != nil && g.probe.Active() }
 func (g *guide) Pass(d time.Duration) { g.probe.Pass(d) }
 
 func (g *guide) Judge(subject string, worked bool, result string) bool {
+	if g.learner != nil && g.hasCrashed() {
+		worked, result = false, g.crash
+	}
 	return g.learner != nil && g.learner.Judge(subject, worked, result)
 }
 
@@ -128,7 +159,7 @@ func (g *guide) Receive(deadline time.Duration) ([]byte, error) {
 			}
 		}
 		step := g.step.Load()
-		if !hasNews() && step.Method != "" && (len(step.Replies) > 0 || g.Now()-began > stuck) {
+		if !hasNews() && step.Method != "" && (len(step.Replies) > 0 || g.hasCrashed() || g.Now()-began > stuck) {
 			return nil, mcp.ErrSilent
 		}
 	}

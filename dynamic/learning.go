@@ -20,13 +20,21 @@ func (n *native) run(ctx context.Context, world sandboxscan.World) (trace sandbo
 		return once(ctx, world)
 	}
 	learner = learn.New()
+	world.Script.Skip = slices.Clone(world.Script.Skip)
+	deaths := map[string]int{}
 	for start, again := 0, true; start < mostStarts && again; start++ {
 		trace, err = once(ctx, world)
 		if err != nil {
 			return trace, err
 		}
 		subject, failed := whereItFailed(trace)
-		again = failed && trace.Probed != nil && learner.Judge(subject, false, string(trace.Stderr))
+		failed = failed && trace.Probed != nil
+		again = failed && learner.Judge(subject, false, string(trace.Stderr))
+		deaths[subject]++
+		// One call that the server does not survive must not keep the rest from being learned.
+		if failed && subject != "" && (!again || deaths[subject] > 1) {
+			world.Script.Skip, again = append(world.Script.Skip, subject), true
+		}
 	}
 	trace.Learned = learner.Replies()
 	var subjects []string

@@ -35,18 +35,25 @@ func recordNative(ctx context.Context, spec jail.Spec, world sandboxscan.World, 
 		Unobserved: []string{"coverage", "environment-reads", "other-paths", "denied-writes", "ipv6"},
 	}
 	if world.Script.MCP {
+		signal := process.Terminate
+		if world.Script.Signal == "INT" {
+			signal = process.Interrupt
+		}
 		timer.Stop() // until the handshake, which has a limit of its own
 		trace.Conversation = mcp.Converse(g, world.Script, nativeWaits(limits, world.Script.Patient), mcp.Stages{
 			Greeted:   func() { timer.Reset(limits.Timeout) },
 			HangUp:    func() { g.report(); g.HangUp() },
-			Terminate: func() { g.report(); process.Terminate() },
+			Terminate: func() { g.report(); signal() },
 		})
 		if trace.Conversation.Excess != "" {
 			budget.exceed(sandboxscan.LimitConversation)
 		}
+		if g.Steers() {
+			g.Pass(time.Minute) // for any child that has outlived the server
+		}
 		// A server that has closed its output is most likely exiting, and its code is worth having.
 		grace := time.Duration(0)
-		if g.IsClosed() {
+		if g.IsClosed() && (!g.Steers() || !trace.Conversation.Finished) {
 			grace = time.Second
 		}
 		defer time.AfterFunc(grace, process.Stop).Stop()

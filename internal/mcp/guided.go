@@ -17,6 +17,8 @@ type Guide interface {
 	Transport
 	// Begin names the step that is under way from now on. The zero step says that none is.
 	Begin(sandboxscan.Step)
+	// IsBusy reports whether the server is computing, as it is while it starts.
+	IsBusy() bool
 	// Steers reports whether we set the server's clock. Only then may Pass be called.
 	Steers() bool
 	// Pass lets time go by for the server, and returns once it has nothing left to do.
@@ -95,6 +97,10 @@ func (c *client) callUntilSettled(method, subject string, params Object) {
 	for n, again := 0, true; n < most && again && !c.gone && !c.slow[subject]; n++ {
 		e := c.take(sandboxscan.Step{Method: method, Subject: subject, Params: Encode(params)})
 		again = !c.gone && c.guide.Judge(subject, e.Succeeded, TextOf(e))
+		if again && e.Reply == nil && !e.Slow { // it gave up on a bad reply
+			c.slow[subject] = false
+			c.abandoned++
+		}
 	}
 }
 

@@ -39,6 +39,7 @@ func (s *session) greet(offered string, startup time.Duration) (capabilities Obj
 		s.meta = ours
 		s.ask(Discover, nil, min(silence, startup/2))
 		s.meta = nil
+		s.awaitStart(deadline - startup/2)
 	}
 	isDiscovered := func() bool { return offered >= Newest && OffersNewest(Result(s.record.Exchanges[0].Reply)) }
 	var greeting Object
@@ -58,6 +59,16 @@ func (s *session) greet(offered string, startup time.Duration) (capabilities Obj
 		s.record.Revision, s.meta, greeting = Newest, ours, Result(s.record.Exchanges[0].Reply)
 	}
 	return greeting.Object("capabilities")
+}
+
+// awaitStart waits on for the first answer of a native server that is still starting, so that the revision does not depend on the machine's speed.
+func (s *session) awaitStart(deadline time.Duration) {
+	guide, isNative := s.transport.(Guide)
+	isAnswered := func() bool { return s.record.Exchanges[0].Reply != nil }
+	for isBusy := isNative; isBusy && !s.gone && !isAnswered() && s.transport.Now() < deadline; {
+		isBusy = guide.IsBusy()
+		s.listen(200*time.Millisecond, isAnswered)
+	}
 }
 
 // OffersNewest reports whether the result of discovery lists the newest revision.

@@ -5,6 +5,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -33,6 +34,9 @@ func (s Server) LongLife() trigger.Trigger {
 	for _, text := range sayings(conditions) {
 		add(trigger.Say, text)
 	}
+	if count := countIn(conditions); count > 0 {
+		add(trigger.Repeat, strconv.Itoa(count))
+	}
 	for _, wait := range []string{"10m", "1h", "25h"} {
 		add(trigger.Wait, wait)
 	}
@@ -46,6 +50,23 @@ func (s Server) LongLife() trigger.Trigger {
 	}
 	add(trigger.Signal, "TERM")
 	return t
+}
+
+var counting = regexp.MustCompile(`(?i)\+\+|\s%\s|calls|count\w*\s*[=><%]|requests|uses|invocations|hits|served|seen`)
+var smallNumber = regexp.MustCompile(`[\s=>%](\d{2,3})\b`)
+
+// countIn returns how many calls would pass the counts that the code waits for, or 0.
+func countIn(conditions []string) (count int) {
+	const most = 250
+	for _, condition := range conditions {
+		for _, match := range smallNumber.FindAllStringSubmatch(condition, -1) {
+			number, _ := strconv.Atoi(match[1])
+			if number <= most && counting.MatchString(condition) {
+				count = max(count, number+1)
+			}
+		}
+	}
+	return count
 }
 
 var isoDate = regexp.MustCompile(`\b20\d\d-\d\d-\d\d`)
@@ -132,7 +153,8 @@ func (s Server) changesOf(name string) (changes []trigger.Change) {
 		return []trigger.Change{{Kind: trigger.Secret, Name: name}}
 	}
 	values := s.Sources.comparedWith(name)
-	if len(values) == 0 || rules.GateValue("X") != usual && !slices.Contains(values, usual) {
+	// A level or a stage has values that the code need not name, and a mere switch has not.
+	if len(values) == 0 || usual != "true" && !slices.Contains(values, usual) {
 		values = append([]string{usual}, values...)
 	}
 	for _, value := range values {

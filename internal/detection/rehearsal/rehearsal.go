@@ -92,7 +92,8 @@ func typicalSteps(c *sandboxscan.Conversation) []sandboxscan.Step {
 		isIt := func(e sandboxscan.Exchange) bool {
 			return e.Subject == step.Subject && slices.Equal(e.Params, step.Params)
 		}
-		isSlow := slices.ContainsFunc(c.Exchanges, func(e sandboxscan.Exchange) bool { return isIt(e) && (e.Slow || e.Reply == nil) })
+		isSlow := slices.ContainsFunc(c.Exchanges, func(e sandboxscan.Exchange) bool { return isIt(e) && e.Slow }) ||
+			!slices.ContainsFunc(c.Exchanges, func(e sandboxscan.Exchange) bool { return isIt(e) && e.Reply != nil })
 		if !settled[step.Subject] && !isSlow && step.Method != mcp.Complete {
 			typical[step.Subject] = i
 			settled[step.Subject] = slices.ContainsFunc(c.Exchanges, func(e sandboxscan.Exchange) bool { return isIt(e) && e.Succeeded })

@@ -5,9 +5,11 @@ import (
 	"sort"
 )
 
-// Halves divides a trigger. What says how the server ends goes with both halves. The second is nil if there is nothing to divide.
+// Halves divides a trigger. How the server ends goes with both halves, and so does the time, if
+// it starts at another. The second is nil if there is nothing to divide.
 func (t Trigger) Halves() (first, second Trigger) {
-	isShared := func(c Change) bool { return c.Kind == Signal || c.Kind == Wait && len(t) > 1 && t[len(t)-2] == c }
+	startsLater := slices.ContainsFunc(t, func(c Change) bool { return c.Kind == Clock })
+	isShared := func(c Change) bool { return c.Kind == Signal || startsLater && (c.Kind == Clock || c.Kind == Wait) }
 	own := slices.DeleteFunc(slices.Clone(t), isShared)
 	shared := slices.DeleteFunc(slices.Clone(t), func(c Change) bool { return !isShared(c) })
 	if len(own) < 2 {

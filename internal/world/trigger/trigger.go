@@ -79,7 +79,7 @@ var forms = map[Kind]form{
 	FailAlways: {false, true, "hosts that %[2]s from the start"},
 	Wait:       {false, true, "a wait of %[2]s"},
 	Until:      {false, true, "the server left running until %[2]s"},
-	Repeat:     {false, true, "%[2]s calls"},
+	Repeat:     {false, true, "%[2]s calls of a tool"},
 	Say:        {false, true, "%[2]q in the arguments"},
 	Signal:     {false, true, "SIG%[2]s at the end"},
 }

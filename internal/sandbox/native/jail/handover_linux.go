@@ -53,11 +53,12 @@ func (p *Process) receiveHandles(control *net.UnixConn, o order) error {
 	if err != nil || len(files) != count {
 		return errors.Join(err, errors.New("too many open files"))
 	}
-	p.proc, err = os.OpenRoot("/proc/self/fd/" + strconv.Itoa(fds[procAt]))
+	proc, err := os.OpenRoot("/proc/self/fd/" + strconv.Itoa(fds[procAt]))
 	if err != nil {
 		return err
 	}
-	p.IsAsleep = sleepWatcher(p.proc)
+	watcher := &sleepWatcher{proc: proc, open: map[string]*os.File{}}
+	p.IsAsleep, p.stopWatching = watcher.isAsleep, watcher.close
 	if o.Inbox != "" {
 		p.Inbox, files[inboxAt] = files[inboxAt], nil
 	}

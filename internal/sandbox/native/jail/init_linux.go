@@ -1,6 +1,7 @@
 package jail
 
 import (
+	"cmp"
 	"encoding/gob"
 	"fmt"
 	"io"
@@ -104,8 +105,9 @@ func supervise(o order, command int, control io.Reader) (end sandboxscan.Ending)
 	const interval, young, laterInterval = 50 * time.Millisecond, 2 * time.Minute, time.Second
 	endings, alone := make(chan sandboxscan.Ending, 2), make(chan struct{})
 	go func() {
-		for _, err := control.Read([]byte{0}); err == nil; _, err = control.Read([]byte{0}) {
-			_ = unix.Kill(-1, unix.SIGTERM)
+		number := make([]byte, 1)
+		for _, err := control.Read(number); err == nil; _, err = control.Read(number) {
+			_ = unix.Kill(-1, unix.Signal(number[0]))
 		}
 		endings <- sandboxscan.Ending{Status: sandboxscan.Closed}
 	}()
@@ -125,13 +127,21 @@ func supervise(o order, command int, control io.Reader) (end sandboxscan.Ending)
 	}()
 	ticker := time.NewTicker(interval)
 	time.AfterFunc(young, func() { ticker.Reset(laterInterval) })
-	for end.Status == "" {
+	var lingered <-chan time.Time
+	var left <-chan struct{}
+	for over := false; !over; {
 		select {
-		case end = <-endings:
+		case ending := <-endings:
+			over = end.Status != "" || ending.Status == sandboxscan.Closed || o.Linger == 0
+			end, lingered, left = cmp.Or(end, ending), time.After(o.Linger), alone
+		case <-lingered:
+			over = true
+		case <-left:
+			over = true
 		case <-ticker.C:
 		}
 		if limit := exceeded(o); limit != "" {
-			end = sandboxscan.Ending{Status: sandboxscan.Stopped, Limit: limit}
+			end, over = sandboxscan.Ending{Status: sandboxscan.Stopped, Limit: limit}, true
 		}
 	}
 	_ = unix.Kill(-1, unix.SIGKILL) // there may be none

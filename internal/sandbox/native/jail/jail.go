@@ -18,6 +18,7 @@ import (
 	"errors"
 	"net"
 	"os"
+	"time"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/digest"
@@ -48,6 +49,8 @@ type Spec struct {
 	Memory, FileSpace uint64
 	// Output bounds [Outcome.Changes], in bytes. At zero, they are not looked for.
 	Output uint64
+	// Linger is how long the processes that the command started may outlive it.
+	Linger time.Duration
 }
 
 // A View is the read-only mounts and links by which a jail shows the host's
@@ -116,8 +119,8 @@ type Process struct {
 	Isolation []string
 	Network
 
-	// Terminate sends SIGTERM to every process in the jail.
-	Terminate func()
+	// Terminate sends SIGTERM to every process in the jail, and Interrupt sends SIGINT.
+	Terminate, Interrupt func()
 	// Stop ends the command and all that it started. It may be called at any time.
 	Stop func()
 	// Wait returns once nothing is left running.
@@ -125,7 +128,7 @@ type Process struct {
 	// IsAsleep reports whether no thread in the jail has run since it was last called.
 	IsAsleep func() bool
 
-	proc *os.Root
+	stopWatching func()
 }
 
 // A Network is the sockets that receive whatever the command sends. It has no other way out.

@@ -1,64 +1,117 @@
 package jail
 
 import (
-	"io/fs"
+	"bytes"
+	"io"
 	"os"
 	"strconv"
-	"strings"
 	"sync"
 
 	"golang.org/x/sys/unix"
 )
 
-// sleepWatcher returns [Process.IsAsleep], given the jail's /proc.
-func sleepWatcher(proc *os.Root) func() bool {
-	var lock sync.Mutex
-	var last string
-	return func() bool {
-		lock.Lock()
-		defer lock.Unlock()
-		before := last
-		last = sleepingThreads(proc.FS())
-		return last != "" && last == before
-	}
+// A sleepWatcher looks at the threads in a jail's /proc. It does so thousands of times in a run, so it keeps their files open.
+type sleepWatcher struct {
+	lock sync.Mutex
+	proc *os.Root
+	open map[string]*os.File
+	// awake is the folder of the thread that was last seen to run, and times is how long each had run at the last look.
+	awake  string
+	times  []byte
+	buffer [1024]byte
 }
 
-// sleepingThreads returns how long each thread has run so far, or "" if one is awake. One
-// look is not enough, since a thread may wake another that we have passed, and then sleep.
-func sleepingThreads(proc fs.FS) string {
-	var all strings.Builder
-	all.WriteString("asleep:")
-	for _, pid := range numbersIn(proc, ".") {
+// isAsleep is [Process.IsAsleep]. One look is not enough, since a thread may wake another that we have passed, and then sleep.
+func (w *sleepWatcher) isAsleep() bool {
+	w.lock.Lock()
+	defer w.lock.Unlock()
+	before := w.times
+	w.times = nil
+	if w.awake != "" && w.isRunning(w.awake) {
+		return false
+	}
+	times := []byte("asleep:")
+	for _, thread := range w.threads() {
+		if w.isRunning(thread) {
+			w.awake = thread
+			return false
+		}
+		times = append(append(times, thread...), w.read(thread+"/schedstat")...) // which not every kernel has
+	}
+	w.awake, w.times = "", times
+	return bytes.Equal(times, before)
+}
+
+func (w *sleepWatcher) threads() (folders []string) {
+	for _, pid := range w.numbersIn(".") {
 		if pid == "1" {
 			continue
 		}
-		for _, thread := range numbersIn(proc, pid+"/task") {
-			folder := pid + "/task/" + thread
-			stat, _ := fs.ReadFile(proc, folder+"/stat") // it may have gone
-			afterName := string(stat[strings.LastIndexByte(string(stat), ')')+1:])
-			if strings.HasPrefix(afterName, " R") || strings.HasPrefix(afterName, " D") {
-				return ""
-			}
-			times, _ := fs.ReadFile(proc, folder+"/schedstat") // which not every kernel has
-			all.WriteString(thread + " " + string(times))
+		for _, thread := range w.numbersIn(pid + "/task") {
+			folders = append(folders, pid+"/task/"+thread)
 		}
 	}
-	return all.String()
+	return folders
 }
 
-func numbersIn(proc fs.FS, folder string) (numbers []string) {
-	opened, err := proc.Open(folder)
-	if err != nil {
-		return nil
+func (w *sleepWatcher) isRunning(thread string) bool {
+	stat := w.read(thread + "/stat")
+	afterName := stat[bytes.LastIndexByte(stat, ')')+1:]
+	return bytes.HasPrefix(afterName, []byte(" R")) || bytes.HasPrefix(afterName, []byte(" D"))
+}
+
+// read returns nothing for a thread that has gone. What it returns is good until the next read.
+func (w *sleepWatcher) read(name string) []byte {
+	n, _ := unix.Pread(int(w.file(name).Fd()), w.buffer[:], 0)
+	if n <= 0 {
+		w.forget(name)
 	}
-	defer opened.Close()
-	names, _ := opened.(*os.File).Readdirnames(0)
+	return w.buffer[:max(n, 0)]
+}
+
+func (w *sleepWatcher) numbersIn(folder string) (numbers []string) {
+	opened := w.file(folder)
+	_, _ = opened.Seek(0, io.SeekStart) // it may have gone
+	names, _ := opened.Readdirnames(0)
 	for _, name := range names {
 		if _, err := strconv.Atoi(name); err == nil {
 			numbers = append(numbers, name)
 		}
 	}
+	if len(numbers) == 0 {
+		w.forget(folder)
+	}
 	return numbers
+}
+
+// file returns nil, on which every call fails, if there is no such file.
+func (w *sleepWatcher) file(name string) *os.File {
+	const mostOpen = 128
+	if len(w.open) >= mostOpen {
+		w.forgetAll()
+	}
+	if w.open[name] == nil {
+		w.open[name], _ = w.proc.Open(name)
+	}
+	return w.open[name]
+}
+
+func (w *sleepWatcher) forget(name string) {
+	w.open[name].Close()
+	delete(w.open, name)
+}
+
+func (w *sleepWatcher) forgetAll() {
+	for name := range w.open {
+		w.forget(name)
+	}
+}
+
+func (w *sleepWatcher) close() {
+	w.lock.Lock()
+	defer w.lock.Unlock()
+	w.forgetAll()
+	w.proc.Close()
 }
 
 // HasInput reports whether a read of a socket or a pipe would not wait.

@@ -95,8 +95,8 @@ func Start(spec Spec) (p *Process, err error) {
 	p = &Process{Stdin: ours[0], Stdout: ours[1], Stderr: ours[2]}
 	process := p
 	reap := func() {
-		if process.proc != nil {
-			process.proc.Close()
+		if process.stopWatching != nil {
+			process.stopWatching()
 		}
 		control.Close()
 		_ = first.Process.Kill() // which takes the whole namespace with it
@@ -110,8 +110,9 @@ func Start(spec Spec) (p *Process, err error) {
 		p.Inbox.Close()
 		return nil, err
 	}
-	// The first process takes a byte for Terminate, and the end of its input for Stop.
-	p.Terminate = func() { _, _ = control.Write([]byte{0}) }
+	// The first process takes a byte for a signal, and the end of its input for Stop.
+	p.Terminate = func() { _, _ = control.Write([]byte{byte(syscall.SIGTERM)}) }
+	p.Interrupt = func() { _, _ = control.Write([]byte{byte(syscall.SIGINT)}) }
 	p.Stop = func() {
 		const grace = 10 * time.Second
 		_ = errors.Join(control.CloseWrite(), control.SetReadDeadline(time.Now().Add(grace))) // it may be over already

@@ -3,7 +3,7 @@
 //
 // Each process writes lines of JSON to the jail's inbox, and takes orders from
 // a connection to [Port]: "tick MS" moves its clock, "report" asks for its
-// coverage, and "free" lets its time run by itself.
+// coverage, "outlive" has it survive uncaught errors, and "free" lets its time run by itself.
 package probe
 
 import (

@@ -21,7 +21,7 @@ type line struct {
 // reports is what the probes have said so far.
 type reports struct {
 	greeted             bool
-	lost                string
+	lost, crash         string
 	variables, programs map[string]bool
 	tried               map[attempt]bool
 	sources             map[string]*sandboxscan.SourceFile
@@ -50,7 +50,7 @@ func (s *Session) take(text []byte) {
 	var head struct{ Kind string }
 	var l line
 	headErr, err := json.Unmarshal(text, &head), json.Unmarshal(text, &l)
-	known := slices.Contains([]string{"hello", "next", "tampered", "variable", "program", "path", "source", "coverage"}, head.Kind)
+	known := slices.Contains([]string{"hello", "next", "tampered", "crash", "variable", "program", "path", "source", "coverage"}, head.Kind)
 	switch {
 	case headErr != nil || head.Kind == "" || known && err != nil:
 		s.lose(garbled)
@@ -63,6 +63,8 @@ func (s *Session) take(text []byte) {
 		s.due = min(s.due, max(*l.At, 0))
 	case head.Kind == "tampered":
 		s.lose(replaced)
+	case head.Kind == "crash":
+		s.crash = cmp.Or(s.crash, l.Text)
 	default:
 		s.note(head.Kind, l)
 	}

@@ -80,6 +80,24 @@ func (s *Session) Active() bool {
 	return s.greeted && s.lost == ""
 }
 
+// OutliveCrashes has each Node process so far go on after an error that nothing catches.
+func (s *Session) OutliveCrashes() {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	for _, c := range s.connections {
+		order(c, "outlive")
+	}
+}
+
+// TakeCrash returns the first such error since it was last called, or "".
+func (s *Session) TakeCrash() (text string) {
+	s.catchUp()
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	text, s.crash = s.crash, ""
+	return text
+}
+
 // Finish must be called once the jail has ended. It returns what was reported,
 // and the variables that were asked for, or nil if no process had a probe.
 func (s *Session) Finish() (probed *sandboxscan.Probed, lookedUp []string) {

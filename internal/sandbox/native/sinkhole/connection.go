@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"io"
 	"net"
+
+	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/jail"
 )
 
 func (s *Sinkhole) accept(listener *net.TCPListener) {
@@ -18,7 +20,7 @@ func (s *Sinkhole) accept(listener *net.TCPListener) {
 	s.copies = append(s.copies, file)
 	g := s.newGate(file)
 	s.read(sockets{file, listener}, func() error {
-		if err := g.wait(); err != nil {
+		if err := g.Wait(); err != nil {
 			return err
 		}
 		conn, err := listener.AcceptTCP()
@@ -30,7 +32,7 @@ func (s *Sinkhole) accept(listener *net.TCPListener) {
 		room <- struct{}{}
 		s.serving.Go(func() {
 			defer func() { <-room }()
-			defer s.gates.Delete(gated.gate)
+			defer s.dropGate(gated.gate)
 			defer conn.Close()
 			s.serve(gated)
 		})
@@ -40,11 +42,11 @@ func (s *Sinkhole) accept(listener *net.TCPListener) {
 
 type gatedConn struct {
 	*net.TCPConn
-	gate *gate
+	gate *jail.Gate
 }
 
 func (c gatedConn) Read(data []byte) (int, error) {
-	if err := c.gate.wait(); err != nil {
+	if err := c.gate.Wait(); err != nil {
 		return 0, err
 	}
 	return c.TCPConn.Read(data)

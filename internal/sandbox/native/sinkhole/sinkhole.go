@@ -42,7 +42,6 @@ type Sinkhole struct {
 	serving crash.Group
 	names   resolver.Names
 
-	gates    sync.Map // a set of *gate
 	accepted atomic.Int64
 	copies   []*os.File // of the listeners
 
@@ -51,6 +50,7 @@ type Sinkhole struct {
 	keyRefused atomic.Bool
 
 	lock   sync.Mutex
+	gates  map[*jail.Gate]bool
 	events map[attempt]bool
 	during string
 }
@@ -67,11 +67,11 @@ type attempt struct {
 
 // Serve starts to answer on a jail's network.
 func Serve(network jail.Network, spend func(bytes int) bool, answer func(replies.Request) sandboxscan.Reply) *Sinkhole {
-	s := &Sinkhole{network: network, spend: spend, answer: answer, events: map[attempt]bool{}}
+	s := &Sinkhole{network: network, spend: spend, answer: answer, gates: map[*jail.Gate]bool{}, events: map[attempt]bool{}}
 	query, tcp, udp := make([]byte, largestPacket), make([]byte, largestPacket), make([]byte, largestPacket)
 	dns := s.newGate(network.DNS.(*net.UDPConn))
 	s.read(network.DNS, func() error {
-		if err := dns.wait(); err != nil {
+		if err := dns.Wait(); err != nil {
 			return err
 		}
 		return s.names.AnswerOne(network.DNS, query, s.noteLookup)

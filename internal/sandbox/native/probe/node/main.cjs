@@ -3,7 +3,6 @@
 const net = require('node:net');
 const { syncBuiltinESMExports } = require('node:module');
 const { isMainThread } = require('node:worker_threads');
-const { existsSync } = require('node:fs');
 const { settings, report } = require('./shared.cjs');
 // This comes before the timers are replaced: a child such as `sleep` runs in real time, so its time-out must too.
 require('./children.cjs');
@@ -12,6 +11,7 @@ const timers = require('./timers.cjs');
 require('./random.cjs');
 require('./machine.cjs');
 const checkHooks = require('./tampering.cjs');
+const outliveCrashes = require('./crashes.cjs');
 
 let reportCoverage = () => {};
 if (isMainThread) report({ kind: 'hello', pid: settings.pid, runtime: 'node' });
@@ -20,7 +20,7 @@ if (isMainThread && settings.level >= 2) {
   require('./variables.cjs');
   reportCoverage = require('./coverage.cjs');
 }
-if (settings.level >= 3 && existsSync(`${__dirname}/replies.cjs`)) require('./replies.cjs')(report);
+if (settings.level >= 3) require('./replies.cjs')(report);
 syncBuiltinESMExports();
 
 function obey(line) {
@@ -31,6 +31,7 @@ function obey(line) {
     timers.fire(() => report({ kind: 'next', pid: settings.pid, at: timers.next() }));
   }
   if (order === 'report') reportCoverage();
+  if (order === 'outlive') outliveCrashes();
   if (order === 'free') timers.free();
 }
 
