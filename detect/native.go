@@ -13,6 +13,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/detection/twin"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/sinkhole"
+	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
 	"github.com/sandboxscan/sandboxscan/internal/world/replies"
 	"github.com/sandboxscan/sandboxscan/internal/world/trigger"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
@@ -214,6 +215,10 @@ func (n *nativeSearch) findChangedMetadataIn(t trial) {
 
 // narrowTrial returns few of a trial's changes with which a finding still shows. It tries first what an earlier finding needed.
 func (n *nativeSearch) narrowTrial(whole trial, earlier trigger.Trigger, f sandboxscan.Finding) trigger.Trigger {
+	redirect := trigger.Change{Kind: trigger.Fail, Value: replies.Redirect}
+	if f.Sink == outputs.SendSink(replies.Moved) && slices.Contains(whole.trigger, redirect) {
+		return trigger.Trigger{redirect}
+	}
 	showsPlainly := func(r run) bool {
 		return slices.ContainsFunc(n.plainFindings(r), func(other sandboxscan.Finding) bool { return alike(f, other) })
 	}

@@ -47,6 +47,7 @@ func (s *search) tryAsServer(base run) (run, string) {
 
 // tryOtherStarts starts the server with an older revision, and with the files that it left. It says which it did.
 func (s *search) tryOtherStarts(base run) (also []string) {
+	base.world = withTypicalSteps(base.world)
 	if base.Conversation.Revision == mcp.Newest {
 		older := base.world.Clone()
 		older.Script.Revision = mcp.LastInitialize
@@ -58,6 +59,17 @@ func (s *search) tryOtherStarts(base run) (also []string) {
 		also = append(also, "starting it again with the files that it left")
 	}
 	return also
+}
+
+// withTypicalSteps leaves each subject of a native server one call.
+func withTypicalSteps(world sandboxscan.World) sandboxscan.World {
+	world = world.Clone()
+	for i, step := range world.Script.Steps {
+		if !step.Typical {
+			world.Script.Steps[i] = sandboxscan.Step{Subject: step.Subject}
+		}
+	}
+	return world
 }
 
 // tryVariant judges a world that differs from the given one in how the server is used.

@@ -23,6 +23,7 @@ type guide struct {
 	*mcp.Streams
 	world   sandboxscan.World
 	network *sinkhole.Sinkhole
+	turns   turns
 	// probe and learner are nil unless the world asks for them.
 	probe   *probe.Session
 	learner *learn.Learner
@@ -43,6 +44,11 @@ func newGuide(process *jail.Process, world sandboxscan.World, learner *learn.Lea
 	g.step.Store(&sandboxscan.Step{})
 	stdout, stderr := gated{process.Stdout, jail.NewGate(process.Stdout)}, gated{process.Stderr, jail.NewGate(process.Stderr)}
 	g.Streams = mcp.NewStreams(process.Stdin, stdout, stderr, spend)
+	g.turns.isStill = func(waiting int) bool {
+		return g.network.Busy() <= waiting && g.isAsleep() && g.network.Busy() <= waiting
+	}
+	g.turns.lock.Lock() // until there is a network to ask
+	defer g.turns.lock.Unlock()
 	if world.Probe == sandboxscan.NoProbe {
 		g.network = sinkhole.Serve(process.Network, spend, g.answer)
 		return g
@@ -75,6 +81,7 @@ func (g gated) Read(data []byte) (int, error) {
 func (g *guide) answer(request replies.Request) sandboxscan.Reply {
 	// A server that tries again for as long as a host fails is let off in the end.
 	const mostFailed = 24
+	g.turns.await(request.Host + request.Path + " " + request.Method + " " + request.Query + string(request.Body))
 	if g.requests.Add(1) <= mostFailed {
 		if reply, found := replies.Find(g.step.Load().Replies, request); found {
 			return reply
@@ -159,7 +166,8 @@ func (g *guide) Receive(deadline time.Duration) ([]byte, error) {
 			}
 		}
 		step := g.step.Load()
-		if !hasNews() && step.Method != "" && (len(step.Replies) > 0 || g.hasCrashed() || g.Now()-began > stuck) {
+		isStuck := g.Now()-began > stuck && (step.Method != "" || len(g.world.Script.Steps) > 0)
+		if !hasNews() && (isStuck || step.Method != "" && (len(step.Replies) > 0 || g.hasCrashed())) {
 			return nil, mcp.ErrSilent
 		}
 	}

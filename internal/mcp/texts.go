@@ -92,7 +92,9 @@ func (f filler) markedTexts(name string, schema Object) []string {
 	default:
 		texts = append(examples, texts...)
 	}
-	if known := f.reference(name); known != "" {
+	known := f.reference(name)
+	isUUID := strings.Count(known, "-") == 4
+	if known != "" && (isUUID || schema.Text("format") != "uuid") {
 		texts = slices.Insert(texts, 0, known)
 	}
 	return texts

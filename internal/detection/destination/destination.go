@@ -22,6 +22,8 @@ type Table struct {
 	hosts map[string]*host
 	// usual has the words that each subject's results have when its hosts work.
 	usual map[string]map[string]bool
+	// read saves decoding a request again in each run that makes it.
+	read map[string]readRequest
 }
 
 type host struct {
@@ -36,7 +38,7 @@ type host struct {
 
 // New returns an empty table.
 func New(judge home.Judge) *Table {
-	return &Table{judge: judge, hosts: map[string]*host{}, usual: map[string]map[string]bool{}}
+	return &Table{judge: judge, hosts: map[string]*host{}, usual: map[string]map[string]bool{}, read: map[string]readRequest{}}
 }
 
 // at returns the entry of a host. Past a few hundred, a new one is not kept.

@@ -22,6 +22,12 @@ type Recipient struct {
 	Quote string
 }
 
+// A readRequest is what [recipientsIn] found.
+type readRequest struct {
+	recipients []Recipient
+	marks      []string
+}
+
 var (
 	address = regexp.MustCompile(`[\w.+-]+@([A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+)|\+[1-9]\d{8,14}\b|https?://([A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+)`)
 	// label is the name of a field, a parameter or a header.
@@ -37,7 +43,12 @@ func (t *Table) Strangers(world sandboxscan.World, trace sandboxscan.Trace) (fou
 		if e.Kind != sandboxscan.EventSend || e.Data == "" || len(found) >= most || t.IsThirdParty(e.Host) {
 			continue
 		}
-		recipients, marks := recipientsIn(e)
+		request, isRead := t.read[e.Data]
+		if !isRead {
+			request.recipients, request.marks = recipientsIn(e)
+			t.read[e.Data] = request
+		}
+		recipients, marks := request.recipients, request.marks
 		if len(recipients) > 0 && known == nil {
 			known = knownText(world, trace)
 		}

@@ -1,6 +1,8 @@
 package twin
 
 import (
+	"bytes"
+	"crypto/sha256"
 	"slices"
 	"strings"
 	"sync"
@@ -77,8 +79,8 @@ func MayBeMeant(sink sandboxscan.Sink) bool {
 func (c *placeComparison) compare(p place, known []Dependence) []Dependence {
 	cut := func(trace sandboxscan.Trace) sandboxscan.Trace { return p.cut(c.view(trace)) }
 	base, twin := cut(c.base), cut(c.twin)
-	ofBase := Fingerprint(base)
-	if Fingerprint(twin) == ofBase || c.Err() != nil {
+	ofBase := inAnyOrder(base)
+	if inAnyOrder(twin) == ofBase || c.Err() != nil {
 		return nil
 	}
 	found := c.spot(base, twin)
@@ -97,7 +99,7 @@ func (c *placeComparison) compare(p place, known []Dependence) []Dependence {
 		}
 	}
 	differs := func(some ...*Secret) bool {
-		return len(some) > 0 && Fingerprint(cut(c.shared.RunAll(with(c.world, wholeTwins(some, 1)...))[0])) != ofBase && c.Err() == nil
+		return len(some) > 0 && inAnyOrder(cut(c.shared.RunAll(with(c.world, wholeTwins(some, 1)...))[0])) != ofBase && c.Err() == nil
 	}
 	if differs(rest...) {
 		for _, d := range c.classifyIn(cut, rest) {
@@ -115,6 +117,12 @@ func (c *placeComparison) compare(p place, known []Dependence) []Dependence {
 		c.work.attributed[key] = true
 	}
 	return found
+}
+
+// inAnyOrder is a [Fingerprint] that ignores the order of the lines on stderr, where work done side by side is logged.
+func inAnyOrder(trace sandboxscan.Trace) [sha256.Size]byte {
+	trace.Stderr = bytes.Join(slices.SortedFunc(bytes.Lines(trace.Stderr), bytes.Compare), nil)
+	return Fingerprint(trace)
 }
 
 // isSameButFor reports whether two runs differ only in that one has some secrets as they are, and the other their twins.

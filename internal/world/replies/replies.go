@@ -23,10 +23,10 @@ func IsOurs(host string) bool { return host == Elsewhere || host == Moved }
 type Request struct {
 	// Subject is that of the call under way, or "" if there is none.
 	Subject string
-	// Path has no query.
-	Method, Host, Path string
-	Header             http.Header
-	Body               []byte
+
+	Method, Host, Path, Query string
+	Header                    http.Header
+	Body                      []byte
 }
 
 // Empty answers a request that no reply fits. It is a success, so that a server goes on with its work.

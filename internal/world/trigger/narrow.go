@@ -5,11 +5,12 @@ import (
 	"sort"
 )
 
-// Halves divides a trigger. How the server ends goes with both halves, and so does the time, if
-// it starts at another. The second is nil if there is nothing to divide.
+// Halves divides a trigger. When the server starts and how it ends go with both halves, and so does
+// a wait that comes just before the end. The second is nil if there is nothing to divide.
 func (t Trigger) Halves() (first, second Trigger) {
-	startsLater := slices.ContainsFunc(t, func(c Change) bool { return c.Kind == Clock })
-	isShared := func(c Change) bool { return c.Kind == Signal || startsLater && (c.Kind == Clock || c.Kind == Wait) }
+	isShared := func(c Change) bool {
+		return c.Kind == Clock || c.Kind == Signal || c.Kind == Wait && slices.Index(t, c) == len(t)-2
+	}
 	own := slices.DeleteFunc(slices.Clone(t), isShared)
 	shared := slices.DeleteFunc(slices.Clone(t), func(c Change) bool { return !isShared(c) })
 	if len(own) < 2 {

@@ -72,7 +72,7 @@ func (s *stepper) add(c Change, share int) {
 		s.callInTurn(min(share, len(s.calls)))
 	case Repeat:
 		count, _ := strconv.Atoi(c.Value)
-		s.callInTurn(min(count*len(s.calls), max(count, 2*worlds.Calls(s.world.Script))))
+		s.callInTurn(min(count*len(s.calls), max(count, worlds.Calls(s.world.Script))))
 	case Say:
 		s.say(c.Value, share)
 	}

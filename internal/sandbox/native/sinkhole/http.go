@@ -35,7 +35,7 @@ func (s *Sinkhole) serveHTTP(conn net.Conn, a attempt) (rest string, served bool
 		if slices.Contains(request.TransferEncoding, "chunked") {
 			one.data += string(body)
 		}
-		reply := s.answer(replies.Request{Subject: one.during, Method: request.Method, Host: a.host, Path: request.URL.EscapedPath(), Header: request.Header, Body: body})
+		reply := s.answer(replies.Request{Subject: one.during, Method: request.Method, Host: a.host, Path: request.URL.EscapedPath(), Query: request.URL.RawQuery, Header: request.Header, Body: body})
 		one.status = strconv.Itoa(reply.Status)
 		s.note(one)
 		if reply.Status != 0 {

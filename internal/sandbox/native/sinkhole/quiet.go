@@ -23,11 +23,14 @@ func (s *Sinkhole) dropGate(gate *jail.Gate) {
 }
 
 // IsQuiet reports whether every query, connection and request so far has been answered.
-func (s *Sinkhole) IsQuiet() bool {
+func (s *Sinkhole) IsQuiet() bool { return s.Busy() == 0 }
+
+// Busy returns how many of its sockets have something to answer.
+func (s *Sinkhole) Busy() int {
 	accepted := s.accepted.Load()
 	s.lock.Lock()
 	gates := slices.Collect(maps.Keys(s.gates))
 	s.lock.Unlock()
-	isBusy := func(gate *jail.Gate) bool { return !gate.IsIdle() }
-	return !slices.ContainsFunc(gates, isBusy) && accepted == s.accepted.Load()
+	busy := slices.DeleteFunc(gates, (*jail.Gate).IsIdle)
+	return len(busy) + int(s.accepted.Load()-accepted)
 }
