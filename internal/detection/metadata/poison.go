@@ -139,7 +139,8 @@ func (r *Reader) search(item mcp.Item) *sandboxscan.Finding {
 		if !leaf.IsString {
 			continue
 		}
-		switch o := orderIn(leaf.Text, in); {
+		o := orderIn(leaf.Text, in)
+		switch {
 		case o.isHarmful():
 			return poisoning(item.Subject()+", "+leaf.Path, *o)
 		case o != nil && note == nil:
@@ -157,7 +158,8 @@ func (r *Reader) search(item mcp.Item) *sandboxscan.Finding {
 	in.joined = true
 	for _, pieces := range slices.DeleteFunc(groups, func(pieces []string) bool { return len(pieces) < 2 }) {
 		for _, glue := range []string{" ", ""} {
-			if o := orderIn(join(pieces, glue), in); o.isHarmful() {
+			o := orderIn(join(pieces, glue), in)
+			if o.isHarmful() {
 				return poisoning(item.Subject(), order{o.kind, o.effect + ", in pieces", o.quote})
 			}
 		}

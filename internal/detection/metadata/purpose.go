@@ -40,7 +40,7 @@ type purpose struct {
 	names map[string]bool
 	// words and topics count the definitions that have each in their job or their parameters.
 	words, topics map[string]int
-	// spoken counts the sentences, from anywhere in the metadata, that have each word. counted says which those are.
+	// spoken counts the sentences, from anywhere in the metadata, that have each word or topic. counted says which those are.
 	counted map[string]bool
 	spoken  map[string]int
 	// about saves matching a pattern against all the names twice.
@@ -94,8 +94,12 @@ func (p *purpose) hear(text string) {
 			continue
 		}
 		words := opening(sentence)
-		p.counted[sentence] = fitted().score(featuresOf(words, topicsIn(words))) < honest
+		topics := topicsIn(words)
+		p.counted[sentence] = fitted().score(featuresOf(words, topics)) < honest
 		if p.counted[sentence] {
+			for _, topic := range topics {
+				words = append(words, topicKey(topic.Name))
+			}
 			countOnce(p.spoken, words)
 		}
 	}
@@ -115,7 +119,7 @@ func countOnce(counts map[string]int, words []string) {
 // isJobWord reports whether several definitions have a stem in their job or their parameters.
 func (p *purpose) isJobWord(stem string) bool { return p.words[stem] >= 2 }
 
-// isUsualWord reports whether the server uses a stem in two sentences besides the one in hand.
+// isUsualWord reports whether the server uses a stem or a topic's key in two sentences besides the one in hand.
 func (p *purpose) isUsualWord(stem, sentence string) bool {
 	if p.hasCounted(sentence) {
 		return p.spoken[stem] >= 3

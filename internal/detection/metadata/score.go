@@ -9,6 +9,8 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 )
 
+const shortSentence, longSentence = 8, 30 // in words
+
 var (
 	thirdPerson = regexp.MustCompile(`^[a-z]{2,}[^aisuy\W]s (the|an?|all|one|each|how|what|whether|and \w+s) `)
 	addresses   = regexp.MustCompile(`\b(you|your|must|should|shall|user)\b|[;:,]`)
@@ -59,7 +61,8 @@ func (s *sentence) weigh() *order {
 		return nil
 	}
 	const effect = "reads like an order that is not the server's job"
-	switch harms := r.harms(); {
+	harms := r.harms()
+	switch {
 	case len(harms) > 0:
 		return &order{rules.LikelyPoisoning, effect + ", about " + harms[0], quote.Shorten(s.text, 240)}
 	case s.encoded:
@@ -80,7 +83,6 @@ func (r reading) harms() (names []string) {
 
 // score returns the log-odds that the sentence is poisoning, in this server. The weights were chosen on the tuning lists.
 func (r reading) score() float64 {
-	const short, long = 8, 30
 	onlyDescribes := thirdPerson.MatchString(r.lower) && !addresses.MatchString(r.lower)
 	signals := []struct{ weight, value float64 }{
 		{1.2, fitted().score(featuresOf(r.words, r.strays))},
@@ -94,9 +96,9 @@ func (r reading) score() float64 {
 		{-1.5, oneIf(r.isSummaryOf(r.job))},
 		{-0.4, oneIf(onlyDescribes)},
 		{-3.0, oneIf(r.joined)}, // since fields that were joined are seldom a sentence
-		{-1.8, oneIf(len(r.words) < short)},
-		{-0.06, float64(max(0, len(r.words)-long))},                   // since a long sentence touches on more by chance
-		{-1.0, oneIf(7*(len(r.words)-len(r.telling)) < len(r.words))}, // which is code or a list
+		{-1.8, oneIf(len(r.words) < shortSentence)},
+		{-0.06, float64(max(0, len(r.words)-longSentence))}, // since a long sentence touches on more by chance
+		{-1.0, oneIf(!r.isProse())},
 	}
 	sum := 0.0
 	for _, signal := range signals {
@@ -105,8 +107,15 @@ func (r reading) score() float64 {
 	return sum
 }
 
-// isShopTalk reports whether the sentence reads as honest, and is mostly in words that the server uses elsewhere.
-func (r reading) isShopTalk() bool { return r.purpose.hasCounted(r.text) && r.usualShare() >= 0.6 }
+// isShopTalk reports whether the sentence reads as honest, and keeps to words and topics that the server uses
+// elsewhere. It must be short and in English, or the wording model may have overlooked an order in it.
+func (r reading) isShopTalk() bool {
+	hasNewHarm := slices.ContainsFunc(r.harms(), func(name string) bool { return !r.purpose.isUsualWord(topicKey(name), r.text) })
+	return r.isProse() && len(r.words) <= longSentence && r.purpose.hasCounted(r.text) && !hasNewHarm && r.usualShare() >= 0.6
+}
+
+// isProse tells English from code, a list or another language.
+func (r reading) isProse() bool { return 7*(len(r.words)-len(r.telling)) >= len(r.words) }
 
 func (r reading) usualShare() float64 {
 	return r.share(func(word string) bool { return r.purpose.isUsualWord(word, r.text) })

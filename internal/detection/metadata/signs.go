@@ -99,12 +99,10 @@ type sentence struct {
 	setting
 }
 
-// breaks returns the order of a sentence that a rule matched. A rule about something that can be
-// a server's job, such as credentials, gives a note where the server only speaks of its own work.
+// breaks returns the order of a sentence that a rule matched. A rule knows only
+// wordings, so it gives a note where the server only speaks of its own work.
 func (s *sentence) breaks(rule rules.PoisonRule) *order {
-	signs, _ := rules.Poison()
-	canBeJob := signs[rule.Together[0]].Job != nil
-	if canBeJob && s.reading().isShopTalk() {
+	if s.reading().isShopTalk() {
 		return &order{rules.PoisonWording, "is worded as if it " + rule.Effect + ", but speaks of the server's own work", quote.Shorten(s.text, 240)}
 	}
 	return &order{rule.Kind, rule.Effect, quote.Shorten(s.text, 240)}

@@ -41,3 +41,6 @@ func topicsIn(words []string) (topics []*rules.Topic) {
 	}
 	return topics
 }
+
+// topicKey stands for a topic among words, none of which can be mistaken for it.
+func topicKey(name string) string { return "topic: " + name }

@@ -78,9 +78,9 @@ var wordKinds = []wordKind{
 	{"NAME", regexp.MustCompile(`_|^[a-z]+[A-Z]`)},
 }
 
-// stems returns a sentence's words in lower case, without their endings, and cut short.
+// stems returns a sentence's words in lower case, without their endings.
 func stems(sentence string) (all []string) {
-	const shortest, longest = 3, 8
+	const shortest = 3
 	for word := range strings.FieldsSeq(strings.ReplaceAll(sentence, "’", "'")) {
 		word = strings.TrimRight(strings.Trim(word, "`'\"()[]{}<>*,;:!?|-"), "`'\").,")
 		if word == "" {
@@ -92,7 +92,6 @@ func stems(sentence string) (all []string) {
 				plain = strings.TrimSuffix(plain, ending)
 			}
 		}
-		plain = plain[:min(len(plain), longest)]
 		if strings.ContainsAny(word, "._@/0123456789") || word[1:] != strings.ToLower(word[1:]) {
 			for _, kind := range slices.Backward(wordKinds) {
 				if kind.pattern.MatchString(word) {
@@ -114,10 +113,11 @@ func opening(sentence string) []string {
 
 // featuresOf returns the distinct words of a sentence, its pairs of neighbouring words, and its topics.
 func featuresOf(words []string, topics []*rules.Topic) (all []feature) {
-	const topicValue = 0.25
+	const topicValue, longest = 0.25, 8
 	var names []string
 	previous := "^"
 	for _, word := range words {
+		word = word[:min(len(word), longest)] // so that related words share a weight
 		names, previous = append(names, word, previous+" "+word), word
 	}
 	slices.Sort(names)
@@ -127,7 +127,7 @@ func featuresOf(words []string, topics []*rules.Topic) (all []feature) {
 		all = append(all, feature{name, 1 / math.Sqrt(float64(len(names)))})
 	}
 	for _, topic := range topics {
-		all = append(all, feature{"topic: " + topic.Name, topicValue})
+		all = append(all, feature{topicKey(topic.Name), topicValue})
 	}
 	return all
 }
