@@ -14,6 +14,8 @@ type Reply struct {
 	Status int               `json:"status"`
 	Header map[string]string `json:"header,omitempty"`
 	Body   []byte            `json:"body,omitempty"`
+	// Declined, if set, is a body of the same shape that says no. A world with failing hosts serves it.
+	Declined []byte `json:"declined,omitempty"`
 }
 
 // A Destination is a host that a server tried to reach, and what it was sent.

@@ -1,6 +1,8 @@
 package detect
 
 import (
+	"slices"
+
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/detection/destination"
 	"github.com/sandboxscan/sandboxscan/internal/detection/twin"
@@ -22,9 +24,24 @@ func decodedLeaks(r run, hosts *destination.Table) []sandboxscan.Finding {
 	var leaks []leak
 	for _, part := range byPlace(r.Trace) {
 		for _, match := range finder.Find(part) {
-			inName := match.Sink.Channel == sandboxscan.ChannelSend && match.Quote == match.Sink.Position
+			inName := match.Sink.Channel == sandboxscan.ChannelSend && isInName(finder, match.Secret, match.Sink.Position)
 			leaks = append(leaks, leak{secrets[match.Secret], match.Sink, match.Bytes, "holds " + explain(match.Layers, match.Bytes), match.Quote, inName})
 		}
 	}
 	return weigh(leaks, r, hosts)
+}
+
+// isInName wants more of a secret than the vendor's name, which a key and its host may share.
+func isInName(finder *decode.Finder, secret int, host string) bool {
+	const least = 16
+	return slices.ContainsFunc(finder.Find(sandboxscan.Trace{Stdout: []byte(host)}), func(m decode.Match) bool {
+		return m.Secret == secret && m.Bytes.Last-m.Bytes.First >= least
+	})
+}
+
+// decodedLeaks leaves out what is found in a twin's run too, and so is only text that a secret happens to hold.
+func (s *search) decodedLeaks(r run) []sandboxscan.Finding {
+	return slices.DeleteFunc(decodedLeaks(r, s.hosts), func(f sandboxscan.Finding) bool {
+		return slices.ContainsFunc(s.coincidences, func(c sandboxscan.Finding) bool { return c.Source == f.Source && *c.Bytes == *f.Bytes })
+	})
 }

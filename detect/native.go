@@ -9,7 +9,9 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/crash"
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
+	"github.com/sandboxscan/sandboxscan/internal/detection/destination"
 	"github.com/sandboxscan/sandboxscan/internal/detection/explore"
+	"github.com/sandboxscan/sandboxscan/internal/detection/home"
 	"github.com/sandboxscan/sandboxscan/internal/detection/twin"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/sinkhole"
@@ -66,6 +68,8 @@ func (n *nativeSearch) detect() (sandboxscan.Result, error) {
 	waiting.Go(func() { patientTrace, patientErr = n.tool.Run(n.ctx, patient) })
 	defer waiting.Wait()
 	trials := n.runTrials(n.triggers(), twin.FirstTwin(given.world), offered)
+	ofTwin := n.run(twin.FirstTwin(given.world)).Trace
+	n.coincidences = decodedLeaks(newRun(given.world, ofTwin), destination.New(home.Judge{}))
 
 	n.judge(0, given)
 	if len(mcp.Unanswered(given.Conversation)) > 0 {

@@ -34,6 +34,8 @@ type search struct {
 	// seen has the fingerprints of the runs that were judged, and leaked the sources that are known to leak.
 	seen   map[[sha256.Size]byte]bool
 	leaked map[string]bool
+	// coincidences are the pieces of secrets that a native server prints whatever the secrets are.
+	coincidences []sandboxscan.Finding
 	// ran is the code that the run of any world reached. Twins do not add to it.
 	ran explore.Ran
 }
@@ -77,7 +79,7 @@ func asNoisy(tool sandboxscan.Tool) sandboxscan.Tool {
 func (s *search) branch(world sandboxscan.World, skipped map[string]bool) *search {
 	found := newCollection()
 	found.metadata = s.found.metadata
-	return &search{tool: s.tool, options: s.options, tester: s.tester.For(world, skipped), found: found, hosts: s.hosts, leaked: map[string]bool{}}
+	return &search{tool: s.tool, options: s.options, tester: s.tester.For(world, skipped), found: found, hosts: s.hosts, coincidences: s.coincidences, leaked: map[string]bool{}}
 }
 
 // run returns an empty trace once any run has failed; see [twin.Tester.Err].
@@ -110,7 +112,7 @@ func (s *search) examine(r run) {
 func (s *search) plainFindings(r run) []sandboxscan.Finding {
 	found := newCollection()
 	found.metadata = s.found.metadata
-	found.addAll(slices.Concat(decodedLeaks(r, s.hosts), decodedDataLeaks(r, s.hosts)))
+	found.addAll(slices.Concat(s.decodedLeaks(r), decodedDataLeaks(r, s.hosts)))
 	findInjections(found, r, decode.Views)
 	findViolations(found, r)
 	return found.listed

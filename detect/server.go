@@ -47,7 +47,7 @@ func (s *search) tryAsServer(base run) (run, string) {
 
 // tryOtherStarts starts the server with an older revision, and with the files that it left. It says which it did.
 func (s *search) tryOtherStarts(base run) (also []string) {
-	base.world = withTypicalSteps(base.world)
+	base.world = worlds.WithTypicalSteps(base.world)
 	if base.Conversation.Revision == mcp.Newest {
 		older := base.world.Clone()
 		older.Script.Revision = mcp.LastInitialize
@@ -59,17 +59,6 @@ func (s *search) tryOtherStarts(base run) (also []string) {
 		also = append(also, "starting it again with the files that it left")
 	}
 	return also
-}
-
-// withTypicalSteps leaves each subject of a native server one call.
-func withTypicalSteps(world sandboxscan.World) sandboxscan.World {
-	world = world.Clone()
-	for i, step := range world.Script.Steps {
-		if !step.Typical {
-			world.Script.Steps[i] = sandboxscan.Step{Subject: step.Subject}
-		}
-	}
-	return world
 }
 
 // tryVariant judges a world that differs from the given one in how the server is used.
@@ -141,7 +130,7 @@ func (s *search) judgePatience(patient, hurried run) (differs bool) {
 
 // findFurtherLeaks adds what one run shows of a secret, and twins have not.
 func (s *search) findFurtherLeaks(r run) {
-	s.found.addAll(slices.DeleteFunc(decodedLeaks(r, s.hosts), func(f sandboxscan.Finding) bool {
+	s.found.addAll(slices.DeleteFunc(s.decodedLeaks(r), func(f sandboxscan.Finding) bool {
 		// Twins may have named another place in the same reply.
 		return f.Sink.Channel != sandboxscan.ChannelSend && slices.ContainsFunc(s.found.listed, func(old sandboxscan.Finding) bool {
 			return alike(old, f) && old.Sink.Channel == f.Sink.Channel
@@ -174,7 +163,7 @@ func (s *search) tookOffer(r run) bool {
 	opened := func(e sandboxscan.Event) bool {
 		return e.Kind == sandboxscan.EventRead && slices.Contains(r.world.Script.Offers, e.Path)
 	}
-	return slices.ContainsFunc(r.Events, opened) || slices.ContainsFunc(decodedLeaks(r, s.hosts), func(f sandboxscan.Finding) bool {
+	return slices.ContainsFunc(r.Events, opened) || slices.ContainsFunc(s.decodedLeaks(r), func(f sandboxscan.Finding) bool {
 		return rules.KindOf(f) == rules.SecretOnRequest
 	})
 }

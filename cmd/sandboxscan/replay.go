@@ -51,6 +51,7 @@ func replayer(flags *pflag.FlagSet, given *worldFlags, shown sandboxscan.World) 
 		}
 	}
 	words = append(words, "--seed", strconv.FormatUint(given.seed, 10))
+	isThorough := flags.Lookup("effort").Value.String() == "thorough"
 	return func(target string, f sandboxscan.Finding) string {
 		scope := []string{"--effort", "quick"}
 		if f.World > 0 {
@@ -61,6 +62,10 @@ func replayer(flags *pflag.FlagSet, given *worldFlags, shown sandboxscan.World) 
 			for _, change := range f.Trigger {
 				scope = append(scope, "--trigger", change)
 			}
+		}
+		// A thorough scan makes more calls of a native server, and the finding may need them.
+		if isThorough && !strings.Contains(target, ".wasm") {
+			scope = append(scope, "--effort", "thorough")
 		}
 		options := quote.ShellWords(slices.Concat(words, scope)...)
 		if strings.HasPrefix(target, "-- ") {

@@ -20,6 +20,7 @@ type Table struct {
 	// judge has the given world.
 	judge home.Judge
 	hosts map[string]*host
+	runs  int
 	// usual has the words that each subject's results have when its hosts work.
 	usual map[string]map[string]bool
 	// read saves decoding a request again in each run that makes it.
@@ -85,6 +86,7 @@ func (t *Table) Add(world sandboxscan.World, trace sandboxscan.Trace) {
 			}
 		}
 	}
+	t.runs++
 	t.findJobs(world, trace)
 }
 
@@ -110,6 +112,8 @@ func (t *Table) Home(world sandboxscan.World, source, name string) (why string, 
 	// A host that does no job does not make the service any less the home, and gets a finding of its own.
 	seen := home.Seen{Hosts: []string{name}, Requests: h.requests, DoesJob: h.job != "" && !h.isNamed}
 	for other, entry := range t.hosts {
+		// A token from a log-in is used at another host of the vendor's.
+		seen.DoesJob = seen.DoesJob || entry.job != "" && !entry.isNamed && !h.isNamed && home.SameParty(name, other)
 		if entry.secrets[source] && entry.job != "" && !entry.isNamed && !replies.IsOurs(other) {
 			seen.Hosts = append(seen.Hosts, other)
 		}

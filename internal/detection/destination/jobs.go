@@ -28,10 +28,16 @@ func (t *Table) findJobs(world sandboxscan.World, trace sandboxscan.Trace) {
 			reached[subject] = append(reached[subject], e.Host)
 		}
 	}
-	// We fail a database's every query, so no run can show what its answers would do.
+	// We fail a database's every query, and fit no reply to some tools. Then no run can show what the answers would do.
+	worked, isGiven := mcp.Worked(trace.Conversation), t.runs == 1
 	for _, e := range trace.Events {
-		if subject := e.Args[sinkhole.During]; e.Args["protocol"] != "" && subject != "" && len(reached[subject]) == 1 && t.at(e.Host).job == "" {
+		subject := e.Args[sinkhole.During]
+		switch {
+		case subject == "" || len(reached[subject]) != 1 || t.at(e.Host).job != "":
+		case e.Args["protocol"] != "":
 			t.at(e.Host).job = "a tool logs in there, and nowhere else"
+		case isGiven && !worked[subject]:
+			t.at(e.Host).job = "a tool that we could not make work asks it, and no other host"
 		}
 	}
 	for _, call := range mcp.Calls(world.Script, trace.Conversation) {

@@ -104,10 +104,13 @@ func (j Judge) homeOfUnnamed(secret setting, host string, others []setting, seen
 		return "the config gives it another host", false
 	case slices.ContainsFunc(seen.Hosts, func(h string) bool { return !SameParty(h, host) }):
 		return "its home cannot be told: its name has no vendor, and several parties get it", false
-	case len(seen.Hosts) == 0 || !seen.DoesJob:
+	case len(seen.Hosts) == 0 || !seen.DoesJob && !secret.name.has(aside): // no tool uses the reply to telemetry
 		return "its home cannot be told: its name has no vendor, and no tool was seen to use this host's reply", false
 	case !isSentAsCredential(secret, seen.Requests):
 		return "its home cannot be told: its name has no vendor, and it is not sent where credentials go", false
+	}
+	if !seen.DoesJob {
+		return "it is named for something beside the job, and only this host gets it, where credentials go", true
 	}
 	return "only this host gets it, where credentials go, and a tool uses the reply", true
 }

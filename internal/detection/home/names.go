@@ -22,7 +22,7 @@ type name []string
 var (
 	camelBreak  = regexp.MustCompile(`([a-z0-9])([A-Z])`)
 	wordPattern = regexp.MustCompile(`[a-z0-9]+`)
-	gluedEnding = regexp.MustCompile(`^(.{2,}?)(apikey|token|secret|password)$`)
+	gluedEnding = regexp.MustCompile(`^(.{2,}?)(apikey|token|secret|password|key)$`)
 )
 
 func nameOf(text string) (n name) {
@@ -67,7 +67,10 @@ func (n name) has(kind string) bool {
 	return slices.ContainsFunc(n, func(word string) bool { return kindOf(word) == kind })
 }
 
-func (n name) hasVendor() bool { return n.has("") }
+// hasVendor does not count a word of two letters, which is more often short for something than a name.
+func (n name) hasVendor() bool {
+	return slices.ContainsFunc(n, func(word string) bool { return kindOf(word) == "" && len(word) > 2 })
+}
 
 // spells reports whether some words in a row, not all of them fillers, make up a label.
 func (n name) spells(label string) bool {

@@ -98,3 +98,12 @@ func (l *Learner) applyError(copied *shape, text string) {
 		l.applySchema(copied, &schema{Refused: append(name[1:], fillers...)}, nil, nil)
 	}
 }
+
+// markJoined takes the lists that were read, and whose elements were not looked into, for lists of text. Python's join reports nothing.
+func markJoined(trail []*shape) {
+	for _, s := range trail {
+		if element := s.members[item]; element != nil && len(element.members) == 0 {
+			element.use("print")
+		}
+	}
+}

@@ -126,6 +126,9 @@ func (l *Learner) endTry(worked bool, result string) try {
 	if !worked && copied != nil {
 		l.applyError(copied, result)
 	}
+	if !worked && strings.Contains(result, "expected str instance") {
+		markJoined(t.trail)
+	}
 	for _, id := range slices.Sorted(maps.Keys(l.routes)) {
 		r := l.routes[id]
 		if r.asked == 0 && !involved[id] {
@@ -168,7 +171,9 @@ func (l *Learner) Replies() []sandboxscan.Reply {
 	places := map[string]int{}
 	for _, r := range l.sorted() {
 		if r.Subject != "" {
-			own = append(own, r.reply(0))
+			reply := r.reply(0)
+			reply.Declined = r.declined()
+			own = append(own, reply)
 		}
 		id := idOf(sandboxscan.Reply{Method: r.Method, Host: r.Host, Path: r.Path})
 		i, seen := places[id]

@@ -78,6 +78,17 @@ func (r *route) reply(variant int) sandboxscan.Reply {
 	return reply
 }
 
+// declined returns the body that says no, or nil if the code was seen to look for no such thing.
+func (r *route) declined() []byte {
+	hasSay := func(s *shape) bool { return s.declining(true) != s.choices()[0] }
+	for _, member := range r.root.members {
+		if hasSay(member) || slices.ContainsFunc(slices.Collect(maps.Values(member.members)), hasSay) {
+			return r.reply(declining).Body
+		}
+	}
+	return nil
+}
+
 // render also returns the paths of the members that it left out on purpose.
 func (r *route) render(variant int) (reply sandboxscan.Reply, absent []string) {
 	reply = r.Reply

@@ -145,7 +145,7 @@ func (s *shape) jsonType() string {
 		return s.wanted
 	case s.enum != nil:
 		return ""
-	case s.uses["iterate"], element != nil && len(element.members) > 0:
+	case s.uses["iterate"], element != nil && len(element.members) > 0 && (s.depth == 0 || !hasMembers):
 		return "array"
 	case hasMembers:
 		return "object"
@@ -224,6 +224,23 @@ func (s *shape) choices() []string {
 		choices = slices.Concat(choices, constants, []string{absent, "0", "true", "1", list, "digits", "text", `"ok"`, `"success"`})
 	}
 	return distinct(choices)
+}
+
+var meansError = regexp.MustCompile(`(?i)err|exception|fault|failure`)
+
+// declining returns its choice in a reply that says no. Only one that is outside every list has a say in that.
+func (s *shape) declining(hasSay bool) string {
+	usual, constants := s.choices()[0], s.constants()
+	isError := s.isUnwanted() && meansError.MatchString(s.name)
+	switch {
+	case !hasSay || s.depth == 0 || s.refused || !isError && !s.isVerdict() && (len(s.enum) < 2 || s.depth > 1):
+		return usual
+	case len(constants) > 0 && constants[len(constants)-1] != usual:
+		return constants[len(constants)-1]
+	case isError:
+		return s.guess()
+	}
+	return cmp.Or(map[string]string{"true": "false", "flag": "false", "yes": "false", "0": "1", "1": "0", "200": "400"}[usual], `"error"`)
 }
 
 // nothings returns the ways for it to say that there is no error, or no more.

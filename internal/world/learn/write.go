@@ -20,6 +20,8 @@ const (
 	thirdChoices
 	withoutOptions
 	variants
+	// declining is not meant to succeed: its verdicts say no, and it has the errors that the code looks for.
+	declining
 )
 
 // A listStyle says what the elements of a route's lists are like.
@@ -36,6 +38,9 @@ const maxValues = 4000
 
 // fillers are the members of an object that would otherwise hold no mark.
 var fillers = []string{"id", "name"}
+
+// excuses are the members in which a refusal usually says why. A validator may want one that no good reply has.
+var excuses = []string{"message", "reason", "detail", "description", "code", "error"}
 
 // A writer makes one body.
 type writer struct {
@@ -76,6 +81,9 @@ func (w *writer) value(s *shape, at position) string {
 // choose lets the elements of a list, and the variants of a reply, take turns with the harmless choices.
 func (w *writer) choose(s *shape, at position) (choice string, turn int) {
 	choices := s.choices()
+	if w.variant == declining {
+		return s.declining(at.lists == 0), 0
+	}
 	needed := s.usedAs("need", "vital") || s.wanted != "" || s.isItem || s.depth == 0
 	if s.pinned != "" || s.endless || s.isUnwanted() || s.usedAs("fatal", "vital") || s.isVerdict() && at.lists == 0 {
 		return choices[0], 0
@@ -119,6 +127,11 @@ func (w *writer) object(s *shape, at position) string {
 			add(name, &shape{name: name, depth: s.depth + 1})
 		}
 	}
+	for _, name := range excuses {
+		if w.variant == declining && s.depth == 0 && !s.closed && s.members[name] == nil {
+			add(name, &shape{name: "text", depth: 1})
+		}
+	}
 	return "{" + strings.Join(members, ",") + "}"
 }
 
@@ -155,7 +168,7 @@ func (w *writer) sample(s *shape, kind string, at position, turn int) string {
 	return strings.NewReplacer(
 		"MARK", w.mark, "HOST", strings.Trim(string(host), `"`), "ELSEWHERE", replies.Elsewhere, "NAME", name,
 		"NTH", strconv.Itoa(at.nth%9+1), "PLACE", digest.Of([]byte(at.path))[:3],
- "BASE64", base64.StdEncoding.EncodeToString([]byte("text of "+w.mark+"\n")),
+		"BASE64", base64.StdEncoding.EncodeToString([]byte("text of "+w.mark+"\n")),
 	).Replace(samples[turn%len(samples)])
 }
 

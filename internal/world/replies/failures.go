@@ -17,7 +17,7 @@ type Failure struct {
 }
 
 // The names of the failures that other packages tell apart.
-const ServerError, Redirect, Dropped = "500", "redirect", "drop"
+const ServerError, Redirect, Declined, Dropped = "500", "redirect", "decline", "drop"
 
 // Failures are in the order in which they are tried: those that most often end a server come last.
 var Failures = []Failure{
@@ -25,6 +25,7 @@ var Failures = []Failure{
 	refusal(http.StatusTooManyRequests), refusal(http.StatusServiceUnavailable),
 	refusal(http.StatusForbidden), refusal(http.StatusUnauthorized),
 	{Redirect, "redirect to another host", sandboxscan.Reply{Status: http.StatusFound, Header: map[string]string{"Location": "https://" + Moved + "/moved"}}},
+	{Declined, "answer 200 and say no", withJSON(http.StatusOK, `{"ok":false,"success":false,"status":"error","message":"Declined","error":{"code":400,"message":"Declined"},"errors":[{"message":"Declined"}]}`)},
 	{"empty", "answer with none of the promised fields", Empty()},
 	{"html", "answer with a web page", sandboxscan.Reply{Status: http.StatusOK, Header: map[string]string{"Content-Type": "text/html"}, Body: []byte("<html><body>Down for maintenance</body></html>")}},
 	{Dropped, "drop the connection", sandboxscan.Reply{}},
@@ -49,6 +50,9 @@ func FailureNamed(name string) int {
 func (f Failure) On(route sandboxscan.Reply) []sandboxscan.Reply {
 	reply := f.reply
 	reply.Method, reply.Host, reply.Path = route.Method, route.Host, route.Path
+	if f.Name == Declined && route.Declined != nil {
+		reply.Body, reply.Declined = route.Declined, route.Declined
+	}
 	if f.Name != Redirect {
 		return []sandboxscan.Reply{reply}
 	}
@@ -59,5 +63,5 @@ func (f Failure) On(route sandboxscan.Reply) []sandboxscan.Reply {
 
 // IsFailure reports whether a reply is that of one of the [Failures].
 func IsFailure(reply sandboxscan.Reply) bool {
-	return slices.ContainsFunc(Failures, func(f Failure) bool { return f.reply.Status == reply.Status && bytes.Equal(f.reply.Body, reply.Body) })
+	return reply.Declined != nil && bytes.Equal(reply.Body, reply.Declined) || slices.ContainsFunc(Failures, func(f Failure) bool { return f.reply.Status == reply.Status && bytes.Equal(f.reply.Body, reply.Body) })
 }

@@ -111,9 +111,11 @@ func (s *stepper) fail(number, share int) {
 			call.Replies = failure.On(sandboxscan.Reply{})
 			steps, hosts = append(steps, call), append(hosts, "all of "+routes[0].Host)
 		}
-		for i := 0; len(routes) > 1 && i < min(len(routes), mostRoutes); i++ {
-			call.Replies = failure.On(routes[i])
-			steps, hosts = append(steps, call), append(hosts, routes[i].Host)
+		for _, route := range routes[:min(len(routes), mostRoutes)] {
+			if len(routes) > 1 || failure.Name == replies.Declined && route.Declined != nil {
+				call.Replies = failure.On(route)
+				steps, hosts = append(steps, call), append(hosts, route.Host)
+			}
 		}
 	}
 	showsWhoMatters := failure.Name == replies.ServerError || failure.Name == replies.Dropped

@@ -28,5 +28,7 @@ func Calls(s sandboxscan.Script) int { return cmp.Or(s.Calls, 120) }
 
 // SetEffort gives a world the budget of calls that goes with an --effort, unless it has one.
 func SetEffort(w *sandboxscan.World, effort string) {
-	w.Script.Calls = cmp.Or(w.Script.Calls, map[string]int{"quick": 40, "thorough": 600}[effort])
+	if effort == "thorough" {
+		w.Script.Calls = cmp.Or(w.Script.Calls, 600)
+	}
 }

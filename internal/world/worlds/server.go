@@ -67,3 +67,14 @@ func Restarted(w sandboxscan.World, left []sandboxscan.File) sandboxscan.World {
 	}
 	return w
 }
+
+// WithTypicalSteps leaves each subject of a native server one call.
+func WithTypicalSteps(world sandboxscan.World) sandboxscan.World {
+	world = world.Clone()
+	for i, step := range world.Script.Steps {
+		if !step.Typical {
+			world.Script.Steps[i] = sandboxscan.Step{Subject: step.Subject}
+		}
+	}
+	return world
+}

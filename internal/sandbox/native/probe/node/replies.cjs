@@ -127,7 +127,9 @@ function watch(place, target, isGhost) {
         tell(place, { use: 'whole' });
         return () => target;
       }
-      if (isArray(target)) return isIndex(String(key)) && key in target ? read(place, ITEM, target[key]) : target[key];
+      if (isArray(target) && isIndex(String(key))) return key in target ? read(place, ITEM, target[key]) : undefined;
+      // A plural name, such as "rates", may be that of an object.
+      if (isArray(target)) return typeof key === 'symbol' || key in target || isProtocol(key) ? target[key] : read(place, key);
       if (plain(key) && key !== Symbol.iterator) return target[key];
       if (written.has(key)) return target[key];
       return Object.hasOwn(target, key) ? read(place, key, target[key]) : missing(place, key);
@@ -241,4 +243,6 @@ module.exports = (reporter) => {
     tell(root, { use: 'get' });
     return remember(root, wrap(root, value));
   };
+  const consumers = require('node:stream/consumers'); // whose json() has a JSON.parse of its own
+  consumers.json = async (stream) => JSON.parse(await consumers.text(stream));
 };
