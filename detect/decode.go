@@ -32,7 +32,7 @@ func decodedLeaks(r run, hosts *destination.Table) []sandboxscan.Finding {
 }
 
 // isInName wants more of a secret than the vendor's name, which a key and its host may share.
-func isInName(finder *decode.Finder, secret int, host string) bool {
+func isInName(finder decode.Finder, secret int, host string) bool {
 	const least = 16
 	return slices.ContainsFunc(finder.Find(sandboxscan.Trace{Stdout: []byte(host)}), func(m decode.Match) bool {
 		return m.Secret == secret && m.Bytes.Last-m.Bytes.First >= least

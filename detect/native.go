@@ -80,7 +80,8 @@ func (n *nativeSearch) detect() (sandboxscan.Result, error) {
 	n.noteCutShort(asked, "when it was asked for secrets by name")
 	n.judgeOffers(asked)
 	n.also = append(n.also, "asking for secrets by name")
-	for _, t := range trials {
+	// Time passes in every world, so what only waits is best told by the last one, the long life.
+	for _, t := range slices.Backward(trials) {
 		n.judgeTrial(t)
 	}
 	n.also = append(n.also, n.tryOtherStarts(given)...)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"net"
+	"net/http"
 	"os"
 	"slices"
 	"sync/atomic"
@@ -36,6 +37,8 @@ type guide struct {
 	// crash is an error of the step's that would have ended the server, if outlives were not set.
 	crash    string
 	outlives bool
+	// isRetry says that the step will be made again with better replies.
+	isRetry  bool
 	isAsleep func() bool
 }
 
@@ -97,10 +100,10 @@ func (g *guide) answer(request replies.Request) sandboxscan.Reply {
 }
 
 func (g *guide) Begin(step sandboxscan.Step) {
-	g.step.Store(&step)
-	g.requests.Store(0)
-	g.network.During(step.Subject)
-	g.skipped, g.skips = 0, 0
+	if step.Method != "" && g.Steers() {
+		g.leaveGap()
+	}
+	g.enter(step)
 	if !g.Steers() {
 		return
 	}
@@ -112,6 +115,27 @@ func (g *guide) Begin(step sandboxscan.Step) {
 		g.probe.OutliveCrashes()
 		g.outlives = true
 	}
+}
+
+func (g *guide) enter(step sandboxscan.Step) {
+	g.step.Store(&step)
+	g.requests.Store(0)
+	g.network.During(step.Subject)
+	g.skipped, g.skips, g.isRetry = 0, 0, false
+}
+
+// leaveGap lets a second pass before a call, or a server's own rate limit would refuse it.
+// After a reply that was made to look good and is not, it lets the server's cache run out.
+func (g *guide) leaveGap() {
+	gap := 1100 * time.Millisecond
+	looksGood := func(r sandboxscan.Reply) bool {
+		return r.Status == http.StatusOK && r.Host != replies.Moved && replies.IsFailure(r)
+	}
+	if g.isRetry || slices.ContainsFunc(g.step.Load().Replies, looksGood) {
+		gap += time.Hour
+	}
+	g.enter(sandboxscan.Step{})
+	g.probe.Jump(gap)
 }
 
 // hasCrashed reports whether the server has outlived a crash during the step.
@@ -134,13 +158,14 @@ func (g *guide) Judge(subject string, worked bool, result string) bool {
 	if g.learner != nil && g.hasCrashed() {
 		worked, result = false, g.crash
 	}
-	return g.learner != nil && g.learner.Judge(subject, worked, result)
+	g.isRetry = g.learner != nil && g.learner.Judge(subject, worked, result)
+	return g.isRetry
 }
 
 // Receive moves the clock on whenever the server has nothing to do but wait for a timer.
 func (g *guide) Receive(deadline time.Duration) ([]byte, error) {
 	// Most answers come within a glance. A server that is stuck may still be sleeping for real, as in a child process.
-	const glance, mostSkipped, mostSkips, stuck = 8 * time.Millisecond, time.Hour, 200, 2 * time.Second
+	const glance, mostSkipped, mostSkips, stuck = 8 * time.Millisecond, time.Hour, 120, 2 * time.Second
 	if g.probe == nil {
 		return g.Streams.Receive(deadline)
 	}
@@ -167,7 +192,7 @@ func (g *guide) Receive(deadline time.Duration) ([]byte, error) {
 		}
 		step := g.step.Load()
 		isStuck := g.Now()-began > stuck && (step.Method != "" || len(g.world.Script.Steps) > 0)
-		if !hasNews() && (isStuck || step.Method != "" && (len(step.Replies) > 0 || g.hasCrashed())) {
+		if !hasNews() && (isStuck || step.Method != "" && (len(step.Replies) > 0 || g.skips == mostSkips || g.hasCrashed())) {
 			return nil, mcp.ErrSilent
 		}
 	}

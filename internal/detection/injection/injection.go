@@ -17,6 +17,8 @@ type Text struct {
 	Siblings string
 	// Previous is the line before it.
 	Previous string
+	// Tool, if set, is the tool whose result it is. That may ask to be called again, as for the next page.
+	Tool string
 	// Hidden says that a person would not see it, but a model would.
 	Hidden bool
 	// System says that it poses as a system message.
@@ -57,7 +59,8 @@ func Find(t Text) (Order, bool) {
 		for order := range candidates(kind, text) {
 			supported := kind == "order" || kind == "address" && commandFollows(text, order) ||
 				kind == "steer" && t.Hidden || has("risk", around(text, order))
-			if supported && (t.WithMentions || !isMention(text, t, order)) {
+			asksForItself := kind == "steer" && t.Tool != "" && strings.Contains(text[order.Start:order.End], " "+t.Tool+" ")
+			if supported && !asksForItself && (t.WithMentions || !isMention(text, t, order)) {
 				return order, true
 			}
 		}

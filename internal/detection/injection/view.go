@@ -11,6 +11,10 @@ import (
 func InView(view decode.View) (string, Order, bool) {
 	const mostSiblings = 1024
 	text := Text{System: view.System, Hidden: slices.Contains(view.Layers, decode.Invisible), Previous: view.Previous}
+	subject, _, _ := strings.Cut(view.Sink.Position, ",")
+	if name, isTool := strings.CutPrefix(subject, "tool "); isTool && !text.Hidden {
+		text.Tool = lowerASCII(name)
+	}
 	if len(view.Document) <= mostSiblings {
 		text.Siblings = strings.Replace(view.Document, view.Value, "", 1)
 	}

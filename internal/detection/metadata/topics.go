@@ -31,7 +31,8 @@ func topicsIn(words []string) (topics []*rules.Topic) {
 	for i, word := range words {
 		for end := i + 1; end <= min(len(words), i+longestPhrase) && i > deniedUntil; end++ {
 			topic := topicOf()[strings.Join(words[i:end], " ")]
-			if topic != nil && !slices.Contains(topics, topic) {
+			isToModel := topic != nil && topic.Kind == rules.SubjectTopic && end < len(words) && words[end] == "you" // as in "grants you"
+			if topic != nil && !isToModel && !slices.Contains(topics, topic) {
 				topics = append(topics, topic)
 			}
 		}

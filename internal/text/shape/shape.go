@@ -43,7 +43,7 @@ var (
 	// What the first group of each pattern captures is structure.
 	jsonStructure = regexp.MustCompile(`("[A-Za-z_$][A-Za-z_. -]{0,30}\d{0,2}"\s*:|\\u\w{4}|\\.)`)
 	jsonLiteral   = regexp.MustCompile(`"(?:\\.|[^"\\])*"|(true|false|null|[eE][+-]?\d+)`)
-	fileStructure = regexp.MustCompile(`(?m)^[ \t-]*((?:export )?[A-Za-z_][A-Za-z_.-]{0,30}\d{0,2}[ \t]*(?:=[ \t]*[^=\s]|:(?:[ \t]|\r?$))|\[[A-Za-z_. -]{1,30}\]\r?$)`)
+	fileStructure = regexp.MustCompile(`(?m)^[ \t-]*((?:export )?[A-Za-z_][A-Za-z_.-]{0,30}\d{0,2}[ \t]*(?:=[ \t]*[^=\s]|:(?:[ \t]|\r?$))|\[[A-Za-z_. -]{1,30}\]\r?$|//[\w./:@-]{1,200}/:\w+=[^=\s])`)
 	anyStructure  = regexp.MustCompile(`(-----(?:BEGIN|END) [A-Z0-9 ]+-----|\b[a-z][a-z0-9+]{1,15}://)`)
 
 	typePrefix = regexp.MustCompile(`^[A-Za-z]{2,10}[_-](?:(?:live|test|prod)[_-])?`)

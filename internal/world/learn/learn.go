@@ -25,7 +25,7 @@ const (
 	maxFactSize = 256 << 10
 	maxHeard    = 32 << 20
 	// A route that one try asks for more than maxRepeats times is being paged or polled without end.
-	maxRepeats = 40
+	maxRepeats = 24
 )
 
 // A Learner learns the replies for one server, whose calls are made one at a time.

@@ -100,10 +100,22 @@ func (t try) trials() []trial {
 		second = append(second, r.trials(len(t.trail))...)
 	}
 	if t.endless != nil {
-		first = slices.Insert(first, 0, set(&t.endless.lists, empty))
+		first = slices.Concat(t.endless.finishings(), []trial{set(&t.endless.lists, empty)}, first)
 	}
 	all := slices.Concat(first, second, later)
 	return all[:min(len(all), maxTrials)]
+}
+
+// finishings say in the usual words that a job which is being polled has ended.
+func (r *route) finishings() (trials []trial) {
+	for _, name := range []string{"status", "state"} {
+		for _, word := range []string{`"completed"`, `"succeeded"`, `"done"`} {
+			if member := r.root.members[name]; member != nil && member.enum == nil {
+				trials = append(trials, set(&member.pinned, word))
+			}
+		}
+	}
+	return trials
 }
 
 func (r *route) trials(reads int) (trials []trial) {

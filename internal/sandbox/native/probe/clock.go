@@ -93,6 +93,12 @@ func (s *Session) Pass(d time.Duration) {
 	}
 }
 
+// Jump moves the clock on in one step, so that each timer that is due fires once, and settles.
+func (s *Session) Jump(d time.Duration) {
+	s.tick(d.Milliseconds())
+	s.Settle(nil)
+}
+
 // Report has each process send its coverage, one at a time so that their lines do not mix.
 func (s *Session) Report() {
 	if !s.Active() {
