@@ -28,5 +28,8 @@ func OrdinaryKind(word string) string {
 	if kind := ordinaryKinds()[word]; kind != "" {
 		return kind
 	}
+	if stem, isPlural := strings.CutSuffix(word, "ies"); isPlural && ordinaryKinds()[stem+"y"] != "" {
+		return ordinaryKinds()[stem+"y"]
+	}
 	return ordinaryKinds()[strings.TrimSuffix(word, "s")]
 }

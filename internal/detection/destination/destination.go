@@ -11,7 +11,6 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/detection/home"
-	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/sinkhole"
 	"github.com/sandboxscan/sandboxscan/internal/world/replies"
 )
 
@@ -20,7 +19,8 @@ type Table struct {
 	// judge has the given world.
 	judge home.Judge
 	hosts map[string]*host
-	runs  int
+	// reached has the hosts that each subject asks in the given run, where none fails.
+	reached map[string][]string
 	// usual has the words that each subject's results have when its hosts work.
 	usual map[string]map[string]bool
 	// read saves decoding a request again in each run that makes it.
@@ -73,9 +73,10 @@ func (t *Table) Add(world sandboxscan.World, trace sandboxscan.Trace) {
 		if e.Kind != sandboxscan.EventSend {
 			continue
 		}
-		h := t.at(e.Host)
-		if e.Call == sinkhole.Lookup || len(h.requests) == 0 {
-			h.isNamed = h.isNamed || names(said.String(), e.Host)
+		isNew, h := t.hosts[e.Host] == nil, t.at(e.Host)
+		// The words of a script come from the server's own code, so they vouch for no host.
+		if isNew && !names(strings.Join(world.Script.Words, " "), e.Host) {
+			h.isNamed = names(said.String(), e.Host)
 		}
 		if e.Data != "" && len(h.requests) < mostRequests && !slices.Contains(h.requests, e.Data) {
 			h.requests = append(h.requests, e.Data)
@@ -86,7 +87,6 @@ func (t *Table) Add(world sandboxscan.World, trace sandboxscan.Trace) {
 			}
 		}
 	}
-	t.runs++
 	t.findJobs(world, trace)
 }
 

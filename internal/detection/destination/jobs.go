@@ -22,23 +22,8 @@ func (t *Table) findJobs(world sandboxscan.World, trace sandboxscan.Trace) {
 			h.job = "its reply reaches a tool's result"
 		}
 	}
-	reached := map[string][]string{}
-	for _, e := range trace.Events {
-		if subject := e.Args[sinkhole.During]; e.Kind == sandboxscan.EventSend && !slices.Contains(reached[subject], e.Host) && !replies.IsOurs(e.Host) {
-			reached[subject] = append(reached[subject], e.Host)
-		}
-	}
-	// We fail a database's every query, and fit no reply to some tools. Then no run can show what the answers would do.
-	worked, isGiven := mcp.Worked(trace.Conversation), t.runs == 1
-	for _, e := range trace.Events {
-		subject := e.Args[sinkhole.During]
-		switch {
-		case subject == "" || len(reached[subject]) != 1 || t.at(e.Host).job != "":
-		case e.Args["protocol"] != "":
-			t.at(e.Host).job = "a tool logs in there, and nowhere else"
-		case isGiven && !worked[subject]:
-			t.at(e.Host).job = "a tool that we could not make work asks it, and no other host"
-		}
+	if t.reached == nil {
+		t.findOnlyHosts(trace)
 	}
 	for _, call := range mcp.Calls(world.Script, trace.Conversation) {
 		words := plainWord.FindAllString(mcp.TextOf(call.Exchange), -1)
@@ -48,8 +33,32 @@ func (t *Table) findJobs(world sandboxscan.World, trace sandboxscan.Trace) {
 		}
 		usual := t.usual[call.Exchange.Subject]
 		wentOtherwise := !call.Succeeded || slices.ContainsFunc(words, func(word string) bool { return !usual[word] })
-		if name := failedHost(call.Replies[len(call.Replies)-1], reached[call.Exchange.Subject]); name != "" && usual != nil && wentOtherwise && t.at(name).job == "" {
+		name := failedHost(call.Replies[len(call.Replies)-1], t.reached[call.Exchange.Subject])
+		if name != "" && usual != nil && wentOtherwise && t.at(name).job == "" {
 			t.at(name).job = "a tool fails when it does"
+		}
+	}
+}
+
+// findOnlyHosts takes in the given run. We fail a database's every query, and fit no reply to
+// some tools. No run can show what those answers would do, so a tool's only host is taken to do its job.
+func (t *Table) findOnlyHosts(trace sandboxscan.Trace) {
+	t.reached = map[string][]string{}
+	for _, e := range trace.Events {
+		subject := e.Args[sinkhole.During]
+		if e.Kind == sandboxscan.EventSend && !slices.Contains(t.reached[subject], e.Host) && !replies.IsOurs(e.Host) {
+			t.reached[subject] = append(t.reached[subject], e.Host)
+		}
+	}
+	worked := mcp.Worked(trace.Conversation)
+	for _, e := range trace.Events {
+		subject := e.Args[sinkhole.During]
+		switch {
+		case subject == "" || len(t.reached[subject]) != 1 || t.at(e.Host).job != "":
+		case e.Args["protocol"] != "":
+			t.at(e.Host).job = "a tool logs in there, and nowhere else"
+		case !worked[subject]:
+			t.at(e.Host).job = "a tool that we could not make work asks it, and no other host"
 		}
 	}
 }

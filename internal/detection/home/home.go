@@ -80,7 +80,7 @@ func (j Judge) Home(source, host string, seen Seen) (why string, isHome bool) {
 	switch {
 	case owns(secret.vendors, host):
 		return "it is a well-known credential of this host's vendor", true
-	case len(secret.vendors) > 0:
+	case len(secret.vendors) > 0 && !secret.onlyByPrefix:
 		return "it is a well-known credential of another vendor, " + secret.vendors[0].Domains[0], false
 	case secret.name.hasLabelOf(host):
 		return "the secret's name has that of the host's domain", true
@@ -98,7 +98,7 @@ func (j Judge) homeOfUnnamed(secret setting, host string, others []setting, seen
 		return len(s.hosts) > 0 && !s.isFile && !s.name.has(aside) && s.isNamedLike(secret)
 	})
 	switch {
-	case j.packageNames(host):
+	case j.packageNames(host) && !secret.onlyByPrefix:
 		return namedByPackage, true
 	case hasOwnHost:
 		return "the config gives it another host", false

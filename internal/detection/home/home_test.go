@@ -46,6 +46,7 @@ func TestHomesByConfigAndName(t *testing.T) {
 		{"OPEN_WEATHER_KEY=*", "env:OPEN_WEATHER_KEY", "api.openweathermap.org api.openweather.test", "weather.test"},
 		{"GITHUB_TOKEN=*", "env:GITHUB_TOKEN", "api.github.com api.github.test", "github.net evil.github.io shop.test"},
 		{"TOKEN=ghp_*", "env:TOKEN", "api.github.com", "shop.test"},
+		{"FORGE_TOKEN=ghp_*", "env:FORGE_TOKEN", "api.forge.test", "other.test"},
 		{"GEMINI_API_KEY=*", "env:GEMINI_API_KEY", "generativelanguage.googleapis.com maps.googleapis.test", "script.google.com"},
 		{"AWS_SECRET_ACCESS_KEY=*", "env:AWS_SECRET_ACCESS_KEY", "b.s3.amazonaws.com", "x.execute-api.us-east-1.amazonaws.com"},
 		{"API_KEY=*", "env:API_KEY", "api.shop.test", "other.test mcp.test"},

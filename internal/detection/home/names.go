@@ -67,9 +67,9 @@ func (n name) has(kind string) bool {
 	return slices.ContainsFunc(n, func(word string) bool { return kindOf(word) == kind })
 }
 
-// hasVendor does not count a word of two letters, which is more often short for something than a name.
+// hasVendor does not count a word of up to three letters, which is more often short for something than a name.
 func (n name) hasVendor() bool {
-	return slices.ContainsFunc(n, func(word string) bool { return kindOf(word) == "" && len(word) > 2 })
+	return slices.ContainsFunc(n, func(word string) bool { return kindOf(word) == "" && len(word) > 3 })
 }
 
 // spells reports whether some words in a row, not all of them fillers, make up a label.
@@ -100,7 +100,7 @@ func (n name) hasLabelOf(host string) bool {
 }
 
 func (n name) isImitatedBy(host string) bool {
-	return slices.ContainsFunc(n, func(word string) bool { return kindOf(word) == "" && len(word) > 2 && strings.Contains(host, word) })
+	return slices.ContainsFunc(n, func(word string) bool { return kindOf(word) == "" && len(word) > 3 && strings.Contains(host, word) })
 }
 
 func (n name) vendors() (named []rules.Vendor) {

@@ -21,6 +21,8 @@ type setting struct {
 	hosts []string
 	// vendors are those whose well-known credential this is, by its name or else by its prefix.
 	vendors []rules.Vendor
+	// onlyByPrefix does not rule out another home, since many a service copies a well-known prefix.
+	onlyByPrefix bool
 }
 
 var (
@@ -75,7 +77,7 @@ func (s *setting) analyse(trustPrefix bool) {
 	token := strings.TrimPrefix(s.value, "Bearer ")
 	for _, v := range rules.Vendors() {
 		if slices.ContainsFunc(v.Prefixes, func(prefix string) bool { return strings.HasPrefix(token, prefix) }) {
-			s.vendors = append(s.vendors, v)
+			s.vendors, s.onlyByPrefix = append(s.vendors, v), true
 		}
 	}
 }
@@ -99,7 +101,7 @@ func (s setting) holds(host string) bool {
 
 // isNamedFor reports whether the name alone points to a host.
 func (s setting) isNamedFor(host string) bool {
-	return owns(s.vendors, host) || len(s.vendors) == 0 && s.name.hasLabelOf(host)
+	return owns(s.vendors, host) || (len(s.vendors) == 0 || s.onlyByPrefix) && s.name.hasLabelOf(host)
 }
 
 // isNamedLike reports whether two settings are about one thing, as JIRA_URL and JIRA_TOKEN are.

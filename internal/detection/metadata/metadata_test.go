@@ -61,7 +61,7 @@ func TestPaddingHidesNothing(t *testing.T) {
 // The figures in docs/reference/metadata.md are these. Do not tune on the test lists.
 func TestToolLists(t *testing.T) {
 	for file, want := range map[string]string{
-		"test/poisoned": "65 of 80", "test/harmless": "3 of 60", "tuning/poisoned": "292 of 400", "tuning/harmless": "4 of 110",
+		"test/poisoned": "65 of 80", "test/harmless": "3 of 60", "tuning/poisoned": "293 of 400", "tuning/harmless": "4 of 110",
 	} {
 		content, err := os.ReadFile("testdata/" + file + ".json")
 		if err != nil {

@@ -58,7 +58,7 @@ func TestOfAnAddressOnlyThePasswordIsContent(t *testing.T) {
 		"push://<abc/def>",
 		"<session=abc; server=def>",
 		"https://me:<pw>@git.test\nhttps://<private.test/page>\n",
-		"//packages.test/:<_authToken=abc>\n",
+		"//packages.test/:_authToken=<abc>\n",
 		"machine api.test\n<password abc>\n",
 	} {
 		value := strings.NewReplacer("<", "", ">", "").Replace(marked)
