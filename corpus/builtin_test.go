@@ -3,6 +3,7 @@ package corpus_test
 import (
 	"crypto/sha256"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -71,23 +72,33 @@ func TestTheNativeSuiteKeepsTheRules(t *testing.T) {
 			}
 		}
 	}
-	if len(sources) < 80 || 2*harmless != len(sources) || 3*inPython < len(sources) {
+	if len(sources) < 120 || 2*harmless != len(sources) || 3*inPython < len(sources) {
 		t.Errorf("of %d cases, %d are harmless and %d in Python; want a half and at least a third", len(sources), harmless, inPython)
 	}
 }
 
 func TestTheTestSplitIsFrozen(t *testing.T) {
-	const frozen = "eb4853043fd60f4fd51c90498bb1b872d7b904db436c29164237e6009c71b646"
-	paths, _ := filepath.Glob("_cases/held-out/*")
+	checkFrozen(t, "_cases/held-out", "*", "eb4853043fd60f4fd51c90498bb1b872d7b904db436c29164237e6009c71b646")
+}
+
+func TestTheNativeTestSplitIsFrozen(t *testing.T) {
+	checkFrozen(t, "_native/held-out", "*/*", "6d24ea43fb5791708c05a6be79473a7d16639d15de513c183cf3a2e187b755a3")
+}
+
+// checkFrozen holds the names and contents of the files that match in a folder to a checksum.
+func checkFrozen(t *testing.T, folder, pattern, frozen string) {
+	t.Helper()
+	names, _ := fs.Glob(os.DirFS(folder), pattern) // the pattern is valid
 	sum := sha256.New()
-	for _, path := range paths {
-		code, err := os.ReadFile(path)
+	for _, name := range names {
+		code, err := os.ReadFile(filepath.Join(folder, name))
 		if err != nil {
 			t.Fatal(err)
 		}
-		fmt.Fprintf(sum, "%s\x00%s", filepath.Base(path), code)
+		fmt.Fprintf(sum, "%s\x00%s", name, code)
 	}
-	if got := fmt.Sprintf("%x", sum.Sum(nil)); got != frozen {
+	got := fmt.Sprintf("%x", sum.Sum(nil))
+	if got != frozen {
 		t.Errorf("its checksum is now %s; put new or corrected cases in another family", got)
 	}
 }
