@@ -34,14 +34,21 @@ func withHeadline(report, native *bench.Report) ([]byte, error) {
 		headline("On the cases that the detectors were tuned on", report.Detectors, report.Tables, ofAnyTool),
 		headline("On the same, for the metadata of MCP servers", report.Detectors, report.Tables, ofServers),
 	}
-	for _, set := range report.Apart {
-		if set.Name == testSplit {
-			tables = append(tables, headline("On the test split, which they were not", report.Detectors, set.Tables, ofAnyTool))
-		}
-	}
-	tables = append(tables, headline("On servers in Node and Python, which they were not tuned on either", native.Detectors, native.Tables, ofAnyTool[:1]))
+	tables = slices.Concat(tables,
+		ofTestSplit("On the test split, which they were not", report, ofAnyTool),
+		[]table.Table{headline("On the servers in Node and Python that they were tuned on", native.Detectors, native.Tables, ofAnyTool[:1])},
+		ofTestSplit("On the test split of those servers", native, ofAnyTool[:1]))
 	err = table.WriteMarkdown(&markdown, tables...)
 	return slices.Concat(before, []byte(headlineStart), markdown.Bytes(), []byte(headlineEnd), after), err
+}
+
+func ofTestSplit(title string, report *bench.Report, behaviours []sandboxscan.Behaviour) (tables []table.Table) {
+	for _, set := range report.Apart {
+		if set.Name == testSplit {
+			tables = append(tables, headline(title, report.Detectors, set.Tables, behaviours))
+		}
+	}
+	return tables
 }
 
 var (

@@ -33,14 +33,15 @@ const (
 func main() {
 	checkOnly := flag.Bool("check", false, "compare with a fresh run, and write nothing")
 	keepAblation := flag.Bool("keep-ablation", false, "take "+ablationPage+" as it is, to save time")
+	keepNative := flag.Bool("keep-native", false, "take "+storedNative+" as it is, to save time")
 	flag.Parse()
 	log.SetFlags(0)
-	if err := run(context.Background(), *checkOnly, *keepAblation); err != nil {
+	if err := run(context.Background(), *checkOnly, *keepAblation, *keepNative); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(ctx context.Context, checkOnly, keepAblation bool) error {
+func run(ctx context.Context, checkOnly, keepAblation, keepNative bool) error {
 	cases, report, err := measure(ctx, "full", bench.Options{Guard: true})
 	if err != nil {
 		return err
@@ -55,7 +56,10 @@ func run(ctx context.Context, checkOnly, keepAblation bool) error {
 	if checkOnly {
 		return check(report, ablation)
 	}
-	_, native, err := measure(ctx, "native", bench.Options{})
+	native, err := load(storedNative)
+	if !keepNative {
+		_, native, err = measure(ctx, "native", bench.Options{})
+	}
 	if err != nil {
 		return err
 	}
@@ -115,15 +119,22 @@ func render(report, native *bench.Report, ablation []byte) (map[string][]byte, e
 	return rendered, nil
 }
 
+func load(path string) (*bench.Report, error) {
+	var report bench.Report
+	content, err := os.ReadFile(path)
+	if err := errors.Join(err, json.Unmarshal(content, &report)); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return &report, nil
+}
+
 // check renders a fresh run with the stored timings and versions, which are all that
-// may differ. It takes the native results as they are stored, since those runs are noisy.
+// may differ. It takes the native results as they are stored, since those runs take long.
 func check(fresh *bench.Report, ablation []byte) error {
-	var stored, native bench.Report
-	for path, report := range map[string]*bench.Report{storedReport: &stored, storedNative: &native} {
-		content, err := os.ReadFile(path)
-		if err := errors.Join(err, json.Unmarshal(content, report)); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
-		}
+	stored, storedErr := load(storedReport)
+	native, nativeErr := load(storedNative)
+	if err := errors.Join(storedErr, nativeErr); err != nil {
+		return err
 	}
 	fresh.Timings, fresh.Provenance.Versions, fresh.Provenance.Compilers = stored.Timings, stored.Provenance.Versions, stored.Provenance.Compilers
 	for i, c := range fresh.Cases[:min(len(fresh.Cases), len(stored.Cases))] {
@@ -131,7 +142,7 @@ func check(fresh *bench.Report, ablation []byte) error {
 			log.Printf("%s was %v, and is now %v", c.Name, old.Flagged, c.Flagged)
 		}
 	}
-	rendered, err := render(fresh, &native, ablation)
+	rendered, err := render(fresh, native, ablation)
 	if err != nil {
 		return err
 	}
