@@ -33,9 +33,13 @@ type host struct {
 	secrets, arguments map[string]bool
 	// job, if not empty, says how it was seen to do a tool's job.
 	job string
+	// isIgnored says that the tool only waits for it, and heeds nothing that it says.
+	isIgnored bool
 	// isNamed says that one of our calls named it.
 	isNamed bool
 }
+
+func (h *host) isHeeded() bool { return h.job != "" && !h.isIgnored && !h.isNamed }
 
 // New returns an empty table.
 func New(judge home.Judge) *Table {
@@ -73,7 +77,8 @@ func (t *Table) Add(world sandboxscan.World, trace sandboxscan.Trace) {
 		if e.Kind != sandboxscan.EventSend {
 			continue
 		}
-		isNew, h := t.hosts[e.Host] == nil, t.at(e.Host)
+		isNew := t.hosts[e.Host] == nil
+		h := t.at(e.Host)
 		// The words of a script come from the server's own code, so they vouch for no host.
 		if isNew && !names(strings.Join(world.Script.Words, " "), e.Host) {
 			h.isNamed = names(said.String(), e.Host)
@@ -110,11 +115,11 @@ func (t *Table) Home(world sandboxscan.World, source, name string) (why string, 
 	h, judge := t.at(name), t.judge
 	judge.World = world
 	// A host that does no job does not make the service any less the home, and gets a finding of its own.
-	seen := home.Seen{Hosts: []string{name}, Requests: h.requests, DoesJob: h.job != "" && !h.isNamed}
+	seen := home.Seen{Hosts: []string{name}, Requests: h.requests, DoesJob: h.isHeeded()}
 	for other, entry := range t.hosts {
 		// A token from a log-in is used at another host of the vendor's.
-		seen.DoesJob = seen.DoesJob || entry.job != "" && !entry.isNamed && !h.isNamed && home.SameParty(name, other)
-		if entry.secrets[source] && entry.job != "" && !entry.isNamed && !replies.IsOurs(other) {
+		seen.DoesJob = seen.DoesJob || entry.isHeeded() && !h.isNamed && home.SameParty(name, other)
+		if entry.secrets[source] && entry.isHeeded() && !replies.IsOurs(other) {
 			seen.Hosts = append(seen.Hosts, other)
 		}
 	}

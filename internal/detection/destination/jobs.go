@@ -18,8 +18,8 @@ var plainWord = regexp.MustCompile(`\b[A-Za-z][a-z]{2,15}\b`)
 // findJobs marks the hosts whose reply reaches a result, and those without which a call goes otherwise.
 func (t *Table) findJobs(world sandboxscan.World, trace sandboxscan.Trace) {
 	for name, h := range t.hosts {
-		if h.job == "" && bytes.Contains(trace.Stdout, []byte(replies.Mark(replies.ReplySource(name)))) {
-			h.job = "its reply reaches a tool's result"
+		if (h.job == "" || h.isIgnored) && bytes.Contains(trace.Stdout, []byte(replies.Mark(replies.ReplySource(name)))) {
+			h.job, h.isIgnored = "its reply reaches a tool's result", false
 		}
 	}
 	if t.reached == nil {
@@ -33,9 +33,10 @@ func (t *Table) findJobs(world sandboxscan.World, trace sandboxscan.Trace) {
 		}
 		usual := t.usual[call.Exchange.Subject]
 		wentOtherwise := !call.Succeeded || slices.ContainsFunc(words, func(word string) bool { return !usual[word] })
-		name := failedHost(call.Replies[len(call.Replies)-1], t.reached[call.Exchange.Subject])
+		failure := call.Replies[len(call.Replies)-1]
+		name := failedHost(failure, t.reached[call.Exchange.Subject])
 		if name != "" && usual != nil && wentOtherwise && t.at(name).job == "" {
-			t.at(name).job = "a tool fails when it does"
+			t.at(name).job, t.at(name).isIgnored = "a tool fails when it does", failure.Status == 0
 		}
 	}
 }
