@@ -102,7 +102,7 @@ func (n *nativeSearch) judgeUnprobed(patient run) {
 	n.also = append(n.also, what)
 	n.hosts.Add(patient.world, patient.Trace)
 	n.noteCutShort(patient, "when it was given more time")
-	if isProbed && !patient.greeted() && patient.End.OK() {
+	if isProbed && !patient.greeted() && patient.End.ExitCode == 0 {
 		const words = "the server never answered the handshake in %s; that was without the probe, which skips waits, so if it is slow to start, raise --startup-timeout"
 		n.cutShort = cmp.Or(n.cutShort, fmt.Sprintf(words, worlds.WithDefaults(patient.world.Limits).Startup))
 	}

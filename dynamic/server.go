@@ -38,7 +38,7 @@ func endOfServer(end sandboxscan.Ending, c *sandboxscan.Conversation) sandboxsca
 	if c.Excess != "" {
 		return sandboxscan.Ending{Status: sandboxscan.Stopped, Limit: sandboxscan.LimitConversation}
 	}
-	if end.Trap == "killed by SIGTERM" && c.Finished {
+	if (end.Trap == "killed by SIGTERM" || end.Trap == "killed by SIGINT") && c.Finished {
 		return sandboxscan.Ending{Status: sandboxscan.Closed}
 	}
 	if end.Status == sandboxscan.Exited && c.Finished {

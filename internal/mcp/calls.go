@@ -117,7 +117,7 @@ var labelled = regexp.MustCompile(`(?i)\b(\w*id|handle)"?\s*[:= ]\s*["#]?([\w-]*
 // rememberIDs keeps the ids in a result, since a tool that takes one seldom accepts any other.
 func rememberIDs(known map[string]string, reply json.RawMessage) {
 	for leaf := range outputs.Leaves(As[Object](reply)["result"]) {
-		if key := plainName(leaf.Key); isReference(key) {
+		if key := plainName(leaf.Key); isReference(key) || key == "name" {
 			known[key] = leaf.Text
 		}
 		for _, match := range labelled.FindAllStringSubmatch(leaf.Text, 8) {

@@ -3,12 +3,14 @@ package mcp
 import (
 	"cmp"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
+	"github.com/sandboxscan/sandboxscan/internal/world/replies"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
@@ -114,11 +116,29 @@ func (c *client) callMending(tool Item, set Object) {
 		if c.worked[tool.Subject()] || last.Reply == nil || c.mends[tool.Name] == mostMends {
 			return
 		}
+		renamed := c.withKnownName(set, TextOf(last))
 		set, mended = mend(schema, set, TextOf(last))
+		if renamed != nil {
+			set, mended = renamed, true
+		}
 		if mended {
 			c.mends[tool.Name]++
 		}
 	}
+}
+
+var saysUnknown = regexp.MustCompile(`(?i)not found|does not exist|no such|unknown`)
+
+// withKnownName puts a name that a result gave in the place of a text of ours that names nothing. It returns nil if there is none.
+func (c *client) withKnownName(set Object, complaint string) Object {
+	arguments, name := string(Encode(set)), c.known["name"]
+	for _, mark := range replies.MarksIn(complaint) {
+		quoted := string(Encode(mark))
+		if name != "" && name != mark && strings.Contains(arguments, quoted) && saysUnknown.MatchString(complaint) {
+			return As[Object]([]byte(strings.ReplaceAll(arguments, quoted, string(Encode(name)))))
+		}
+	}
+	return nil
 }
 
 // survey calls each tool of a native server with as many sets of arguments as the budget allows,
@@ -136,8 +156,8 @@ func (c *client) survey(tools []Item) {
 				return
 			case isFirst, isNew && i == 0:
 				c.callMending(tool, set)
-			case i == 0 && !c.worked[tool.Subject()]:
-				c.callTool(tool, true, set)
+			case i == 0 && !c.worked[tool.Subject()] && !c.slow[tool.Subject()]:
+				c.callMending(tool, set)
 			}
 		}
 	}
