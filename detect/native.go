@@ -41,9 +41,14 @@ func (n *nativeSearch) detect() (sandboxscan.Result, error) {
 	given := n.given
 	findLimit(n.found, given)
 	n.sources.Add(given.Probed)
-	if !given.greeted() || given.stopped() {
+	listsNothing := len(given.listed()) <= 1 && !given.Conversation.Finished
+	if !given.greeted() || given.stopped() || listsNothing {
 		n.judge(0, given)
-		return n.result("Only the world given was tried, since the server fell short there.")
+		if len(mcp.Unanswered(given.Conversation)) == 0 {
+			return n.result("Only the world given was tried, since the server fell short there.")
+		}
+		n.avoidUnanswered()
+		return n.result("The server fell short in the world given, so that was only tried again without the calls that it did not answer.")
 	}
 	n.stepped = given.world.Clone()
 	n.stepped.Script.Steps, n.stepped.Script.Skip = n.rehearsal.Steps, mcp.Unanswered(given.Conversation)

@@ -191,8 +191,8 @@ func (g *guide) Receive(deadline time.Duration) ([]byte, error) {
 			}
 		}
 		step := g.step.Load()
-		isStuck := g.Now()-began > stuck && (step.Method != "" || len(g.world.Script.Steps) > 0)
-		if !hasNews() && (isStuck || step.Method != "" && (len(step.Replies) > 0 || g.skips == mostSkips || g.hasCrashed())) {
+		hasGivenUp := step.Method != "" && (len(step.Replies) > 0 || g.skips == mostSkips || g.hasCrashed())
+		if !hasNews() && (hasGivenUp || g.Now()-began > stuck) {
 			return nil, mcp.ErrSilent
 		}
 	}

@@ -1,6 +1,7 @@
 package dynamic
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -26,6 +27,9 @@ func (n *native) run(ctx context.Context, world sandboxscan.World) (trace sandbo
 		trace, err = once(ctx, world)
 		if err != nil {
 			return trace, err
+		}
+		if revision := trace.Conversation.Revision; revision != "" && revision != mcp.Newest {
+			world.Script.Revision = cmp.Or(world.Script.Revision, mcp.LastInitialize) // so no later start waits for an answer to discovery
 		}
 		subject, failed := whereItFailed(trace)
 		failed = failed && trace.Probed != nil
