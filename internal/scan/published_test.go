@@ -28,6 +28,7 @@ func BenchmarkPublishedServers(b *testing.B) {
 	for _, name := range slices.Sorted(maps.Keys(config.MCPServers)) {
 		b.Run(name, func(b *testing.B) {
 			options := Options{World: worlds.ForScan(0), FailOn: sandboxscan.Warning, Jobs: 1, Fetch: true, Entry: name}
+			options.Replay = func(string, sandboxscan.Finding) string { return "" }
 			plain := plainConversation(b, options)
 			var target Target
 			for b.Loop() {
@@ -36,6 +37,9 @@ func BenchmarkPublishedServers(b *testing.B) {
 					b.Fatal(err)
 				}
 				target = report.Targets[0]
+			}
+			if target.Server == nil {
+				b.Fatal(target.Reason)
 			}
 			ratio := b.Elapsed().Seconds() / float64(b.N) / plain.Seconds()
 			ratios = append(ratios, ratio)
