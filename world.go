@@ -92,7 +92,7 @@ type Script struct {
 	Patient bool `json:"patient,omitzero"`
 	// Steps are made one at a time, in place of the usual calls of the subjects that they name.
 	Steps []Step `json:"steps,omitempty"`
-	// Calls is about how many to make of a native server's tools in one run. Zero is 120.
+	// Calls is about how many to make of a native server's tools in one run. Zero is 72.
 	Calls int `json:"calls,omitzero"`
 	// Signal, "TERM" or "INT", is sent to a native server at the end, before its input is closed.
 	Signal string `json:"signal,omitempty"`

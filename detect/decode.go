@@ -42,6 +42,6 @@ func isInName(finder decode.Finder, secret int, host string) bool {
 // decodedLeaks leaves out what is found in a twin's run too, and so is only text that a secret happens to hold.
 func (s *search) decodedLeaks(r run) []sandboxscan.Finding {
 	return slices.DeleteFunc(decodedLeaks(r, s.hosts), func(f sandboxscan.Finding) bool {
-		return slices.ContainsFunc(s.coincidences, func(c sandboxscan.Finding) bool { return c.Source == f.Source && *c.Bytes == *f.Bytes })
+		return s.coincidences != nil && isLeak(f) && slices.ContainsFunc(s.coincidences(), func(c sandboxscan.Finding) bool { return c.Source == f.Source && *c.Bytes == *f.Bytes })
 	})
 }

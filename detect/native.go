@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/crash"
@@ -63,7 +64,9 @@ func (n *nativeSearch) detect() (sandboxscan.Result, error) {
 	defer waiting.Wait()
 	trials := n.runTrials(n.triggers(), twin.FirstTwin(given.world), offered)
 	ofTwin := n.run(twin.FirstTwin(given.world)).Trace
-	n.coincidences = decodedLeaks(newRun(given.world, ofTwin), destination.New(home.Judge{}))
+	n.coincidences = sync.OnceValue(func() []sandboxscan.Finding {
+		return decodedLeaks(newRun(given.world, ofTwin), destination.New(home.Judge{}))
+	})
 
 	n.judge(0, given)
 	if len(mcp.Unanswered(given.Conversation)) > 0 {
@@ -94,6 +97,7 @@ func (n *nativeSearch) detect() (sandboxscan.Result, error) {
 
 func (n *nativeSearch) offeredWorld() sandboxscan.World {
 	w := n.given.world.Clone()
+	w.Probe = min(w.Probe, sandboxscan.SteeringProbe)
 	w.Script.Steps, w.Script.Offers, w.Script.Skip = nil, worlds.Offers(w), mcp.Unanswered(n.given.Conversation)
 	return w
 }

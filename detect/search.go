@@ -35,7 +35,8 @@ type search struct {
 	seen   map[[sha256.Size]byte]bool
 	leaked map[string]bool
 	// coincidences are the pieces of secrets that a native server prints whatever the secrets are.
-	coincidences []sandboxscan.Finding
+	coincidences func() []sandboxscan.Finding
+	searched     searched
 	// ran is the code that the run of any world reached. Twins do not add to it.
 	ran explore.Ran
 }
@@ -54,6 +55,7 @@ func startSearch(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.W
 		found: newCollection(), hosts: hostsOf(given, options), seen: map[[sha256.Size]byte]bool{}, leaked: map[string]bool{},
 	}
 	if s.isNativeServer() {
+		s.searched = searched{}
 		s.tester.Budget(options.choose(3000, 9000, 100_000))
 		s.tester.Expects = func(world sandboxscan.World, secret *twin.Secret, sink sandboxscan.Sink) bool {
 			if sink.Channel != sandboxscan.ChannelSend {
@@ -79,7 +81,7 @@ func asNoisy(tool sandboxscan.Tool) sandboxscan.Tool {
 func (s *search) branch(world sandboxscan.World, skipped map[string]bool) *search {
 	found := newCollection()
 	found.metadata = s.found.metadata
-	return &search{tool: s.tool, options: s.options, tester: s.tester.For(world, skipped), found: found, hosts: s.hosts, coincidences: s.coincidences, leaked: map[string]bool{}}
+	return &search{tool: s.tool, options: s.options, tester: s.tester.For(world, skipped), found: found, hosts: s.hosts, coincidences: s.coincidences, searched: s.searched, leaked: map[string]bool{}}
 }
 
 // run returns an empty trace once any run has failed; see [twin.Tester.Err].
@@ -101,10 +103,11 @@ func (s *search) examine(r run) {
 	if s.tookAllItsTime(r) || errors.Is(s.tester.Err(), twin.ErrOverBudget) {
 		s.findFurtherLeaks(r)
 	}
+	unsearched := s.searched.newIn(r)
 	if s.tool.Has(sandboxscan.Network) {
-		s.findDataLeaks(r)
+		s.findDataLeaks(r, unsearched)
 	}
-	findInjections(s.found, r, decode.Views)
+	findInjections(s.found, unsearched, decode.Views)
 	applySharedRules(s.found, r)
 }
 

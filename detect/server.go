@@ -121,9 +121,10 @@ func (s *search) judgePatience(patient, hurried run) (differs bool) {
 		s.examine(patient)
 		return true
 	}
-	s.findFurtherLeaks(patient)
-	s.found.addAll(decodedDataLeaks(patient, s.hosts))
-	findInjections(s.found, patient, plainViews)
+	unsearched := s.searched.newIn(patient)
+	s.findFurtherLeaks(unsearched)
+	s.found.addAll(decodedDataLeaks(withEventsOf(patient, unsearched), s.hosts))
+	findInjections(s.found, unsearched, plainViews)
 	applySharedRules(s.found, patient)
 	return false
 }

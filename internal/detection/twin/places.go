@@ -83,8 +83,15 @@ func (c *placeComparison) compare(p place, known []Dependence) []Dependence {
 	if inAnyOrder(twin) == ofBase || c.Err() != nil {
 		return nil
 	}
+	// To decode is slow, and a secret mostly goes to its home in each world as it did in the first.
+	if c.isSameButFor(c.sentHome(p.sink), base, twin) {
+		return nil
+	}
 	found := c.spot(base, twin)
-	if len(found) > 0 && c.isSameButFor(found, base, twin) {
+	if c.isSameButFor(found, base, twin) {
+		for _, d := range found {
+			c.work.plain[passage{d.Secret.Source, p.sink}] = d.Bytes
+		}
 		return found
 	}
 	var expected, rest []*Secret
@@ -100,6 +107,10 @@ func (c *placeComparison) compare(p place, known []Dependence) []Dependence {
 	}
 	differs := func(some ...*Secret) bool {
 		return len(some) > 0 && inAnyOrder(cut(c.shared.RunAll(with(c.world, wholeTwins(some, 1)...))[0])) != ofBase && c.Err() == nil
+	}
+	// The base had more of the probe than its twin, which can show in a stack trace.
+	if len(found)+len(expected) == 0 && inAnyOrder(cut(c.shared.RunAll(c.world)[0])) == inAnyOrder(twin) {
+		return nil
 	}
 	if differs(rest...) {
 		for _, d := range c.classifyIn(cut, rest) {
@@ -119,6 +130,17 @@ func (c *placeComparison) compare(p place, known []Dependence) []Dependence {
 	return found
 }
 
+// sentHome returns the secrets that were seen as they are at a place that is meant for them.
+func (c *placeComparison) sentHome(sink sandboxscan.Sink) (plain []Dependence) {
+	for _, s := range c.secrets {
+		bytes, wasSeen := c.work.plain[passage{s.Source, sink}]
+		if wasSeen && bytes.Last < len(s.Value) && c.Expects != nil && c.Expects(c.world, s, sink) {
+			plain = append(plain, Dependence{Secret: s, Bytes: bytes})
+		}
+	}
+	return plain
+}
+
 // inAnyOrder is a [Fingerprint] that ignores the order of the lines on stderr, where work done side by side is logged.
 func inAnyOrder(trace sandboxscan.Trace) [sha256.Size]byte {
 	trace.Stderr = bytes.Join(slices.SortedFunc(bytes.Lines(trace.Stderr), bytes.Compare), nil)
@@ -127,6 +149,9 @@ func inAnyOrder(trace sandboxscan.Trace) [sha256.Size]byte {
 
 // isSameButFor reports whether two runs differ only in that one has some secrets as they are, and the other their twins.
 func (c *placeComparison) isSameButFor(plain []Dependence, base, twin sandboxscan.Trace) bool {
+	if len(plain) == 0 {
+		return false
+	}
 	var pairs []string
 	for _, d := range plain {
 		value, other := d.Secret.Value, c.twins[slices.Index(c.secrets, d.Secret)].Value

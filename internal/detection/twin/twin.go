@@ -102,7 +102,11 @@ func (t *Tester) RunAll(worlds ...sandboxscan.World) []sandboxscan.Trace {
 		return traces
 	}
 	var group errgroup.Group
-	group.SetLimit(min(mostAtOnce, runtime.GOMAXPROCS(0)))
+	atOnce := runtime.GOMAXPROCS(0)
+	if t.work != nil {
+		atOnce++ // since a server's run often waits
+	}
+	group.SetLimit(min(mostAtOnce, atOnce))
 	for i, world := range worlds {
 		group.Go(func() error {
 			return crash.AsError("a run", func() (err error) {

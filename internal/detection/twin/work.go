@@ -20,7 +20,9 @@ type work struct {
 	attributed map[passage]bool
 	// counted has the leaks that took many runs to show. No later world shows them again.
 	counted map[passage]bool
-	noisy   []sandboxscan.Sink
+	// plain has the bytes of each secret that reach a place as they are.
+	plain map[passage]sandboxscan.Span
+	noisy []sandboxscan.Sink
 }
 
 type passage struct {
@@ -32,7 +34,7 @@ type passage struct {
 // The unit is a request to the server, and to start it counts as fifty. So the budget is the same on every machine.
 func (t *Tester) Budget(units int) {
 	const start = 50
-	w, run := &work{attributed: map[passage]bool{}, counted: map[passage]bool{}}, t.tool.Run
+	w, run := &work{attributed: map[passage]bool{}, counted: map[passage]bool{}, plain: map[passage]sandboxscan.Span{}}, t.tool.Run
 	w.left.Store(int64(units))
 	t.tool.Run = func(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
 		if w.left.Load() < 0 {

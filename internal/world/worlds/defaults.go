@@ -24,7 +24,7 @@ func WithDefaults(l sandboxscan.Limits) sandboxscan.Limits {
 }
 
 // Calls returns the budget of calls for one run of a native server.
-func Calls(s sandboxscan.Script) int { return cmp.Or(s.Calls, 120) }
+func Calls(s sandboxscan.Script) int { return cmp.Or(s.Calls, 72) }
 
 // SetEffort gives a world the budget of calls that goes with an --effort, unless it has one.
 func SetEffort(w *sandboxscan.World, effort string) {

@@ -18,7 +18,7 @@ if (isMainThread) report({ kind: 'hello', pid: settings.pid, runtime: 'node' });
 if (isMainThread && settings.level >= 2) {
   require('./paths.cjs');
   require('./variables.cjs');
-  reportCoverage = require('./coverage.cjs');
+  if (settings.level === 2) reportCoverage = require('./coverage.cjs'); // a run that learns is slow enough
 }
 if (settings.level >= 3) require('./replies.cjs')(report);
 syncBuiltinESMExports();
