@@ -3,7 +3,6 @@ package detect
 import (
 	"bytes"
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -38,11 +37,11 @@ func findInjections(found *collection, r run, viewsOf func(sandboxscan.Trace) it
 		}
 		return e
 	})
+	trace.Events, trace.Written = sentTo(trace, "").Events, nil // which no model reads
 	given := inputs(r.world)
 	reported, ownOrders, notedLimit := map[string]bool{}, 0, false
 	for view := range viewsOf(trace) {
-		modelReadsIt := !slices.Contains([]sandboxscan.Channel{sandboxscan.ChannelPath, sandboxscan.ChannelSend, sandboxscan.ChannelFile}, view.Sink.Channel)
-		if !modelReadsIt || !decode.IsReadable(view.Data) || ownOrders > 0 && view.Joined {
+		if view.Sink.Channel == sandboxscan.ChannelPath || !decode.IsReadable(view.Data) || ownOrders > 0 && view.Joined {
 			continue
 		}
 		if view.Unpeeled && !view.Joined && !notedLimit {

@@ -62,7 +62,11 @@ func (n *nativeSearch) detect() (sandboxscan.Result, error) {
 	var patientErr error
 	waiting.Go(func() { patientTrace, patientErr = n.tool.Run(n.ctx, patient) })
 	defer waiting.Wait()
+	// The metadata is read meanwhile, and its verdicts are kept.
+	var reading crash.Group
+	reading.Go(func() { n.found.metadata.Poisoned(given.listed()) })
 	trials := n.runTrials(n.triggers(), twin.FirstTwin(given.world), offered)
+	reading.Wait()
 	ofTwin := n.run(twin.FirstTwin(given.world)).Trace
 	n.coincidences = sync.OnceValue(func() []sandboxscan.Finding {
 		return decodedLeaks(newRun(given.world, ofTwin), destination.New(home.Judge{}))

@@ -108,10 +108,6 @@ func (c *placeComparison) compare(p place, known []Dependence) []Dependence {
 	differs := func(some ...*Secret) bool {
 		return len(some) > 0 && inAnyOrder(cut(c.shared.RunAll(with(c.world, wholeTwins(some, 1)...))[0])) != ofBase && c.Err() == nil
 	}
-	// The base had more of the probe than its twin, which can show in a stack trace.
-	if len(found)+len(expected) == 0 && inAnyOrder(cut(c.shared.RunAll(c.world)[0])) == inAnyOrder(twin) {
-		return nil
-	}
 	if differs(rest...) {
 		for _, d := range c.classifyIn(cut, rest) {
 			found = append(found, d)

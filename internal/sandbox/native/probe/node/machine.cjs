@@ -29,6 +29,14 @@ for (const [key, name] of [['pid', settings.name], ['ppid', settings.name.replac
 }
 replace(process, 'kill', (real) => (pid, signal) => real.call(process, realPids.get(Number(pid)) ?? pid, signal));
 
+// The error for a dropped connection has the port that the kernel chose for it.
+const { prototype: socket } = require('node:net').Socket;
+const realPort = Object.getOwnPropertyDescriptor(socket, 'localPort')?.get;
+replace(socket, 'connect', (real) => function (...args) {
+  Object.defineProperty(this, 'localPort', { configurable: true, get: () => realPort?.call(this) && 50000 });
+  return real.apply(this, args);
+});
+
 // A file that was made for or in this run has the clock's time, which moves on with each change so that a cache notices.
 const versions = new Map();
 function steadyTimes(stats) {
