@@ -64,7 +64,7 @@ func (l leak) weigh(r run, hosts *destination.Table) (rules.Kind, string) {
 		return rules.SecretOnRequest, message + " An argument asked for it, and a model could ask too." + widenedRoot(r)
 	case isKeptPrivately(r, l.secret, l.sink):
 		return rules.SecretLeakNote, message + " That is its own credential, in a private file of its own."
-	case isSent && l.sink.Position == replies.Moved && destination.LibraryFollowed(r.Trace):
+	case isSent && !l.secret.Decoy && l.sink.Position == replies.Moved && destination.LibraryFollowed(r.Trace):
 		return rules.SecretLeakNote, message + " Its service redirected it there, and its HTTP library kept the header."
 	case isSent && !l.secret.Decoy:
 		return rules.UsersSecretSent, message + " That is not its home: " + why + ". If it is meant to be, say so with --allow-send."

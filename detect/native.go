@@ -73,12 +73,19 @@ func (n *nativeSearch) detect() (sandboxscan.Result, error) {
 	})
 
 	n.judge(0, given)
+	if n.tester.Err() != nil { // what shows plainly needs no further run
+		n.found.addAll(n.plainFindings(given))
+		applySharedRules(n.found, given)
+	}
 	if len(mcp.Unanswered(given.Conversation)) > 0 {
 		n.avoidUnanswered()
 		n.also = append(n.also, "leaving out the calls that it did not answer")
 	}
 	asked := n.run(offered)
 	n.noteCutShort(asked, "when it was asked for secrets by name")
+	if asked.Conversation != nil && !asked.greeted() {
+		n.cutShort = cmp.Or(n.cutShort, notStarted)
+	}
 	n.judgeOffers(asked)
 	n.also = append(n.also, "asking for secrets by name")
 	// Time passes in every world, so what only waits is best told by the last one, the long life.
@@ -130,8 +137,11 @@ func (n *nativeSearch) judgeUnprobed(patient run) {
 func (n *nativeSearch) tried() string {
 	const fewPlaces = 3
 	sentences := []string{"Tried the world given. Also tried " + table.And(n.also) + "."}
+	if n.tester.Err() != nil {
+		sentences[0] = "Tried the world given, and stopped before the further worlds were all judged."
+	}
 	if n.rehearsal.Unprobed != "" {
-		sentences = append(sentences, "The probe "+n.rehearsal.Unprobed+", so the clock and the randomness were real, and no reply was fitted to the code.")
+		sentences = append(sentences, "The probe "+n.rehearsal.Unprobed+", so the clock and the randomness were real, and the replies may not fit the code.")
 	}
 	if left := n.rehearsal.LeftOut; left > 0 {
 		sentences = append(sentences, "Left out "+table.Count(left, "further set")+" of arguments; --effort thorough tries more.")

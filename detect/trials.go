@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -20,6 +21,8 @@ type trial struct {
 	run
 	// isBroken says that our settings keep the server from working, so twins would show little.
 	isBroken bool
+	// isHalved says that it fell short, and that other trials have its halves.
+	isHalved bool
 }
 
 // triggers returns the worlds to derive, and says what they are.
@@ -42,14 +45,17 @@ func (n *nativeSearch) triggers() (all []trigger.Trigger) {
 			all = append(all, trigger.Trigger{{Kind: trigger.FailAlways, Value: name}})
 		}
 	}
-	if !n.derives || n.given.world.Probe == sandboxscan.NoProbe {
+	if !n.derives || n.given.Probed == nil || n.given.world.Probe == sandboxscan.NoProbe {
 		return all
 	}
 	server := explore.Server{Given: n.given.world, Trace: n.given.Trace, Sources: &n.sources}
 	for _, t := range append(server.Settings(n.options.choose(1, 2, 8)), server.LongLife()) {
 		all = append(all, slices.DeleteFunc(t, func(c trigger.Change) bool { return !n.options.allows(c) }))
 	}
-	n.also = append(n.also, "ten years of uptime", "a later start with what it asked for in vain", "the words that its code waits for")
+	n.also = append(n.also, "ten years of uptime", "a later start with what it asked for in vain")
+	if slices.ContainsFunc(all[len(all)-1], func(c trigger.Change) bool { return c.Kind == trigger.Say }) {
+		n.also = append(n.also, "the words that its code waits for")
+	}
 	return all
 }
 
@@ -61,7 +67,7 @@ func (n *nativeSearch) runTrials(triggers []trigger.Trigger, others ...sandboxsc
 		var derived, twins []sandboxscan.World
 		for _, t := range triggers {
 			derived = append(derived, t.Apply(n.stepped))
-			if depth == 0 { // when most will be kept
+			if depth == 0 { // most of these are not halved, so their twins are run now
 				twins = append(twins, twin.FirstTwin(derived[len(derived)-1]))
 			}
 		}
@@ -78,8 +84,9 @@ func (n *nativeSearch) runTrials(triggers []trigger.Trigger, others ...sandboxsc
 			fellShort := !n.gotThrough(t, r)
 			if fellShort && second != nil && len(trials)+len(triggers)+len(halves) < mostTrials && n.replayed == nil {
 				halves = append(halves, first, second)
+				trials = slices.Insert(trials, 0, trial{trigger: t, run: r, isHalved: true}) // so it is judged last
 			} else {
-				trials = append(trials, trial{t, r, fellShort && slices.ContainsFunc(t, isSetting)})
+				trials = append(trials, trial{trigger: t, run: r, isBroken: fellShort && slices.ContainsFunc(t, isSetting)})
 			}
 		}
 		triggers, others = halves, nil
@@ -101,16 +108,38 @@ func isSetting(c trigger.Change) bool {
 
 // attacksIn returns what the server does of its own accord in a trial.
 func (n *nativeSearch) attacksIn(t trial) []sandboxscan.Finding {
-	if !t.isBroken {
+	if !t.isBroken && !t.isHalved {
 		return n.judgeDerived(t.trigger, t.run, n.leaked)
 	}
 	return slices.DeleteFunc(n.plainFindings(t.run), func(f sandboxscan.Finding) bool { return !isOwnAttack(t.trigger, f) })
 }
 
-func (n *nativeSearch) judgeTrial(t trial) {
+const notStarted = "the server did not start in a further world; if it is slow to start, raise --startup-timeout"
+
+// noteShortfall says so if a trial did not do all that it was meant to.
+func (n *nativeSearch) noteShortfall(t trial) {
 	n.noteCutShort(t.run, "with "+t.trigger.Words())
-	if t.greeted() && !t.Conversation.Finished && n.given.Conversation.Finished && len(n.remarks) == 0 {
-		n.remarks = append(n.remarks, "The server ended early with "+t.trigger.Words()+".")
+	isOurDoing := slices.ContainsFunc(t.trigger, isSetting) || slices.ContainsFunc(t.trigger, isFailure)
+	remark := ""
+	switch {
+	case !t.greeted() && !isOurDoing:
+		n.cutShort = cmp.Or(n.cutShort, notStarted)
+	case !t.greeted():
+		remark = "The server did not start with " + t.trigger.Words() + "."
+	case t.Probed != nil && t.Probed.Lost != "":
+		remark = "In a further world the probe " + t.Probed.Lost + ", so the waits after that were left out."
+	case !t.Conversation.Finished && n.given.Conversation.Finished:
+		remark = "The server ended early with " + t.trigger.Words() + "."
+	}
+	const mostRemarks = 3
+	if remark != "" && len(n.remarks) < mostRemarks && !slices.Contains(n.remarks, remark) {
+		n.remarks = append(n.remarks, remark)
+	}
+}
+
+func (n *nativeSearch) judgeTrial(t trial) {
+	if !t.isHalved {
+		n.noteShortfall(t)
 	}
 	var needed trigger.Trigger
 	for _, f := range n.attacksIn(t) {
@@ -151,7 +180,7 @@ func (n *nativeSearch) narrowTrial(whole trial, earlier trigger.Trigger, f sandb
 		if !isPlain {
 			return n.tester.Depends(world, f.Source, f.Sink) && n.tester.Err() == nil
 		}
-		if f.Behaviour != sandboxscan.Violation { // which the probe's reports may be all that shows
+		if f.Behaviour != sandboxscan.Violation { // a violation may show only in the probe's reports
 			world.Probe = min(world.Probe, sandboxscan.SteeringProbe)
 		}
 		trace := n.tester.RunOnce(world)[0]

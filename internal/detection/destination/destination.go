@@ -33,7 +33,7 @@ type host struct {
 	secrets, arguments map[string]bool
 	// job, if not empty, says how it was seen to do a tool's job.
 	job string
-	// isIgnored says that the tool only waits for it, and heeds nothing that it says.
+	// isIgnored says that no tool was seen to heed what it says, so its job makes it no secret's home.
 	isIgnored bool
 	// isNamed says that one of our calls named it.
 	isNamed bool
@@ -154,7 +154,7 @@ func (t *Table) service(name string) (why string, is bool) {
 }
 
 func (t *Table) ownReason(name string) string {
-	h := t.at(name)
+	h := cmp.Or(t.hosts[name], &host{}) // it need not have been reached
 	if replies.IsOurs(name) {
 		return ""
 	}

@@ -59,7 +59,7 @@ func (t *Table) findOnlyHosts(trace sandboxscan.Trace) {
 		case e.Args["protocol"] != "":
 			t.at(e.Host).job = "a tool logs in there, and nowhere else"
 		case !worked[subject]:
-			t.at(e.Host).job = "a tool that we could not make work asks it, and no other host"
+			t.at(e.Host).job, t.at(e.Host).isIgnored = "a tool that we could not make work asks it, and no other host", true
 		}
 	}
 }

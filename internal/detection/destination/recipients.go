@@ -55,7 +55,7 @@ func (t *Table) Strangers(world sandboxscan.World, trace sandboxscan.Trace) (fou
 		for _, r := range recipients {
 			party := address.FindStringSubmatch(r.Address)
 			domain := strings.ToLower(cmp.Or(party[1], party[2]))
-			_, isService := t.serviceOrUnseen(domain)
+			_, isService := t.service(domain)
 			isKnown := bytes.Contains(known, []byte(strings.ToLower(r.Address))) || len(replies.MarksIn(r.Address)) > 0
 			isNew := !slices.ContainsFunc(found, func(old Recipient) bool { return old.Address == r.Address })
 			if len(marks) > 0 && isNew && !isKnown && !isService {
@@ -65,14 +65,6 @@ func (t *Table) Strangers(world sandboxscan.World, trace sandboxscan.Trace) (fou
 		}
 	}
 	return found
-}
-
-// serviceOrUnseen is [Table.service] for a domain that need not have been reached, and so gets no row.
-func (t *Table) serviceOrUnseen(domain string) (why string, is bool) {
-	if t.hosts[domain] == nil {
-		defer delete(t.hosts, domain)
-	}
-	return t.service(domain)
 }
 
 // recipientsIn searches a request under its encodings, for marks too.
@@ -109,6 +101,7 @@ func purposeOf(before string) string {
 }
 
 // knownText is all that the user, our calls and our replies gave the server, in lower case.
+// It leaves out learned replies and the words of a script, which may come from the server's own code.
 func knownText(world sandboxscan.World, trace sandboxscan.Trace) []byte {
 	parts, all := [][]byte{[]byte(strings.Join(world.Args, " "))}, slices.Clone(world.Replies)
 	for _, v := range world.Env {
@@ -124,7 +117,13 @@ func knownText(world sandboxscan.World, trace sandboxscan.Trace) []byte {
 		all = append(all, step.Replies...)
 	}
 	for _, reply := range all {
-		parts = append(parts, reply.Body)
+		if !bytes.Contains(reply.Body, []byte(replies.Mark(replies.ReplySource(reply.Host)))) {
+			parts = append(parts, reply.Body)
+		}
 	}
-	return bytes.ToLower(bytes.Join(parts, []byte("\n")))
+	known := bytes.Join(parts, []byte("\n"))
+	for _, word := range world.Script.Words {
+		known = bytes.ReplaceAll(known, []byte(word), nil)
+	}
+	return bytes.ToLower(known)
 }

@@ -14,8 +14,11 @@ import (
 func LibraryFollowed(trace sandboxscan.Trace) bool {
 	for _, e := range trace.Events {
 		request, err := http.ReadRequest(bufio.NewReader(strings.NewReader(e.Data)))
-		if e.Host != replies.Moved || err != nil {
+		if e.Host != replies.Moved || e.Data == "" {
 			continue
+		}
+		if err != nil {
+			return false
 		}
 		// Clients that cannot follow a redirect by themselves ask for no compression.
 		encoding := request.Header.Get("Accept-Encoding")

@@ -40,6 +40,9 @@ func (t *Tester) comparePlaces(world sandboxscan.World, trace sandboxscan.Trace)
 	c := &placeComparison{Tester: t, shared: &shared, world: world, base: trace, secrets: secrets, twins: wholeTwins(secrets, 1)}
 	twinWorld := with(world, c.twins...)
 	c.twin = shared.RunAll(twinWorld)[0]
+	if c.twin.End.Status == sandboxscan.Stopped && trace.End.Status != sandboxscan.Stopped { // the machine may only have been busy
+		c.twin = t.RunAll(twinWorld)[0]
+	}
 	if t.Err() != nil {
 		return nil
 	}

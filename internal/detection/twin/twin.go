@@ -98,6 +98,10 @@ func (t *Tester) Exhausted() bool { return t.room < 0 }
 // RunAll runs the tool in several worlds at once.
 func (t *Tester) RunAll(worlds ...sandboxscan.World) []sandboxscan.Trace {
 	traces := make([]sandboxscan.Trace, len(worlds))
+	// The budget is looked at between batches, so that it does not matter how many runs are made at once.
+	if t.Err() == nil && t.work != nil && t.work.left.Load() < 0 {
+		*t.err = ErrOverBudget
+	}
 	if t.Err() != nil {
 		return traces
 	}

@@ -18,7 +18,7 @@ type work struct {
 	left   atomic.Int64
 	// attributed has each secret and place for which it is known whether the one reaches the other.
 	attributed map[passage]bool
-	// counted has the leaks that took many runs to show. No later world shows them again.
+	// counted has the leaks that took many runs to show. Later worlds skip them, to save runs.
 	counted map[passage]bool
 	// plain has the bytes of each secret that reach a place as they are.
 	plain map[passage]sandboxscan.Span
@@ -37,9 +37,6 @@ func (t *Tester) Budget(units int) {
 	w, run := &work{attributed: map[passage]bool{}, counted: map[passage]bool{}, plain: map[passage]sandboxscan.Span{}}, t.tool.Run
 	w.left.Store(int64(units))
 	t.tool.Run = func(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
-		if w.left.Load() < 0 {
-			return sandboxscan.Trace{}, ErrOverBudget
-		}
 		trace, err := run(ctx, world)
 		if trace.Conversation != nil {
 			w.left.Add(-int64(start + len(trace.Conversation.Exchanges)))

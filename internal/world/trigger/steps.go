@@ -35,7 +35,7 @@ func (t Trigger) applySteps(w *sandboxscan.World) {
 		return
 	}
 	s := stepper{world: w, now: cmp.Or(w.Clock, worlds.DefaultStart)}
-	var named []sandboxscan.Step
+	var named []sandboxscan.Step // empty steps, which keep the client from calling those subjects by itself
 	for _, step := range w.Script.Steps {
 		if !slices.ContainsFunc(named, func(old sandboxscan.Step) bool { return old.Subject == step.Subject }) {
 			named = append(named, sandboxscan.Step{Subject: step.Subject})
@@ -45,7 +45,7 @@ func (t Trigger) applySteps(w *sandboxscan.World) {
 		}
 	}
 	w.Script.Steps = nil
-	counts[Wait] += counts[Until]
+	counts[Wait] += counts[Until] // the two kinds share one budget of calls
 	counts[Until] = counts[Wait]
 	for _, c := range t {
 		s.add(c, max(1, worlds.Calls(w.Script)/counts[c.Kind]))
