@@ -144,7 +144,11 @@ func (c *client) withKnownName(set Object, complaint string) Object {
 // survey calls each tool of a native server with as many sets of arguments as the budget allows,
 // and none twice with the same. A tool that has never worked gets another try, since others have run.
 func (c *client) survey(tools []Item) {
-	each := max(2, worlds.Calls(c.script)/max(1, c.tools))
+	calls := worlds.Calls(c.script)
+	if len(c.script.Offers) > 0 {
+		calls += calls * 2 / 3 // since the offers share them
+	}
+	each := max(2, calls/max(1, c.tools))
 	for _, tool := range tools {
 		sets, isFirst := c.argumentsWithin(tool, each)
 		for i, set := range sets {
