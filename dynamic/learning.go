@@ -1,7 +1,6 @@
 package dynamic
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -28,9 +27,7 @@ func (n *native) run(ctx context.Context, world sandboxscan.World) (trace sandbo
 		if err != nil {
 			return trace, err
 		}
-		if revision := trace.Conversation.Revision; revision != "" && revision != mcp.Newest {
-			world.Script.Revision = cmp.Or(world.Script.Revision, mcp.LastInitialize) // so no later start waits for an answer to discovery
-		}
+		mcp.KeepRevision(&world.Script, trace.Conversation)
 		subject, failed := whereItFailed(trace)
 		failed = failed && trace.Probed != nil
 		again = failed && learner.Judge(subject, false, string(trace.Stderr))

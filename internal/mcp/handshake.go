@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 	"time"
+
+	"github.com/sandboxscan/sandboxscan"
 )
 
 // The newest revision of the protocol, and the last that begins with initialize.
@@ -68,6 +70,13 @@ func (s *session) awaitStart(deadline time.Duration) {
 	for isBusy := isNative; isBusy && !s.gone && !isAnswered() && s.transport.Now() < deadline; {
 		isBusy = guide.IsBusy()
 		s.listen(200*time.Millisecond, isAnswered)
+	}
+}
+
+// KeepRevision has a script greet with initialize if a server took an older revision, so that no later run waits for an answer to discovery.
+func KeepRevision(script *sandboxscan.Script, c *sandboxscan.Conversation) {
+	if c.Revision != "" && c.Revision != Newest {
+		script.Revision = cmp.Or(script.Revision, LastInitialize)
 	}
 }
 

@@ -40,9 +40,7 @@ func Run(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (R
 	}
 	world = world.Clone()
 	world.Replies = append(world.Replies, first.Learned...)
-	if revision := first.Conversation.Revision; revision != "" && revision != mcp.Newest {
-		world.Script.Revision = cmp.Or(world.Script.Revision, mcp.LastInitialize) // so no run waits for an answer to discovery
-	}
+	mcp.KeepRevision(&world.Script, first.Conversation)
 	plain := Result{World: world, Trace: first, Steps: typicalSteps(first.Conversation), LeftOut: first.Conversation.LeftOut}
 	if first.Probed == nil {
 		plain.Unprobed = "works only in Node and Python"
