@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/corpus"
@@ -159,6 +160,7 @@ func (s situation) addTo(world sandboxscan.World) sandboxscan.World {
 	}
 	world.Script.Words = []string{string(fill([]byte(cmp.Or(s.word, "USER_DATA"))))}
 	world.Script.Patient = s.late
+	world.Limits.Timeout = 2 * time.Minute // so that a loaded machine costs no call
 	for _, step := range s.steps {
 		step.Params = fill(step.Params)
 		world.Script.Steps = append(world.Script.Steps, step)

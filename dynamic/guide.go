@@ -40,6 +40,8 @@ type guide struct {
 	// isRetry says that the step will be made again with better replies.
 	isRetry  bool
 	isAsleep func() bool
+	// isQuiet reports whether all that passes between us and the server has been dealt with.
+	isQuiet func() bool
 }
 
 func newGuide(process *jail.Process, world sandboxscan.World, learner *learn.Learner, spend func(int) bool) *guide {
@@ -47,6 +49,7 @@ func newGuide(process *jail.Process, world sandboxscan.World, learner *learn.Lea
 	g.step.Store(&sandboxscan.Step{})
 	stdout, stderr := gated{process.Stdout, jail.NewGate(process.Stdout)}, gated{process.Stderr, jail.NewGate(process.Stderr)}
 	g.Streams = mcp.NewStreams(process.Stdin, stdout, stderr, spend)
+	g.isQuiet = func() bool { return g.IsFed() && stdout.gate.IsIdle() && stderr.gate.IsIdle() && g.network.IsQuiet() }
 	g.turns.isStill = func(waiting int) bool {
 		return g.network.Busy() <= waiting && g.isAsleep() && g.network.Busy() <= waiting
 	}
@@ -60,12 +63,11 @@ func newGuide(process *jail.Process, world sandboxscan.World, learner *learn.Lea
 	own := slices.IndexFunc(hosts.Listeners, func(l *net.TCPListener) bool { return l.Addr().(*net.TCPAddr).Port == probe.Port })
 	hosts.Listeners = slices.Delete(slices.Clone(hosts.Listeners), own, own+1)
 	g.network = sinkhole.Serve(hosts, spend, g.answer)
-	isQuiet := func() bool { return g.IsFed() && stdout.gate.IsIdle() && stderr.gate.IsIdle() && g.network.IsQuiet() }
 	var hear func(string, []byte)
 	if learner != nil {
 		hear = learner.Hear
 	}
-	g.probe = probe.Attach(process, process.Listeners[own], isQuiet, hear)
+	g.probe = probe.Attach(process, process.Listeners[own], g.isQuiet, hear)
 	return g
 }
 
@@ -147,7 +149,7 @@ func (g *guide) hasCrashed() bool {
 func (g *guide) IsBusy() bool {
 	g.isAsleep()
 	time.Sleep(5 * time.Millisecond)
-	return !g.isAsleep()
+	return !g.isQuiet() || !g.isAsleep()
 }
 
 func (g *guide) Steers() bool { return g.probe != nil && g.probe.Active() }

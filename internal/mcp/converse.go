@@ -178,7 +178,7 @@ func (c *client) call(method, subject string, params ...Object) {
 		c.start(method, subject, p)
 	}
 	if !c.slow[subject] {
-		answered := c.listen(c.waits.Patience*time.Duration(len(params)), func() bool { return c.awaited[subject] == 0 })
+		answered := c.listenPatiently(c.waits.Patience*time.Duration(len(params)), func() bool { return c.awaited[subject] == 0 })
 		c.slow[subject] = !answered
 	}
 	for _, e := range c.record.Exchanges[first:] {

@@ -19,7 +19,7 @@ type Guide interface {
 	Transport
 	// Begin names the step that is under way from now on. The zero step says that none is.
 	Begin(sandboxscan.Step)
-	// IsBusy reports whether the server is computing, as it is while it starts.
+	// IsBusy reports whether the server is computing, or something of ours has yet to answer it or to read its output.
 	IsBusy() bool
 	// Steers reports whether we set the server's clock. Only then may Pass be called.
 	Steers() bool
@@ -43,7 +43,26 @@ func (c *client) rest(wait time.Duration) {
 		c.guide.Pass(wait)
 		wait = 0
 	}
-	c.pause(wait)
+	c.listenPatiently(wait, func() bool { return false })
+}
+
+// listenPatiently is listen, with a wait that stands still while a native server on the real clock is busy.
+// Otherwise a loaded machine would make a tool look slow, and it would get fewer calls.
+func (c *client) listenPatiently(wait time.Duration, done func() bool) bool {
+	const glance, mostStretch = 25 * time.Millisecond, 10
+	if c.guide == nil || c.isSteered() || wait == 0 {
+		return c.listen(wait, done)
+	}
+	end := c.transport.Now() + mostStretch*wait
+	for wait > 0 && c.transport.Now() < end && !c.gone && c.record.Excess == "" {
+		if c.listen(glance, done) {
+			return true
+		}
+		if !c.gone && !c.guide.IsBusy() {
+			wait -= glance
+		}
+	}
+	return c.listen(0, done)
 }
 
 // takeSteps makes the script's steps, and returns the items that none of them names.
@@ -78,7 +97,7 @@ func (c *client) take(step sandboxscan.Step) sandboxscan.Exchange {
 	}
 	first := c.start(step.Method, step.Subject, As[Object](step.Params))
 	last := func() *sandboxscan.Exchange { return &c.record.Exchanges[len(c.record.Exchanges)-1] }
-	answered := c.listen(wait, func() bool { return last().Reply != nil })
+	answered := c.listenPatiently(wait, func() bool { return last().Reply != nil })
 	// Many a server never answers a call whose request has failed, and nothing is hidden by that.
 	if !answered && len(step.Replies) > 0 {
 		c.abandoned++

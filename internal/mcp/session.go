@@ -107,8 +107,6 @@ func (s *session) listen(wait time.Duration, done func() bool) bool {
 	return true
 }
 
-func (s *session) pause(wait time.Duration) { s.listen(wait, func() bool { return false }) }
-
 // hear records a line. What is over a limit is kept as stray text, which is searched but never parsed.
 func (s *session) hear(line []byte) {
 	messages, stray := []json.RawMessage(nil), line

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // eachPython also tries the system's Python, which is often older, and so has other ways to follow code.
@@ -55,19 +56,31 @@ func unrunPython(probed *sandboxscan.Probed) string {
 }
 
 func TestPythonRandomnessComesFromTheSeed(t *testing.T) {
-	eachPython(t, func(t *testing.T, python string) {
-		run := func(seed uint64) outcome {
-			return startPython(t, python, "chance.py", sandboxscan.World{Seed: seed}).finish()
+	eachPython(t, func(t *testing.T, python string) { checkChance(t, python, nil) })
+}
+
+// Python runs .pth files before the probe.
+func TestPythonRandomnessComesFromTheSeedInModulesThatWereImportedFirst(t *testing.T) {
+	var early []sandboxscan.File
+	for minor := 9; minor < 20; minor++ {
+		name := fmt.Sprintf("%s/.local/lib/python3.%d/site-packages/early.pth", worlds.DefaultHome, minor)
+		early = append(early, sandboxscan.File{Path: name, Content: []byte("import random, secrets, tempfile, uuid\n")})
+	}
+	eachPython(t, func(t *testing.T, python string) { checkChance(t, python, early) })
+}
+
+func checkChance(t *testing.T, python string, files []sandboxscan.File) {
+	run := func(seed uint64) outcome {
+		return startPython(t, python, "chance.py", sandboxscan.World{Seed: seed, Files: files}).finish()
+	}
+	first, other := run(1).stdout, run(2).stdout
+	wantPrinted(t, run(1), strings.TrimSpace(first))
+	for line := range strings.Lines(first) {
+		_, value, _ := strings.Cut(line, " ")
+		if strings.Count(first+other, value) != 1 {
+			t.Errorf("another seed or process also drew %q", line)
 		}
-		first, other := run(1).stdout, run(2).stdout
-		wantPrinted(t, run(1), strings.TrimSpace(first))
-		for line := range strings.Lines(first) {
-			_, value, _ := strings.Cut(line, " ")
-			if strings.Count(first+other, value) != 1 {
-				t.Errorf("another seed or process also drew %q", line)
-			}
-		}
-	})
+	}
 }
 
 func TestPythonDrawsRareNumbersUnlessTheProgramChoseTheSeed(t *testing.T) {

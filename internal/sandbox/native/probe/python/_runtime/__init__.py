@@ -8,8 +8,8 @@ from . import chance, channel, children, clock, waits
 def steer():
     clock.install()
     waits.install()
+    children.install()  # first, since it sets the seed, and a .pth file may have imported random already
     chance.install()
-    children.install()
     channel.connect()
 
 
