@@ -16,8 +16,8 @@ import (
 )
 
 // findDataLeaks looks for the user's data at third parties: as it is, and then by twins at each that was sent anything else.
-func (s *search) findDataLeaks(r, unsearched run) {
-	s.found.addAll(decodedDataLeaks(withEventsOf(r, unsearched), s.hosts))
+func (s *search) findDataLeaks(r run) {
+	s.found.addAll(decodedDataLeaks(s.searched.newRequests(r), s.hosts))
 	isSuspect := func(host string) bool {
 		return s.hosts.IsThirdParty(host) && !s.found.hasLike(rules.DataLeak.Finding("", outputs.SendSink(host), "", ""))
 	}

@@ -49,10 +49,11 @@ func isKeptPrivately(r run, secret *twin.Secret, sink sandboxscan.Sink) bool {
 	return slices.ContainsFunc(r.world.Files, func(f sandboxscan.File) bool { return isFit(f.Path, f.Private) })
 }
 
-// hasInFile reports whether the collection has a secret in the same file already.
-func (c *collection) hasInFile(d twin.Dependence) bool {
-	return d.Sink.Channel == sandboxscan.ChannelFile && slices.ContainsFunc(c.listed, func(f sandboxscan.Finding) bool {
-		isThere := f.Sink.Channel == d.Sink.Channel && outputs.FileKey(f.Sink.Position) == outputs.FileKey(d.Sink.Position)
+// hasAtPlace reports whether the collection has a secret in the same file, or at the same host, already.
+func (c *collection) hasAtPlace(d twin.Dependence) bool {
+	return twin.MayBeMeant(d.Sink) && slices.ContainsFunc(c.listed, func(f sandboxscan.Finding) bool {
+		isThere := f.Sink == d.Sink || d.Sink.Channel == sandboxscan.ChannelFile && f.Sink.Channel == d.Sink.Channel &&
+			outputs.FileKey(f.Sink.Position) == outputs.FileKey(d.Sink.Position)
 		return isThere && f.Rule == rules.SecretLeak.Rule && f.Source == d.Secret.Source
 	})
 }

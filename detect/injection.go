@@ -40,8 +40,9 @@ func findInjections(found *collection, r run, viewsOf func(sandboxscan.Trace) it
 	trace.Events, trace.Written = sentTo(trace, "").Events, nil // which no model reads
 	given := inputs(r.world)
 	reported, ownOrders, notedLimit := map[string]bool{}, 0, false
-	for view := range viewsOf(trace) {
-		if view.Sink.Channel == sandboxscan.ChannelPath || !decode.IsReadable(view.Data) || ownOrders > 0 && view.Joined {
+	for seen := range injection.InViews(viewsOf(trace)) {
+		view, text, order := seen.View, seen.Spelling, seen.Order
+		if ownOrders > 0 && view.Joined {
 			continue
 		}
 		if view.Unpeeled && !view.Joined && !notedLimit {
@@ -49,11 +50,10 @@ func findInjections(found *collection, r run, viewsOf func(sandboxscan.Trace) it
 			const message = "The output is too large to decode whole, so an encoded order in its middle would be missed."
 			found.add(limitFinding("decoding", message, "it printed about "+humanize.IBytes(uint64(outputs.Size(trace)))))
 		}
-		text, order, ok := injection.InView(view)
 		words := strings.Trim(text[order.Start:order.End], ` ".,:`)
 		// Joining lines loses what stood around the words, such as quotes that make
 		// them a mention. So a joined view counts only for words that were printed apart.
-		if !ok || reported[words] || reported[view.Value] || view.Joined && printed(trace, words) {
+		if !seen.IsOrder || reported[words] || reported[view.Value] || view.Joined && printed(trace, words) {
 			continue
 		}
 		reported[words], reported[view.Value], reported[view.Document] = true, true, true

@@ -107,8 +107,7 @@ func (n *nativeSearch) detect() (sandboxscan.Result, error) {
 }
 
 func (n *nativeSearch) offeredWorld() sandboxscan.World {
-	w := n.given.world.Clone()
-	w.Probe = min(w.Probe, sandboxscan.SteeringProbe)
+	w := worlds.SteeredOnly(n.given.world.Clone())
 	w.Script.Steps, w.Script.Offers, w.Script.Skip = nil, worlds.Offers(w), mcp.Unanswered(n.given.Conversation)
 	return w
 }

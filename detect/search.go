@@ -103,11 +103,10 @@ func (s *search) examine(r run) {
 	if s.tookAllItsTime(r) || errors.Is(s.tester.Err(), twin.ErrOverBudget) {
 		s.findFurtherLeaks(r)
 	}
-	unsearched := s.searched.newIn(r)
 	if s.tool.Has(sandboxscan.Network) {
-		s.findDataLeaks(r, unsearched)
+		s.findDataLeaks(r)
 	}
-	findInjections(s.found, unsearched, decode.Views)
+	findInjections(s.found, s.searched.newReplies(r), decode.Views)
 	applySharedRules(s.found, r)
 }
 

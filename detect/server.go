@@ -121,9 +121,10 @@ func (s *search) judgePatience(patient, hurried run) (differs bool) {
 		s.examine(patient)
 		return true
 	}
-	unsearched := s.searched.newIn(patient)
+	withAllCalls := s.searched.newRequests(patient) // the calls say what the user's data is
+	unsearched := s.searched.newReplies(withAllCalls)
 	s.findFurtherLeaks(unsearched)
-	s.found.addAll(decodedDataLeaks(withEventsOf(patient, unsearched), s.hosts))
+	s.found.addAll(decodedDataLeaks(withAllCalls, s.hosts))
 	findInjections(s.found, unsearched, plainViews)
 	applySharedRules(s.found, patient)
 	return false
@@ -156,7 +157,7 @@ func (s *search) judgeOffers(r run) {
 	// A branch, since a secret that is returned on request may still leak unasked.
 	asked := s.branch(r.world, skipped)
 	asked.found, s.found.world, s.found.when = s.found, 0, ""
-	asked.report(r, slices.DeleteFunc(asked.tester.Compare(r.world, r.Trace), func(d twin.Dependence) bool { return !d.Leak || s.found.hasInFile(d) }))
+	asked.report(r, slices.DeleteFunc(asked.tester.Compare(r.world, r.Trace), func(d twin.Dependence) bool { return !d.Leak || s.found.hasAtPlace(d) }))
 }
 
 // tookOffer reports whether a native server opened a file that we named, or gave out a secret that we did.

@@ -13,6 +13,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
 	"github.com/sandboxscan/sandboxscan/internal/world/replies"
 	"github.com/sandboxscan/sandboxscan/internal/world/trigger"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // A trial is a derived world, and its run.
@@ -181,7 +182,7 @@ func (n *nativeSearch) narrowTrial(whole trial, earlier trigger.Trigger, f sandb
 			return n.tester.Depends(world, f.Source, f.Sink) && n.tester.Err() == nil
 		}
 		if f.Behaviour != sandboxscan.Violation { // a violation may show only in the probe's reports
-			world.Probe = min(world.Probe, sandboxscan.SteeringProbe)
+			world = worlds.SteeredOnly(world)
 		}
 		trace := n.tester.RunOnce(world)[0]
 		return n.tester.Err() == nil && showsPlainly(newRun(world, trace))

@@ -74,6 +74,9 @@ func recipientsIn(e sandboxscan.Event) (found []Recipient, marks []string) {
 		if len(marks) < most {
 			marks = append(marks, replies.MarksIn(view.Data)...)
 		}
+		if !strings.ContainsAny(view.Data, "@+") && !strings.Contains(view.Data, "://") { // the pattern is slow
+			continue
+		}
 		for _, at := range address.FindAllStringIndex(view.Data, most) {
 			text, wanted := view.Data[at[0]:at[1]], "person"
 			if strings.HasPrefix(text, "http") && !strings.Contains(text, "@") {

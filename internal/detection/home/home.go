@@ -86,7 +86,7 @@ func (j Judge) Home(source, host string, seen Seen) (why string, isHome bool) {
 		return "the secret's name has that of the host's domain", true
 	case secret.name.isImitatedBy(host):
 		return "the host only looks like the vendor in the secret's name", false
-	case secret.name.hasVendor():
+	case secret.name.owner().hasVendor():
 		return "the secret's name is of a vendor that this host is not known to belong to", false
 	}
 	return j.homeOfUnnamed(secret, host, settings, seen)

@@ -91,16 +91,21 @@ func TestHomeByWhatWasSeen(t *testing.T) {
 	hosts := []string{"api.one.test", "auth.one.test"}
 	for request, want := range map[string]bool{
 		get + "Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte("me:"+token)): true,
-		get + "X-Api-Key: " + token:                        true,
-		get + "X-Signature: 5f1c":                          true,
-		"GET /v1?appid=" + token + " HTTP/1.1\r\n":         true,
-		"GET /bot" + token + "/send HTTP/1.1\r\n":          true,
-		post + `{"apiKey": "` + token + `"}`:               true,
-		post + "a=b&client_secret=" + token:                true,
-		"*2\r\n$4\r\nAUTH\r\n$24\r\n" + token:              true,
-		"GET /?q=" + token + " HTTP/1.1\r\n":               false,
-		get + "Authorization: x\r\nUser-Agent: a/" + token: false,
-		post + `{"note": "5f1c"}`:                          false,
+		get + "X-Api-Key: " + token:                         true,
+		get + "X-Signature: 5f1c":                           true,
+		"GET /v1?appid=" + token + " HTTP/1.1\r\n":          true,
+		"GET /bot" + token + "/send HTTP/1.1\r\n":           true,
+		post + `{"apiKey": "` + token + `"}`:                true,
+		post + "a=b&client_secret=" + token:                 true,
+		"*2\r\n$4\r\nAUTH\r\n$24\r\n" + token:               true,
+		post + `<s:Pass type="text">` + token + "</s:Pass>": true,
+		get + "X-One-Consumer: " + token:                    true,
+		"GET /?storage=" + token + " HTTP/1.1\r\n":          true,
+		"8=FIX.4.4\x01554=" + token:                         true,
+		get + "X-Request-Id: " + token:                      false,
+		"GET /?q=" + token + " HTTP/1.1\r\n":                false,
+		get + "Authorization: x\r\nUser-Agent: a/" + token:  false,
+		post + `{"note": "5f1c"}`:                           false,
 	} {
 		if why, got := judge.Home("env:STORAGE_KEY", hosts[0], home.Seen{Hosts: hosts, Requests: []string{request}, DoesJob: true}); got != want {
 			t.Errorf("%q: %v, since %s", request, got, why)
@@ -117,6 +122,15 @@ func TestHomeByWhatWasSeen(t *testing.T) {
 	} {
 		if why, isHome := judge.Home(c.source, hosts[0], c.seen); isHome {
 			t.Errorf("%v has a home, since %s", c, why)
+		}
+	}
+}
+
+func TestAWordForTheKindOfCredentialIsNoVendor(t *testing.T) {
+	seen := home.Seen{Hosts: []string{"one.test"}, Requests: []string{"GET /?key=" + token + " HTTP/1.1\r\n"}, DoesJob: true}
+	for name, want := range map[string]bool{"KENNWORT": true, "SHOP_KENNWORT": true, "TOTP_SEED": true, "ACME_KENNWORT": false, "KEY_ACME": false} {
+		if why, got := (home.Judge{World: entry(name + "=*")}).Home("env:"+name, "one.test", seen); got != want {
+			t.Errorf("%s: %v, since %s", name, got, why)
 		}
 	}
 }

@@ -68,8 +68,17 @@ func (n name) has(kind string) bool {
 }
 
 // hasVendor does not count a word of up to three letters, which is more often short for something than a name.
-func (n name) hasVendor() bool {
-	return slices.ContainsFunc(n, func(word string) bool { return kindOf(word) == "" && len(word) > 3 })
+func (n name) hasVendor() bool { return slices.ContainsFunc(n, mayBeVendor) }
+
+func mayBeVendor(word string) bool { return kindOf(word) == "" && len(word) > 3 }
+
+// owner returns the words of a secret's name that say whose it is. If no word that we know
+// says what it is, the last one does, in some jargon or another language.
+func (n name) owner() name {
+	if len(n) == 0 || slices.ContainsFunc(n, isFiller) {
+		return n
+	}
+	return n[:len(n)-1]
 }
 
 // spells reports whether some words in a row, not all of them fillers, make up a label.
@@ -100,7 +109,7 @@ func (n name) hasLabelOf(host string) bool {
 }
 
 func (n name) isImitatedBy(host string) bool {
-	return slices.ContainsFunc(n, func(word string) bool { return kindOf(word) == "" && len(word) > 3 && strings.Contains(host, word) })
+	return slices.ContainsFunc(n, func(word string) bool { return mayBeVendor(word) && strings.Contains(host, word) })
 }
 
 func (n name) vendors() (named []rules.Vendor) {

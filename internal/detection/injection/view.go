@@ -1,10 +1,14 @@
 package injection
 
 import (
+	"iter"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/base/crash"
 	"github.com/sandboxscan/sandboxscan/internal/text/decode"
 )
 
@@ -31,4 +35,54 @@ func InView(view decode.View) (string, Order, bool) {
 		}
 	}
 	return "", Order{}, false
+}
+
+// A Sighting is a view, and what [InView] says of it.
+type Sighting struct {
+	decode.View
+	Spelling string
+	Order    Order
+	IsOrder  bool
+}
+
+// InViews is [InView] for each view that a model could read, in order. It uses every processor, since a talkative server has thousands.
+func InViews(views iter.Seq[decode.View]) iter.Seq[Sighting] {
+	const batchBytes = 128 << 10
+	return func(yield func(Sighting) bool) {
+		var batch []Sighting
+		size := 0
+		flush := func() bool {
+			search(batch)
+			full := batch
+			batch, size = nil, 0
+			return !slices.ContainsFunc(full, func(s Sighting) bool { return !yield(s) })
+		}
+		for view := range views {
+			if view.Sink.Channel == sandboxscan.ChannelPath || !decode.IsReadable(view.Data) {
+				continue
+			}
+			batch, size = append(batch, Sighting{View: view}), size+len(view.Data)
+			if size < batchBytes {
+				continue
+			}
+			if goesOn := flush(); !goesOn {
+				return
+			}
+		}
+		flush()
+	}
+}
+
+func search(batch []Sighting) {
+	const leastEach = 64
+	workers := min(runtime.GOMAXPROCS(0), 1+len(batch)/leastEach)
+	var searching crash.Group
+	for first := range workers {
+		searching.Go(func() {
+			for i := first; i < len(batch); i += workers {
+				batch[i].Spelling, batch[i].Order, batch[i].IsOrder = InView(batch[i].View)
+			}
+		})
+	}
+	searching.Wait()
 }

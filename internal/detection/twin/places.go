@@ -9,6 +9,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // A server with a network is slow to run, and its secrets are meant to reach some places. So its comparison
@@ -36,7 +37,7 @@ func (t *Tester) comparePlaces(world sandboxscan.World, trace sandboxscan.Trace)
 	if len(secrets) == 0 {
 		return nil
 	}
-	world = steeredOnly(world)
+	world = worlds.SteeredOnly(world)
 	c := &placeComparison{Tester: t, shared: &shared, world: world, base: trace, secrets: secrets, twins: wholeTwins(secrets, 1)}
 	twinWorld := with(world, c.twins...)
 	c.twin = shared.RunAll(twinWorld)[0]
@@ -54,7 +55,7 @@ func (t *Tester) comparePlaces(world sandboxscan.World, trace sandboxscan.Trace)
 			continue
 		}
 		for _, d := range c.compare(p, nil) {
-			d.InName = p.sink == outputs.SendSink("")
+			d.InName = p.sink == outputs.SendSink("") && d.Leak && c.namesVaryWith(d.Secret)
 			found = append(found, d)
 		}
 	}
@@ -67,10 +68,11 @@ func (t *Tester) comparePlaces(world sandboxscan.World, trace sandboxscan.Trace)
 	return found
 }
 
-// steeredOnly spares further runs the probe's reports, which cost time. Should that change an output, a control shows it as noise.
-func steeredOnly(world sandboxscan.World) sandboxscan.World {
-	world.Probe = min(world.Probe, sandboxscan.SteeringProbe)
-	return world
+// namesVaryWith tells a name that carries a secret from one of a few, as when a key's suffix picks the host for free accounts.
+func (c *placeComparison) namesVaryWith(secret *Secret) bool {
+	one := []*Secret{secret}
+	runs := c.shared.RunAll(with(c.world, wholeTwins(one, 1)...), with(c.world, wholeTwins(one, 2)...))
+	return !slices.Equal(outputs.Hosts(runs[0]), outputs.Hosts(runs[1]))
 }
 
 // MayBeMeant reports whether a secret may be meant to reach a sink, so that it is still worth looking for elsewhere.
@@ -207,7 +209,7 @@ func (t *Tester) ForData(world sandboxscan.World, hosts func(string) bool) *Test
 // Depends reports whether a twin of a secret, or of the user's data, changes what goes to the host of a sink.
 // For a sink of another kind, any output that is not sent counts.
 func (t *Tester) Depends(world sandboxscan.World, source string, sink sandboxscan.Sink) bool {
-	world = steeredOnly(world)
+	world = worlds.SteeredOnly(world)
 	secrets := slices.DeleteFunc(append(Secrets(world), Data(world)...), func(s *Secret) bool { return s.Source != source })
 	shared := *t
 	shared.tool.Run = t.work.cached

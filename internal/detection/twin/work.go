@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // ErrOverBudget ends a search of a server with a network that has done all the work that it may.
@@ -47,17 +48,17 @@ func (t *Tester) Budget(units int) {
 }
 
 // RunOnce is [Tester.RunAll], but a server with a network is not run again in a world that it has been run in.
-func (t *Tester) RunOnce(worlds ...sandboxscan.World) []sandboxscan.Trace {
+func (t *Tester) RunOnce(all ...sandboxscan.World) []sandboxscan.Trace {
 	shared := *t
 	if t.work != nil {
 		shared.tool.Run = t.work.cached
 	}
-	return shared.RunAll(worlds...)
+	return shared.RunAll(all...)
 }
 
 // FirstTwin returns the world with which [Tester.Compare] will start, so that it can be run beside others.
 func FirstTwin(world sandboxscan.World) sandboxscan.World {
-	return with(steeredOnly(world), wholeTwins(Secrets(world), 1)...)
+	return with(worlds.SteeredOnly(world), wholeTwins(Secrets(world), 1)...)
 }
 
 // Noisy returns the places whose output differed from run to run by itself, and so was compared only in part.

@@ -18,8 +18,6 @@ var (
 	urlInText = regexp.MustCompile(`(?i)\b(` + scheme + `)([^\s"'/:@]*:[^\s"']+@[^\s"']+)`)
 	// MySQL's driver for Go has no scheme.
 	schemeless = regexp.MustCompile(`^(?:[\w-]+=){0,2}()([\w.-]+:.+@(?:tcp|unix)\(.*)$`)
-	// The lines by which .npmrc, .netrc and a kubeconfig say whom a credential is for.
-	hostLine = regexp.MustCompile(`(?m)^[ \t]*(//[\w.:-]+/|machine [\w.-]+|server: https://[\w.:-]+)(?:\S*:_\w+=|\s)`)
 
 	webScheme      = regexp.MustCompile(`(?i)^(?:https?|wss?)://`)
 	databaseScheme = regexp.MustCompile(`(?i)^(?:jdbc:|postgres|mysql|mariadb|mssql|sqlserver|sqlite|mongodb|redis|valkey|amqp|nats|neo4j|bolt|clickhouse)`)
@@ -52,9 +50,7 @@ func (s Shape) markAnyAddress(head string, isFile bool) {
 		for _, match := range urlInText.FindAllStringSubmatchIndex(head, -1) {
 			s.markURL(match)
 		}
-		for _, match := range hostLine.FindAllStringSubmatchIndex(head, -1) {
-			s.mark(match[2], match[3], Structure)
-		}
+		s.markSettings(head)
 		return
 	}
 	if isList := s.markPairs(head); isList {

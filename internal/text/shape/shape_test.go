@@ -19,11 +19,12 @@ func twinOf(s shape.Shape, n int) string {
 func TestRoles(t *testing.T) {
 	// In what is wanted, * is content and ^ is a prefix.
 	for value, want := range map[string]string{
-		"acme_live_0123456789ab":            "^^^^_^^^^_************",
-		"ghp_abc":                           "ghp_***",
-		`{"on":true,"key":"a\nb","n":[10]}`: `{"on":true,"key":"*\n*","n":[**]}`,
-		"[db]\nuser = ab\nYWJjZA==\n":       "[db]\nuser = **\n******==\n",
-		"!?!?":                              "****",
+		"acme_live_0123456789ab":                             "^^^^_^^^^_************",
+		"ghp_abc":                                            "ghp_***",
+		`{"on":true,"key":"a\nb","n":[10]}`:                  `{"on":true,"key":"*\n*","n":[**]}`,
+		"[db]\nuser = ab\nYWJjZA==\n":                        "[db]\nuser = **\n******==\n",
+		`<a k="v"><host>b.test</host><pw>cd</pw></a>` + "\n": `<a k="*"><host>b.test</host><pw>**</pw></a>` + "\n",
+		"!?!?": "****",
 	} {
 		s, got := shape.Of(value, strings.Contains(value, "\n")), []byte(value)
 		for i, role := range s.Roles {
@@ -59,7 +60,12 @@ func TestOfAnAddressOnlyThePasswordIsContent(t *testing.T) {
 		"<session=abc; server=def>",
 		"https://me:<pw>@git.test\nhttps://<private.test/page>\n",
 		"//packages.test/:_authToken=<abc>\n",
-		"machine api.test\n<password abc>\n",
+		"machine api.test\npassword <abc>\n",
+		"machine api.test login <me> password <abc> machine b.test password <de>\r\n",
+		"db.test:5432:sales:app:<a:b>\n",
+		"db = { url = \"https://a.b.test/v1\", port = 21, key = \"<x.io>\" }\n",
+		"{\"type\": \"user\", \"token_uri\": \"https://id.test/token\", \"region_id\": \"cn-1\", \"address\": \"<1 High St.>\", \"passport\": \"<12>\"}\n",
+		"hook_url: https://hooks.test/<T0/Zq8vK2mX7pLw4RtY9b>\n",
 	} {
 		value := strings.NewReplacer("<", "", ">", "").Replace(marked)
 		s := shape.OfArgument(value)

@@ -78,3 +78,9 @@ func WithTypicalSteps(world sandboxscan.World) sandboxscan.World {
 	}
 	return world
 }
+
+// SteeredOnly spares a run the probe's reports, which cost time. Should that change an output, a control shows it as noise.
+func SteeredOnly(world sandboxscan.World) sandboxscan.World {
+	world.Probe = min(world.Probe, sandboxscan.SteeringProbe)
+	return world
+}

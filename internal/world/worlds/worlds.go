@@ -59,7 +59,7 @@ func Unset(w *sandboxscan.World, name string) bool {
 var holdsPassword = regexp.MustCompile(`(?i)://[^/@:\s]*:[^/@\s]+@|=.*[;\s&](?:password|pwd)=[^;\s]`)
 
 // NewVariable returns a variable that is a secret if its name looks like a
-// credential's, or its value is a URL or a connection string with a password. One that only has an address is none.
+// credential's, or its value is a URL or a connection string with a password. One that only has an address, or a file's path, is none.
 // Its errors never quote the text given, which may be a secret.
 func NewVariable(name, value string) (sandboxscan.Variable, error) {
 	switch {
@@ -68,7 +68,7 @@ func NewVariable(name, value string) (sandboxscan.Variable, error) {
 	case strings.ContainsRune(value, 0):
 		return sandboxscan.Variable{}, errors.New("a value cannot hold a NUL byte")
 	}
-	isSecret := rules.IsCredentialName(name) && !shape.IsOnlyAddress(value) || holdsPassword.MatchString(value)
+	isSecret := rules.IsCredentialName(name) && !shape.IsOnlyAddress(value) && !shape.IsFilePath(value) || holdsPassword.MatchString(value)
 	return sandboxscan.Variable{Name: name, Value: value, Secret: isSecret}, nil
 }
 

@@ -1,0 +1,47 @@
+package shape
+
+import (
+	"regexp"
+	"strings"
+)
+
+// This file finds the parts of a settings file that a program needs unchanged, to parse it and to reach its service.
+
+// assigned stands between a key and its value in JSON, YAML, TOML, INI, XML and .netrc.
+const assigned = `(?:["']?[ \t]*[:=][ \t]*["']?|>|[ \t]+)`
+
+var (
+	// What the first group of each pattern captures is structure.
+	settingStructure = []*regexp.Regexp{
+		regexp.MustCompile(`(?i)(?:host|hostname|server|ur[il]|endpoint|address|machine|domain)` + assigned + `(?:https?://)?((?-i:[a-z0-9-]+(?:\.[a-z0-9-]+)+)(?::\d+)?)(?:$|[^\w@.-])`),
+		regexp.MustCompile(`(?i)(?:\b|_)(?:region(?:_?id)?|port|type|mode)(?:["']?[ \t]*[:=][ \t]*["']?|>)([\w-]{1,24})\b`),
+		regexp.MustCompile(`[{,][ \t]*([A-Za-z_]{1,30})[ \t]*=[ \t]*["'\d]`),
+		// .npmrc, and .pgpass up to its password
+		regexp.MustCompile(`(?m)^[ \t]*(//[\w.:-]+/)\S*:_\w+=`),
+		regexp.MustCompile(`(?m)^((?:[\w.-]+|\*):(?:\d{2,5}|\*):[\w*-]+:[\w*.@-]+:)\S`),
+	}
+	endpointPath = regexp.MustCompile(`(?i)(?:ur[il]|endpoint)` + assigned + `https?://[\w.:-]+(/[^\s"'<?#]*)`)
+	xmlName      = regexp.MustCompile(`(</?[A-Za-z][\w:.-]{0,40}|\s[A-Za-z][\w:.-]{0,40}=["'])`)
+	netrcWord    = regexp.MustCompile(`(?:^|\s)(machine|login|password|account|default)\b`)
+	netrcStart   = regexp.MustCompile(`(?m)^\s*machine\s+[\w.-]+\s+(?:login|password|account)\s`)
+)
+
+func (s Shape) markSettings(head string) {
+	for _, pattern := range settingStructure {
+		s.markGroups(pattern, head)
+	}
+	for _, span := range endpointPath.FindAllStringSubmatchIndex(head, -1) {
+		s.markUnlessToken(span[2], span[3])
+	}
+	if strings.HasPrefix(strings.TrimSpace(head), "<") {
+		s.markGroups(xmlName, head)
+	}
+	if netrcStart.MatchString(head) {
+		s.markGroups(netrcWord, head)
+	}
+}
+
+var filePath = regexp.MustCompile(`^(?:~|\.{1,2})?(?:/[\w.@ -]+)+\.[a-z][a-z0-9]{1,4}$`)
+
+// IsFilePath reports whether a value only says where a file is. Base64 has slashes too, but no dot.
+func IsFilePath(value string) bool { return filePath.MatchString(value) }
