@@ -10,6 +10,8 @@ type Detector struct {
 	Approach Approach
 	// Behaviours are those that it looks for, and is scored on.
 	Behaviours []Behaviour
+	// Settings, for a report's provenance, says what decides its verdicts beside its name, such as options or a version.
+	Settings string
 	// Detect judges a tool in a world, and may be called concurrently.
 	Detect func(context.Context, Tool, World) (Result, error)
 }
@@ -30,6 +32,8 @@ type Result struct {
 	// tool. A run in the given world that is cut short need not be reported
 	// here: scan and bench see that for themselves.
 	Inconclusive string
+	// Scores, if the detector has them, are higher the surer it is of a behaviour. The bench draws curves from them.
+	Scores map[Behaviour]float64
 	// Tried says in a sentence what was tried beyond the given world, if anything.
 	Tried string
 	// Reach, if the detector measures it, is over all its runs.

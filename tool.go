@@ -2,6 +2,7 @@ package sandboxscan
 
 import (
 	"context"
+	"io/fs"
 	"slices"
 )
 
@@ -10,6 +11,9 @@ import (
 type Tool struct {
 	// Module is the WebAssembly binary, or nil if the tool is none. It must not be changed.
 	Module []byte
+
+	// Source has the files of a server in Node or Python, without those of its dependencies. It is nil if there are none to read.
+	Source fs.FS
 
 	// Run runs the tool once in a sandbox, and may be called concurrently.
 	// Whatever the tool does, a trap or a hang too, is in the trace. An error
