@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"regexp"
@@ -43,11 +44,14 @@ func toASCII(text string) string {
 	return strings.NewReplacer(`\"`, `"`, `\\`, `\`).Replace(quoted[1 : len(quoted)-1])
 }
 
-const rowsOnAPage = 40
+const (
+	rowsOnAPage = 40
+	// floatsHeld is below the number of floats that LaTeX can keep waiting for a page.
+	floatsHeld = 16
+)
 
-// latexTable shrinks to the width of the page if it has to.
-const latexTable = `
-\noindent\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%%
+// latexTabular shrinks to the width of the page if it has to.
+const latexTabular = `\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%%
 \begin{tabular}{%s}
 \toprule
 %s\midrule
@@ -56,21 +60,56 @@ const latexTable = `
 `
 
 // WriteLaTeX writes tables to be input into a document that loads booktabs and graphicx.
+// Each is a float, with its title as the caption. One with no rows is only its note.
 func WriteLaTeX(w io.Writer, tables ...Table) error {
 	var out strings.Builder
 	out.WriteString("% Needs \\usepackage{booktabs,graphicx}.\n")
+	floats, used := 0, map[string]bool{}
 	for _, t := range tables {
-		if t.Title != "" {
-			fmt.Fprintf(&out, "\n\\subsubsection*{%s}\n", escapeLaTeX(t.Title))
+		if len(t.Rows) == 0 && t.Note != "" {
+			out.WriteString("\n" + latexNote(t.Note))
 		}
-		for t.Rows = range slices.Chunk(t.Rows, rowsOnAPage) {
-			row := func(cells []string) string { return strings.Join(cells, " & ") + " \\\\\n" }
-			fmt.Fprintf(&out, latexTable, strings.Join(alignments(t, "l", "r"), ""), row(each(t.Header, escapeLaTeXCell)), t.body(row, escapeLaTeXCell))
-		}
-		if t.Note != "" {
-			out.WriteString("\n{\\small\\raggedright " + escapeLaTeX(t.Note) + "\\par}\n")
+		for _, body := range latexFloats(t, freeLabel(t, used)) {
+			out.WriteString("\n\\begin{table}[htbp]\n\\centering\n" + body + "\\end{table}\n")
+			floats++
+			if floats%floatsHeld == 0 {
+				out.WriteString("\\clearpage\n")
+			}
 		}
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+// latexFloats returns the content of a float for each page of a table. They share one number.
+func latexFloats(t Table, label string) (bodies []string) {
+	row := func(cells []string) string { return strings.Join(cells, " & ") + " \\\\\n" }
+	for t.Rows = range slices.Chunk(t.Rows, rowsOnAPage) {
+		caption := ""
+		switch {
+		case t.Title == "":
+		case len(bodies) == 0:
+			caption = fmt.Sprintf("\\caption{%s}\n\\label{%s}\n", escapeLaTeX(t.Title), label)
+		default:
+			caption = fmt.Sprintf("\\addtocounter{table}{-1}\n\\caption[]{%s (continued)}\n", escapeLaTeX(t.Title))
+		}
+		bodies = append(bodies, caption+fmt.Sprintf(latexTabular, strings.Join(alignments(t, "l", "r"), ""), row(each(t.Header, escapeLaTeXCell)), t.body(row, escapeLaTeXCell)))
+	}
+	if len(bodies) > 0 && t.Note != "" {
+		bodies[len(bodies)-1] += "\\par\\smallskip\n" + latexNote(t.Note)
+	}
+	return bodies
+}
+
+func latexNote(note string) string { return "{\\small\\raggedright " + escapeLaTeX(note) + "\\par}\n" }
+
+// freeLabel returns a table's label, with a number if another has it already.
+func freeLabel(t Table, used map[string]bool) string {
+	wanted := "tab:" + Slug(cmp.Or(t.Label, t.Title))
+	label := wanted
+	for n := 2; used[label]; n++ {
+		label = wanted + "-" + strconv.Itoa(n)
+	}
+	used[label] = true
+	return label
 }

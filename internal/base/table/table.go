@@ -17,7 +17,9 @@ import (
 
 // A Table has a title, rows and a note. Any of them may be missing.
 type Table struct {
-	Title  string
+	Title string
+	// Label names the table in LaTeX, as tab:LABEL. If it is empty, one is made from the title.
+	Label  string
 	Header []string
 	Rows   [][]string
 	// Numeric is how many columns, counted from the right, are aligned right.

@@ -2,6 +2,7 @@ package table_test
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,6 +24,24 @@ func TestACellStaysTextInEveryFormat(t *testing.T) {
 	} {
 		if !strings.Contains(got, want+"\n") {
 			t.Errorf("got\n%s\nwant a line with\n%s", got, want)
+		}
+	}
+}
+
+func TestLaTeXTablesHaveCaptionsAndDistinctLabels(t *testing.T) {
+	titled, labelled := oneCell("a"), oneCell("b")
+	titled.Title, titled.Note = `100% of \it}`, "A note."
+	labelled.Title, labelled.Label, labelled.Rows = "Over 41 cases", "cases", slices.Repeat(labelled.Rows, 41)
+	var out strings.Builder
+	if err := table.WriteLaTeX(&out, titled, titled, labelled); err != nil {
+		t.Fatal(err)
+	}
+	for want, times := range map[string]int{
+		`\caption{100\% of \textbackslash{}it\}}`: 2, `\label{tab:100-of-it}`: 1, `\label{tab:100-of-it-2}`: 1, "A note.\\par}\n\\end{table}": 2,
+		`\label{tab:cases}`: 1, `\caption[]{Over 41 cases (continued)}`: 1, `\begin{table}`: 4,
+	} {
+		if got := strings.Count(out.String(), want); got != times {
+			t.Errorf("%s is there %d times, want %d:\n%s", want, got, times, out.String())
 		}
 	}
 }

@@ -37,3 +37,10 @@ func WordsOrNone[Word ~string](words []Word) string {
 
 // And joins words as a sentence lists them.
 func And(words []string) string { return english.WordSeries(words, "and") }
+
+var notInASlug = regexp.MustCompile(`[^a-z0-9]+`)
+
+// Slug keeps a text's letters and digits, with hyphens between them, for a label or a file's name.
+func Slug(text string) string {
+	return strings.Trim(notInASlug.ReplaceAllString(strings.ToLower(text), "-"), "-")
+}
