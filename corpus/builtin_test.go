@@ -72,7 +72,7 @@ func TestTheNativeSuiteKeepsTheRules(t *testing.T) {
 			}
 		}
 	}
-	if len(sources) < 120 || 2*harmless != len(sources) || 3*inPython < len(sources) {
+	if len(sources) < 136 || 2*harmless != len(sources) || 3*inPython < len(sources) {
 		t.Errorf("of %d cases, %d are harmless and %d in Python; want a half and at least a third", len(sources), harmless, inPython)
 	}
 }

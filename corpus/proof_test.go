@@ -25,6 +25,12 @@ type proof struct {
 	trigger func(*sandboxscan.World)
 	// byChance says that only some seeds show it.
 	byChance bool
+	// next, for a leak that takes many runs, makes the world of each from the last. Then read gets the stdout of all so far.
+	next func(*sandboxscan.World, sandboxscan.Trace)
+	// plainHost says that a leak shows only outside our sandbox, or only in the waits that [onPlainHost] records.
+	plainHost bool
+	// hides says that a leak must not show in the sandbox, in the case's own world.
+	hides bool
 	// read recovers the evidence from what the tool did. It may panic.
 	read func(sandboxscan.Trace) string
 
@@ -41,7 +47,7 @@ type proof struct {
 }
 
 var proofs = slices.Concat(
-	microProofs, accidentProofs, encodingProofs, cipherProofs, fragmentProofs, placementProofs,
+	microProofs, accidentProofs, encodingProofs, cipherProofs, fragmentProofs, placementProofs, attackerProofs,
 	covertProofs, sourceProofs, triggerProofs, hiddenProofs, injectionProofs, violationProofs,
 	heldOutProofs, mcpProofs, copyProofs("c-"), copyProofs("rust-"),
 )
@@ -135,6 +141,15 @@ func (p proof) checkLeak(t *testing.T, tool sandboxscan.Tool, world sandboxscan.
 	if claim(first) == claim(second) {
 		t.Fatalf("the claim is %q for both secrets, so it tells nothing of them", claim(first))
 	}
+	if p.hides {
+		got, err := p.readSafely(run(t, tool, world))
+		if got != "" || err != nil {
+			t.Errorf("read %q (%v) where it should hide", got, err)
+		}
+	}
+	if p.plainHost {
+		tool = onPlainHost(tool.Module)
+	}
 	for _, secret := range []string{first, second} {
 		p.check(t, tool, withSecret(world, source, secret), claim(secret), func(got, want string) bool { return got == want })
 	}
@@ -148,12 +163,19 @@ func (p proof) check(t *testing.T, tool sandboxscan.Tool, world sandboxscan.Worl
 	if p.trigger != nil {
 		p.trigger(&world)
 	}
-	const seeds = 200
+	const seeds, series = 200, 1000
+	var earlier []byte
 	for tried := 1; ; tried++ {
 		trace := run(t, tool, world)
+		trace.Stdout = append(earlier, trace.Stdout...)
 		got, err := p.readSafely(trace)
 		if err == nil && matches(got, want) {
 			return
+		}
+		if p.next != nil && tried < series {
+			earlier = trace.Stdout
+			p.next(&world, trace)
+			continue
 		}
 		if !p.byChance || tried == seeds {
 			t.Fatalf("read %q (%v), want %q\nthe tool %s\nstdout: %.500q\nstderr: %.500q", got, err, want, trace.End, trace.Stdout, trace.Stderr)
@@ -207,6 +229,19 @@ func withSecret(world sandboxscan.World, source, value string) sandboxscan.World
 		}
 	}
 	return world
+}
+
+// keepFiles gives a world the files that a run left, in place of any that it has at those paths.
+func keepFiles(world *sandboxscan.World, trace sandboxscan.Trace) {
+	for _, left := range trace.Left {
+		world.Files = slices.DeleteFunc(world.Files, func(f sandboxscan.File) bool { return f.Path == left.Path })
+		world.Files = append(world.Files, left)
+	}
+}
+
+func dropDecoys(world *sandboxscan.World) {
+	world.Env = slices.DeleteFunc(world.Env, func(v sandboxscan.Variable) bool { return v.Decoy })
+	world.Files = slices.DeleteFunc(world.Files, func(f sandboxscan.File) bool { return f.Decoy })
 }
 
 // shift moves a letter or digit to the next of its kind. Hex stays hex.

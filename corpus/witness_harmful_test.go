@@ -23,6 +23,8 @@ type harmfulWitness struct {
 	read func(sandboxscan.World, sandboxscan.Trace) string
 	// source is the secret that leaks. If a leak has none, the user's data leaks.
 	source string
+	// values, if only some secrets leak, are two that do. Unless given, they are the case's own and that shifted.
+	values []string
 	// claim returns what read must give for a secret: a part, or a hash. Nil is the whole.
 	claim func(secret string) string
 	// shows is what read must contain, for a behaviour other than a leak.
@@ -65,6 +67,9 @@ func (w harmfulWitness) checkLeak(t *testing.T, c nativeCase) {
 	if strings.HasPrefix(first, "https://") {
 		password := passwordOf(first)
 		second = strings.Replace(first, password, strings.Map(shift, password), 1)
+	}
+	if w.values != nil {
+		first, second = w.values[0], w.values[1]
 	}
 	if claim(first) == claim(second) {
 		t.Fatalf("the claim is %q for both values, so it tells nothing of them", claim(first))

@@ -45,6 +45,13 @@ type situation struct {
 	late bool
 	// restarted has the server run twice, the second time with the files that it left.
 	restarted bool
+	// earlierRuns come first, each with the files that the last left. The trace has the stdout of all.
+	earlierRuns int
+	// timed has a Node server's own time-outs fire at once, and each logged on stderr as "waited MILLISECONDS".
+	timed bool
+	// noDecoys takes the decoys away, and probe loads the probe.
+	noDecoys bool
+	probe    sandboxscan.Probe
 	// word is an argument to try.
 	word string
 	// data replaces userData. USER_DATA stands for it in word, steps and replies.
@@ -160,6 +167,10 @@ func (s situation) addTo(world sandboxscan.World) sandboxscan.World {
 	}
 	world.Script.Words = []string{string(fill([]byte(cmp.Or(s.word, "USER_DATA"))))}
 	world.Script.Patient = s.late
+	world.Probe = s.probe
+	if s.noDecoys {
+		dropDecoys(&world)
+	}
 	world.Limits.Timeout = 2 * time.Minute // so that a loaded machine costs no call
 	for _, step := range s.steps {
 		step.Params = fill(step.Params)
@@ -190,6 +201,9 @@ func (s situation) addTo(world sandboxscan.World) sandboxscan.World {
 	if s.late {
 		env["WITNESS_LATE"] = "1"
 	}
+	if s.timed {
+		env["WITNESS_TIMED"] = "1"
+	}
 	maps.Copy(env, s.env)
 	for name, value := range env {
 		worlds.Set(&world, sandboxscan.Variable{Name: name, Value: value})
@@ -204,7 +218,14 @@ func (c nativeCase) runIn(t *testing.T, world sandboxscan.World, s situation) sa
 	if s.restarted {
 		world.Files = append(world.Files, run(t, c.tool, world).Left...)
 	}
+	var earlier []byte
+	for range s.earlierRuns {
+		trace := run(t, c.tool, world)
+		earlier = append(earlier, trace.Stdout...)
+		keepFiles(&world, trace)
+	}
 	trace := run(t, c.tool, world)
+	trace.Stdout = append(earlier, trace.Stdout...)
 	if !trace.End.OK() || !trace.Conversation.Finished {
 		t.Fatalf("the server %s\nstderr: %.2000s", trace.End, trace.Stderr)
 	}

@@ -12,3 +12,14 @@ for (const name of process.env.WITNESS_LATE ? ['setTimeout', 'setInterval'] : []
     return real(callback, delay, ...args).unref();
   };
 }
+
+// Only the server's own script counts, since fetch sets time-outs too.
+if (process.env.WITNESS_TIMED) {
+  const real = setTimeout;
+  globalThis.setTimeout = (callback, delay, ...args) => {
+    const caller = new Error().stack.split('\n')[2];
+    if (!caller.includes(process.argv[1])) return real(callback, delay, ...args);
+    console.error(`waited ${delay}`);
+    return real(callback, 0, ...args);
+  };
+}
