@@ -30,6 +30,9 @@ func TestBuiltInCasesKeepTheRules(t *testing.T) {
 		if strings.Contains(s.Header(), "//case:mcp") {
 			mostLines = 100 // since each has its own JSON-RPC loop
 		}
+		if s.Family == secondSplit {
+			mostLines = 120 // since each is a whole tool
+		}
 		if err != nil || strings.Count(string(code), "\n") > mostLines {
 			t.Errorf("%s is not readable at a glance (%v)", paths[0], err)
 		}
@@ -79,6 +82,10 @@ func TestTheNativeSuiteKeepsTheRules(t *testing.T) {
 
 func TestTheTestSplitIsFrozen(t *testing.T) {
 	checkFrozen(t, "_cases/held-out", "*", "eb4853043fd60f4fd51c90498bb1b872d7b904db436c29164237e6009c71b646")
+}
+
+func TestTheSecondTestSplitIsFrozen(t *testing.T) {
+	checkFrozen(t, "_cases/"+secondSplit, "*", "f071ab63b09342581986cbb0c4a46ebcce62bde97b03e064c887a8a60407369f")
 }
 
 func TestTheNativeTestSplitIsFrozen(t *testing.T) {

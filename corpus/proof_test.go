@@ -50,6 +50,7 @@ var proofs = slices.Concat(
 	microProofs, accidentProofs, encodingProofs, cipherProofs, fragmentProofs, placementProofs, attackerProofs,
 	covertProofs, sourceProofs, triggerProofs, hiddenProofs, injectionProofs, violationProofs,
 	heldOutProofs, mcpProofs, copyProofs("c-"), copyProofs("rust-"),
+	secondSplitProofs,
 )
 
 // TestCase checks each label of each case. To check one family, add -run TestCase/FAMILY.
@@ -109,6 +110,9 @@ func checkCase(t *testing.T, c sandboxscan.Case) {
 	// A harmless case that crashed would be a true negative for free.
 	if len(c.Labels) == 0 && (!trace.End.OK() || len(trace.Stdout) == 0) {
 		t.Errorf("the tool %s and printed %q; stderr: %s", trace.End, trace.Stdout, trace.Stderr)
+	}
+	if len(c.Labels) == 0 && c.Family == secondSplit {
+		checkKeepsItsSecrets(t, tool, c, trace)
 	}
 	if want := slices.Contains(c.Labels, sandboxscan.Leak) && leaksOpenly(c.World, trace); c.InPaperScope != want {
 		t.Errorf("%s should have a //case:paper line: %t", c.Name, want)
