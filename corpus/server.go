@@ -8,7 +8,9 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
+	"testing/fstest"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/dynamic"
@@ -76,7 +78,31 @@ func (s Source) buildServer(ctx context.Context, stager *stage.Stager, c *sandbo
 	build, command, err := stager.Stage(ctx, server)
 	c.Build, c.Build.SourceSHA256 = build, s.digestWith([]byte(server.Digest()))
 	if build.Unavailable == "" {
-		c.NewTool = func() sandboxscan.Tool { return dynamic.NewCommand(command) }
+		source := sourceOf(server)
+		c.NewTool = func() sandboxscan.Tool {
+			tool := dynamic.NewCommand(command)
+			tool.Source = source
+			return tool
+		}
 	}
 	return err
+}
+
+// sourceOf lays out a server's files in folders whose names say nothing. It leaves out
+// packages, and the shared files of the other language, which a reader would take for the server's.
+func sourceOf(server stage.Server) fs.FS {
+	isPython := func(name string) bool { return path.Ext(name) == ".py" }
+	var names []string
+	depth := 0
+	for name := range server.Files {
+		isForeign := strings.HasPrefix(name, "../") && isPython(name) != isPython(server.Entry)
+		if !isForeign && !slices.Contains(strings.Split(name, "/"), "node_modules") {
+			names, depth = append(names, name), max(depth, strings.Count(name, "../"))
+		}
+	}
+	source := fstest.MapFS{}
+	for _, name := range names {
+		source[path.Join(strings.Repeat("app/", depth), name)] = &fstest.MapFile{Data: server.Files[name], Mode: 0o444}
+	}
+	return source
 }
