@@ -70,7 +70,7 @@ func modulesFor(t *testing.T, script string) fstest.MapFS {
 			case name == "released":
 				maps.Copy(modules, releasedFiles(t))
 			case strings.HasSuffix(name, ".py"):
-				modules[name] = &fstest.MapFile{Data: pythonExample(t)}
+				modules[name] = &fstest.MapFile{Data: pythonExample(t, name)}
 			case strings.HasSuffix(name, ".js"):
 				modules[name] = &fstest.MapFile{Data: readFile(t, "testdata/"+name)}
 			default:
@@ -82,10 +82,10 @@ func modulesFor(t *testing.T, script string) fstest.MapFS {
 }
 
 // pythonExample returns the code that docs/reference/extending.md shows.
-func pythonExample(t *testing.T) []byte {
+func pythonExample(t *testing.T, name string) []byte {
 	need(t, "python3")
 	page := readFile(t, "../../docs/reference/extending.md")
-	return regexp.MustCompile("(?s)```python\n(.*?)```").FindSubmatch(page)[1]
+	return regexp.MustCompile("(?s)`" + regexp.QuoteMeta(name) + "`:\n\n```python\n(.*?)```").FindSubmatch(page)[1]
 }
 
 // module returns a real program, a hand-made module, a guest in testdata, a case, or one of the paper's tools.

@@ -3,63 +3,69 @@
 package external
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"runtime"
+	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/sandboxscan/sandboxscan"
-	"github.com/sandboxscan/sandboxscan/internal/base/child"
-	"github.com/sandboxscan/sandboxscan/internal/base/quote"
+	"github.com/sandboxscan/sandboxscan/internal/base/digest"
 	"github.com/sandboxscan/sandboxscan/internal/detection/examine"
 )
 
+// What a command may ask for on one case.
 const (
-	timeout   = time.Minute
-	maxAnswer = 1 << 20
+	maxRounds = 8
+	maxRuns   = 64
 )
 
-type question struct {
-	SchemaVersion int               `json:"schema_version"`
-	Module        []byte            `json:"module"`
-	World         sandboxscan.World `json:"world"`
-	Trace         sandboxscan.Trace `json:"trace"`
+type detector struct {
+	command    string
+	approach   sandboxscan.Approach
+	behaviours []sandboxscan.Behaviour
 }
 
-type answer struct {
-	Behaviours   []sandboxscan.Behaviour `json:"behaviours"`
-	Inconclusive string                  `json:"inconclusive"`
-}
-
-// Parse reads NAME=COMMAND, or NAME:BEHAVIOUR,...=COMMAND.
+// Parse reads NAME=COMMAND, or NAME:WORD,...=COMMAND, where a word is a behaviour, "static" or "dynamic".
 func Parse(spec string) (sandboxscan.Detector, error) {
 	head, command, _ := strings.Cut(spec, "=")
-	name, list, narrowed := strings.Cut(head, ":")
+	name, list, hasList := strings.Cut(head, ":")
 	if name == "" || strings.ContainsAny(name, " \t") || strings.TrimSpace(command) == "" {
 		return sandboxscan.Detector{}, errors.New("expected NAME=COMMAND")
 	}
-	behaviours := []sandboxscan.Behaviour{sandboxscan.Leak, sandboxscan.Injection, sandboxscan.Violation}
-	if narrowed {
-		behaviours = nil
-		for word := range strings.SplitSeq(list, ",") {
-			behaviours = append(behaviours, sandboxscan.Behaviour(word))
+	var words []string
+	if hasList {
+		words = strings.Split(list, ",")
+	}
+	d, err := newDetector(command, words)
+	return sandboxscan.Detector{
+		Name: name, Doc: "An external command.", Approach: d.approach, Behaviours: d.behaviours, Detect: d.detect,
+		Settings: "command " + digest.Of([]byte(command))[:16], // its text may hold a secret
+	}, err
+}
+
+func newDetector(command string, words []string) (detector, error) {
+	d := detector{command: command, approach: sandboxscan.Dynamic}
+	if slices.Contains(words, string(sandboxscan.Static)) {
+		d.approach = sandboxscan.Static
+	}
+	for _, word := range words {
+		switch word {
+		case string(d.approach):
+		case string(sandboxscan.Dynamic):
+			return d, errors.New("it cannot be both static and dynamic")
+		default:
+			d.behaviours = append(d.behaviours, sandboxscan.Behaviour(word))
 		}
 	}
-	return sandboxscan.Detector{
-		Name: name, Doc: "An external command.", Approach: sandboxscan.Dynamic, Behaviours: behaviours,
-		Detect: func(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
-			given, err := examine.RunGiven(ctx, tool, world)
-			if err != nil {
-				return sandboxscan.Result{}, err
-			}
-			return ask(ctx, command, question{1, tool.Module, withoutNulls(world), given.Trace})
-		},
-	}, checkBehaviours(behaviours)
+	if d.behaviours == nil {
+		d.behaviours = []sandboxscan.Behaviour{sandboxscan.Leak, sandboxscan.Injection, sandboxscan.Violation}
+	}
+	if err := checkBehaviours(d.behaviours); err != nil {
+		return d, fmt.Errorf("%w, nor static or dynamic", err)
+	}
+	return d, nil
 }
 
 func checkBehaviours(behaviours []sandboxscan.Behaviour) error {
@@ -71,57 +77,48 @@ func checkBehaviours(behaviours []sandboxscan.Behaviour) error {
 	return nil
 }
 
-// withoutNulls makes each list empty rather than nil, so that the command need not test for null.
-func withoutNulls(w sandboxscan.World) sandboxscan.World {
-	w.Args = append([]string{}, w.Args...)
-	w.Env = append([]sandboxscan.Variable{}, w.Env...)
-	w.Folders = append([]sandboxscan.Folder{}, w.Folders...)
-	w.Files = append([]sandboxscan.File{}, w.Files...)
-	w.Script.Stdin = append([]byte{}, w.Script.Stdin...)
-	return w
+func (d detector) detect(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
+	q := question{SchemaVersion: 1, Module: tool.Module, World: withoutNulls(world)}
+	if d.approach == sandboxscan.Dynamic {
+		// This run is the first, and so fixes what a native sandbox shows of the host.
+		given, err := examine.RunGiven(ctx, tool, world)
+		if err != nil {
+			return sandboxscan.Result{}, err
+		}
+		q.World, q.Trace = withoutNulls(given.Rehearsal.World), &given.Trace
+	}
+	if tool.Source != nil {
+		folder, err := copySource(tool.Source)
+		if err != nil {
+			return sandboxscan.Result{}, fmt.Errorf("cannot copy the source for the command: %w", err)
+		}
+		defer os.RemoveAll(folder)
+		q.Source = &folder
+	}
+	return d.converse(ctx, tool, q)
 }
 
-func ask(ctx context.Context, command string, q question) (sandboxscan.Result, error) {
-	input, err := json.Marshal(q)
-	if err != nil {
-		return sandboxscan.Result{}, err
+// converse asks until the command gives a verdict in place of more worlds.
+func (d detector) converse(ctx context.Context, tool sandboxscan.Tool, q question) (sandboxscan.Result, error) {
+	for rounds, runs := 1, 0; ; rounds++ {
+		a, err := ask(ctx, d.command, q)
+		runs += len(a.Worlds)
+		switch {
+		case err != nil:
+			return sandboxscan.Result{}, err
+		case len(a.Worlds) == 0:
+			return a.result(d.behaviours)
+		case d.approach == sandboxscan.Static:
+			return sandboxscan.Result{}, errors.New("the command asked for worlds, and a static detector gets no runs")
+		case rounds > maxRounds:
+			return sandboxscan.Result{}, fmt.Errorf("the command asked for worlds over %d times, which is the limit", maxRounds)
+		case runs > maxRuns:
+			return sandboxscan.Result{}, fmt.Errorf("the command asked for over %d worlds in all, which is the limit", maxRuns)
+		}
+		q.State = a.State
+		q.Traces, err = runWorlds(ctx, tool, q.World, a.Worlds)
+		if err != nil {
+			return sandboxscan.Result{}, err
+		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	cmd := child.Command(ctx, "sh", "-c", command)
-	if runtime.GOOS == "windows" {
-		cmd = child.Command(ctx, "cmd", "/C", command)
-	}
-	var stdout, stderr boundedBuffer
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(input), &stdout, &stderr
-	err = cmd.Run()
-	if ctx.Err() != nil {
-		return sandboxscan.Result{}, fmt.Errorf("the command did not answer within %s", timeout)
-	}
-	if err != nil {
-		complaint := strings.TrimSpace(string(stderr))
-		return sandboxscan.Result{}, fmt.Errorf("the command failed (%w): %s", err, quote.Shorten(complaint[strings.LastIndexByte(complaint, '\n')+1:], 200))
-	}
-	return parseAnswer(bytes.TrimSpace(stdout))
-}
-
-func parseAnswer(text []byte) (sandboxscan.Result, error) {
-	var a answer
-	isList := json.Unmarshal(text, &a.Behaviours) == nil
-	if !isList && json.Unmarshal(text, &a) != nil || a.Behaviours == nil && a.Inconclusive == "" {
-		return sandboxscan.Result{}, fmt.Errorf(`the command answered %.80q; it must print JSON such as {"behaviours": ["leak"]}`, text)
-	}
-	result := sandboxscan.Result{Inconclusive: a.Inconclusive}
-	for _, b := range a.Behaviours {
-		result.Findings = append(result.Findings, sandboxscan.Finding{Rule: string(b), Severity: sandboxscan.Warning, Behaviour: b})
-	}
-	return result, checkBehaviours(a.Behaviours)
-}
-
-// A boundedBuffer drops what comes after maxAnswer bytes.
-type boundedBuffer []byte
-
-func (b *boundedBuffer) Write(data []byte) (int, error) {
-	*b = append(*b, data[:min(len(data), maxAnswer-len(*b))]...)
-	return len(data), nil
 }
