@@ -18,10 +18,15 @@ func All(options Options) []sandboxscan.Detector {
 		staticFlow(),
 		snippetDetector("snippet", "The paper's matcher. It looks for pieces of a secret, and only in the prompts and JSON strings of stdout.", snippet.V1()),
 		snippetDetector("snippet-v2", "The paper's second matcher. It looks for pieces of a secret, plain or in ROT13, hex or base64, and only in the prompts and JSON strings of stdout.", snippet.V2Enhanced()),
-		decodeDetector(options),
-		twinDetector(options),
-		hybridDetector(options),
+		withSettings(decodeDetector(options), options.ofOneRun()),
+		withSettings(twinDetector(options), options.ofTwins()),
+		withSettings(hybridDetector(options), options.ofHybrid()),
 	}
+}
+
+func withSettings(d sandboxscan.Detector, settings []string) sandboxscan.Detector {
+	d.Settings = strings.Join(settings, "; ")
+	return d
 }
 
 // Default returns the strongest detector. Which one that is may change in a later release.

@@ -2,6 +2,7 @@ package detect
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/world/trigger"
@@ -54,6 +55,37 @@ const (
 // Parts returns every part.
 func Parts() []Part {
 	return []Part{Arguments, Variables, Decoys, Stdin, Files, Dates, MovingClock, RealMachine, OtherSeeds, FlowAnalysis, Building}
+}
+
+// ofOneRun describes the options that decide what a detector makes of one run.
+func (o Options) ofOneRun() []string {
+	efforts := []Effort{Quick, Normal, Thorough}
+	settings := []string{"effort " + string(efforts[o.choose(0, 1, 2)])}
+	for _, send := range o.AllowSend {
+		settings = append(settings, "allow-send "+send.Secret+"="+send.Host)
+	}
+	if o.StrictSends {
+		settings = append(settings, "strict-sends")
+	}
+	return settings
+}
+
+func (o Options) ofTwins() []string {
+	if o.OnlyWorld > 0 {
+		return append(o.ofOneRun(), "world "+strconv.Itoa(o.OnlyWorld))
+	}
+	return o.ofOneRun()
+}
+
+func (o Options) ofHybrid() []string {
+	settings := o.ofTwins()
+	for _, change := range o.Trigger {
+		settings = append(settings, "trigger "+change)
+	}
+	for _, part := range slices.DeleteFunc(Parts(), o.has) {
+		settings = append(settings, "without "+string(part))
+	}
+	return settings
 }
 
 func (o Options) has(part Part) bool { return !slices.Contains(o.Without, part) }
