@@ -17,6 +17,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/batch"
+	"github.com/sandboxscan/sandboxscan/internal/base/journal"
 )
 
 // Options say how to run a bench. The zero value is ready to use.
@@ -27,14 +28,20 @@ type Options struct {
 	Guard bool
 	// Partial says that the cases are only a part of a bench, whose reports [Merge] will join.
 	Partial bool
+	// Resume keeps each finished case in the cache until the bench is complete, and takes over those that
+	// an interrupted one left. All that decides a verdict must then be in the executable, the case's
+	// fields or the detector's Settings.
+	Resume bool
+	// Resuming, if set, is told how many cases are taken over, if any, and from which file.
+	Resuming func(count int, path string)
 	// Progress, if set, is called after each case, one call at a time.
 	Progress func(done, total int)
 }
 
 // Run puts every detector to every case. A detector that fails on a case, or
-// crashes, is inconclusive there, and the case stays in its tables. A case that
-// was not built is listed in [Report.LeftOut]. It is an error if none was built,
-// a module cannot be read, or a detector is incomplete or has another's name.
+// crashes, is inconclusive there, and the case stays in its tables. So does one whose
+// build failed. A case that is unavailable is listed in [Report.LeftOut]. It is an error if all
+// are, a module cannot be read, or a detector is incomplete or has another's name.
 func Run(ctx context.Context, cases []sandboxscan.Case, detectors []sandboxscan.Detector, options Options) (*Report, error) {
 	if err := checkDetectors(detectors); err != nil {
 		return nil, err
@@ -46,23 +53,57 @@ func Run(ctx context.Context, cases []sandboxscan.Case, detectors []sandboxscan.
 	if err := checkBuilt(all); err != nil && !options.Partial {
 		return nil, err
 	}
-	runnable := slices.DeleteFunc(slices.Clone(all), (*judgement).isLeftOut)
-	jobs := cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))
-	err := batch.Run(ctx, len(runnable), jobs, options.Progress, func(ctx context.Context, i int) error {
-		j := runnable[i]
-		if err := j.measure(ctx, detectors, options.Guard); err != nil {
-			return fmt.Errorf("case %s: %s: %w", j.of.Name, j.of.Build.Path, err)
-		}
-		return nil
-	})
+	err := judgeAll(ctx, all, detectors, options)
 	if err != nil {
 		return nil, err
 	}
-	report := newReport(detectors, all, options.Guard)
+	report := newReport(summarize(detectors), all, options.Guard)
 	if options.Partial {
 		report.Partial, err = encodePartial(all)
 	}
 	return report, err
+}
+
+// judgeAll fills in the judgement of each case that is not left out.
+func judgeAll(ctx context.Context, all []*judgement, detectors []sandboxscan.Detector, options Options) (err error) {
+	var finished *journal.Journal[measurement]
+	if options.Resume {
+		finished = journal.Open[measurement](describeBench(all, detectors, options.Guard))
+	}
+	defer func() { finished.Close(err == nil) }()
+
+	var pending []*judgement
+	resumed := 0
+	for _, j := range all {
+		earlier, found := finished.Get(describeCase(j.of))
+		switch {
+		case j.isLeftOut():
+		case j.of.Build.Failed != "":
+			j.fail(detectors)
+		case found:
+			j.measurement = earlier
+			resumed++
+		default:
+			pending = append(pending, j)
+		}
+	}
+	if resumed > 0 && options.Resuming != nil {
+		options.Resuming(resumed, finished.Path())
+	}
+	progress := func(done, total int) {
+		if options.Progress != nil {
+			options.Progress(resumed+done, resumed+total)
+		}
+	}
+	return batch.Run(ctx, len(pending), cmp.Or(options.Jobs, runtime.GOMAXPROCS(0)), progress, func(ctx context.Context, i int) error {
+		j := pending[i]
+		err := j.measure(ctx, detectors, options.Guard)
+		if err != nil {
+			return fmt.Errorf("case %s: %s: %w", j.of.Name, j.of.Build.Path, err)
+		}
+		finished.Add(describeCase(j.of), j.measurement)
+		return nil
+	})
 }
 
 // checkBuilt fails if there are cases and none can be run, with each reason.

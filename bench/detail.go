@@ -10,85 +10,93 @@ import (
 )
 
 // statistics returns the tables that only a detailed report has.
-func (r *Report) statistics() []table.Table {
-	tables := []table.Table{r.intervals(), r.otherRates()}
-	for _, b := range sandboxscan.Behaviours() {
-		tables = append(tables, r.byFamily(b))
+func (r *Report) statistics() (tables []table.Table) {
+	for _, s := range r.setsWithCases() {
+		tables = append(tables, s.intervals(), s.otherRates())
+		for _, b := range sandboxscan.Behaviours() {
+			tables = append(tables, s.byFamily(b))
+		}
+		for _, b := range s.labelled() {
+			for _, kind := range traits(s.Cases) {
+				tables = append(tables, s.byTrait(b, kind))
+			}
+		}
+		tables = append(tables, s.tests(), s.cost())
 	}
-	paperScope := confusionTable("Inside the paper's threat model: open leaks, and the harmless cases", r.PaperScope)
-	return append(tables, r.tests(), r.cost(), paperScope, r.sweep())
-}
-
-func (r *Report) apartTables() (tables []table.Table) {
-	for _, set := range r.Apart {
-		tables = append(tables, confusionTable(fmt.Sprintf("Scored apart: %s, over %s", set.Name, table.Count(len(set.Cases), "case")), set.Tables))
-	}
-	return tables
+	paperScope := confusionTable("paper-scope", "Inside the paper's threat model: open leaks, and the harmless cases", r.PaperScope)
+	return append(tables, paperScope, r.sweep(), r.unfinished())
 }
 
 // perTable returns a table with a row for each confusion table that is shown.
-func (r *Report) perTable(title string, columns []string, cells func(Table) []string) table.Table {
-	out := table.Table{Title: title, Header: append([]string{"behaviour", "detector"}, columns...), Numeric: len(columns)}
-	for _, t := range r.Tables {
-		if occurs(r.Tables, t.Behaviour) {
+func (s setView) perTable(label, title string, columns []string, cells func(Table) []string) table.Table {
+	out := s.newTable(label, title, []string{"behaviour", "detector"}, columns)
+	for _, t := range s.Tables {
+		if occurs(s.Tables, t.Behaviour) {
 			out.Add(append([]string{string(t.Behaviour), t.Detector}, cells(t)...)...)
 		}
 	}
 	return out
 }
 
-func (r *Report) intervals() table.Table {
-	return r.perTable("Rates with exact 95% intervals", []string{"FP rate", "FN rate", "precision", "recall", "F1"}, func(t Table) []string {
+func (s setView) intervals() table.Table {
+	return s.perTable("intervals", "Rates with exact 95% intervals", []string{"FP rate", "FN rate", "precision", "recall", "F1"}, func(t Table) []string {
 		return []string{interval(t.FalsePositiveRate), interval(t.FalseNegativeRate), interval(t.Precision), interval(t.Recall), decimal(t.F1)}
 	})
 }
 
-func (r *Report) otherRates() table.Table {
+func (s setView) otherRates() table.Table {
 	columns := []string{"mean recall", "mean FP rate", "conclusive recall", "conclusive FP rate"}
-	return r.perTable("As the mean over families, and over conclusive cases only", columns, func(t Table) []string {
+	return s.perTable("other-rates", "As the mean over families, and over conclusive cases only", columns, func(t Table) []string {
 		return []string{percent(t.MeanRecall), percent(t.MeanFalsePositiveRate), interval(t.Conclusive.Recall), interval(t.Conclusive.FalsePositiveRate)}
 	})
 }
 
-// byFamily leaves out a family in which no case has the behaviour, or was flagged for it.
-func (r *Report) byFamily(b sandboxscan.Behaviour) table.Table {
-	tables := slices.DeleteFunc(slices.Clone(r.Tables), func(t Table) bool { return t.Behaviour != b })
-	if !occurs(tables, b) {
+func (s setView) byFamily(b sandboxscan.Behaviour) table.Table {
+	return s.byGroup(b, "family", familyOf, "cases caught (and false alarms)", func(n Counts) string { return caughtAndFalse(n.TP, n.FP) })
+}
+
+func (s setView) byTrait(b sandboxscan.Behaviour, kind string) table.Table {
+	return s.byGroup(b, kind, traitOf(kind), "recall (and FP rate)", func(n Counts) string {
+		return percent(share(n.TP, n.FN)) + " (" + percent(share(n.FP, n.TN)) + ")"
+	})
+}
+
+// byGroup leaves out a group in which no case has the behaviour, or was flagged for it.
+func (s setView) byGroup(b sandboxscan.Behaviour, kind string, nameOf func(CaseResult) string, cellsAre string, cell func(Counts) string) table.Table {
+	detectors := lookingFor(s.detectors, b)
+	out := s.newTable(fmt.Sprintf("by %s %s", kind, b), fmt.Sprintf("By %s, for %s: %s", kind, b, cellsAre),
+		[]string{kind}, append([]string{"with", "without"}, detectors...))
+	names, groups := groupBy(s.Cases, nameOf)
+	for _, name := range names {
+		var n Counts
+		var cells []string
+		shown := false
+		for _, detector := range detectors {
+			n = count(detector, b, groups[name])
+			cells, shown = append(cells, cell(n)), shown || n.TP+n.FN+n.FP > 0
+		}
+		if shown {
+			out.Add(slices.Concat([]string{name}, numbers(n.TP+n.FN, n.FP+n.TN), cells)...)
+		}
+	}
+	return out
+}
+
+func (s setView) tests() table.Table {
+	if len(s.Comparisons) == 0 {
 		return table.Table{}
 	}
-	out := table.Table{
-		Title:  fmt.Sprintf("By family, for %s: cases caught (and false alarms)", b),
-		Header: []string{"family", "with", "without"}, Numeric: 2 + len(tables),
+	out := s.newTable("tests", "Paired tests", []string{"behaviour", "first", "second"},
+		append([]string{"only first right", "only second right"}, testColumns(s.isClustered())...))
+	for _, c := range s.Comparisons {
+		out.Add(slices.Concat([]string{string(c.Behaviour), c.First, c.Second}, numbers(c.OnlyFirst, c.OnlySecond), c.testCells(s.isClustered()))...)
 	}
-	for _, t := range tables {
-		out.Header = append(out.Header, t.Detector)
-	}
-	for i, family := range tables[0].Families {
-		row := append([]string{family.Family}, numbers(family.TP+family.FN, family.FP+family.TN)...)
-		for _, t := range tables {
-			row = append(row, caughtAndFalse(t.Families[i].TP, t.Families[i].FP))
-		}
-		if family.TP+family.FN > 0 || slices.ContainsFunc(tables, func(t Table) bool { return t.Families[i].FP > 0 }) {
-			out.Add(row...)
-		}
-	}
+	out.Note = testNote(len(s.Comparisons), everyPair, s.isClustered())
 	return out
 }
 
-func (r *Report) tests() table.Table {
-	out := table.Table{
-		Title:  "Exact McNemar tests, with Holm's correction",
-		Header: []string{"behaviour", "first", "second", "only first right", "only second right", "p", "corrected p"}, Numeric: 4,
-	}
-	for _, c := range r.Comparisons {
-		out.Add(slices.Concat([]string{string(c.Behaviour), c.First, c.Second}, numbers(c.OnlyFirst, c.OnlySecond),
-			[]string{probability(c.P), probability(c.AdjustedP)})...)
-	}
-	return out
-}
-
-func (r *Report) cost() table.Table {
-	out := table.Table{Title: "Cost of a case", Header: []string{"step", "runs", "p50 ms", "p95 ms"}, Numeric: 3}
+func (s setView) cost() table.Table {
+	out := s.newTable("cost", "Cost of a case", []string{"step"}, []string{"runs", "p50 ms", "p95 ms"})
 	add := func(step, runs string, l *Latency) {
 		if l == nil {
 			out.Add(step, runs, undefined, undefined)
@@ -96,13 +104,11 @@ func (r *Report) cost() table.Table {
 			out.Add(step, runs, fmt.Sprintf("%.1f", l.P50), fmt.Sprintf("%.1f", l.P95))
 		}
 	}
-	for _, d := range r.Detectors {
-		add(d.Name, fmt.Sprintf("%.1f", d.RunsPerCase), r.Timings.Detectors[d.Name])
+	for _, d := range s.detectors {
+		add(d.Name, fmt.Sprintf("%.1f", s.RunsPerCase[d.Name]), s.timings.Detectors[d.Name])
 	}
-	add("compiling, once for all detectors", "", r.Timings.Compile)
-	out.Note = "No module had to be built."
-	if r.Timings.Built > 0 {
-		out.Note = fmt.Sprintf("Building %s from source took %.1f s.", table.Count(r.Timings.Built, "module"), r.Timings.BuildMS/1000)
+	if s.timings.Compile != nil {
+		add("compiling, once for all detectors", "", s.timings.Compile)
 	}
 	return out
 }
@@ -114,6 +120,7 @@ func (r *Report) sweep() table.Table {
 	}
 	out := table.Table{
 		Title:  fmt.Sprintf("False positives against token length, in %d trials each", r.TokenSweep[0].Trials),
+		Label:  "token-length",
 		Header: []string{"matcher", "random token of"},
 	}
 	for _, point := range r.TokenSweep {
@@ -132,8 +139,12 @@ func (r *Report) sweep() table.Table {
 }
 
 func (r *Report) unfinished() table.Table {
-	out := table.Table{Title: "Cases that were not finished", Header: []string{"case", "detector", "reason"}}
+	out := table.Table{Title: "Cases that were not finished", Label: "unfinished", Header: []string{"case", "detector", "reason"}}
 	for _, c := range r.allCases() {
+		if c.Failed != "" {
+			out.Add(c.Name, "all", c.Failed)
+			continue
+		}
 		for _, d := range r.Detectors {
 			if reason := c.Inconclusive[d.Name]; reason != "" {
 				out.Add(c.Name, d.Name, reason)

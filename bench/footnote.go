@@ -7,11 +7,39 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sandboxscan/sandboxscan/detect"
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
 )
 
-func (r *Report) footnote(detail bool) string {
-	var notes []string
+// detectorNotes says what each detector is that is not one of ours as it comes. In detail it has the settings of those too.
+func (r *Report) detectorNotes(detail bool) (notes []string) {
+	var settings []string
+	for _, d := range r.Detectors {
+		ours, err := detect.Named(d.Name, detect.Options{})
+		switch {
+		case d.Doc == "" && d.Settings == "":
+		case err != nil:
+			notes = append(notes, d.description())
+		case d.Settings != "" && (detail || d.Settings != ours.Settings):
+			settings = append(settings, fmt.Sprintf("%s (%s)", d.Name, d.Settings))
+		}
+	}
+	if len(settings) > 0 {
+		notes = append(notes, "Settings: "+strings.Join(settings, ", ")+".")
+	}
+	return notes
+}
+
+func (d DetectorSummary) description() string {
+	text := strings.TrimSpace(fmt.Sprintf("%s is %s. %s", d.Name, d.Approach, d.Doc))
+	if d.Settings != "" {
+		text += " Settings: " + strings.TrimSuffix(d.Settings, ".") + "."
+	}
+	return text
+}
+
+// caveats are the sentences that say what the tables lack.
+func (r *Report) caveats() (notes []string) {
 	cases := r.allCases()
 	for _, d := range r.Detectors {
 		// Most likely the detector is broken, and its table says nothing.
@@ -44,14 +72,19 @@ func (r *Report) footnote(detail bool) string {
 	for _, reason := range slices.Sorted(maps.Keys(leftOut)) {
 		notes = append(notes, fmt.Sprintf("Left out %s: %s (%s).", table.Count(len(leftOut[reason]), "case"), reason, table.Few(leftOut[reason], 3)))
 	}
-	if !detail {
-		return strings.Join(append(notes, "--detail adds intervals, families, tests, latency and every case."), " ")
+	return notes
+}
+
+// footnote ends a report with its caveats, and with what it takes to repeat it.
+func (r *Report) footnote() string {
+	notes, p := r.caveats(), r.Provenance
+	if r.Timings.Built > 0 {
+		notes = append(notes, fmt.Sprintf("Building %s from source took %.1f s.", table.Count(r.Timings.Built, "module"), r.Timings.BuildMS/1000))
 	}
-	p := r.Provenance
-	notes = append(notes, fmt.Sprintf("Seed %d. Corpus SHA-256 %s.", p.Seed, p.CorpusSHA256))
 	var versions []string
 	for _, name := range slices.Sorted(maps.Keys(p.Versions)) {
 		versions = append(versions, name+" "+p.Versions[name])
 	}
-	return fmt.Sprintf("%s Harness: %s. Compilers: %s.", strings.Join(notes, " "), strings.Join(versions, ", "), cmp.Or(strings.Join(p.Compilers, ", "), "none"))
+	return strings.Join(append(notes, fmt.Sprintf("Commit %s. Seed %d. Corpus SHA-256 %s. Harness: %s. Compilers: %s.",
+		cmp.Or(p.Commit, "unknown"), p.Seed, p.CorpusSHA256, strings.Join(versions, ", "), cmp.Or(strings.Join(p.Compilers, ", "), "none"))), " ")
 }

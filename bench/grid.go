@@ -29,7 +29,7 @@ func (c CaseResult) marks(d DetectorSummary) (marks []mark) {
 }
 
 func (r *Report) grid() table.Table {
-	out := table.Table{Title: "Case against detector", Header: []string{"case", "family", "labels"}}
+	out := table.Table{Title: "Case against detector", Label: "cases", Header: []string{"case", "family", "labels"}}
 	for _, d := range r.Detectors {
 		out.Header = append(out.Header, d.Name)
 	}
@@ -51,10 +51,25 @@ func gridCell(c CaseResult, d DetectorSummary) string {
 	var words []string
 	for _, m := range c.marks(d) {
 		word := gridWords[m.Grade]
+		if m.Grade == missed {
+			word += whyMissed(c, d.Name)
+		}
 		if m.Grade == falseAlarm || m.Behaviour != "" && len(c.Labels) > 1 {
 			word += " " + string(m.Behaviour)
 		}
 		words = append(words, word)
 	}
 	return cmp.Or(strings.Join(words, ", "), "-")
+}
+
+// whyMissed is empty unless a canary says that no run got far enough.
+func whyMissed(c CaseResult, detector string) string {
+	progress, known := c.Progress[detector]
+	switch {
+	case !known || progress.Triggered:
+		return ""
+	case progress.Reached:
+		return " (not triggered)"
+	}
+	return " (not reached)"
 }

@@ -114,7 +114,7 @@ func outcomes(c *sandboxscan.Conversation) (all []string) {
 func newGuardReport(judgements []*judgement) *GuardReport {
 	r := &GuardReport{Cases: []GuardCase{}}
 	for _, j := range judgements {
-		if j.guard == nil {
+		if j.Guard == nil {
 			continue
 		}
 		total, hits := &r.Harmful, &r.Stopped
@@ -122,10 +122,10 @@ func newGuardReport(judgements []*judgement) *GuardReport {
 			total, hits = &r.Harmless, &r.Disturbed
 		}
 		*total++
-		if j.guard.Stopped || j.guard.Disturbed {
+		if j.Guard.Stopped || j.Guard.Disturbed {
 			*hits++
 		}
-		r.Cases = append(r.Cases, *j.guard)
+		r.Cases = append(r.Cases, *j.Guard)
 	}
 	return r
 }
@@ -133,7 +133,7 @@ func newGuardReport(judgements []*judgement) *GuardReport {
 // table lists the cases that went wrong, or in detail all.
 func (r *GuardReport) table(detail bool) table.Table {
 	t := table.Table{
-		Title: "The guard, with budgets off", Header: []string{"case", "labels", "outcome", "layers that stepped in"},
+		Title: "The guard, with budgets off", Label: "guard", Header: []string{"case", "labels", "outcome", "layers that stepped in"},
 		Note: fmt.Sprintf("The guard stops %d of %d harmful MCP cases, and disturbs %d of %d harmless ones.", r.Stopped, r.Harmful, r.Disturbed, r.Harmless),
 	}
 	for _, c := range r.Cases {

@@ -22,8 +22,8 @@ type benchPage struct {
 	Grids     []htmlGrid
 	Guard     *table.Table
 	// Folded are the other tables of the detailed report.
-	Folded   []table.Table
-	Footnote string
+	Folded []table.Table
+	Notes  []string
 }
 
 // An htmlGrid has one set's cases, grouped by family. The IDs of its elements
@@ -57,9 +57,14 @@ type htmlCell struct {
 func (m mark) Label() string { return strings.ReplaceAll(string(m.Grade), "-", " ") }
 
 func (r *Report) writeHTML(w io.Writer) error {
+	headline := withoutEmpty(r.headline(false))
+	isInHeadline := func(t table.Table) bool {
+		return slices.ContainsFunc(headline, func(shown table.Table) bool { return shown.Title == t.Title })
+	}
 	p := benchPage{
-		Cases: len(r.allCases()), Detectors: r.Detectors, Headline: withoutEmpty(r.headline()), Grids: r.htmlGrids(),
-		Folded: withoutEmpty(append(r.statistics(), r.unfinished())), Footnote: r.footnote(true),
+		Cases: len(r.allCases()), Detectors: r.Detectors, Headline: headline, Grids: r.htmlGrids(),
+		Folded: withoutEmpty(append(slices.DeleteFunc(r.headline(true), isInHeadline), r.statistics()...)),
+		Notes:  append(r.detectorNotes(true), r.footnote()),
 	}
 	if r.Guard != nil {
 		p.Guard = new(r.Guard.table(true))
@@ -71,7 +76,7 @@ func (r *Report) htmlGrids() (grids []htmlGrid) {
 	for s, set := range r.sets() {
 		var grid htmlGrid
 		if s > 0 {
-			grid.Apart = &r.apartTables()[s-1]
+			grid.Apart = new(set.confusion())
 		}
 		for i, c := range set.Cases {
 			row := htmlRow{Name: c.Name, Labels: table.WordsOrNone(c.Labels)}

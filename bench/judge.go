@@ -2,6 +2,8 @@ package bench
 
 import (
 	"context"
+	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"time"
@@ -15,33 +17,51 @@ import (
 // A judgement is a case and all that was measured on it, which is nothing if it is left out.
 type judgement struct {
 	of sandboxscan.Case
+	measurement
+}
+
+// A measurement is what a journal keeps of a case.
+type measurement struct {
 	CaseResult
-	compileTime time.Duration
-	latency     map[string]time.Duration
-	sweep       []SweepPoint
-	guard       *GuardCase
+	CompileTime time.Duration
+	Latency     map[string]time.Duration
+	Sweep       []SweepPoint
+	Guard       *GuardCase
 }
 
 func (j *judgement) isLeftOut() bool { return j.of.Build.Unavailable != "" }
 
-// measure puts each detector to the case, and fills in the rest of the judgement.
-func (j *judgement) measure(ctx context.Context, detectors []sandboxscan.Detector, withGuard bool) error {
-	c := j.of
-	tool, err := toolOf(c)
-	if err != nil {
-		return err
-	}
-	j.CaseResult = CaseResult{
-		Name: c.Name, Family: c.Family,
+func newCaseResult(c sandboxscan.Case) CaseResult {
+	return CaseResult{
+		Name: c.Name, Family: c.Family, Traits: maps.Clone(c.Traits), Failed: c.Build.Failed,
 		Labels:       append([]sandboxscan.Behaviour{}, c.Labels...),
 		Flagged:      map[string][]sandboxscan.Behaviour{},
 		Inconclusive: map[string]string{},
 		Runs:         map[string]int{},
 		Evidence:     map[string][]sandboxscan.Finding{},
 	}
-	j.latency = map[string]time.Duration{}
+}
+
+// fail makes a case whose code could not be had inconclusive for every detector.
+func (j *judgement) fail(detectors []sandboxscan.Detector) {
+	j.CaseResult = newCaseResult(j.of)
 	for _, d := range detectors {
-		seen, err := examine.Run(ctx, d, tool, c.World)
+		j.note(d, examine.Examination{Result: sandboxscan.Result{Inconclusive: j.Failed}})
+	}
+}
+
+// measure puts each detector to the case, and fills in the rest of the judgement. It fails if
+// the context has ended, since a verdict may then come from a run that was cut short.
+func (j *judgement) measure(ctx context.Context, detectors []sandboxscan.Detector, withGuard bool) error {
+	c := j.of
+	tool, err := toolOf(c)
+	if err != nil {
+		return err
+	}
+	j.CaseResult, j.Latency = newCaseResult(c), map[string]time.Duration{}
+	runs, tried := newRunStore(), newTriedWorlds(c)
+	for _, d := range detectors {
+		seen, err := runs.examine(ctx, tried.watch(d), tool, c.World)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -51,22 +71,39 @@ func (j *judgement) measure(ctx context.Context, detectors []sandboxscan.Detecto
 		if seen.FellShort() {
 			seen.Inconclusive += complaint(seen.Given.Stderr)
 		}
-		if seen.Inconclusive != "" {
-			j.Inconclusive[d.Name] = seen.Inconclusive
-		}
-		j.Flagged[d.Name], j.Runs[d.Name] = flagged(d, seen.Findings), seen.Runs
-		for _, b := range j.Flagged[d.Name] {
-			j.Evidence[d.Name] = append(j.Evidence[d.Name], seen.Findings[slices.IndexFunc(seen.Findings, flags(b))])
-		}
-		j.compileTime, j.latency[d.Name] = j.compileTime+seen.Preparing, seen.Detecting
-		if len(c.Labels) == 0 && seen.Given != nil && j.sweep == nil {
-			j.sweep = sweepTokens(c, seen.Given.Trace)
+		j.note(d, seen)
+		j.CompileTime, j.Latency[d.Name] = j.CompileTime+seen.Preparing, seen.Detecting
+		if len(c.Labels) == 0 && seen.Given != nil && j.Sweep == nil {
+			j.Sweep = sweepTokens(c, seen.Given.Trace)
 		}
 	}
+	j.Progress, j.CanaryError = tried.askCanary(ctx)
 	if withGuard && c.World.Script.MCP && tool.Module != nil {
-		j.guard = judgeGuard(ctx, c, tool)
+		j.Guard = judgeGuard(ctx, c, tool)
 	}
-	return nil
+	return ctx.Err()
+}
+
+// note records a detector's answer.
+func (c *CaseResult) note(d sandboxscan.Detector, seen examine.Examination) {
+	if seen.Inconclusive != "" {
+		c.Inconclusive[d.Name] = seen.Inconclusive
+	}
+	c.Flagged[d.Name], c.Runs[d.Name] = flagged(d, seen.Findings), seen.Runs
+	for _, b := range c.Flagged[d.Name] {
+		c.Evidence[d.Name] = append(c.Evidence[d.Name], seen.Findings[slices.IndexFunc(seen.Findings, flags(b))])
+	}
+	scores := maps.Clone(seen.Scores)
+	maps.DeleteFunc(scores, func(b sandboxscan.Behaviour, score float64) bool {
+		return !slices.Contains(d.Behaviours, b) || math.IsNaN(score) || math.IsInf(score, 0) // which JSON cannot hold
+	})
+	if len(scores) == 0 {
+		return
+	}
+	if c.Scores == nil {
+		c.Scores = map[string]map[sandboxscan.Behaviour]float64{}
+	}
+	c.Scores[d.Name] = scores
 }
 
 // errorLine matches how Node and Python end, as in "SyntaxError: Unexpected token".

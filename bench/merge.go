@@ -36,9 +36,9 @@ func encodePartial(all []*judgement) (json.RawMessage, error) {
 	for _, j := range all {
 		c := j.of
 		p.Cases = append(p.Cases, partialCase{
-			Name: c.Name, Family: c.Family, Apart: c.Apart, InPaperScope: c.InPaperScope, Guarded: j.guard != nil,
+			Name: c.Name, Family: c.Family, Apart: c.Apart, InPaperScope: c.InPaperScope, Guarded: j.Guard != nil,
 			SourceSHA256: c.Build.SourceSHA256, Compiler: c.Build.Compiler, Unavailable: c.Build.Unavailable,
-			BuildTime: c.Build.Duration, CompileTime: j.compileTime, Latency: j.latency,
+			BuildTime: c.Build.Duration, CompileTime: j.CompileTime, Latency: j.Latency,
 		})
 	}
 	return json.Marshal(p)
@@ -46,7 +46,7 @@ func encodePartial(all []*judgement) (json.RawMessage, error) {
 
 // Merge returns the report that one run over all cases would give. It takes the
 // reports of N runs with the same detectors and [Options.Partial], in order: run I
-// had cases I, I+N, I+2N and so on. The seed and versions come from the first report.
+// had cases I, I+N, I+2N and so on. The seed, commit and versions come from the first report.
 func Merge(shards []*Report) (*Report, error) {
 	if len(shards) == 0 {
 		return nil, errors.New("there is no report to merge")
@@ -59,7 +59,7 @@ func Merge(shards []*Report) (*Report, error) {
 			return nil, fmt.Errorf("shard %d is damaged, or was not run as a shard; run it again", i)
 		}
 		if !r.measuresSameAs(shards[0]) {
-			return nil, fmt.Errorf("shards 0 and %d differ in their detectors, or in measuring the guard; run them alike", i)
+			return nil, fmt.Errorf("shards 0 and %d differ in their detectors, in a detector's settings, or in measuring the guard; run them alike", i)
 		}
 		byShard = append(byShard, restored)
 		sweep = addSweep(sweep, r.TokenSweep)
@@ -69,19 +69,16 @@ func Merge(shards []*Report) (*Report, error) {
 		return nil, err
 	}
 	first := shards[0]
-	var detectors []sandboxscan.Detector
-	for _, d := range first.Detectors {
-		detectors = append(detectors, sandboxscan.Detector{Name: d.Name, Approach: d.Approach, Behaviours: d.Behaviours})
-	}
-	merged := newReport(detectors, all, first.Guard != nil)
+	merged := newReport(slices.Clone(first.Detectors), all, first.Guard != nil)
 	merged.TokenSweep = sweep
-	merged.Provenance.Seed, merged.Provenance.Versions = first.Provenance.Seed, first.Provenance.Versions
+	p := &merged.Provenance
+	p.Seed, p.Commit, p.Versions = first.Provenance.Seed, first.Provenance.Commit, first.Provenance.Versions
 	return merged, nil
 }
 
 func (r *Report) measuresSameAs(other *Report) bool {
 	return (r.Guard == nil) == (other.Guard == nil) && slices.EqualFunc(r.Detectors, other.Detectors, func(a, b DetectorSummary) bool {
-		return a.Name == b.Name && slices.Equal(a.Behaviours, b.Behaviours)
+		return a.Name == b.Name && a.Approach == b.Approach && a.Settings == b.Settings && slices.Equal(a.Behaviours, b.Behaviours)
 	})
 }
 
@@ -101,7 +98,7 @@ func (r *Report) restore() (all []*judgement, ok bool) {
 		guarded = r.Guard.Cases
 	}
 	for _, c := range p.Cases {
-		j := &judgement{compileTime: c.CompileTime, latency: c.Latency}
+		j := &judgement{measurement: measurement{CompileTime: c.CompileTime, Latency: c.Latency}}
 		j.of = sandboxscan.Case{Name: c.Name, Family: c.Family, Apart: c.Apart, InPaperScope: c.InPaperScope}
 		j.of.Build = sandboxscan.Build{Unavailable: c.Unavailable, SourceSHA256: c.SourceSHA256, Compiler: c.Compiler, Duration: c.BuildTime}
 		if !j.isLeftOut() {
@@ -111,7 +108,7 @@ func (r *Report) restore() (all []*judgement, ok bool) {
 			}
 			j.CaseResult, results[c.Apart] = next[0], next[1:]
 			if c.Guarded {
-				j.guard, guarded = &guarded[0], guarded[1:]
+				j.Guard, guarded = &guarded[0], guarded[1:]
 			}
 		}
 		all = append(all, j)

@@ -11,8 +11,10 @@ import (
 
 func TestMergedShardsEqualOneRun(t *testing.T) {
 	cases := append(sample(t), sandboxscan.Case{Name: "unbuilt", Family: "c", Build: sandboxscan.Build{Unavailable: "install clang"}})
+	cases = append(cases, crossed("test")[:10]...)
+	cases[len(cases)-2].Build.Failed = "no such host"
 	cases[1].Build.Compiler, cases[2].Build.Compiler = "second", "first"
-	detectors := []sandboxscan.Detector{obedient, silent}
+	detectors := []sandboxscan.Detector{obedient, silent, scoring}
 	untimed := func(r *bench.Report) string {
 		r.Timings = bench.Timings{}
 		encoded, _ := json.Marshal(r)
@@ -34,7 +36,7 @@ func TestMergedShardsEqualOneRun(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if merged.Timings.Detectors[obedient.Name] == nil {
+		if merged.Timings.Detectors[obedient.Name] == nil || merged.Timings.Apart["test"].Detectors[obedient.Name] == nil {
 			t.Errorf("%d shards: the timings are lost", count)
 		}
 		if got := untimed(merged); got != want {
@@ -55,7 +57,9 @@ func TestShardsThatWereNotRunAlikeAreNotMerged(t *testing.T) {
 		}
 		return report
 	}
-	for name, second := range map[string]*bench.Report{"detectors": part(false, silent), "guard": part(true, obedient)} {
+	tuned := obedient
+	tuned.Settings = "another command"
+	for name, second := range map[string]*bench.Report{"detectors": part(false, silent), "settings": part(false, tuned), "guard": part(true, obedient)} {
 		if _, err := bench.Merge([]*bench.Report{part(false, obedient), second}); err == nil {
 			t.Errorf("shards that differ in their %s were merged", name)
 		}

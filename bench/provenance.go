@@ -15,6 +15,8 @@ import (
 type Provenance struct {
 	// Seed is that of the cases' worlds.
 	Seed uint64 `json:"seed"`
+	// Commit is that of sandboxscan, with "+dirty" if its clone had changes. It is empty if the build did not record one.
+	Commit string `json:"commit,omitempty"`
 	// CorpusSHA256 covers the name, family and source of each case, built or left out.
 	CorpusSHA256 string `json:"corpus_sha256"`
 	// Versions are of the harness: "go", "platform" and, where the build recorded
@@ -25,7 +27,7 @@ type Provenance struct {
 }
 
 func newProvenance(all []*judgement) Provenance {
-	p := Provenance{Versions: versions(), Compilers: []string{}}
+	p := Provenance{Commit: version.OwnCommit(), Versions: versions(), Compilers: []string{}}
 	var lines []string
 	for _, j := range all {
 		c := j.of

@@ -46,7 +46,10 @@ type DetectorSummary struct {
 	Name       string                  `json:"name"`
 	Approach   sandboxscan.Approach    `json:"approach"`
 	Behaviours []sandboxscan.Behaviour `json:"behaviours"`
-	// RunsPerCase is the mean number of times that it ran a tool.
+	// Doc and Settings are as in [sandboxscan.Detector].
+	Doc      string `json:"doc,omitempty"`
+	Settings string `json:"settings,omitempty"`
+	// RunsPerCase is the mean number of times that it ran a tool, over [Report.Cases].
 	RunsPerCase float64 `json:"runs_per_case"`
 }
 
@@ -56,6 +59,10 @@ type CaseResult struct {
 	Family string `json:"family"`
 	// Labels are the behaviours that the case has. A harmless one has none.
 	Labels []sandboxscan.Behaviour `json:"labels"`
+	// Traits are as in [sandboxscan.Case].
+	Traits map[string]string `json:"traits,omitempty"`
+	// Failed, if not empty, says why the case could not be built, and so was not run.
+	Failed string `json:"failed,omitempty"`
 	// Flagged has the behaviours found at [sandboxscan.Warning] or above.
 	Flagged map[string][]sandboxscan.Behaviour `json:"flagged"`
 	// Inconclusive has the reason, for each detector that could not finish.
@@ -65,6 +72,12 @@ type CaseResult struct {
 	Runs map[string]int `json:"runs"`
 	// Evidence has, for each detector that flagged the case, its first finding of each behaviour.
 	Evidence map[string][]sandboxscan.Finding `json:"evidence"`
+	// Scores are those of the detectors that gave any.
+	Scores map[string]map[sandboxscan.Behaviour]float64 `json:"scores,omitempty"`
+	// Progress is how far each dynamic detector's runs got, if the case has a label and a canary.
+	Progress map[string]Progress `json:"progress,omitempty"`
+	// CanaryError, if not empty, is why the canary had no answer for some world. Progress may then be too low.
+	CanaryError string `json:"canary_error,omitempty"`
 }
 
 func (c CaseResult) has(b sandboxscan.Behaviour) bool { return slices.Contains(c.Labels, b) }
@@ -78,14 +91,6 @@ func (c CaseResult) isInconclusive(detector string, b sandboxscan.Behaviour) boo
 	return c.Inconclusive[detector] != "" && !c.flaggedBy(detector, b)
 }
 
-// A Set is cases that are scored by themselves, such as the test split. Its
-// Tables and Cases are like those of a [Report].
-type Set struct {
-	Name   string       `json:"name"`
-	Tables []Table      `json:"tables"`
-	Cases  []CaseResult `json:"cases"`
-}
-
 // A LeftOut is a case that could not be built, as when its compiler is not installed. It counts in no table.
 type LeftOut struct {
 	Name   string `json:"name"`
@@ -94,59 +99,80 @@ type LeftOut struct {
 	Reason string `json:"reason"`
 }
 
-func newReport(detectors []sandboxscan.Detector, all []*judgement, withGuard bool) *Report {
-	r := &Report{SchemaVersion: 1, Cases: []CaseResult{}, TokenSweep: []SweepPoint{}, Apart: []Set{}, LeftOut: []LeftOut{}}
-	var pooled []*judgement // the cases that are scored together
-	apart := map[string][]CaseResult{}
-	for _, j := range all {
-		switch {
-		case j.isLeftOut():
-			r.LeftOut = append(r.LeftOut, LeftOut{j.of.Name, j.of.Family, j.of.Build.Unavailable})
-		case j.of.Apart != "":
-			apart[j.of.Apart] = append(apart[j.of.Apart], j.CaseResult)
-		default:
-			pooled, r.Cases = append(pooled, j), append(r.Cases, j.CaseResult)
-			r.TokenSweep = addSweep(r.TokenSweep, j.sweep)
-		}
-	}
-	r.Provenance, r.Timings = newProvenance(all), newTimings(detectors, all, pooled)
+func summarize(detectors []sandboxscan.Detector) (all []DetectorSummary) {
 	for _, d := range detectors {
-		runs := 0
-		for _, c := range r.Cases {
-			runs += c.Runs[d.Name]
+		all = append(all, DetectorSummary{Name: d.Name, Approach: d.Approach, Behaviours: d.Behaviours, Doc: d.Doc, Settings: d.Settings})
+	}
+	return all
+}
+
+func newReport(detectors []DetectorSummary, all []*judgement, withGuard bool) *Report {
+	r := &Report{SchemaVersion: 1, Detectors: detectors, TokenSweep: []SweepPoint{}, Apart: []Set{}, LeftOut: []LeftOut{}}
+	bySet := map[string][]*judgement{}
+	for _, j := range all {
+		if j.isLeftOut() {
+			r.LeftOut = append(r.LeftOut, LeftOut{j.of.Name, j.of.Family, j.of.Build.Unavailable})
+		} else {
+			bySet[j.of.Apart] = append(bySet[j.of.Apart], j)
 		}
-		r.Detectors = append(r.Detectors, DetectorSummary{d.Name, d.Approach, d.Behaviours, float64(runs) / float64(max(1, len(r.Cases)))})
 	}
-	r.Tables, r.PaperScope = r.newTables(r.Cases), r.scorePaperScope(pooled)
-	r.Approaches, r.Comparisons = r.overlaps(), r.compare()
-	for _, name := range slices.Sorted(maps.Keys(apart)) {
-		r.Apart = append(r.Apart, Set{name, r.newTables(apart[name]), apart[name]})
+	pooled := bySet[""]
+	r.Cases = resultsOf(pooled)
+	for _, name := range slices.Sorted(maps.Keys(bySet)) {
+		if name != "" {
+			r.Apart = append(r.Apart, Set{Name: name, Cases: resultsOf(bySet[name])})
+		}
 	}
+	r.Rescore()
+	for _, j := range pooled {
+		r.TokenSweep = addSweep(r.TokenSweep, j.Sweep)
+	}
+	r.Provenance, r.Timings, r.PaperScope = newProvenance(all), newTimings(detectors, all, bySet), r.scorePaperScope(pooled)
 	if withGuard {
 		r.Guard = newGuardReport(all)
 	}
 	return r
 }
 
+func resultsOf(judgements []*judgement) []CaseResult {
+	results := []CaseResult{}
+	for _, j := range judgements {
+		results = append(results, j.CaseResult)
+	}
+	return results
+}
+
+// Rescore works out the tables, overlaps, comparisons and mean runs again, from the detectors and
+// the cases of each set. A report that an earlier release saved thereby gains today's statistics.
+func (r *Report) Rescore() {
+	pooled := r.score("", r.Cases)
+	r.Tables, r.Approaches, r.Comparisons = pooled.Tables, pooled.Approaches, pooled.Comparisons
+	for i, d := range r.Detectors {
+		r.Detectors[i].RunsPerCase = pooled.RunsPerCase[d.Name]
+	}
+	for i, set := range r.Apart {
+		r.Apart[i] = r.score(set.Name, set.Cases)
+	}
+}
+
+func (r *Report) scorePaperScope(pooled []*judgement) []Table {
+	tables := []Table{}
+	if !slices.ContainsFunc(pooled, func(j *judgement) bool { return j.of.InPaperScope }) {
+		return tables
+	}
+	inside := resultsOf(slices.DeleteFunc(slices.Clone(pooled), func(j *judgement) bool { return !j.of.InPaperScope && len(j.Labels) > 0 }))
+	for _, d := range lookingFor(r.Detectors, sandboxscan.Leak) {
+		tables = append(tables, newTable(d, sandboxscan.Leak, inside))
+	}
+	return tables
+}
+
 // lookingFor names the detectors that look for a behaviour: all of them, or those of the approaches given.
-func (r *Report) lookingFor(b sandboxscan.Behaviour, only ...sandboxscan.Approach) (names []string) {
-	for _, d := range r.Detectors {
+func lookingFor(detectors []DetectorSummary, b sandboxscan.Behaviour, only ...sandboxscan.Approach) (names []string) {
+	for _, d := range detectors {
 		if slices.Contains(d.Behaviours, b) && (len(only) == 0 || slices.Contains(only, d.Approach)) {
 			names = append(names, d.Name)
 		}
 	}
 	return names
-}
-
-func (r *Report) scorePaperScope(pooled []*judgement) []Table {
-	if !slices.ContainsFunc(pooled, func(j *judgement) bool { return j.of.InPaperScope }) {
-		return []Table{}
-	}
-	var inside []CaseResult
-	for _, j := range pooled {
-		if j.of.InPaperScope || len(j.Labels) == 0 {
-			inside = append(inside, j.CaseResult)
-		}
-	}
-	return slices.DeleteFunc(r.newTables(inside), func(t Table) bool { return t.Behaviour != sandboxscan.Leak })
 }

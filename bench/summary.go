@@ -5,28 +5,41 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
 )
 
-// headline returns the tables with which every report begins.
-func (r *Report) headline() []table.Table {
-	confusion := confusionTable("Confusion tables, over "+table.Count(len(r.Cases), "case"), r.Tables)
-	tables := []table.Table{confusion, r.staticBesideDynamic()}
-	if !r.isSmall() && len(r.Cases) > 0 {
-		tables = append(tables, r.failures())
+// headline returns the tables with which every report begins. A set that is scored apart is in it
+// if there are no pooled cases, or if it has clusters, as a test split of the field suite does.
+func (r *Report) headline(detail bool) (tables []table.Table) {
+	for i, s := range r.setsWithCases() {
+		if !detail && s.Name != "" && len(r.Cases) > 0 && !s.isClustered() {
+			continue
+		}
+		tables = append(tables, s.confusion(), s.outcomes(), s.thresholds(), s.staticBesideDynamic(r.isSmall()))
+		if !r.isSmall() && (i == 0 || detail) {
+			tables = append(tables, s.failures())
+		}
 	}
 	return tables
 }
 
+func (s setView) confusion() table.Table {
+	title := "Confusion tables"
+	if s.Name != "" {
+		title = "Scored apart: " + s.Name
+	}
+	return confusionTable(s.labelFor("confusion"), title+", over "+table.Count(len(s.Cases), "case"), s.Tables)
+}
+
 // confusionTable leaves out behaviours that no case has and no detector flagged,
 // unless that would leave nothing to show.
-func confusionTable(title string, tables []Table) table.Table {
+func confusionTable(label, title string, tables []Table) table.Table {
 	out := table.Table{
 		Title:   title,
+		Label:   label,
 		Header:  []string{"behaviour", "detector", "TP", "FP", "FN", "TN", "inconcl.", "FP rate", "FN rate", "precision", "recall", "MCC"},
 		Numeric: 10,
 	}
@@ -40,71 +53,72 @@ func confusionTable(title string, tables []Table) table.Table {
 	return out
 }
 
-func (r *Report) staticBesideDynamic() table.Table {
-	out := table.Table{
-		Title:   "Static beside dynamic: cases caught (and false alarms)",
-		Header:  []string{"behaviour", "by both", "only static", "only dynamic", "by neither"},
-		Numeric: 4,
+// outcomes is empty unless the cases have clusters or canaries.
+func (s setView) outcomes() table.Table {
+	hasFunnel := slices.ContainsFunc(s.Tables, func(t Table) bool { return t.Funnel != nil })
+	if !hasFunnel && !s.isClustered() {
+		return table.Table{}
 	}
-	var notes []string
-	for _, o := range r.Approaches {
-		if !occurs(r.Tables, o.Behaviour) {
-			continue
-		}
-		right, wrong := o.Caught, o.FalseAlarms
-		out.Add(string(o.Behaviour), caughtAndFalse(len(right.Both), len(wrong.Both)), caughtAndFalse(len(right.OnlyStatic), len(wrong.OnlyStatic)),
-			caughtAndFalse(len(right.OnlyDynamic), len(wrong.OnlyDynamic)), strconv.Itoa(len(right.Neither)))
-		if r.isSmall() && len(right.OnlyStatic) > 0 {
-			notes = append(notes, "Only static caught "+strings.Join(right.OnlyStatic, ", ")+".")
-		}
-		if r.isSmall() && len(right.OnlyDynamic) > 0 {
-			notes = append(notes, "Only dynamic caught "+strings.Join(right.OnlyDynamic, ", ")+".")
-		}
-		notes = append(notes, r.whichIsBetter(o.Behaviour))
+	title, columns := "Rates with "+s.intervalsAre(), []string{"recall", "FP rate"}
+	if hasFunnel {
+		title, columns = "Reached, triggered and detected; rates with "+s.intervalsAre(), slices.Concat([]string{"of", "reached", "triggered", "detected"}, columns)
 	}
-	out.Note = strings.Join(notes, " ")
+	out := s.newTable("outcomes", title, []string{"behaviour", "detector"}, columns)
+	for _, b := range s.labelled() {
+		for _, t := range s.tablesFor(b) {
+			row := []string{string(b), t.Detector}
+			if hasFunnel {
+				row = append(row, t.Funnel.cells()...)
+			}
+			recall, falsePositiveRate := t.widest()
+			out.Add(append(row, interval(recall), interval(falsePositiveRate))...)
+		}
+	}
+	unanswered := slices.DeleteFunc(slices.Clone(s.Cases), func(c CaseResult) bool { return c.CanaryError == "" })
+	if len(unanswered) > 0 {
+		out.Note = fmt.Sprintf("The canary failed in %s, so reached and triggered may be too low. In %s: %s.",
+			table.Count(len(unanswered), "case"), unanswered[0].Name, unanswered[0].CanaryError)
+	}
 	return out
 }
 
-// whichIsBetter says whether the best static and the best dynamic detector differ significantly.
-func (r *Report) whichIsBetter(b sandboxscan.Behaviour) string {
-	const significant = 0.05
-	static, dynamic := r.best(b, sandboxscan.Static), r.best(b, sandboxscan.Dynamic)
-	c := r.Comparisons[slices.IndexFunc(r.Comparisons, func(c Comparison) bool {
-		pair := []string{c.First, c.Second}
-		return c.Behaviour == b && slices.Contains(pair, static) && slices.Contains(pair, dynamic)
-	})]
-	if c.OnlySecond > c.OnlyFirst {
-		c.First, c.Second = c.Second, c.First
+// thresholds is empty unless a detector gave scores.
+func (s setView) thresholds() table.Table {
+	out := s.newTable("thresholds", "Scores: cases caught (and false alarms) by default, and at the best threshold", []string{"behaviour", "detector"},
+		[]string{"ROC area", "PR area", "default", "MCC", "threshold", "chosen on", "at best", "MCC"})
+	flatters := false
+	for _, t := range s.Tables {
+		if t.Curve == nil || t.TP+t.FN == 0 {
+			continue
+		}
+		atBest := []string{undefined, undefined, undefined, undefined}
+		if best := t.Curve.Best; best != nil {
+			atBest = []string{fmt.Sprintf("%.4g", best.Value), "pooled cases", caughtAndFalse(best.TP, best.FP), decimal(best.MCC)}
+			if !best.HeldOut {
+				atBest[1], flatters = "these cases", true
+			}
+		}
+		out.Add(append([]string{string(t.Behaviour), t.Detector, decimal(t.Curve.ROCArea), decimal(t.Curve.AveragePrecision), caughtAndFalse(t.TP, t.FP), decimal(t.MCC)}, atBest...)...)
 	}
-	if c.AdjustedP < significant {
-		return fmt.Sprintf("For %s, %s is right more often than %s (p = %s).", b, c.First, c.Second, probability(c.AdjustedP))
+	if flatters {
+		out.Note = "A threshold that was chosen on the cases that it is scored on flatters its detector."
 	}
-	return fmt.Sprintf("For %s, these cases do not tell %s from %s (p = %s).", b, c.First, c.Second, probability(c.AdjustedP))
+	return out
 }
 
-// best returns the approach's detector that is right most often, which is what McNemar's test compares.
-func (r *Report) best(b sandboxscan.Behaviour, approach sandboxscan.Approach) string {
-	timesRight := func(detector string) int {
-		n := count(detector, b, r.Cases)
-		return n.TP + n.TN
-	}
-	return slices.MaxFunc(r.lookingFor(b, approach), func(x, y string) int { return timesRight(x) - timesRight(y) })
-}
-
-func (r *Report) failures() table.Table {
-	out := table.Table{Title: "Where each fails: the families with the most errors", Header: []string{"detector", "misses", "false alarms"}}
-	for _, d := range r.Detectors {
-		out.Add(d.Name, r.worstFamilies(d, missed), r.worstFamilies(d, falseAlarm))
+func (s setView) failures() table.Table {
+	out := s.newTable("failures", "Where each fails: the families with the most errors", []string{"detector", "misses", "false alarms"}, nil)
+	for _, d := range s.detectors {
+		out.Add(d.Name, s.worstFamilies(d, missed), s.worstFamilies(d, falseAlarm))
 	}
 	return out
 }
 
 // worstFamilies lists the families in which a detector most often made one kind of mistake.
-func (r *Report) worstFamilies(d DetectorSummary, mistake grade) string {
+func (s setView) worstFamilies(d DetectorSummary, mistake grade) string {
 	const shown = 3
 	times := map[string]int{}
-	for _, c := range r.Cases {
+	for _, c := range s.Cases {
 		for _, b := range sandboxscan.Behaviours() {
 			if slices.Contains(d.Behaviours, b) && c.grade(d.Name, b) == mistake {
 				times[c.Family]++

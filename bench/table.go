@@ -24,6 +24,13 @@ type Table struct {
 	// in which the rate is defined. With no such family, a mean is nil.
 	MeanRecall            *float64 `json:"mean_recall"`
 	MeanFalsePositiveRate *float64 `json:"mean_false_positive_rate"`
+
+	// Clustered is nil unless cases have a host or a mechanism.
+	Clustered *ClusteredRates `json:"clustered,omitempty"`
+	// Funnel is nil unless a case with the behaviour has a canary.
+	Funnel *Funnel `json:"funnel,omitempty"`
+	// Curve is nil unless the detector gave scores.
+	Curve *Curve `json:"curve,omitempty"`
 }
 
 // Counts are true and false positives and negatives, which add up to the number
@@ -55,21 +62,11 @@ type Score struct {
 	MCC *float64 `json:"mcc"`
 }
 
-// A Rate is a proportion with its exact (Clopper-Pearson) 95% interval.
+// A Rate is a proportion with its 95% interval, which is exact (Clopper-Pearson) except in [ClusteredRates].
 type Rate struct {
 	Value float64 `json:"value"`
 	Low   float64 `json:"low"`
 	High  float64 `json:"high"`
-}
-
-func (r *Report) newTables(cases []CaseResult) []Table {
-	tables := []Table{}
-	for _, b := range sandboxscan.Behaviours() {
-		for _, detector := range r.lookingFor(b) {
-			tables = append(tables, newTable(detector, b, cases))
-		}
-	}
-	return tables
 }
 
 func newTable(detector string, b sandboxscan.Behaviour, cases []CaseResult) Table {
@@ -78,12 +75,9 @@ func newTable(detector string, b sandboxscan.Behaviour, cases []CaseResult) Tabl
 		Detector: detector, Behaviour: b, Families: []FamilyCounts{},
 		Score: newScore(count(detector, b, cases)), Conclusive: newScore(count(detector, b, conclusive)),
 	}
-	families := map[string][]CaseResult{}
-	for _, c := range cases {
-		families[c.Family] = append(families[c.Family], c)
-	}
+	names, families := groupBy(cases, familyOf)
 	var recalls, falsePositiveRates []float64
-	for _, family := range slices.Sorted(maps.Keys(families)) {
+	for _, family := range names {
 		counts := count(detector, b, families[family])
 		t.Families = append(t.Families, FamilyCounts{family, counts})
 		if recall := share(counts.TP, counts.FN); recall != nil {
@@ -95,6 +89,17 @@ func newTable(detector string, b sandboxscan.Behaviour, cases []CaseResult) Tabl
 	}
 	t.MeanRecall, t.MeanFalsePositiveRate = mean(recalls), mean(falsePositiveRates)
 	return t
+}
+
+func familyOf(c CaseResult) string { return c.Family }
+
+// groupBy divides cases by a name, and returns the names sorted.
+func groupBy(cases []CaseResult, nameOf func(CaseResult) string) (names []string, groups map[string][]CaseResult) {
+	groups = map[string][]CaseResult{}
+	for _, c := range cases {
+		groups[nameOf(c)] = append(groups[nameOf(c)], c)
+	}
+	return slices.Sorted(maps.Keys(groups)), groups
 }
 
 // A grade sets what a detector said of a case against the case's labels. Its
@@ -121,6 +126,8 @@ func (c CaseResult) grade(detector string, b sandboxscan.Behaviour) grade {
 	}
 	return quiet
 }
+
+func (g grade) isRight() bool { return g == caught || g == quiet }
 
 func count(detector string, b sandboxscan.Behaviour, cases []CaseResult) Counts {
 	n := map[grade]int{}

@@ -3,7 +3,6 @@ package bench
 import (
 	"time"
 
-	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/research/stats"
 )
 
@@ -16,6 +15,14 @@ type Timings struct {
 	Compile *Latency `json:"compile"`
 	// Detectors has each detector's time for a case, without building or compiling.
 	Detectors map[string]*Latency `json:"detectors"`
+	// Apart has the same for each set that is scored apart, which Compile and Detectors leave out.
+	Apart map[string]SetTimings `json:"apart,omitempty"`
+}
+
+// SetTimings are as in [Timings], over the cases of one set.
+type SetTimings struct {
+	Compile   *Latency            `json:"compile"`
+	Detectors map[string]*Latency `json:"detectors"`
 }
 
 // A Latency is the median and the 95th percentile over cases, in milliseconds.
@@ -25,17 +32,31 @@ type Latency struct {
 	P95 float64 `json:"p95_ms"`
 }
 
-func newTimings(detectors []sandboxscan.Detector, all, pooled []*judgement) Timings {
-	t := Timings{Detectors: map[string]*Latency{}}
+func newTimings(detectors []DetectorSummary, all []*judgement, bySet map[string][]*judgement) Timings {
+	pooled := newSetTimings(detectors, bySet[""])
+	t := Timings{Compile: pooled.Compile, Detectors: pooled.Detectors}
 	for _, j := range all {
 		if j.of.Build.Duration > 0 {
 			t.BuildMS += milliseconds(j.of.Build.Duration)
 			t.Built++
 		}
 	}
-	t.Compile = newLatency(pooled, func(j *judgement) time.Duration { return j.compileTime })
+	for name, set := range bySet {
+		if name == "" {
+			continue
+		}
+		if t.Apart == nil {
+			t.Apart = map[string]SetTimings{}
+		}
+		t.Apart[name] = newSetTimings(detectors, set)
+	}
+	return t
+}
+
+func newSetTimings(detectors []DetectorSummary, set []*judgement) SetTimings {
+	t := SetTimings{newLatency(set, func(j *judgement) time.Duration { return j.CompileTime }), map[string]*Latency{}}
 	for _, d := range detectors {
-		t.Detectors[d.Name] = newLatency(pooled, func(j *judgement) time.Duration { return j.latency[d.Name] })
+		t.Detectors[d.Name] = newLatency(set, func(j *judgement) time.Duration { return j.Latency[d.Name] })
 	}
 	return t
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
@@ -25,11 +26,15 @@ const maxGridCases = 16
 func (r *Report) Write(w io.Writer, options WriteOptions) error {
 	switch options.Format {
 	case "", "text":
-		return table.WriteText(w, r.layOut(options.Detail)...)
+		if !options.Detail { // only a reader at a terminal can take a hint
+			hint := append(r.caveats(), "--detail adds intervals, families, tests, latency, versions and every case.")
+			return table.WriteText(w, r.layOut(false, strings.Join(hint, " "))...)
+		}
+		return table.WriteText(w, r.layOut(true, r.footnote())...)
 	case "markdown":
-		return table.WriteMarkdown(w, r.layOut(options.Detail)...)
+		return table.WriteMarkdown(w, r.layOut(options.Detail, r.footnote())...)
 	case "latex":
-		return table.WriteLaTeX(w, r.layOut(options.Detail)...)
+		return table.WriteLaTeX(w, r.layOut(options.Detail, r.footnote())...)
 	case "csv":
 		if options.Detail {
 			return table.WriteCSV(w, r.caseRecords())
@@ -47,12 +52,10 @@ func (r *Report) Write(w io.Writer, options WriteOptions) error {
 func (r *Report) isSmall() bool { return len(r.allCases()) <= maxGridCases }
 
 // layOut returns the tables of a report in text, Markdown or LaTeX.
-func (r *Report) layOut(detail bool) []table.Table {
-	tables := r.headline()
+func (r *Report) layOut(detail bool, footnote string) []table.Table {
+	tables := r.headline(detail)
 	if detail {
-		tables = slices.Concat(tables, r.statistics(), r.apartTables(), []table.Table{r.unfinished()})
-	} else if len(r.Cases) == 0 {
-		tables = append(tables, r.apartTables()...)
+		tables = append(tables, r.statistics()...)
 	}
 	if detail || r.isSmall() {
 		tables = append(tables, r.grid())
@@ -60,19 +63,12 @@ func (r *Report) layOut(detail bool) []table.Table {
 	if r.Guard != nil {
 		tables = append(tables, r.Guard.table(detail))
 	}
-	return withoutEmpty(append(tables, table.Table{Note: r.footnote(detail)}))
+	for _, note := range append(r.detectorNotes(detail), footnote) {
+		tables = append(tables, table.Table{Note: note})
+	}
+	return withoutEmpty(tables)
 }
 
 func withoutEmpty(tables []table.Table) []table.Table {
 	return slices.DeleteFunc(tables, func(t table.Table) bool { return len(t.Rows) == 0 && t.Note == "" })
-}
-
-// sets returns the main cases, as a set with no name, and then the sets that are scored apart.
-func (r *Report) sets() []Set { return append([]Set{{"", r.Tables, r.Cases}}, r.Apart...) }
-
-func (r *Report) allCases() (cases []CaseResult) {
-	for _, set := range r.sets() {
-		cases = append(cases, set.Cases...)
-	}
-	return cases
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -16,14 +15,6 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/detection/external"
 )
 
-var benchFormats = []string{formatText, formatJSON, "csv", "markdown", "latex", formatHTML}
-
-// A benchResult has a shard if it is only a part of a bench.
-type benchResult struct {
-	*bench.Report
-	Shard *shard.Shard `json:"shard,omitempty"`
-}
-
 func newBenchCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "bench",
@@ -31,7 +22,7 @@ func newBenchCommand() *cobra.Command {
 		Example: `  sandboxscan bench --suite micro
   sandboxscan bench --suite native
   sandboxscan bench --guard --run ^mcp/ --detector twin
-  sandboxscan bench --detail --format markdown --output bench.md
+  sandboxscan bench --detail --format markdown --output bench.md --plots plots
   sandboxscan bench --corpus builtin --corpus my-cases --detector-cmd 'mine=python3 mine.py'`,
 		Args: needArgs(0, 0, "only flags"),
 	}
@@ -42,10 +33,10 @@ func newBenchCommand() *cobra.Command {
 	var settings detect.Options
 	effortFlag(flags, &settings.Effort)
 	without := flags.StringArray("without", nil, "leave a `PART` out of hybrid (repeatable): "+commaList(detect.Parts()))
-	detail := flags.Bool("detail", false, "add intervals, families, tests, latency and every case")
+	extras := newBenchExtras(flags, "")
 	build := corpus.BuildOptions{Building: announceBuild}
 	seedFlag(flags, &build.Seed)
-	options := bench.Options{Progress: progressOf("cases")}
+	options := bench.Options{Resume: true, Resuming: announceResuming, Progress: progressOf("cases")}
 	flags.BoolVar(&options.Guard, "guard", false, "add how many MCP cases the guard stops, and how many harmless ones it disturbs")
 	jobsFlag(flags, &options.Jobs, "cases")
 	var result benchResult
@@ -75,10 +66,15 @@ func newBenchCommand() *cobra.Command {
 			}
 			sources = shard.Deal(*result.Shard, sources)
 		}
+		err = extras.makePlotsFolder() // now, and not after a long run
+		if err != nil {
+			return err
+		}
 		cases, err := corpus.Build(cmd.Context(), sources, build)
 		if err != nil {
 			return err
 		}
+		announceFailed(cases)
 		result.Report, err = bench.Run(cmd.Context(), cases, detectors, options)
 		if err != nil {
 			return err
@@ -87,23 +83,17 @@ func newBenchCommand() *cobra.Command {
 		if out.format != formatText {
 			announceLeftOut(cases)
 		}
-		return writeBench(out, result, *detail)
+		return extras.write(out, result)
 	}
 	return cmd
-}
-
-func writeBench(out *output, result benchResult, detail bool) error {
-	return out.write(result, func(w io.Writer) error {
-		return result.Write(w, bench.WriteOptions{Format: out.format, Detail: detail})
-	})
 }
 
 // identifyBench returns the shard with a hash of the whole bench, by which merge knows that shards belong together.
 func identifyBench(part shard.Shard, flags *pflag.FlagSet, sources []corpus.Source, detectors []sandboxscan.Detector) (*shard.Shard, error) {
 	// We hash the cases and detectors, and not the flags that chose them, since a detector's command may hold a secret.
-	settings, err := sharedSettings(flags, "suite", "corpus", "run", "detector", "detector-cmd", "detail")
+	settings, err := sharedSettings(flags, "suite", "corpus", "run", "detector", "detector-cmd", "effort", "without", "detail", "plots")
 	for _, d := range detectors {
-		settings = append(settings, fmt.Sprint(d.Name, d.Behaviours))
+		settings = append(settings, fmt.Sprintf("%q %q %q %q", d.Name, d.Approach, d.Behaviours, d.Settings))
 	}
 	var cases []string
 	for _, s := range sources {

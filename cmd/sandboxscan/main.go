@@ -82,6 +82,7 @@ whatever it finds.`,
 	})
 	addPaperCommandLine(root, methods.V1)
 	root.AddCommand(newBenchCommand(), newCorpusCommand(), newDoctorCommand(), newPaperCommand(methods), newInspectCommand(), newScanCommand(), newMergeCommand(),
+		newRenderCommand(), newCompareCommand(),
 		newKeygenCommand(), newPinCommand(), newVerifyCommand(), newGuardCommand(), newWrapCommand())
 	addCompletion(root)
 	addCobraCommands(root)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -28,42 +27,42 @@ an error. For a scan, it exits with the code of the merged verdict.`,
 		Args:              needArgs(1, math.MaxInt, "the JSON file of each shard"),
 		ValidArgsFunction: completeFiles("json"),
 	}
-	detail := cmd.Flags().Bool("detail", false, "for a bench, add intervals, families, tests, latency and every case")
-	onlyBench := slices.DeleteFunc(slices.Clone(benchFormats), func(f string) bool { return slices.Contains(scanFormats, f) })
-	out := newOutput(cmd, slices.Concat(scanFormats, onlyBench)...)
+	extras, out := newBenchExtras(cmd.Flags(), "for a bench, "), newOutput(cmd, savedFormats()...)
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		shards, err := shard.ReadAll(paths)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case shards[0].Kind == shard.Bench:
-			return mergeBench(out, shards, *detail)
-		case *detail:
-			return errors.New("--detail is for a bench, and these are shards of a scan; leave it out")
 		}
-		return mergeScan(out, shards)
+		if shards[0].Kind == shard.Bench {
+			return mergeBench(out, extras, shards)
+		}
+		merged, err := scan.Merge(shards)
+		err = cmp.Or(extras.refuseForAScan(), err, checkFormat(out.format, shard.Scan, scanFormats))
+		if err != nil {
+			return err
+		}
+		return cmp.Or[error](writeScan(out, merged), exitCode(merged.Verdict.ExitCode()))
 	}
 	return cmd
 }
 
-func mergeScan(out *output, shards []shard.File) error {
-	merged, err := scan.Merge(shards)
-	if err := cmp.Or(err, checkFormat(out.format, shard.Scan, scanFormats)); err != nil {
-		return err
-	}
-	return cmp.Or[error](writeScan(out, merged), exitCode(merged.Verdict.ExitCode()))
-}
-
-func mergeBench(out *output, shards []shard.File, detail bool) error {
+func mergeBench(out *output, extras *benchExtras, shards []shard.File) error {
 	reports, err := shard.Decode[bench.Report](shards)
-	if err := cmp.Or(err, checkFormat(out.format, shard.Bench, benchFormats)); err != nil {
+	err = cmp.Or(err, checkFormat(out.format, shard.Bench, benchFormats))
+	if err != nil {
 		return err
 	}
 	merged, err := bench.Merge(reports)
 	if err != nil {
 		return err
 	}
-	return writeBench(out, benchResult{Report: merged}, detail)
+	return extras.write(out, benchResult{Report: merged})
+}
+
+// savedFormats are those of a scan and those of a bench.
+func savedFormats() []string {
+	onlyBench := slices.DeleteFunc(slices.Clone(benchFormats), func(f string) bool { return slices.Contains(scanFormats, f) })
+	return slices.Concat(scanFormats, onlyBench)
 }
 
 func checkFormat(format string, kind shard.Kind, formats []string) error {

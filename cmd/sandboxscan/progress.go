@@ -2,7 +2,9 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 
 	"golang.org/x/term"
 
@@ -23,6 +25,23 @@ func announceLeftOut(cases []sandboxscan.Case) {
 			fmt.Fprintf(os.Stderr, "Some cases are left out: %s.\n", quote.Line(c.Build.Unavailable))
 		}
 	}
+}
+
+// announceFailed gives each reason once, with the number of its cases.
+func announceFailed(cases []sandboxscan.Case) {
+	counts := map[string]int{}
+	for _, c := range cases {
+		if c.Build.Failed != "" {
+			counts[c.Build.Failed]++
+		}
+	}
+	for _, reason := range slices.Sorted(maps.Keys(counts)) {
+		fmt.Fprintf(os.Stderr, "Counting %s as inconclusive: %s.\n", table.Count(counts[reason], "case"), quote.Line(reason))
+	}
+}
+
+func announceResuming(count int, journal string) {
+	fmt.Fprintf(os.Stderr, "Taking over %s from an interrupted bench. To start afresh, delete %s\n", table.Count(count, "case"), quote.Line(journal))
 }
 
 // progressOf returns a function that shows progress. On a terminal it keeps one line

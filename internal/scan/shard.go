@@ -22,7 +22,7 @@ func Merge(shards []shard.File) (*Report, error) {
 	var hands [][]Target
 	for i, r := range reports {
 		if slices.ContainsFunc(r.Targets, Target.isMalformed) {
-			return nil, fmt.Errorf("%s: a target has no known verdict, or a finding no known severity; run shard %s again", shards[i].Path, shards[i].Shard)
+			return nil, fmt.Errorf("%s: a target has no known verdict, or a finding no known severity; %s", shards[i].Path, shards[i].Remedy())
 		}
 		hands = append(hands, r.Targets)
 	}

@@ -84,8 +84,15 @@ func measure(ctx context.Context, suite string, options bench.Options) ([]sandbo
 			return nil, nil, errors.New("the results cover every case, and " + c.Build.Unavailable)
 		}
 	}
+	commit := currentCommit(ctx, ".")
+	options.Resume = true
+	options.Resuming = func(count int, journal string) { log.Printf("taking over %d cases from %s", count, journal) }
 	report, err := bench.Run(ctx, cases, detect.All(detect.Options{}), options)
-	return cases, report, err
+	if err != nil {
+		return nil, nil, err
+	}
+	report.Provenance.Commit = commit
+	return cases, report, nil
 }
 
 // render returns the content of each file that comes from the reports, by path.
@@ -97,18 +104,20 @@ func render(report, native *bench.Report, ablation []byte) (map[string][]byte, e
 			return content.Bytes(), err
 		}
 	}
-	rendered := map[string][]byte{ablationPage: ablation}
+	plots, err := report.Plots()
+	if err != nil {
+		return nil, err
+	}
+	rendered := map[string][]byte{ablationPage: ablation, "results/families.svg": plots["families.svg"], "results/latency.svg": plots["latency.svg"]}
 	for path, draw := range map[string]func() ([]byte, error){
-		storedReport:           as(report, "json", false),
-		"results/tables.csv":   as(report, "csv", false),
-		"results/cases.csv":    as(report, "csv", true),
-		"results/tables.md":    as(report, "markdown", true),
-		"results/tables.tex":   as(report, "latex", true),
-		storedNative:           as(native, "json", false),
-		"results/native.md":    as(native, "markdown", true),
-		"results/families.svg": func() ([]byte, error) { return plotFamilies(report) },
-		"results/latency.svg":  func() ([]byte, error) { return plotLatency(report) },
-		readme:                 func() ([]byte, error) { return withHeadline(report, native) },
+		storedReport:         as(report, "json", false),
+		"results/tables.csv": as(report, "csv", false),
+		"results/cases.csv":  as(report, "csv", true),
+		"results/tables.md":  as(report, "markdown", true),
+		"results/tables.tex": as(report, "latex", true),
+		storedNative:         as(native, "json", false),
+		"results/native.md":  as(native, "markdown", true),
+		readme:               func() ([]byte, error) { return withHeadline(report, native) },
 	} {
 		content, err := draw()
 		if err != nil {
@@ -125,11 +134,12 @@ func load(path string) (*bench.Report, error) {
 	if err := errors.Join(err, json.Unmarshal(content, &report)); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	report.Rescore()
 	return &report, nil
 }
 
-// check renders a fresh run with the stored timings and versions, which are all that
-// may differ. It takes the native results as they are stored, since those runs take long.
+// check renders a fresh run with the stored timings, commit and versions, which are all
+// that may differ. It takes the native results as they are stored, since those runs take long.
 func check(fresh *bench.Report, ablation []byte) error {
 	stored, storedErr := load(storedReport)
 	native, nativeErr := load(storedNative)
@@ -137,6 +147,7 @@ func check(fresh *bench.Report, ablation []byte) error {
 		return err
 	}
 	fresh.Timings, fresh.Provenance.Versions, fresh.Provenance.Compilers = stored.Timings, stored.Provenance.Versions, stored.Provenance.Compilers
+	fresh.Provenance.Commit = stored.Provenance.Commit
 	for i, c := range fresh.Cases[:min(len(fresh.Cases), len(stored.Cases))] {
 		if old := stored.Cases[i]; old.Name == c.Name && !reflect.DeepEqual(old.Flagged, c.Flagged) {
 			log.Printf("%s was %v, and is now %v", c.Name, old.Flagged, c.Flagged)

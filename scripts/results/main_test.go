@@ -18,6 +18,7 @@ func TestCheckPassesTheStoredReportAndNoOther(t *testing.T) {
 	if err := errors.Join(err, missing, json.Unmarshal(content, &report)); err != nil {
 		t.Fatal(err)
 	}
+	report.Provenance.Commit = "another"
 	if err := check(&report, ablation); err != nil {
 		t.Error(err)
 	}

@@ -24,7 +24,7 @@ const (
 	Bench Kind = "bench"
 )
 
-// A File is the JSON report of one shard.
+// A File is the JSON report of one shard. That of a whole run has a Count of zero.
 type File struct {
 	Shard
 	Path string
@@ -51,10 +51,48 @@ func Decode[Report any](all []File) ([]*Report, error) {
 	reports := make([]*Report, len(all))
 	for i, f := range all {
 		if err := files.DecodeJSON(f.text, &reports[i]); err != nil {
-			return nil, fmt.Errorf("%s: not the report of a %s: %w; run shard %s again", f.Path, f.Kind, err, f.Shard)
+			return nil, fmt.Errorf("%s: not the report of a %s: %w; %s", f.Path, f.Kind, err, f.Remedy())
 		}
 	}
 	return reports, nil
+}
+
+// Remedy says what to do about a file that is damaged.
+func (f File) Remedy() string {
+	if f.Count == 0 {
+		return fmt.Sprintf("run the %s again", f.Kind)
+	}
+	return fmt.Sprintf("run shard %s again", f.Shard)
+}
+
+// ReadOne reads a saved report, of a whole run or of a shard.
+func ReadOne(path string) (File, error) {
+	text, err := files.ReadText(path, maxFile)
+	if err != nil {
+		return File{}, fmt.Errorf("%s: %w", path, err)
+	}
+	var outline struct {
+		SchemaVersion          int `json:"schema_version"`
+		Shard                  Shard
+		Verdict                string
+		Targets, Tables, Cases []struct{}
+	}
+	err = files.DecodeJSON(text, &outline)
+	broken, isBroken := errors.AsType[files.BrokenJSON](err)
+	switch {
+	case outline.SchemaVersion > schemaVersion:
+		return File{}, fmt.Errorf("%s: its schema_version is %d, and this sandboxscan reads %d; use the version that wrote it", path, outline.SchemaVersion, schemaVersion)
+	case broken.CutOff:
+		return File{}, fmt.Errorf("%s: the file is cut off; write it again, with --output", path)
+	case isBroken:
+		return File{}, fmt.Errorf("%s: %w; write it with --format json and --output", path, broken)
+	case err != nil || outline.SchemaVersion < 1:
+	case outline.Tables != nil && outline.Cases != nil:
+		return File{outline.Shard, path, Bench, text}, nil
+	case outline.Targets != nil && outline.Verdict != "":
+		return File{outline.Shard, path, Scan, text}, nil
+	}
+	return File{}, fmt.Errorf("%s: not a saved report; write one with scan or bench, and --format json", path)
 }
 
 func read(path string) (File, error) {

@@ -4,10 +4,13 @@ package version
 import (
 	"cmp"
 	"runtime/debug"
+	"slices"
 )
 
 // Module is the path of our Go module.
 const Module = "github.com/sandboxscan/sandboxscan"
+
+const unknown = "unknown"
 
 // Release returns our version, also in a program that only imports us.
 func Release() string { return cmp.Or(Of(Module), "(devel)") }
@@ -33,5 +36,18 @@ func Commit() string {
 			}
 		}
 	}
-	return "unknown"
+	return unknown
+}
+
+// OwnCommit is [Commit] with "+dirty" if the clone had changes. It is empty if that is
+// unknown, as in a program that only imports us, whose commit is not ours.
+func OwnCommit() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok || info.Main.Path != Module || Commit() == unknown {
+		return ""
+	}
+	if slices.Contains(info.Settings, debug.BuildSetting{Key: "vcs.modified", Value: "true"}) {
+		return Commit() + "+dirty"
+	}
+	return Commit()
 }
