@@ -119,15 +119,17 @@ func (j *Journal[Part]) Add(key string, part Part) {
 	_, _ = j.file.Write(append([]byte("\n"), text...))
 }
 
-// Close leaves the journal for the next process, or removes it if the job is done.
+// Close leaves the journal for the next process, or removes it if the job is done or it holds nothing.
 func (j *Journal[Part]) Close(done bool) {
 	if j == nil {
 		return
 	}
-	var err error
-	if done {
-		err = os.Remove(j.Path()) // while we have the lock
+	info, err := j.file.Stat()
+	if !done && (err != nil || info.Size() > 0) {
+		j.file.Close()
+		return
 	}
+	err = os.Remove(j.Path()) // while we have the lock
 	j.file.Close()
 	if err != nil {
 		os.Remove(j.Path()) // Windows removes no open file
