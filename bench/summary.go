@@ -93,7 +93,7 @@ func (s setView) thresholds() table.Table {
 		}
 		atBest := []string{undefined, undefined, undefined, undefined}
 		if best := t.Curve.Best; best != nil {
-			atBest = []string{fmt.Sprintf("%.4g", best.Value), "pooled cases", caughtAndFalse(best.TP, best.FP), decimal(best.MCC)}
+			atBest = []string{fmt.Sprintf("%.6g", best.Value), "pooled cases", caughtAndFalse(best.TP, best.FP), decimal(best.MCC)}
 			if !best.HeldOut {
 				atBest[1], flatters = "these cases", true
 			}

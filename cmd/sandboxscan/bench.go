@@ -12,7 +12,6 @@ import (
 	"github.com/sandboxscan/sandboxscan/corpus"
 	"github.com/sandboxscan/sandboxscan/detect"
 	"github.com/sandboxscan/sandboxscan/internal/base/shard"
-	"github.com/sandboxscan/sandboxscan/internal/detection/external"
 )
 
 func newBenchCommand() *cobra.Command {
@@ -28,7 +27,7 @@ func newBenchCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	chosen := newCaseFlags(flags)
-	names := flags.StringArray("detector", nil, "a detector's `NAME` (repeatable; default all): "+commaList(detectorNames()))
+	names := flags.StringArray("detector", nil, "a detector's `NAME` (repeatable; default ours, and for the field suite the baselines too): "+commaList(benchDetectorNames()))
 	commands := flags.StringArray("detector-cmd", nil, "add a detector of your own, as `NAME=COMMAND` (repeatable)")
 	var settings detect.Options
 	effortFlag(flags, &settings.Effort)
@@ -50,7 +49,7 @@ func newBenchCommand() *cobra.Command {
 			}
 			settings.Without = append(settings.Without, detect.Part(part))
 		}
-		detectors, err := chooseDetectors(*names, *commands, settings)
+		detectors, err := chooseDetectors(*names, *commands, chosen.suite, settings)
 		if err != nil {
 			return err
 		}
@@ -74,7 +73,7 @@ func newBenchCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		announceFailed(cases)
+		announceFailed(cmd.ErrOrStderr(), cases)
 		result.Report, err = bench.Run(cmd.Context(), cases, detectors, options)
 		if err != nil {
 			return err
@@ -100,29 +99,4 @@ func identifyBench(part shard.Shard, flags *pflag.FlagSet, sources []corpus.Sour
 		cases = append(cases, fmt.Sprint(s.Family+"/"+s.Name, s.Labels))
 	}
 	return part.Of(cases, settings), err
-}
-
-func chooseDetectors(names, commands []string, settings detect.Options) ([]sandboxscan.Detector, error) {
-	var own, detectors []sandboxscan.Detector
-	for _, spec := range commands {
-		d, err := external.Parse(spec)
-		if err != nil {
-			return nil, fmt.Errorf("--detector-cmd %q: %w", spec, err)
-		}
-		own = append(own, d)
-	}
-	if len(names) == 0 {
-		names = detectorNames()
-	}
-	for i, name := range names {
-		d, err := detect.Named(name, settings)
-		isOwn := slices.ContainsFunc(own, func(d sandboxscan.Detector) bool { return d.Name == name })
-		if err != nil && !isOwn {
-			return nil, err
-		}
-		if err == nil && !slices.Contains(names[:i], name) {
-			detectors = append(detectors, d)
-		}
-	}
-	return append(detectors, own...), nil
 }

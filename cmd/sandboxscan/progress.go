@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"slices"
@@ -28,7 +29,7 @@ func announceLeftOut(cases []sandboxscan.Case) {
 }
 
 // announceFailed gives each reason once, with the number of its cases.
-func announceFailed(cases []sandboxscan.Case) {
+func announceFailed(w io.Writer, cases []sandboxscan.Case) {
 	counts := map[string]int{}
 	for _, c := range cases {
 		if c.Build.Failed != "" {
@@ -36,7 +37,7 @@ func announceFailed(cases []sandboxscan.Case) {
 		}
 	}
 	for _, reason := range slices.Sorted(maps.Keys(counts)) {
-		fmt.Fprintf(os.Stderr, "Counting %s as inconclusive: %s.\n", table.Count(counts[reason], "case"), quote.Line(reason))
+		fmt.Fprintf(w, "Counting %s as inconclusive: %s.\n", table.Count(counts[reason], "case"), quote.Line(reason))
 	}
 }
 
