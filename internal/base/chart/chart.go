@@ -51,7 +51,7 @@ func newPlot(title string) *plot.Plot {
 func toSVG(p *plot.Plot, width, height, legendWidth vg.Length) ([]byte, error) {
 	const margin = 10
 	titleWidth := widest(p.Title.TextStyle, []string{p.Title.Text})
-	width = max(width, titleWidth+2*margin)
+	width = max(width, titleWidth+6*margin)
 	canvas := vgsvg.New(width+legendWidth, height)
 	whole := draw.New(canvas)
 	whole.SetColor(p.BackgroundColor)
