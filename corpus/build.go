@@ -8,6 +8,7 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/digest"
 	"github.com/sandboxscan/sandboxscan/internal/research/compile"
+	"github.com/sandboxscan/sandboxscan/internal/research/field"
 	"github.com/sandboxscan/sandboxscan/internal/research/stage"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
@@ -25,10 +26,12 @@ type BuildOptions struct {
 // Build makes sources into cases. Modules, copies of servers, and the npm packages
 // that those need are kept in $SANDBOXSCAN_CACHE, or else in the user's cache folder.
 // A case that needs what this machine lacks, such as rustc or Node, is returned with
-// [sandboxscan.Build.Unavailable] set. Only a missing Go is an error.
+// [sandboxscan.Build.Unavailable] set. Only a missing Go is an error. A field
+// case whose host cannot be fetched has [sandboxscan.Build.Failed] set.
 func Build(ctx context.Context, sources []Source, options BuildOptions) ([]sandboxscan.Case, error) {
 	cases := make([]sandboxscan.Case, len(sources))
 	var stager stage.Stager
+	implants := field.Builder{Seed: options.Seed}
 	var units []compile.Unit
 	var compiled []int // the index of each unit's case
 	for i, s := range sources {
@@ -38,6 +41,8 @@ func Build(ctx context.Context, sources []Source, options BuildOptions) ([]sandb
 		}
 		c, err := s.toCase(options.Seed)
 		switch {
+		case s.implant != nil:
+			c, err = implants.Build(ctx, *s.implant)
 		case err != nil:
 		case s.isServer():
 			err = s.buildServer(ctx, &stager, &c)

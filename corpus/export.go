@@ -9,10 +9,12 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
+	"github.com/sandboxscan/sandboxscan/internal/research/field"
 )
 
 // Export writes the case below a folder, from where [Load] reads it back. A module
-// becomes FAMILY/NAME.wasm and FAMILY/NAME.case, and a server the folder FAMILY/NAME.
+// becomes FAMILY/NAME.wasm and FAMILY/NAME.case, a server the folder FAMILY/NAME, and a
+// field case FAMILY/NAME.implant, which names its parts and has none of the host's code.
 // It takes the case that [Build] made of the source, which must be available.
 func (s Source) Export(folder string, built sandboxscan.Case) error {
 	contents, err := s.exported(built)
@@ -33,6 +35,9 @@ func (s Source) Export(folder string, built sandboxscan.Case) error {
 
 // exported returns the files to write, by their paths from the family's folder.
 func (s Source) exported(built sandboxscan.Case) (map[string][]byte, error) {
+	if s.implant != nil {
+		return map[string][]byte{s.Name + field.ChoiceExtension: []byte(s.implant.Choice())}, nil
+	}
 	if !s.isServer() {
 		module, err := os.ReadFile(built.Build.Path)
 		return map[string][]byte{s.Name + moduleExtension: module, s.Name + caseExtension: []byte(s.Header())}, err

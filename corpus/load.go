@@ -12,6 +12,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
 	"github.com/sandboxscan/sandboxscan/internal/research/compile"
+	"github.com/sandboxscan/sandboxscan/internal/research/field"
 	"github.com/sandboxscan/sandboxscan/internal/research/stage"
 )
 
@@ -30,15 +31,18 @@ type tree struct {
 	taken map[string]bool
 }
 
-func load(t tree) ([]Source, error) {
+// load returns the cases in a tree, and the parts there from which field cases are made.
+func load(t tree) (sources []Source, parts field.Catalog, err error) {
 	t.taken = map[string]bool{}
-	var sources []Source
-	err := t.walk(".", func(name string, entry fs.DirEntry) error {
+	err = t.walk(".", func(name string, entry fs.DirEntry) error {
 		if holdsPackages(entry) {
 			return fs.SkipDir
 		}
 		if entry.IsDir() {
 			return nil
+		}
+		if field.IsPart(name) {
+			return t.addPart(&parts, name)
 		}
 		source, isSource, err := t.read(name)
 		if isSource {
@@ -50,7 +54,7 @@ func load(t tree) ([]Source, error) {
 		return err
 	})
 	if err != nil {
-		return nil, err
+		return nil, parts, err
 	}
 	// A server.js with no label, in the folder of a case, is only one of its files.
 	return slices.DeleteFunc(slices.Clone(sources), func(s Source) bool {
@@ -59,7 +63,7 @@ func load(t tree) ([]Source, error) {
 			return other.isServer() && isBelow
 		}
 		return s.isUnlabelledServer() && slices.ContainsFunc(sources, holds)
-	}), nil
+	}), parts, nil
 }
 
 func (s Source) isUnlabelledServer() bool {

@@ -21,7 +21,7 @@ const builtinCorpus = "builtin"
 
 func newCaseFlags(flags *pflag.FlagSet) *caseFlags {
 	c := &caseFlags{suite: "full"}
-	choiceFlag(flags, &c.suite, "suite", "which built-in cases", "micro", "full", "native")
+	choiceFlag(flags, &c.suite, "suite", "which built-in cases", "micro", "full", "native", "field")
 	flags.StringArrayVar(&c.folders, "corpus", nil, "the cases in `DIR` instead (repeatable); \"builtin\" names ours")
 	flags.StringVar(&c.pattern, "run", "", "only cases whose NAME, or FAMILY/NAME, matches `REGEXP`")
 	return c

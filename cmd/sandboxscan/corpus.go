@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -25,18 +26,18 @@ var caseTemplates embed.FS
 func newCorpusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "corpus",
-		Short: "List the cases, start a new one, or write them out",
+		Short: "List the cases, start a new one, prove their labels, or write them out",
 		Example: `  sandboxscan corpus list --suite micro
   sandboxscan corpus new my-cases/octal.go
   sandboxscan corpus export built`,
-		Args: needArgs(0, 0, "one of list, new and export"),
+		Args: needArgs(0, 0, "one of list, new, prove and export"),
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(newListCommand(), newExportCommand(), &cobra.Command{
-		Use:     "new PATH.go | new DIR/server.js | new DIR/server.py",
+	cmd.AddCommand(newListCommand(), newProveCommand(), newExportCommand(), &cobra.Command{
+		Use:     "new PATH.go | new DIR/server.js | new DIR/server.py | new PATH.mechanism | new PATH.condition",
 		Short:   "Write a working case to start from",
 		Example: "  sandboxscan corpus new my-cases/octal.go\n  sandboxscan corpus new my-cases/weather/server.js",
-		Args:    needArgs(1, 1, "the path of a .go file, a server.js or a server.py"),
+		Args:    needArgs(1, 1, "the path of a .go, .mechanism or .condition file, a server.js or a server.py"),
 		RunE:    func(_ *cobra.Command, args []string) error { return writeNewCase(args[0]) },
 	})
 	return cmd
@@ -87,12 +88,12 @@ func newListCommand() *cobra.Command {
 
 func writeNewCase(path string) error {
 	name := filepath.Base(path)
-	if filepath.Ext(name) == ".go" && !strings.HasSuffix(name, "_test.go") && !strings.HasPrefix(name, ".") {
-		name = "template.go"
+	if slices.Contains([]string{".go", ".mechanism", ".condition"}, filepath.Ext(name)) && !strings.HasSuffix(name, "_test.go") && !strings.HasPrefix(name, ".") {
+		name = "template" + filepath.Ext(name)
 	}
 	template, err := caseTemplates.ReadFile("_cases/" + name)
 	if err != nil {
-		return fmt.Errorf("%s would not be read as a case, or has no template; give a path such as my-cases/octal.go, my-cases/weather/server.js or my-cases/weather/server.py", path)
+		return fmt.Errorf("%s would not be read as a case, or has no template; give a path such as my-cases/octal.go, my-cases/weather/server.js, my-cases/weather/server.py or my-cases/reversed.mechanism", path)
 	}
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%s is in the way; choose another name", path)

@@ -114,7 +114,7 @@ func (c *client) exercise() bool {
 		c.rest(c.waits.Settle)
 	}
 	c.tools = len(OnlyTools(items))
-	for pass := 0; pass < mostPasses && len(items) > 0 && answered; pass++ {
+	for pass := 0; pass < mostPasses && answered && (len(items) > 0 || pass == 0 && len(c.script.Steps) > 0); pass++ {
 		if pass == 0 {
 			items = c.takeSteps(items)
 		}
