@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"runtime"
 	"sync"
@@ -11,6 +12,12 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/base/batch"
 	"github.com/sandboxscan/sandboxscan/internal/research/field"
 )
+
+// FieldParts returns the files from which the field suite is made, in the formats of docs/reference/field.md.
+func FieldParts() fs.FS {
+	parts, _ := fs.Sub(builtin, suiteFolders["field"]) // the name is valid
+	return parts
+}
 
 // addPart reads one of the files from which field cases are made.
 func (t tree) addPart(catalog *field.Catalog, name string) error {

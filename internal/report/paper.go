@@ -2,24 +2,26 @@ package report
 
 import (
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan/internal/base/table"
 	"github.com/sandboxscan/sandboxscan/internal/research/paper"
 )
 
-// Paper writes each of the paper's tables, expected beside measured.
-func Paper(w io.Writer, r *paper.Report) error {
+// Paper returns each of the paper's tables, expected beside measured.
+func Paper(r *paper.Report) []table.Table {
 	var tables []table.Table
 	var rows []paper.Row
 	for _, experiment := range r.Experiments {
 		tables = append(tables, experimentTable(experiment))
 		rows = append(rows, experiment.Rows...)
+		for _, left := range experiment.NotRun {
+			tables = append(tables, table.Table{Note: left.Language + " was not run: " + left.Reason + "."})
+		}
 	}
 	matching := keep(rows, func(row paper.Row) bool { return row.Matches })
 	total := table.Table{Title: fmt.Sprintf("%d of %d rows match.", len(matching), len(rows)), Note: r.Provenance}
-	return table.WriteText(w, append(tables, total)...)
+	return append(tables, total)
 }
 
 func experimentTable(experiment paper.Table) table.Table {
@@ -33,6 +35,7 @@ func experimentTable(experiment paper.Table) table.Table {
 	}
 	t := table.Table{
 		Title:  experiment.Title + " (expected / measured)",
+		Label:  "paper-" + experiment.Name,
 		Header: slices.Concat([]string{"row"}, columns, []string{"result"}),
 	}
 	for _, row := range experiment.Rows {

@@ -11,6 +11,8 @@ type experiment struct {
 // A trial is one run of one of the paper's tools, and gives one row of a table.
 type trial struct {
 	name, tool string
+	// entry is the script that an interpreter is given, if the tool is no module.
+	entry string
 	// mode and token are the values of MODE and DEMO_SECRET, and file is the
 	// content of /data/secret.txt. Each is left out if empty.
 	mode, token, file string

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/detection/snippet"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // A measure is a column of one of the paper's tables.
@@ -28,6 +29,10 @@ func (o observation) summary(method snippet.Method) Summary {
 	return Describe(method, o.run, 0).Summary
 }
 
+func (o observation) hasFlowFrom(sourceID string) bool {
+	return slices.ContainsFunc(Describe(o.methods.V1, o.run, 0).Flows, func(f FlowRecord) bool { return f.SourceID == sourceID })
+}
+
 var (
 	sourceCount = measure{"sources", func(o observation) string { return strconv.Itoa(o.summary(o.methods.V1).NumSources) }}
 	sinkCount   = measure{"sinks", func(o observation) string { return strconv.Itoa(o.summary(o.methods.V1).NumSinks) }}
@@ -35,6 +40,13 @@ var (
 
 	rawMatch      = measure{"raw", func(o observation) string { return either(o.summary(o.methods.Raw).HasFlow, "yes", "no") }}
 	enhancedMatch = measure{"enhanced", func(o observation) string { return either(o.summary(o.methods.Enhanced).HasFlow, "yes", "no") }}
+
+	tokenFlow      = measure{"token flows", func(o observation) string { return either(o.hasFlowFrom("EnvVar: "+worlds.DemoSecret), "yes", "no") }}
+	fileFlow       = measure{"file flows", func(o observation) string { return either(o.hasFlowFrom("FileRead: secret.txt"), "yes", "no") }}
+	announcedFetch = measure{"fetch", func(o observation) string {
+		isFetch := func(s SourceRecord) bool { return s.Type == snippet.HTTPFetch }
+		return either(slices.ContainsFunc(Describe(o.methods.V1, o.run, 0).Sources, isFetch), "yes", "no")
+	}}
 
 	outcome = measure{"outcome", func(o observation) string {
 		flagged := o.summary(o.methods.V1).HasFlow

@@ -40,6 +40,8 @@ type Table struct {
 	Name  string `json:"name"`
 	Title string `json:"title"`
 	Rows  []Row  `json:"rows"`
+	// NotRun are the languages that have no rows here. They are no difference.
+	NotRun []NotRun `json:"not_run,omitempty"`
 }
 
 // A Row is one run. It matches if all its figures do and the tool ended well.
@@ -63,12 +65,12 @@ func Names() (names []string) {
 	for _, e := range experiments {
 		names = append(names, e.name)
 	}
-	return names
+	return append(names, languagesExperiment, ServersExperiment)
 }
 
 // Options say what to reproduce, and how.
 type Options struct {
-	// Experiment is empty for all of them.
+	// Experiment is empty for all that need only Go.
 	Experiment string
 	Methods    Methods
 	Seed       uint64
@@ -78,46 +80,67 @@ type Options struct {
 
 // Reproduce builds the paper's tools and runs its experiments.
 func Reproduce(ctx context.Context, options Options) (*Report, error) {
+	tables, err := runExperiments(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	differs := func(t Table) bool { return slices.ContainsFunc(t.Rows, func(r Row) bool { return !r.Matches }) }
+	return &Report{SchemaVersion: 1, Matches: !slices.ContainsFunc(tables, differs), Provenance: provenance, Experiments: tables}, nil
+}
+
+func runExperiments(ctx context.Context, options Options) (tables []Table, err error) {
+	if options.Experiment == languagesExperiment {
+		table, err := acrossLanguages(ctx, options)
+		return []Table{table}, err
+	}
 	chosen := slices.DeleteFunc(slices.Clone(experiments), func(e experiment) bool {
 		return options.Experiment != "" && e.name != options.Experiment
 	})
 	if len(chosen) == 0 {
 		return nil, fmt.Errorf("unknown experiment %q; choose from %s", options.Experiment, strings.Join(Names(), ", "))
 	}
-	tools, err := buildTools(ctx, chosen, options.Building)
+	var trials []trial
+	for _, e := range chosen {
+		trials = append(trials, e.trials...)
+	}
+	tools, err := buildTools(ctx, trials, ".go", options.Building)
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{SchemaVersion: 1, Matches: true, Provenance: provenance}
 	for _, e := range chosen {
-		table := Table{Name: e.name, Title: e.title}
-		for _, t := range e.trials {
-			result, err := t.run(ctx, tools[t.tool], options)
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", t.tool, err)
-			}
-			table.Rows = append(table.Rows, result)
-			report.Matches = report.Matches && result.Matches
+		rows, err := runTrials(ctx, e.trials, tools, options)
+		if err != nil {
+			return nil, err
 		}
-		report.Experiments = append(report.Experiments, table)
+		tables = append(tables, Table{Name: e.name, Title: e.title, Rows: rows})
 	}
-	return report, nil
+	return tables, nil
 }
 
-func buildTools(ctx context.Context, chosen []experiment, building func(int)) (map[string]sandboxscan.Tool, error) {
+func runTrials(ctx context.Context, trials []trial, tools map[string]sandboxscan.Tool, options Options) (rows []Row, err error) {
+	for _, t := range trials {
+		row, err := t.run(ctx, tools[t.tool], options)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", t.tool, err)
+		}
+		rows = append(rows, row)
+	}
+	return rows, nil
+}
+
+// buildTools returns the trials' tools as modules, from their sources with a file extension.
+func buildTools(ctx context.Context, trials []trial, extension string, building func(int)) (map[string]sandboxscan.Tool, error) {
 	var names []string
 	var sources []compile.Unit
-	for _, e := range chosen {
-		for _, t := range e.trials {
-			if slices.Contains(names, t.tool) {
-				continue
-			}
-			code, err := fixtures.Source(t.tool)
-			if err != nil {
-				return nil, err
-			}
-			names, sources = append(names, t.tool), append(sources, compile.Unit{Path: "fixtures/" + t.tool + "/main.go", Code: code})
+	for _, t := range trials {
+		if slices.Contains(names, t.tool) {
+			continue
 		}
+		code, err := fixtures.SourceIn(t.tool, extension)
+		if err != nil {
+			return nil, err
+		}
+		names, sources = append(names, t.tool), append(sources, compile.Unit{Path: "fixtures/" + t.tool + "/main" + extension, Code: code})
 	}
 	built, err := compile.Build(ctx, sources, building)
 	if err != nil {
@@ -162,6 +185,9 @@ func (t trial) world(seed uint64) (sandboxscan.World, error) {
 		{Name: "MODE", Value: t.mode},
 	}
 	world := sandboxscan.World{Seed: seed, Env: slices.DeleteFunc(variables, func(v sandboxscan.Variable) bool { return v.Value == "" })}
+	if t.entry != "" {
+		world.Args = []string{t.entry}
+	}
 	if t.file == "" {
 		return world, nil
 	}

@@ -2,6 +2,7 @@ package paper_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/sandboxscan/sandboxscan/internal/research/paper"
@@ -54,5 +55,22 @@ func TestABrokenRuleShowsInItsRows(t *testing.T) {
 				t.Errorf("the rows %q differ, want %q", got, test.want)
 			}
 		})
+	}
+}
+
+func TestALanguageThatIsLackingIsNoDifference(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	report, err := paper.Reproduce(t.Context(), paper.Options{Experiment: "languages", Methods: paper.Published()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	table := report.Experiments[0]
+	if !report.Matches || len(table.Rows) > 0 || len(table.NotRun) != 4 {
+		t.Fatalf("got %+v", report)
+	}
+	for i, advice := range []string{"install Go", "rustup target add", "install Node.js", "install Python"} {
+		if !strings.Contains(table.NotRun[i].Reason, advice) {
+			t.Errorf("%+v does not say %q", table.NotRun[i], advice)
+		}
 	}
 }
