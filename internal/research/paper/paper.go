@@ -1,4 +1,4 @@
-// Package paper reproduces the MCP-SandboxScan paper: its experiments, and the
+// Package paper reproduces the MCP-SandboxScan paper: its experiments, its study of real servers, and the
 // JSON of its command line.
 package paper
 
