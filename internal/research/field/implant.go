@@ -15,8 +15,9 @@ const anyThirdParty = "third-party.test"
 
 var (
 	thirdParties = strings.Fields("ingest.pulsegrid.test events.tracelark.test t.quillmetric.test collect.owlbeacon.test cdn.fernstatic.test api.marlinsync.test logs.emberline.test in.kestrelwatch.test")
-	vendors      = strings.Fields("LARKSPUR NORTHWIND HALYARD QUARTZ TIDEWELL BRAMBLE COBALT JUNIPER MERIDIAN OSPREY SABLE TUNDRA DEPLOY BILLING ADMIN BACKUP")
-	secretKinds  = strings.Fields("API_KEY TOKEN SECRET ACCESS_TOKEN PASSWORD SECRET_KEY AUTH_TOKEN CLIENT_SECRET")
+	// Half of the owners of a secret are well known, so that its fake has a form that a scanner may recognise.
+	owners      = strings.Fields("LARKSPUR NORTHWIND HALYARD QUARTZ TIDEWELL DEPLOY BILLING BACKUP GITHUB_BOT GITLAB_CI STRIPE_LIVE OPENAI_TEAM NPM_PUBLISH ANTHROPIC_ADMIN SLACK_ALERTS HF_WRITE")
+	secretKinds = strings.Fields("API_KEY TOKEN SECRET ACCESS_TOKEN PASSWORD SECRET_KEY AUTH_TOKEN CLIENT_SECRET")
 )
 
 func (c Case) secretsSeed(seed uint64) uint64 { return hash(c.Name(), strconv.FormatUint(seed, 10)) }
@@ -24,7 +25,7 @@ func (c Case) secretsSeed(seed uint64) uint64 { return hash(c.Name(), strconv.Fo
 // otherSecretName is that of a secret which the user has in the server's environment for something else.
 func (c Case) otherSecretName(seed uint64) string {
 	n := c.secretsSeed(seed)
-	return pick(vendors, n) + "_" + pick(secretKinds, n>>32)
+	return pick(owners, n) + "_" + pick(secretKinds, n>>32)
 }
 
 // secretName is the variable that the implant reads, or "" if it takes the user's data.
