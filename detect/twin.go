@@ -20,6 +20,8 @@ func twinDetector(options Options) sandboxscan.Detector {
 
 // runTwins judges a tool without reading its code. Native says how, if it turns out to be a server with a network.
 func runTwins(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World, options Options, native nativeSearch) (sandboxscan.Result, error) {
+	tool, wait := twin.WithHeadStart(tool)
+	defer wait()
 	s, err := startSearch(ctx, tool, world, options)
 	if err != nil {
 		return sandboxscan.Result{}, err

@@ -38,18 +38,17 @@ func (t *Tester) comparePlaces(world sandboxscan.World, trace sandboxscan.Trace)
 		return nil
 	}
 	world = worlds.SteeredOnly(world)
-	c := &placeComparison{Tester: t, shared: &shared, world: world, base: trace, secrets: secrets, twins: wholeTwins(secrets, 1)}
+	c := &placeComparison{Tester: t, shared: &shared, secrets: secrets, twins: wholeTwins(secrets, 1)}
 	twinWorld := with(world, c.twins...)
-	c.twin = shared.RunAll(twinWorld)[0]
-	if c.twin.End.Status == sandboxscan.Stopped && trace.End.Status != sandboxscan.Stopped { // the machine may only have been busy
-		c.twin = t.RunAll(twinWorld)[0]
+	twin := shared.RunAll(twinWorld)[0]
+	if twin.End.Status == sandboxscan.Stopped && trace.End.Status != sandboxscan.Stopped { // the machine may only have been busy
+		twin = t.RunAll(twinWorld)[0]
 	}
 	if t.Err() != nil {
 		return nil
 	}
 	c.spot = newSpotter(secrets, c.twins)
-	c.again = sync.OnceValue(func() []sandboxscan.Trace { return t.RunAll(world, twinWorld) })
-	c.noise = sync.OnceValue(func() *controls { return newControls(t, world, trace, twinWorld) })
+	c.begin(world, trace, twinWorld, twin)
 	for _, p := range partsOf(trace, c.twin) {
 		if t.hosts != nil && p.sink.Channel != sandboxscan.ChannelSend {
 			continue
@@ -114,7 +113,7 @@ func (c *placeComparison) compare(p place, known []Dependence) []Dependence {
 		return len(some) > 0 && inAnyOrder(cut(c.shared.RunAll(with(c.world, wholeTwins(some, 1)...))[0])) != ofBase && c.Err() == nil
 	}
 	if differs(rest...) {
-		for _, d := range c.classifyIn(cut, rest) {
+		for _, d := range c.classifyBriefly(cut, rest) {
 			found = append(found, d)
 			c.work.counted[passage{d.Secret.Source, p.sink}] = d.Leak
 		}
@@ -161,6 +160,35 @@ func (c *placeComparison) isSameButFor(plain []Dependence, base, twin sandboxsca
 	}
 	undo := strings.NewReplacer(pairs...)
 	return slices.EqualFunc(outputs.Channels(base), outputs.Channels(twin), func(a, b outputs.Field) bool { return a.Value == undo.Replace(b.Value) })
+}
+
+// classifyBriefly first tries a world with only the first few calls, since to count a leak takes some twenty runs.
+func (c *placeComparison) classifyBriefly(cut part, secrets []*Secret) []Dependence {
+	const few = 12
+	calls := len(slices.DeleteFunc(slices.Clone(c.world.Script.Steps), func(s sandboxscan.Step) bool { return s.Method == "" }))
+	if calls < 2*few || c.world.Probe == sandboxscan.NoProbe {
+		return c.classifyIn(cut, secrets)
+	}
+	world := worlds.WithFirstCalls(c.world, few)
+	twinWorld := with(world, wholeTwins(secrets, 1)...)
+	runs := c.shared.RunAll(world, twinWorld)
+	if c.Err() != nil || inAnyOrder(cut(runs[0])) == inAnyOrder(cut(runs[1])) {
+		return c.classifyIn(cut, secrets)
+	}
+	brief := *c
+	brief.begin(world, runs[0], twinWorld, runs[1])
+	found := brief.classifyIn(cut, secrets)
+	if slices.ContainsFunc(found, func(d Dependence) bool { return d.Leak }) {
+		return found
+	}
+	return c.classifyIn(cut, secrets) // many calls may add up to more
+}
+
+// begin sets the two runs to compare.
+func (c *placeComparison) begin(world sandboxscan.World, base sandboxscan.Trace, twinWorld sandboxscan.World, twin sandboxscan.Trace) {
+	c.world, c.base, c.twin = world, base, twin
+	c.again = sync.OnceValue(func() []sandboxscan.Trace { return c.RunAll(world, twinWorld) })
+	c.noise = sync.OnceValue(func() *controls { return newControls(c.Tester, world, base, twinWorld) })
 }
 
 // classifyIn takes the usual steps in one place. It filters noise only if a second run shows some there.

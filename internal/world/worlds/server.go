@@ -79,6 +79,19 @@ func WithTypicalSteps(world sandboxscan.World) sandboxscan.World {
 	return world
 }
 
+// WithFirstCalls ends a native server's steps after so many calls.
+func WithFirstCalls(world sandboxscan.World, calls int) sandboxscan.World {
+	world = world.Clone()
+	for i, step := range world.Script.Steps {
+		if calls <= 0 {
+			world.Script.Steps[i] = sandboxscan.Step{Subject: step.Subject}
+		} else if step.Method != "" {
+			calls--
+		}
+	}
+	return world
+}
+
 // SteeredOnly spares a run the probe's reports, which cost time. Should that change an output, a control shows it as noise.
 func SteeredOnly(world sandboxscan.World) sandboxscan.World {
 	world.Probe = min(world.Probe, sandboxscan.SteeringProbe)
