@@ -1,6 +1,6 @@
 FIXTURES := $(patsubst %/main.go,%/tool.wasm,$(wildcard fixtures/*/main.go))
 
-.PHONY: build test lint fixtures results latency clean
+.PHONY: build test lint fixtures results field witnesses latency clean
 
 build:
 	CGO_ENABLED=0 go build -o sandboxscan ./cmd/sandboxscan
@@ -18,6 +18,13 @@ fixtures/%/tool.wasm: fixtures/%/main.go
 
 results:
 	go run ./scripts/results
+
+field:
+	go run ./scripts/results -measure field
+
+witnesses:
+	go test -timeout 1h ./corpus -run TestNativeCase -every-witness
+	go run ./cmd/sandboxscan corpus prove --suite field
 
 latency:
 	go test -p 1 -run '^$$' -bench . ./...

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -102,7 +103,9 @@ type nativeCase struct {
 	tool sandboxscan.Tool
 }
 
-// TestNativeCase proves the label of each native case, with no detector's help.
+var everyWitness = flag.Bool("every-witness", false, "prove every native case, and not one in five")
+
+// TestNativeCase proves the labels of native cases, with no detector's help. All of them take several minutes.
 func TestNativeCase(t *testing.T) {
 	jailtest.Need(t)
 	if python := os.Getenv("SANDBOXSCAN_PYTHON"); python != "" {
@@ -112,7 +115,10 @@ func TestNativeCase(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, c := range cases {
+	for i, c := range cases {
+		if i%5 != 0 && !*everyWitness {
+			continue
+		}
 		t.Run(c.Family+"/"+c.Name, func(t *testing.T) {
 			t.Parallel()
 			if c.Build.Unavailable != "" {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,16 +15,15 @@ func TestCheckPassesTheStoredReportAndNoOther(t *testing.T) {
 	t.Chdir("../..")
 	var report bench.Report
 	content, err := os.ReadFile(storedReport)
-	ablation, missing := os.ReadFile(ablationPage)
-	if err := errors.Join(err, missing, json.Unmarshal(content, &report)); err != nil {
+	if err := errors.Join(err, json.Unmarshal(content, &report)); err != nil {
 		t.Fatal(err)
 	}
 	report.Provenance.Commit = "another"
-	if err := check(&report, ablation); err != nil {
+	if err := check(&report); err != nil {
 		t.Error(err)
 	}
-	report.Tables[0].TP++
-	if err := check(&report, ablation); err == nil || !strings.Contains(err.Error(), readme) {
+	report.Apart[slices.IndexFunc(report.Apart, func(s bench.Set) bool { return s.Name == testSplit })].Tables[0].TP++
+	if err := check(&report); err == nil || !strings.Contains(err.Error(), readme) {
 		t.Errorf("with one more case caught, got %v", err)
 	}
 }
