@@ -44,7 +44,7 @@ func TestTheFieldSuiteIsBalancedAndItsTestSplitHasPartsOfItsOwn(t *testing.T) {
 }
 
 func TestTheFieldTestSplitIsFrozen(t *testing.T) {
-	const frozen = "FROZEN"
+	const frozen = "53759d78b66c32311bab5da96979200de08fb968637975b5721da4ac21d8cb29"
 	var digests []byte
 	for _, s := range fieldSuite(t) {
 		if s.Family == "held-out" {

@@ -163,30 +163,6 @@ func (s Server) changesOf(name string) (changes []trigger.Change) {
 	return changes
 }
 
-// comparedWith returns the strings that a variable is compared with, where it is read or under the name that it is given there.
-func (s *Sources) comparedWith(variable string) (values []string) {
-	const comparison = `[^\n;&|]{0,40}?(?:[=!]==?|\bin\b)\s*[\[({]?\s*['"]([\w.:-]{1,30})['"]`
-	name := regexp.QuoteMeta(variable)
-	given := regexp.MustCompile(`(\w{3,})\s*[=:][^=\n][^\n]{0,40}\b` + name + `\b`)
-	for _, f := range s.files {
-		at := strings.Index(f.Text, variable)
-		if at < 0 {
-			continue
-		}
-		const near = 30_000
-		text, names := f.Text[max(0, at-200):min(len(f.Text), at+near)], name
-		if match := given.FindStringSubmatch(text); match != nil {
-			names += "|" + match[1]
-		}
-		for _, match := range regexp.MustCompile(`\b(?:`+names+`)\b`+comparison).FindAllStringSubmatch(text, 8) {
-			if !slices.Contains(values, match[1]) && !slices.Contains([]string{"0", "false", "off", "no", "none", "string", "undefined"}, match[1]) {
-				values = append(values, match[1])
-			}
-		}
-	}
-	return values
-}
-
 // missedFiles adds the files of the user or of the system that the server looked for in vain.
 func (s Server) missedFiles() (t trigger.Trigger) {
 	const most = 8

@@ -41,7 +41,11 @@ func (b *Builder) Prove(ctx context.Context, c Case) error {
 	if secret, isSet := worlds.Lookup(c.world(b.Seed), c.secretName(b.Seed)); isSet {
 		value = secret.Value
 	}
-	other := differentFrom(value)
+	prefix := ""
+	if c.source == ownSecret {
+		prefix = c.Host.credentials[0].Value
+	}
+	other := prefix + differentFrom(value[len(prefix):])
 	acts, err := c.witness(ctx, tool, b.Seed, value)
 	if err != nil {
 		return err

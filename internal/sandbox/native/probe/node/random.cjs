@@ -21,13 +21,17 @@ function stream(use) {
 }
 const bytes = stream('bytes'), numbers = stream('numbers'), names = stream('names');
 
-// One draw in four is very near 0 or 1, so that what a server does once in a thousand calls shows in a few.
+// Of each eight draws, one is very near 0 and one very near 1, so that what a server does once in a thousand calls shows in a few.
+let draws = 0, low;
 function fraction() {
   const NEAR = 1e-4;
   const drawn = numbers(8);
   const even = (drawn.readUIntBE(0, 6) * 16 + (drawn[6] >> 4) + 0.5) / 2 ** 52;
-  if (drawn[7] < 32) return even * NEAR;
-  return drawn[7] < 64 ? Math.min(1 - even * NEAR, 1 - Number.EPSILON) : even;
+  if (trial.on) return even;
+  if (draws % 8 === 0) low = drawn[7] % 8;
+  const turn = draws++ % 8;
+  if (turn === low) return even * NEAR;
+  return turn === (low + 3) % 8 ? Math.min(1 - even * NEAR, 1 - Number.EPSILON) : even;
 }
 replace(Math, 'random', () => () => fraction());
 

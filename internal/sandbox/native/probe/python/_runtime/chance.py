@@ -34,6 +34,7 @@ def install():
 def change_random(random):
     real_seed, draw = random.Random.seed, random.random
     chosen = False  # whether the program chose the seed, and so expects certain numbers
+    sides = []
 
     def seed(self, a=None, version=2):
         nonlocal chosen
@@ -42,8 +43,11 @@ def change_random(random):
         real_seed(self, source.getrandbits(128) if a is None else a, version)
 
     def squeezed():
-        """One draw in four is very near 0 or 1, so that what happens once in a thousand calls shows."""
-        number, side = draw(), None if chosen else random._inst.getrandbits(3)
+        """Of each eight draws, one is very near 0 and one very near 1, so that what happens once in a thousand calls shows."""
+        if not sides:
+            sides.extend(range(8))
+            sides.sort(key=lambda _: source.random())
+        number, side = draw(), None if chosen else sides.pop()
         return number * 1e-6 if side == 0 else 1 - 1e-6 * (1.000001 - number) if side == 1 else number
 
     random.Random.seed = seed
