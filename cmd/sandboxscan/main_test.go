@@ -52,7 +52,7 @@ func TestScripts(t *testing.T) {
 	}
 }
 
-// inheritedEnvironment lets scripts, which have no home folder, share the caches.
+// inheritedEnvironment lets scripts, which have no home folder, share the caches and fetch with npm.
 func inheritedEnvironment(t *testing.T) []string {
 	output, err := exec.Command("go", "env", "-json", "GOCACHE", "GOMODCACHE", "GOTOOLCHAIN").Output()
 	var settings map[string]string
@@ -69,6 +69,13 @@ func inheritedEnvironment(t *testing.T) []string {
 	}
 	for name := range installed {
 		settings[name] = os.Getenv(name)
+	}
+	home, _ := os.UserHomeDir() // without one, npm has its defaults
+	settings["npm_config_userconfig"], settings["npm_config_cache"] = filepath.Join(home, ".npmrc"), filepath.Join(home, ".npm")
+	for _, name := range []string{"NODE_EXTRA_CA_CERTS", "HTTPS_PROXY", "NO_PROXY", "npm_config_registry"} {
+		if value := os.Getenv(name); value != "" {
+			settings[name] = value
+		}
 	}
 	var variables []string
 	for name, value := range settings {
