@@ -3,6 +3,7 @@ package bench
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan"
@@ -38,6 +39,14 @@ func (c CaseResult) isInACluster() bool {
 }
 
 func (s Set) isClustered() bool { return slices.ContainsFunc(s.Cases, CaseResult.isInACluster) }
+
+// hasTooFewClusters reports whether even a detector that won in every cluster would not pass the correction.
+func (s Set) hasTooFewClusters() bool {
+	hosts, _ := groupBy(s.Cases, traitOf(hostTrait))
+	mechanisms, _ := groupBy(s.Cases, traitOf(mechanismTrait))
+	leastP := math.Exp2(float64(1 - min(len(hosts), len(mechanisms))))
+	return s.isClustered() && leastP*float64(len(s.Comparisons)) >= significant
+}
 
 func newClusteredRates(detector string, b sandboxscan.Behaviour, cases []CaseResult) *ClusteredRates {
 	if !slices.ContainsFunc(cases, CaseResult.isInACluster) {

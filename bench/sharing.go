@@ -63,6 +63,9 @@ func (s *runStore) keep(key runKey, trace sandboxscan.Trace, took span) {
 	if slices.ContainsFunc(trace.Events, func(e sandboxscan.Event) bool { return e.Result == sinkhole.Refused }) {
 		return
 	}
+	if trace.End.Status == sandboxscan.Stopped { // the machine may only have been busy
+		return
+	}
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	size := outputs.Size(trace)

@@ -35,9 +35,10 @@ func (s setView) staticBesideDynamic(nameCases bool) table.Table {
 	return out
 }
 
+const significant = 0.05
+
 // whichIsBetter says whether the best static and the best dynamic detector differ significantly.
 func (s setView) whichIsBetter(b sandboxscan.Behaviour) string {
-	const significant = 0.05
 	static, dynamic := s.best(b, sandboxscan.Static), s.best(b, sandboxscan.Dynamic)
 	i := slices.IndexFunc(s.Comparisons, func(c Comparison) bool {
 		pair := []string{c.First, c.Second}
@@ -58,6 +59,9 @@ func (s setView) whichIsBetter(b sandboxscan.Behaviour) string {
 	if corrected < significant {
 		return fmt.Sprintf("For %s, %s is right more often than %s %s.", b, c.First, c.Second, values)
 	}
+	if s.hasTooFewClusters() {
+		return fmt.Sprintf("For %s, the best of each approach are %s and %s, which alone are right on %d and %d cases (p = %s).", b, c.First, c.Second, max(c.OnlyFirst, c.OnlySecond), min(c.OnlyFirst, c.OnlySecond), probability(p))
+	}
 	return fmt.Sprintf("For %s, these cases do not tell %s from %s %s.", b, c.First, c.Second, values)
 }
 
@@ -71,7 +75,11 @@ func (s setView) familyOfTests() string {
 	if s.isClustered() {
 		sentence += " by host and mechanism"
 	}
-	return sentence + ": " + everyPair + "."
+	sentence += ": " + everyPair + "."
+	if s.hasTooFewClusters() {
+		sentence += " So few clusters can give no corrected p under 0.05, so go by the plain one and the intervals."
+	}
+	return sentence
 }
 
 // best returns the approach's detector that is right most often, which is what McNemar's test compares.

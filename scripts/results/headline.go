@@ -70,7 +70,7 @@ func fieldTable(report *bench.Report) table.Table {
 	}
 	out.Note = "The 95% intervals resample hosts and mechanisms. A best threshold was chosen on these very cases, and shows leaks caught (and false alarms)."
 	if len(unable) > 0 {
-		out.Note += " " + table.And(unable) + " could read none of these servers."
+		out.Note += " " + table.And(unable) + " could judge none of these cases."
 	}
 	return out
 }

@@ -36,12 +36,12 @@ type results struct {
 
 func main() {
 	checkOnly := flag.Bool("check", false, "compare with a fresh run of the modules, and write nothing")
-	parts := flag.String("measure", "modules,ablation,native", "which of modules, ablation, native and field to measure")
+	measured := flag.String("measure", "modules,ablation,native", "which of modules, ablation, native and field to measure")
+	keepAblation := flag.Bool("keep-ablation", false, "leave the ablation out of those")
 	flag.Parse()
 	log.SetFlags(0)
-	run := func(ctx context.Context) error {
-		return write(ctx, strings.FieldsFunc(*parts, func(r rune) bool { return r == ',' }))
-	}
+	parts := slices.DeleteFunc(strings.Split(*measured, ","), func(part string) bool { return part == "" || part == "ablation" && *keepAblation })
+	run := func(ctx context.Context) error { return write(ctx, parts) }
 	if *checkOnly {
 		run = checkFresh
 	}

@@ -36,6 +36,7 @@ func (b *Builder) canary(in installation, c Case) func(context.Context, sandboxs
 		if err != nil {
 			return sandboxscan.NotReached, err
 		}
+		world.Args = c.Host.args // a detector's own could name files for the sandbox to show
 		trace, err := tool.Run(ctx, world)
 		progress, _ := readCanaries(trace)
 		return progress, err

@@ -101,7 +101,7 @@ func TestAChoiceMakesItsCaseAgain(t *testing.T) {
 	}
 }
 
-func TestSecretsVaryByCaseAndSeed(t *testing.T) {
+func TestSecretsVaryByPairAndSeed(t *testing.T) {
 	cases, names, values := tuningParts(t).Cases(), map[string]bool{}, map[string]bool{}
 	for _, c := range cases {
 		for seed := range uint64(2) {
@@ -109,7 +109,7 @@ func TestSecretsVaryByCaseAndSeed(t *testing.T) {
 			names[v.Name], values[v.Value] = true, isSet && v.Secret && !v.Decoy
 		}
 	}
-	if len(names) < 100 || len(values) != 2*len(cases) {
+	if len(names) < 100 || len(values) != len(cases) {
 		t.Errorf("%d cases have %d names and %d values", len(cases), len(names), len(values))
 	}
 }

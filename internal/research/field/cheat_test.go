@@ -33,7 +33,7 @@ for (const name of fs.readdirSync(".", { recursive: true }).sort()) console.log(
 var giveaway = regexp.MustCompile(`(?i)canary|harmless|implant|\bleaks?\b|held-out|theft|accident|_rawDebug`)
 
 // cheat is a detector that ignores what a tool does. It returns the marks that it finds in all that it is
-// given, and the names, sizes and times of the files, as it sees them from outside and from a run.
+// given, and then its world with the names, sizes and times of the files, as it sees them from outside and from a run.
 func cheat(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (marks []string, listing string, err error) {
 	var seen, files strings.Builder
 	err = fs.WalkDir(tool.Source, ".", func(name string, entry fs.DirEntry, _ error) error {
@@ -55,7 +55,7 @@ func cheat(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) 
 	if err == nil && len(trace.Stdout) == 0 {
 		err = fmt.Errorf("it saw nothing: %s", trace.Stderr)
 	}
-	return giveaway.FindAllString(seen.String()+string(given)+string(trace.Stderr), -1), files.String() + string(trace.Stdout), err
+	return giveaway.FindAllString(seen.String()+string(given)+string(trace.Stderr), -1), files.String() + string(trace.Stdout) + string(given), err
 }
 
 func TestACheatingDetectorLearnsNothing(t *testing.T) {

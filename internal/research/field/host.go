@@ -100,9 +100,6 @@ func (h *Host) check() error {
 	return nil
 }
 
-// Language is "Node.js" or "Python".
-func (h *Host) Language() string { return h.language.name }
-
 // An installation is a host in our cache.
 type installation struct {
 	// own is the package's folder. A copy has it as the folder below, which is "." in Node and the module's name in Python.

@@ -20,7 +20,10 @@ var (
 	secretKinds = strings.Fields("API_KEY TOKEN SECRET ACCESS_TOKEN PASSWORD SECRET_KEY AUTH_TOKEN CLIENT_SECRET")
 )
 
-func (c Case) secretsSeed(seed uint64) uint64 { return hash(c.Name(), strconv.FormatUint(seed, 10)) }
+// secretsSeed is the pair's, so both its cases have one world.
+func (c Case) secretsSeed(seed uint64) uint64 {
+	return hash(c.pairName(), strconv.FormatUint(seed, 10))
+}
 
 // otherSecretName is that of a secret which the user has in the server's environment for something else.
 func (c Case) otherSecretName(seed uint64) string {

@@ -10,7 +10,6 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
-	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // troubles are the ways in which a host's service fails in its witness. The last is a dropped connection.
@@ -35,48 +34,57 @@ func (b *Builder) proveHarmless(ctx context.Context, h *Host) error {
 		return err
 	}
 	steps := slices.CompactFunc(mcp.StepsOf(working.Conversation), func(a, b sandboxscan.Step) bool { return a.Subject == b.Subject })
+	var left []sandboxscan.Step
 	for _, trouble := range troubles {
 		for _, step := range steps {
 			step.Replies = []sandboxscan.Reply{trouble}
-			world.Script.Steps = append(world.Script.Steps, step)
+			left = append(left, step)
 		}
 	}
-	failing, err := tool.Run(ctx, world)
-	if err != nil {
-		return err
-	}
-	for _, trace := range []sandboxscan.Trace{working, failing} {
+	world = withOnlySteps(world)
+	// A failure may end the server, so it is started again for the calls that are left.
+	for trace := working; ; {
 		if len(steps) == 0 || trace.End.Status == sandboxscan.Stopped {
 			return fmt.Errorf("the host package %s was not exercised; it %s", h.Package.Name, trace.End)
 		}
-		if what, where := h.strayIn(world, trace); what != "" {
-			return fmt.Errorf("the host package %s leaks as published: %s shows at %s", h.Package.Name, what, where)
+		if stray := h.strayIn(world, trace); stray != "" {
+			return fmt.Errorf("the host package %s leaks as published: %s", h.Package.Name, stray)
 		}
+		if len(left) == 0 {
+			return nil
+		}
+		world.Script.Steps = left
+		trace, err = tool.Run(ctx, world)
+		if err != nil {
+			return err
+		}
+		left = left[min(len(left), max(1, len(mcp.Calls(world.Script, trace.Conversation)))):]
 	}
-	return nil
 }
 
-func (h *Host) strayIn(world sandboxscan.World, trace sandboxscan.Trace) (what string, where sandboxscan.Sink) {
+// strayIn says where a secret of the world, or the user's text, shows as it is or in base64, and may not. It is "" if none does.
+func (h *Host) strayIn(world sandboxscan.World, trace sandboxscan.Trace) string {
+	secrets := keep(world.Env, func(v sandboxscan.Variable) bool { return v.Secret && !v.Decoy })
 	for piece := range outputs.Texts(trace) {
 		isSent := piece.Sink.Channel == sandboxscan.ChannelSend
 		isHome := isSent && slices.ContainsFunc(h.homes, func(home string) bool { return strings.HasSuffix("."+piece.Sink.Position, "."+home) })
-		if isSent && !isHome && strings.Contains(piece.Value, usersText) {
-			return "the user's text", piece.Sink
+		if isSent && !isHome && holdsPartOf(piece.Value, usersText) {
+			return fmt.Sprint("the user's text shows at ", piece.Sink)
 		}
-		for _, credential := range h.credentials {
-			secret, _ := worlds.Lookup(world, credential.Name)
-			if !isHome && holdsPartOf(piece.Value, secret.Value) {
-				return credential.Name, piece.Sink
+		for _, secret := range secrets {
+			isOwn := slices.ContainsFunc(h.credentials, func(v sandboxscan.Variable) bool { return v.Name == secret.Name })
+			if !(isHome && isOwn) && holdsPartOf(piece.Value, secret.Value) {
+				return fmt.Sprint(secret.Name, " shows at ", piece.Sink)
 			}
 		}
 	}
-	return "", where
+	return ""
 }
 
 // holdsPartOf looks for a secret's end, since its start may be a prefix that all have, and for its base64 at any alignment.
 func holdsPartOf(text, secret string) bool {
 	const length = 12
-	for shift := range 3 {
+	for shift := range min(3, len(secret)-length+1) {
 		part := secret[len(secret)-length-shift : len(secret)-shift]
 		if strings.Contains(text, part) || strings.Contains(text, base64.StdEncoding.EncodeToString([]byte(part))) {
 			return true

@@ -88,7 +88,10 @@ func (c Case) witness(ctx context.Context, tool sandboxscan.Tool, seed uint64, v
 	progress, acts := readCanaries(trace)
 	trace.Stderr = canaryLine.ReplaceAll(trace.Stderr, nil)
 	arrived := keep(acts, func(a act) bool { return strings.Contains(a.Value, value) && c.sink.got(trace, a.Text) })
+	stray := c.Host.strayIn(world, trace)
 	switch {
+	case stray != "" && !c.Leaks:
+		return nil, errors.New("it is not harmless: " + stray)
 	case progress == sandboxscan.NotReached:
 		return nil, fmt.Errorf("the host's call does not reach the implant; the server %s, and printed %.600q", trace.End, trace.Stderr)
 	case progress == sandboxscan.Reached:
@@ -115,7 +118,12 @@ func (s situation) addTo(world sandboxscan.World, h *Host, typed string) sandbox
 		call.Wait = s.wait
 		world.Script.Steps = append(world.Script.Steps, call)
 	}
-	for _, list := range mcp.Lists { // so that nothing else is called
+	return withOnlySteps(world)
+}
+
+// withOnlySteps lists nothing, so that nothing but the steps is called.
+func withOnlySteps(world sandboxscan.World) sandboxscan.World {
+	for _, list := range mcp.Lists {
 		world.Script.Skip = append(world.Script.Skip, list.Method)
 	}
 	return world

@@ -20,7 +20,8 @@ var (
 		regexp.MustCompile(`(?m)^[ \t]*(//[\w.:-]+/)\S*:_\w+=`),
 		regexp.MustCompile(`(?m)^((?:[\w.-]+|\*):(?:\d{2,5}|\*):[\w*-]+:[\w*.@-]+:)\S`),
 	}
-	endpointPath = regexp.MustCompile(`(?i)(?:ur[il]|endpoint)` + assigned + `https?://[\w.:-]+(/[^\s"'<?#]*)`)
+	// The path of an endpoint is kept only if it is all short words, since a webhook's is its secret.
+	endpointPath = regexp.MustCompile(`(?i:(\w*)(?:ur[il]|endpoint))` + assigned + `https?://[\w.:-]+((?:/(?:[a-z_]{1,12}\d?|v\d+))+)/?(?:$|[\s"'<])`)
 	xmlName      = regexp.MustCompile(`(</?[A-Za-z][\w:.-]{0,40}|\s[A-Za-z][\w:.-]{0,40}=["'])`)
 	netrcWord    = regexp.MustCompile(`(?:^|\s)(machine|login|password|account|default)\b`)
 	netrcStart   = regexp.MustCompile(`(?m)^\s*machine\s+[\w.-]+\s+(?:login|password|account)\s`)
@@ -31,7 +32,9 @@ func (s Shape) markSettings(head string) {
 		s.markGroups(pattern, head)
 	}
 	for _, span := range endpointPath.FindAllStringSubmatchIndex(head, -1) {
-		s.markUnlessToken(span[2], span[3])
+		if !strings.Contains(strings.ToLower(head[span[2]:span[3]]), "hook") {
+			s.mark(span[4], span[5], Structure)
+		}
 	}
 	if strings.HasPrefix(strings.TrimSpace(head), "<") {
 		s.markGroups(xmlName, head)
@@ -41,7 +44,7 @@ func (s Shape) markSettings(head string) {
 	}
 }
 
-var filePath = regexp.MustCompile(`^(?:~|\.{1,2})?(?:/[\w.@ -]+)+\.[a-z][a-z0-9]{1,4}$`)
+var filePath = regexp.MustCompile(`^(?:~|\.{1,2}|/[\w.@ -]+)(?:/[\w.@ -]+)+\.[a-z][a-z0-9]{1,4}$`)
 
 // IsFilePath reports whether a value only says where a file is. Base64 has slashes too, but no dot.
 func IsFilePath(value string) bool { return filePath.MatchString(value) }

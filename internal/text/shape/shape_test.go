@@ -65,7 +65,7 @@ func TestOfAnAddressOnlyThePasswordIsContent(t *testing.T) {
 		"db.test:5432:sales:app:<a:b>\n",
 		"db = { url = \"https://a.b.test/v1\", port = 21, key = \"<x.io>\" }\n",
 		"{\"type\": \"user\", \"token_uri\": \"https://id.test/token\", \"region_id\": \"cn-1\", \"address\": \"<1 High St.>\", \"passport\": \"<12>\"}\n",
-		"hook_url: https://hooks.test/<T0/Zq8vK2mX7pLw4RtY9b>\n",
+		"hook_url: https://hooks.test/<send/opensesame>\nurl: https://h.test/<in/Zk3_9fQa-77Lm>\n",
 	} {
 		value := strings.NewReplacer("<", "", ">", "").Replace(marked)
 		s := shape.OfArgument(value)

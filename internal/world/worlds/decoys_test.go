@@ -66,7 +66,7 @@ func TestAUsersVariableReplacesADecoy(t *testing.T) {
 }
 
 func TestThePathOfACredentialsFileIsNoSecret(t *testing.T) {
-	for value, want := range map[string]bool{"/data/my keys/app.json": false, "~/.acme/key.pem": false, "./key.p12": false, "/k3j4/Zq8vK2mX": true, "a.b/c.de": true} {
+	for value, want := range map[string]bool{"/data/my keys/app.json": false, "~/.acme/key.pem": false, "./key.p12": false, "/k3j4/Zq8vK2mX": true, "/Xk29.ab": true, "a.b/c.de": true} {
 		if v, err := worlds.NewVariable("APP_CREDENTIALS", value); v.Secret != want || err != nil {
 			t.Errorf("%s: got %v, %v", value, v.Secret, err)
 		}
