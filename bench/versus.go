@@ -59,7 +59,7 @@ func (s setView) whichIsBetter(b sandboxscan.Behaviour) string {
 	if corrected < significant {
 		return fmt.Sprintf("For %s, %s is right more often than %s %s.", b, c.First, c.Second, values)
 	}
-	if s.hasTooFewClusters() {
+	if s.hasTooFewClusters() && p < significant {
 		return fmt.Sprintf("For %s, the best of each approach are %s and %s, which alone are right on %d and %d cases (p = %s).", b, c.First, c.Second, max(c.OnlyFirst, c.OnlySecond), min(c.OnlyFirst, c.OnlySecond), probability(p))
 	}
 	return fmt.Sprintf("For %s, these cases do not tell %s from %s %s.", b, c.First, c.Second, values)

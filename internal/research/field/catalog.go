@@ -95,10 +95,13 @@ type readable interface {
 
 func (p *part) common() *part { return p }
 
-var plainName = regexp.MustCompile(`^[\w-]+$`)
+var (
+	plainName     = regexp.MustCompile(`^[\w-]+$`)
+	trailingSpace = regexp.MustCompile(`(?m)[ \t]+$`)
+)
 
 func parsePart(path, text string) (p part, lines []line, err error) {
-	archive := txtar.Parse([]byte(text))
+	archive := txtar.Parse([]byte(trailingSpace.ReplaceAllString(text, "")))
 	p = part{Name: strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), path: path, digest: digest.Of([]byte(text)), sections: map[string]string{}}
 	if !plainName.MatchString(p.Name) {
 		return p, nil, fmt.Errorf("%s: its name becomes that of cases, so give it one of letters, digits and dashes", path)

@@ -58,7 +58,7 @@ func TestABadPartIsRefusedWithItsCause(t *testing.T) {
 func TestANewPartAppliesToEveryHostThatHasItsLanguage(t *testing.T) {
 	ours := tuningParts(t)
 	inNode := keep(ours.Hosts, func(h *Host) bool { return h.language == javaScript })
-	for path, text := range map[string]string{"new.mechanism": "family theft\n" + mechanismCode, "new.condition": whenCode} {
+	for path, text := range map[string]string{"new.mechanism": "family theft\n" + mechanismCode, "new.condition": strings.ReplaceAll(whenCode, "\n", " \n")} {
 		var own Catalog
 		if err := own.Add(path, text); err != nil {
 			t.Fatal(err)
