@@ -47,6 +47,7 @@ func Install(ctx context.Context, packageJSON, lock []byte) (string, error) {
 		return "", fmt.Errorf("package.json: %w", err)
 	}
 	r := request{lock: lock}
+	r.manifest, _ = json.Marshal(map[string]map[string]string{"dependencies": m.Dependencies}) // strings always encode
 	for _, name := range slices.Sorted(maps.Keys(m.Dependencies)) {
 		s, err := parseSpec(name + "@" + m.Dependencies[name])
 		if err != nil {
@@ -96,8 +97,10 @@ func fetch(ctx context.Context, r request) (root string, err error) {
 
 func install(ctx context.Context, r request, work string) error {
 	contents := map[string]string{"package.json": "{}\n", noProgramsFile: noPrograms}
+	named := r.specTexts()
 	if r.lock != nil {
-		contents["package-lock.json"] = string(r.lock)
+		// npm looks up a package that is named to it anew, and would pass over the lock's hash for it.
+		contents["package.json"], contents["package-lock.json"], named = string(r.manifest), string(r.lock), nil
 	}
 	for name, content := range contents {
 		if err := os.WriteFile(filepath.Join(work, name), []byte(content), 0o666); err != nil {
@@ -110,7 +113,7 @@ func install(ctx context.Context, r request, work string) error {
 	cmd := npm(limited, work, append([]string{
 		"install", "--prefix=" + work, "--global=false", "--save", "--no-audit", "--no-fund", "--loglevel=error", "--ignore-scripts",
 		"--allow-git=none", "--allow-remote=none", "--allow-file=none", "--allow-directory=none", "--",
-	}, r.specTexts()...)...)
+	}, named...)...)
 	cmd.Env = append(cmd.Environ(), "NODE_OPTIONS="+os.Getenv("NODE_OPTIONS")+" --require ./"+noProgramsFile)
 	output, err := cmd.CombinedOutput()
 	switch {
@@ -138,6 +141,8 @@ func installError(r request, output string) error {
 	switch {
 	case code == "E404" || code == "ETARGET":
 		return unsupported(cause+": the registry lacks it or one of its dependencies", "check the name and the version")
+	case code == "EINTEGRITY":
+		return unsupported(cause+": the hash of it or of one of its dependencies differs from the lock's", "check that your registry serves the published files")
 	case code == "ENOPROGRAMS" || strings.HasPrefix(code, "EALLOW"):
 		return unsupported(cause+": it depends on a git repository, a URL or a path, which --fetch refuses", "if you trust it, install it yourself, then scan again")
 	}

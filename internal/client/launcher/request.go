@@ -13,8 +13,9 @@ type request struct {
 	args  []string
 	// ownSource is set if a flag says where packages come from.
 	ownSource bool
-	// lock, if set, is a package-lock.json, which fixes the version and the hash of each dependency.
-	lock []byte
+	// lock, if set, is a package-lock.json, which fixes the version and the hash of each dependency
+	// in manifest, which is a package.json.
+	lock, manifest []byte
 }
 
 var (
