@@ -32,7 +32,11 @@ func (r results) withHeadline() ([]byte, error) {
 		return nil, errors.New("the comments around the headline table are missing")
 	}
 	var markdown bytes.Buffer
-	err = table.WriteMarkdown(&markdown, fieldTable(r.field), r.leaksBySet(), r.otherBehaviours())
+	tables := []table.Table{r.leaksBySet(), r.otherBehaviours()}
+	if r.field != nil {
+		tables = slices.Insert(tables, 0, fieldTable(r.field))
+	}
+	err = table.WriteMarkdown(&markdown, tables...)
 	return slices.Concat(before, []byte(headlineStart), markdown.Bytes(), []byte(headlineEnd), after), err
 }
 
