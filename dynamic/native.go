@@ -34,6 +34,7 @@ func recordNative(ctx context.Context, spec jail.Spec, world sandboxscan.World, 
 		Noisy: true, Isolation: process.Isolation, LookedUp: []string{},
 		Unobserved: []string{"coverage", "environment-reads", "other-paths", "denied-writes", "ipv6"},
 	}
+	outlastedHandshake := false
 	if world.Script.MCP {
 		signal := process.Terminate
 		if world.Script.Signal == "INT" {
@@ -41,7 +42,7 @@ func recordNative(ctx context.Context, spec jail.Spec, world sandboxscan.World, 
 		}
 		timer.Stop() // until the handshake, which has a limit of its own
 		trace.Conversation = mcp.Converse(g, world.Script, nativeWaits(limits, world.Script.Patient), mcp.Stages{
-			Greeted:   func() { timer.Reset(limits.Timeout) },
+			Greeted:   func() { timer.Reset(limits.Timeout); outlastedHandshake = !g.IsClosed() && g.Now() >= limits.Startup },
 			HangUp:    func() { g.report(); g.HangUp() },
 			Terminate: func() { g.report(); signal() },
 		})
@@ -72,6 +73,10 @@ func recordNative(ctx context.Context, spec jail.Spec, world sandboxscan.World, 
 	if trace.Conversation != nil {
 		trace.Conversation.Stray = append(trace.Conversation.Stray, g.Unread()...)
 		trace.End = endOfServer(trace.End, trace.Conversation)
+	}
+	// One that was too slow to start may still end well when we hang up, and that must not hide why it failed.
+	if outlastedHandshake && trace.Conversation.Revision == "" && trace.End.OK() {
+		trace.End = sandboxscan.Ending{Status: sandboxscan.Closed}
 	}
 	if limit := budget.exceeded.Load(); limit != nil {
 		trace.End = sandboxscan.Ending{Status: sandboxscan.Stopped, Limit: *limit}
