@@ -14,15 +14,11 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/sandboxscan/sandboxscan/internal/base/child"
 	"github.com/sandboxscan/sandboxscan/internal/base/digest"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
 )
-
-// partialPrefix starts the name of a folder that is still being filled.
-const partialPrefix = "partial-"
 
 // Install returns a folder that has exactly the packages of a lock, with programs in its bin.
 // The first call needs micromamba and the network, and runs no package's scripts.
@@ -40,40 +36,13 @@ func Install(ctx context.Context, lock []byte) (prefix string, err error) {
 		return "", files.CacheError(err)
 	}
 	prefix = filepath.Join(cache, digest.Of(formatLock(pins))[:16])
-	if isInstalled(prefix) {
-		return prefix, nil
-	}
-	if err := os.MkdirAll(cache, 0o700); err != nil {
-		return "", files.CacheError(err)
-	}
-	removeAbandoned(cache)
-	work, err := os.MkdirTemp(cache, partialPrefix)
+	err = files.Provide(prefix, []string{"conda-meta"}, func(work string) (string, error) {
+		return filepath.Join(work, environmentFolder), fill(ctx, work, prefix, pins)
+	})
 	if err != nil {
-		return "", files.CacheError(err)
-	}
-	defer os.RemoveAll(work)
-	if err := fill(ctx, work, prefix, pins); err != nil {
 		return "", err
 	}
-	err = os.Rename(filepath.Join(work, environmentFolder), prefix)
-	if err != nil && !isInstalled(prefix) { // another process may have been quicker
-		return "", files.CacheError(err)
-	}
 	return prefix, nil
-}
-
-func isInstalled(prefix string) bool {
-	_, err := os.Stat(filepath.Join(prefix, "conda-meta"))
-	return err == nil
-}
-
-// removeAbandoned removes what a process that was killed left behind.
-func removeAbandoned(cache string) {
-	for _, info := range files.NewestFirst(cache, fs.ModeDir) {
-		if strings.HasPrefix(info.Name(), partialPrefix) && time.Since(info.ModTime()) > 4*timeLimit {
-			os.RemoveAll(filepath.Join(cache, info.Name()))
-		}
-	}
 }
 
 // fill makes an environment in the work folder that will work once it is moved to prefix.

@@ -6,20 +6,43 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
+
+	"github.com/dustin/go-humanize"
 
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
 )
 
-// partialPrefix starts the name of a folder that npm is still filling.
-const partialPrefix = "partial-"
-
 // cacheFolder does not create the folder, since a look-up needs none.
 func cacheFolder() (string, error) { return files.CacheFolder("packages") }
 
-func fetchedFolder(cache string, r request) string {
-	return filepath.Join(cache, fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q%s", r.specTexts(), r.lock))))
+// cachedFolder returns where our cache has, or would have, the installation that a key describes.
+func cachedFolder(key string) (string, error) {
+	cache, err := cacheFolder()
+	if err != nil {
+		return "", files.CacheError(err)
+	}
+	return filepath.Join(cache, fmt.Sprintf("%.8x", sha256.Sum256([]byte(key)))), nil
+}
+
+// provide has install fill a folder of our cache, unless it holds the needed paths already. Errors call the content what.
+func provide(root string, needed []string, what string, install func(work string) error) error {
+	if files.Holds(root, needed...) {
+		return nil
+	}
+	defer trim(filepath.Dir(root), maxCached)
+	return files.Provide(root, needed, func(work string) (string, error) {
+		err := install(work)
+		if err == nil && sizeOf(work) > maxCached {
+			err = unsupported(what+" takes over "+humanize.IBytes(maxCached)+", which is the limit of our cache", installIfTrusted)
+		}
+		return work, err
+	})
+}
+
+func isCached(root string) bool {
+	cache, err := cacheFolder()
+	return err == nil && filepath.Dir(files.Real(root)) == files.Real(cache)
 }
 
 const (
@@ -34,8 +57,7 @@ const (
 // use keeps an installation of ours from being trimmed while this process lives,
 // and for good if it is pinned: npm might not install the same files again.
 func use(root string, pinned bool) {
-	cache, err := cacheFolder()
-	if err != nil || filepath.Dir(root) != cache {
+	if !isCached(root) {
 		return
 	}
 	// The cache may be read-only, and then nothing is trimmed either.
@@ -51,7 +73,7 @@ func trim(cache string, limit int64) {
 	for _, info := range files.NewestFirst(cache, fs.ModeDir) {
 		root := filepath.Join(cache, info.Name())
 		limit -= sizeOf(root)
-		if limit < 0 || strings.HasPrefix(info.Name(), partialPrefix) {
+		if limit < 0 {
 			unlessHeld(root, func() { removeIfUnwanted(root) })
 		}
 	}
@@ -59,13 +81,8 @@ func trim(cache string, limit int64) {
 
 func removeIfUnwanted(root string) {
 	info, err := os.Stat(root)
-	if err != nil || time.Since(info.ModTime()) < recently || isRegular(root+pinnedSuffix) {
-		return
-	}
-	// Renamed first, so that nobody finds half of it.
-	doomed := filepath.Join(filepath.Dir(root), partialPrefix+filepath.Base(root))
-	if os.Rename(root, doomed) == nil {
-		os.RemoveAll(doomed)
+	if err == nil && time.Since(info.ModTime()) >= recently && !isRegular(root+pinnedSuffix) {
+		files.Discard(root)
 	}
 }
 

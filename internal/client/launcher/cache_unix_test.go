@@ -46,7 +46,7 @@ func TestTrimSparesWhatIsNeeded(t *testing.T) {
 		}
 	}
 	one := sizeOf(install("fresh"))
-	for days, name := range []string{"old", "older", "locked", "running", partialPrefix + "abandoned"} {
+	for days, name := range []string{"old", "older", "locked", "running"} {
 		install(name)
 		if name == "locked" || name == "running" {
 			resolve(name, name == "locked")

@@ -55,7 +55,7 @@ func (r *registry) publish(t *testing.T, name, marker, dependencies string) {
 	}
 	file := "/" + name + "/-/" + name + "-1.0.0.tgz"
 	r.mux.HandleFunc(file, func(w http.ResponseWriter, _ *http.Request) { w.Write(archive.Bytes()) })
-	r.mux.HandleFunc("/"+name, func(w http.ResponseWriter, _ *http.Request) {
+	r.mux.HandleFunc("/"+strings.Replace(name, "/", "%2f", 1), func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprintf(w, `{"name": %q, "dist-tags": {"latest": "1.0.0", "next": "1.0.0"}, "versions": {"1.0.0": {%s, "dist": {"tarball": %q}}}}`, name, fields, r.URL+file)
 	})
 }
@@ -164,6 +164,47 @@ func TestInstallHoldsToALock(t *testing.T) {
 	requests := registry.requests.Load()
 	if again, err := Install(t.Context(), manifest, nil); err != nil || again != modules || registry.requests.Load() != requests {
 		t.Errorf("it is not taken from the cache: %q, %v", again, err)
+	}
+	checkLeftovers(t, root, 1)
+}
+
+func TestTheGlobalNpmrcCounts(t *testing.T) {
+	need(t, "npm")
+	root, registry := isolate(t)
+	registry.publish(t, "@acme/notes", root+"/marker", "")
+	t.Setenv("npm_config_registry", registry.URL+"/empty")
+	write(t, root+"/global/etc/npmrc", "@acme:registry="+registry.URL+"\n")
+	if _, err := Resolve(t.Context(), []string{"npx", "@acme/notes"}, Options{Fetch: true, Dir: root}); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestFetchPackage(t *testing.T) {
+	need(t, "npm")
+	root, registry := isolate(t)
+	registry.publish(t, "notes", root+"/marker", "")
+	plant(t, root, "notes", "1.0.0", `"b"`) // a project's copy, which may have been changed
+	t.Chdir(root)
+	p, err := FetchPackage(t.Context(), "npm:notes@next")
+	if err != nil || p.String() != "npm:notes@1.0.0" || p.Stale || !strings.HasPrefix(p.Folder, root+"/cache/") {
+		t.Fatalf("got %+v, %v", p, err)
+	}
+	if command, err := p.Command(); err != nil || !slices.Equal(command, []string{"node", p.Folder + "/a.js"}) {
+		t.Errorf("got the command %q, %v", command, err)
+	}
+	for target, want := range map[string]string{"npm:notes@^2": "the registry lacks it", "npm:https://u:hunter2@files.test/x.tgz": "write npm:NAME", "npm:": "write npm:NAME"} {
+		_, err := FetchPackage(t.Context(), target)
+		if err == nil || errors.Is(err, errors.ErrUnsupported) || !strings.Contains(err.Error(), want) || strings.Contains(err.Error()+Unversioned(target), "hunter2") {
+			t.Errorf("%s: got %v", target, err)
+		}
+	}
+
+	registry.Close()
+	t.Setenv("npm_config_cache", root+"/empty")
+	for target, stale := range map[string]bool{"npm:notes@1.0.0": false, "npm:notes@^1": true} {
+		if again, err := FetchPackage(t.Context(), target); err != nil || again.Folder != p.Folder || again.Stale != stale {
+			t.Errorf("%s with no registry: got %+v, %v", target, again, err)
+		}
 	}
 	checkLeftovers(t, root, 1)
 }

@@ -9,6 +9,9 @@ import (
 	"time"
 
 	"github.com/Masterminds/semver/v3"
+
+	"github.com/sandboxscan/sandboxscan/internal/base/child"
+	"github.com/sandboxscan/sandboxscan/internal/base/files"
 )
 
 // findInProject looks for the packages at and above a folder. As npx does, it also
@@ -32,14 +35,8 @@ func findInProject(r request, dir string) (root, bin string) {
 
 // findElsewhere looks in our cache, in that of npx, and among the global packages.
 func findElsewhere(ctx context.Context, r request) (root string) {
-	if cache, err := cacheFolder(); err == nil {
-		fetched := fetchedFolder(cache, r)
-		if hasManifests(fetched, r) {
-			return fetched
-		}
-		if root := newestIn(cache, r); root != "" {
-			return root
-		}
+	if root := findInCache(r); root != "" {
+		return root
 	}
 	settings := npmSettings(ctx)
 	if cache := settings["cache"]; cache != "" {
@@ -57,17 +54,29 @@ func findElsewhere(ctx context.Context, r request) (root string) {
 	return ""
 }
 
+// findInCache prefers what was fetched for the very same request, since only npm can tell what a tag stands for.
+func findInCache(r request) (root string) {
+	root, err := cachedFolder(r.key())
+	switch {
+	case err != nil:
+		return ""
+	case files.Holds(root, r.manifests()...):
+		return root
+	}
+	return newestIn(filepath.Dir(root), r)
+}
+
 // newestIn returns the installation in a cache that has the highest version that will do, or "".
 func newestIn(cache string, r request) (newest string) {
 	var highest *semver.Version
 	entries, _ := os.ReadDir(cache)
 	for _, entry := range entries {
 		root := filepath.Join(cache, entry.Name())
-		if strings.HasPrefix(entry.Name(), partialPrefix) || !wasInstalledFor(root, r) || !hasAll(root, r) {
+		if files.IsPartial(root) || !wasInstalledFor(root, r) || !hasAll(root, r) {
 			continue
 		}
 		m, _ := readManifest(packageFolder(root, r.specs[0].name))
-		version, err := semver.NewVersion(m.Version)
+		version, err := semver.NewVersion(m.version)
 		if err == nil && (highest == nil || version.GreaterThan(highest)) {
 			newest, highest = root, version
 		}
@@ -79,22 +88,14 @@ func newestIn(cache string, r request) (newest string) {
 // only came with another package does not count: that can ship anything under any name.
 func wasInstalledFor(root string, r request) bool {
 	m, _ := readManifest(root)
-	return !slices.ContainsFunc(r.specs, func(s spec) bool { return !registryVersion.MatchString(m.Dependencies[s.name]) })
+	return !slices.ContainsFunc(r.specs, func(s spec) bool { return !registryVersion.MatchString(m.dependencies.Text(s.name)) })
 }
 
 // hasAll reports whether each package is installed in a folder, in a version that will do.
 func hasAll(root string, r request) bool {
 	return !slices.ContainsFunc(r.specs, func(s spec) bool {
 		m, err := readManifest(packageFolder(root, s.name))
-		return err != nil || !s.accepts(m.Version)
-	})
-}
-
-// hasManifests is [hasAll] without the check of versions, for where npm itself has chosen them.
-func hasManifests(root string, r request) bool {
-	return !slices.ContainsFunc(r.specs, func(s spec) bool {
-		_, err := readManifest(packageFolder(root, s.name))
-		return err != nil
+		return err != nil || !s.accepts(m.version)
 	})
 }
 
@@ -103,7 +104,9 @@ func npmSettings(ctx context.Context) map[string]string {
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
 	// With --global, npm reads no project's .npmrc.
-	output, _ := npm(ctx, os.TempDir(), "config", "get", "cache", "prefix", "--global").Output()
+	cmd := child.Command(ctx, "npm", slices.Concat(quietNpm, []string{"config", "get", "cache", "prefix", "--global"})...)
+	cmd.Dir = os.TempDir()
+	output, _ := cmd.Output()
 	settings := map[string]string{}
 	for line := range strings.Lines(string(output)) {
 		name, value, _ := strings.Cut(strings.TrimSpace(line), "=")

@@ -38,6 +38,9 @@ func Resolve(ctx context.Context, command []string, o Options) (Resolved, error)
 	if len(command) == 0 {
 		return Resolved{}, unsupported("the command is empty", "give the program that starts the server")
 	}
+	if IsPackage(command[0]) {
+		return resolvePackage(ctx, command[0], command[1:], o)
+	}
 	program, args := programName(command[0]), command[1:]
 	verb, rest := subcommand(args)
 	switch program {
@@ -93,7 +96,10 @@ func subcommand(args []string) (verb string, rest []string) {
 	return "", nil
 }
 
-const thenScan = "then run sandboxscan scan -- COMMAND"
+const (
+	thenScan         = "then run sandboxscan scan -- COMMAND"
+	installIfTrusted = "if you trust it, install it yourself, then scan again"
+)
 
 type unsupportedError string
 
@@ -102,6 +108,15 @@ func (e unsupportedError) Error() string { return string(e) }
 func (unsupportedError) Is(target error) bool { return target == errors.ErrUnsupported }
 
 func unsupported(cause, nextStep string) error { return unsupportedError(cause + "; " + nextStep) }
+
+func notFetched(what string) error {
+	return unsupported(what+" is not installed", "pass --fetch to download it, which runs none of its code outside the sandbox")
+}
+
+// An absentError says that a registry lacks a package. It is unsupported, like the error that it wraps.
+type absentError struct{ error }
+
+func (e absentError) Unwrap() error { return e.error }
 
 // ForGuard replaces the advice in an error of [Resolve], which is about scanning, with advice for running the server.
 func ForGuard(err error) error {

@@ -191,7 +191,7 @@ func TestRefusals(t *testing.T) {
 		"npx -c notes":                         "shell command",
 		"npx --odd value notes":                "--odd is unknown",
 		"npx several":                          "several programs",
-		"npx library":                          "not among",
+		"npx library":                          "has no program",
 		"npx -p notes absent":                  "not among",
 		"npx climber":                          "outside the package",
 		"npx linker":                           "outside the package",

@@ -13,16 +13,27 @@ import (
 	"strings"
 
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
+	"github.com/sandboxscan/sandboxscan/internal/base/quote"
+	"github.com/sandboxscan/sandboxscan/internal/base/table"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 )
 
-const maxManifest = 4 << 20
+const maxManifest, maxLock = 4 << 20, 64 << 20
 
 // A manifest is a package.json.
 type manifest struct {
-	Version      string            `json:"version"`
-	Bin          json.RawMessage   `json:"bin"`
-	Dependencies map[string]string `json:"dependencies"`
+	version               string
+	bin                   json.RawMessage
+	dependencies, scripts mcp.Object
+	// noGyp says that a binding.gyp is not to be built.
+	noGyp bool
+}
+
+// parseManifest matches keys exactly, as npm does. A struct's tags would let "Scripts" cover "scripts".
+func parseManifest(content []byte) (manifest, error) {
+	var o mcp.Object
+	err := json.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &o)
+	return manifest{o.Text("version"), o["bin"], o.Object("dependencies"), o.Object("scripts"), string(o["gypfile"]) == "false"}, err
 }
 
 func packageFolder(root, name string) string { return filepath.Join(root, "node_modules", name) }
@@ -32,14 +43,25 @@ func readManifest(folder string) (m manifest, err error) {
 	if err != nil {
 		return m, err
 	}
-	err = json.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &m)
-	return m, err
+	return parseManifest(content)
+}
+
+// A locked is what the registry said of a package, as npm recorded it.
+type locked struct {
+	Version          string `json:"version"`
+	HasInstallScript bool   `json:"hasInstallScript"`
+}
+
+// readLock returns the packages of a lock file by their folders, or none if it cannot be read.
+func readLock(path string) map[string]locked {
+	content, _ := files.ReadRegular(path, maxLock)
+	return mcp.As[map[string]locked](mcp.As[mcp.Object](content)["packages"])
 }
 
 // bins returns the file of each of a package's programs. "bin" is either a table of them, or the only one.
 func (m manifest) bins(packageName string) map[string]string {
-	declared := mcp.As[map[string]string](m.Bin)
-	if only := mcp.As[string](m.Bin); only != "" {
+	declared := mcp.As[map[string]string](m.bin)
+	if only := mcp.As[string](m.bin); only != "" {
 		declared = map[string]string{packageName: only}
 	}
 	bins := map[string]string{}
@@ -63,7 +85,11 @@ func chooseBin(r request, root string) (string, error) {
 			if len(distinct) == 1 {
 				file = distinct[0]
 			} else if file == "" && len(distinct) > 1 {
-				return "", unsupported(s.name+" has several programs", "choose one with npx --package "+s.name+" PROGRAM")
+				names := quote.Shorten(table.Few(slices.Sorted(maps.Keys(bins)), 5), 200)
+				return "", unsupported(s.name+" has several programs ("+names+")", "choose one with scan --fetch -- npx --package "+s.String()+" PROGRAM")
+			} else if file == "" {
+				return "", unsupported(s.name+` has no program ("bin" in its package.json), so there is no server to start`,
+					"if it is a library, scan the server that uses it")
 			}
 		}
 		if file == "" {

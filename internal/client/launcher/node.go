@@ -23,19 +23,24 @@ func resolveNode(ctx context.Context, args []string, flagsAnywhere bool, o Optio
 	if err != nil {
 		return Resolved{}, err
 	}
+	return start(r, root, bin, o)
+}
+
+// start returns the command for a request whose packages are in root. If bin is "", it chooses the program.
+func start(r request, root, bin string, o Options) (_ Resolved, err error) {
 	use(root, o.Pinned)
 	if bin == "" {
 		bin, err = chooseBin(r, root)
 	}
 	root, linkErr := filepath.EvalSymlinks(root)
 	if err := cmp.Or(err, linkErr); err != nil {
-		return Resolved{}, err
+		return Resolved{Package: root}, err
 	}
 	command := []string{bin}
 	if isJavaScript(bin) {
 		command = []string{"node", bin}
 	}
-	floats := slices.ContainsFunc(r.specs, func(s spec) bool { return !exactVersion.MatchString(s.version) })
+	floats := slices.ContainsFunc(r.specs, func(s spec) bool { return s.exact() == "" })
 	return Resolved{Command: append(command, r.args...), Package: root, Floats: floats}, nil
 }
 
@@ -50,7 +55,7 @@ func findOrFetch(ctx context.Context, r request, mayFetch bool) (root string, er
 		return "", unsupported(r.String()+" is not installed, and --fetch does not use a registry that a command names",
 			"install it yourself, then scan again")
 	case !mayFetch:
-		return "", unsupported(r.String()+" is not installed", "pass --fetch to download it without running its scripts")
+		return "", notFetched(r.String())
 	}
 	return fetch(ctx, r)
 }

@@ -1,6 +1,8 @@
 package launcher
 
 import (
+	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -85,6 +87,17 @@ func (r request) specTexts() (texts []string) {
 		texts = append(texts, s.String())
 	}
 	return texts
+}
+
+// key names the request's folder in our cache.
+func (r request) key() string { return fmt.Sprintf("%q%s", r.specTexts(), r.lock) }
+
+// manifests returns where an installation has the package.json of each package.
+func (r request) manifests() (paths []string) {
+	for _, s := range r.specs {
+		paths = append(paths, filepath.Join(packageFolder("", s.name), "package.json"))
+	}
+	return paths
 }
 
 func (r request) String() string { return strings.Join(r.specTexts(), " with ") }

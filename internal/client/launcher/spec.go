@@ -35,14 +35,22 @@ func (s spec) String() string { return strings.TrimSuffix(s.name+"@"+s.version, 
 
 var exactVersion = regexp.MustCompile(`^=?v?(\d+\.\d+\.\d+(?:[-+][\w.+-]+)?)$`)
 
+// exact returns the one version that the spec names, or "".
+func (s spec) exact() string {
+	if match := exactVersion.FindStringSubmatch(s.version); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
 // accepts reports whether an installed version will do. A tag other than latest,
 // and a prerelease that is not named exactly, are left for npm to settle.
 func (s spec) accepts(version string) bool {
 	if s.version == "" || s.version == "latest" || s.version == "*" {
 		return true
 	}
-	if exact := exactVersion.FindStringSubmatch(s.version); exact != nil {
-		return exact[1] == version
+	if exact := s.exact(); exact != "" {
+		return exact == version
 	}
 	wanted, rangeErr := semver.NewConstraint(s.version)
 	installed, err := semver.NewVersion(version)

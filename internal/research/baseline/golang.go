@@ -22,29 +22,22 @@ func fromGo(version, name, pkg string) release {
 			return program{}, files.CacheError(err)
 		}
 		folder := filepath.Join(cache, name+"-"+digestOfPins(names...))
-		binary := filepath.Join(folder, name)
-		if _, missing := os.Stat(binary); missing != nil {
-			err = buildGo(ctx, name, pkg, binary)
-		}
-		return newProgram(binary, []string{folder}), err
+		err = files.Provide(folder, []string{name}, func(work string) (string, error) {
+			return filepath.Join(work, builtFolder), buildGo(ctx, name, pkg, work)
+		})
+		return newProgram(filepath.Join(folder, name), []string{folder}), err
 	}}
 }
 
-// buildGo makes a binary that appears only when it is whole. Without cgo, a build runs no code of any module.
-func buildGo(ctx context.Context, name, pkg, binary string) error {
-	if err := os.MkdirAll(filepath.Dir(binary), 0o755); err != nil {
-		return files.CacheError(err)
-	}
-	work, err := os.MkdirTemp(filepath.Dir(filepath.Dir(binary)), "partial-")
+const builtFolder = "built"
+
+// buildGo puts a binary in the work folder's builtFolder. Without cgo, a build runs no code of any module.
+func buildGo(ctx context.Context, name, pkg, work string) error {
+	err := errors.Join(os.WriteFile(filepath.Join(work, "go.mod"), pinned(name+".mod"), 0o600), os.WriteFile(filepath.Join(work, "go.sum"), pinned(name+".sum"), 0o600))
 	if err != nil {
 		return files.CacheError(err)
 	}
-	defer os.RemoveAll(work)
-	err = errors.Join(os.WriteFile(filepath.Join(work, "go.mod"), pinned(name+".mod"), 0o600), os.WriteFile(filepath.Join(work, "go.sum"), pinned(name+".sum"), 0o600))
-	if err != nil {
-		return files.CacheError(err)
-	}
-	cmd := child.Command(ctx, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", name, pkg)
+	cmd := child.Command(ctx, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", filepath.Join(builtFolder, name), pkg)
 	cmd.Dir = work
 	cmd.Env = append(cmd.Environ(), "CGO_ENABLED=0", "GOOS=", "GOARCH=", "GOFLAGS=-mod=readonly", "GOWORK=off", "GO111MODULE=on")
 	output, err := cmd.CombinedOutput()
@@ -54,7 +47,7 @@ func buildGo(ctx context.Context, name, pkg, binary string) error {
 	case err != nil:
 		return fmt.Errorf("go build failed: %s", goComplaint(output))
 	}
-	return os.Rename(filepath.Join(work, name), binary)
+	return nil
 }
 
 // goComplaint prefers the line that names a module whose hash differs to the advice after it.

@@ -47,38 +47,20 @@ func (in installation) stage(changed, text string) (staged, error) {
 		return staged{}, files.CacheError(err)
 	}
 	s := staged{in.program, filepath.Join(cache, digest.Of(fmt.Appendf(nil, "%q %q %s", in.own, changed, text))[:32])}
-	if _, err := os.Stat(s.root); err == nil {
-		return s, nil
-	}
-	if err := in.write(s.root, changed, text); err != nil {
-		return staged{}, files.CacheError(err)
-	}
-	return s, nil
+	err = files.Provide(s.root, []string{"package.json"}, func(work string) (string, error) { return work, in.write(work, changed, text) })
+	return s, err
 }
 
-// write has the root appear only when it is whole.
 func (in installation) write(root, changed, text string) error {
-	if err := os.MkdirAll(filepath.Dir(root), 0o755); err != nil {
-		return err
-	}
-	work, err := os.MkdirTemp(filepath.Dir(root), "partial-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(work)
 	// An empty manifest keeps Node, and the sandbox, from taking a folder above the cache for the project.
-	err = cmp.Or(os.Chmod(work, 0o755), os.WriteFile(filepath.Join(work, "package.json"), []byte("{}\n"), 0o644), in.link(filepath.Join(work, copyFolder, in.below), changed, text))
+	err := cmp.Or(os.WriteFile(filepath.Join(root, "package.json"), []byte("{}\n"), 0o644), in.link(filepath.Join(root, copyFolder, in.below), changed, text))
 	if err == nil && in.modules != "" {
-		err = os.Symlink(in.modules, filepath.Join(work, "node_modules"))
+		err = os.Symlink(in.modules, filepath.Join(root, "node_modules"))
 	}
 	if err != nil {
-		return err
+		return files.CacheError(err)
 	}
-	err = os.Rename(work, root)
-	if _, missing := os.Stat(root); missing == nil { // another process may have written it meanwhile
-		return nil
-	}
-	return err
+	return nil
 }
 
 // link fills a folder with hard links to the package's files, but for the changed one.

@@ -1,0 +1,139 @@
+package launcher
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan/internal/base/files"
+)
+
+const packagePrefix = "npm:"
+
+// IsPackage reports whether a target is of the form npm:NAME[@VERSION].
+func IsPackage(target string) bool { return strings.HasPrefix(target, packagePrefix) }
+
+// A Package is one version of an npm package, which our cache has with its dependencies. None of its code has run.
+type Package struct {
+	Name, Version string
+	// Folder has its own files.
+	Folder string
+	// Stale says that the registry could not be asked what a tag or a range stands for now, so the cache decided.
+	Stale bool
+
+	root string
+}
+
+// String returns the target that names exactly this version.
+func (p Package) String() string { return packagePrefix + p.Name + "@" + p.Version }
+
+// Command returns the command that starts the package's program, as npx would choose it.
+// It fails if there is none, or no telling which.
+func (p Package) Command() ([]string, error) {
+	resolved, err := start(request{specs: []spec{{p.Name, p.Version}}}, p.root, "", Options{})
+	return resolved.Command, err
+}
+
+// FetchPackage installs the target npm:NAME[@VERSION] in our cache, with scripts off. It never takes a copy
+// from elsewhere, which may have been changed. An exact version that is there already needs no network.
+//
+// An error matches [errors.ErrUnsupported] unless the target is malformed, or the registry lacks it.
+func FetchPackage(ctx context.Context, target string) (Package, error) {
+	s, err := parseTarget(target)
+	if err != nil {
+		return Package{}, err
+	}
+	p := Package{Name: s.name}
+	p.Version, p.Stale, err = settle(ctx, s)
+	if err == nil {
+		p.root, err = fetch(ctx, request{specs: []spec{{p.Name, p.Version}}})
+	}
+	if absent, ok := errors.AsType[absentError](err); ok {
+		err = errors.New(absent.Error())
+	}
+	if err != nil {
+		return Package{}, err
+	}
+	use(p.root, false)
+	p.Folder = packageFolder(files.Real(p.root), p.Name)
+	return p, nil
+}
+
+// Unversioned returns a target without its version. It returns only the prefix of one
+// that is malformed, which may be a URL with a credential.
+func Unversioned(target string) string {
+	s, _ := parseTarget(target)
+	return packagePrefix + s.name
+}
+
+func parseTarget(target string) (spec, error) {
+	s, err := parseSpec(strings.TrimPrefix(target, packagePrefix))
+	if err != nil {
+		return spec{}, errors.New("not the name of a package in the registry; write npm:NAME, npm:NAME@1.2.3 or npm:@SCOPE/NAME@TAG, with no URL, repository or path")
+	}
+	return s, nil
+}
+
+// settle returns the version that a spec stands for. Without the registry, it is the highest in our cache that will do.
+func settle(ctx context.Context, s spec) (version string, stale bool, err error) {
+	if exact := s.exact(); exact != "" {
+		return exact, false, nil
+	}
+	var cached manifest
+	if root := findInCache(request{specs: []spec{s}}); root != "" {
+		cached, _ = readManifest(packageFolder(root, s.name))
+	}
+	fallback := spec{s.name, cached.version}.exact()
+	version, err = askRegistry(ctx, s, fallback == "")
+	_, isAbsent := errors.AsType[absentError](err)
+	if errors.Is(err, errors.ErrUnsupported) && !isAbsent && fallback != "" {
+		return fallback, true, nil
+	}
+	return version, false, err
+}
+
+// askRegistry has npm choose, so that the user gets the version that npx would install. Unless it is patient, it tries once.
+func askRegistry(ctx context.Context, s spec, patient bool) (version string, err error) {
+	work, err := os.MkdirTemp("", "sandboxscan-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(work)
+	if err := prepareForNpm(work); err != nil {
+		return "", err
+	}
+	args := []string{"install", "--package-lock-only", "--package-lock", "--save", "--no-audit", "--no-fund"}
+	if !patient {
+		args = append(args, "--fetch-retries=0", "--fetch-timeout=20000")
+	}
+	if _, err := npm.run(ctx, work, s.String(), append(args, "--", s.String())...); err != nil {
+		return "", err
+	}
+	version = spec{s.name, readLock(filepath.Join(work, "package-lock.json"))["node_modules/"+s.name].Version}.exact()
+	if version == "" {
+		return "", npmError(s.String(), "")
+	}
+	return version, nil
+}
+
+// resolvePackage is [Resolve] for a command whose first word is a target.
+func resolvePackage(ctx context.Context, target string, args []string, o Options) (Resolved, error) {
+	s, err := parseTarget(target)
+	if err != nil {
+		return Resolved{}, err
+	}
+	r := request{specs: []spec{s}, args: args}
+	root := findInCache(r)
+	if root == "" && !o.Fetch {
+		return Resolved{}, notFetched(r.String())
+	}
+	if root == "" {
+		root, err = fetch(ctx, r)
+	}
+	if err != nil {
+		return Resolved{}, err
+	}
+	return start(r, root, "", o)
+}
