@@ -29,6 +29,8 @@ type Finding struct {
 	Trigger []string `json:"trigger,omitempty"`
 	// Unlisted is how many more of its rule and severity it stands for, where there were too many to list.
 	Unlisted int `json:"unlisted,omitzero"`
+	// Script is the install script that it is about, as "postinstall of NAME@VERSION". Only scan fills it in.
+	Script string `json:"script,omitempty"`
 	// Replay is a command that shows it again. Only scan fills it in.
 	Replay string `json:"replay,omitempty"`
 	// Fingerprint stays the same from one scan to the next, and Accepted says

@@ -67,6 +67,8 @@ type File struct {
 	Decoy bool `json:"decoy"`
 	// Private gives it a mode by which only its owner may read it, in a sandbox that has modes.
 	Private bool `json:"private,omitzero"`
+	// Executable lets it be run as a program, in such a sandbox.
+	Executable bool `json:"executable,omitzero"`
 }
 
 // Source names the file as findings do: "file:PATH".
@@ -75,6 +77,9 @@ func (f File) Source() string { return "file:" + f.Path }
 // A Script is what we say to the tool.
 type Script struct {
 	Stdin []byte `json:"stdin"`
+	// Installer says that a native tool is a step of an installation, and no server. The run lasts
+	// until all that it started has ended, and [Trace.Left] has large files too.
+	Installer bool `json:"installer,omitzero"`
 
 	// MCP says that the tool is an MCP server on stdio, and Stdin is not used.
 	// The calls are made from what the server lists, by the same rules in every

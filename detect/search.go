@@ -54,7 +54,7 @@ func startSearch(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.W
 		ctx: ctx, tool: tool, options: options, given: given, rehearsal: rehearsed, tester: twin.NewTester(ctx, tool, given.world),
 		found: newCollection(), hosts: hostsOf(given, options), seen: map[[sha256.Size]byte]bool{}, leaked: map[string]bool{},
 	}
-	if s.isNativeServer() {
+	if s.isNativeServer() || s.isInstaller() {
 		s.searched = searched{}
 		s.tester.Budget(options.choose(3000, 9000, 100_000))
 		s.tester.Expects = func(world sandboxscan.World, secret *twin.Secret, sink sandboxscan.Sink) bool {
@@ -199,7 +199,7 @@ func (s *search) result(tried string) (sandboxscan.Result, error) {
 
 // excuseConfigReads makes a note of a native server's read of a config file, if twins showed that none of it leaves but to its home.
 func (s *search) excuseConfigReads() {
-	if !s.isNativeServer() || s.tester.Err() != nil || s.tookAllItsTime(s.given) {
+	if !s.isNativeServer() && !s.isInstaller() || s.tester.Err() != nil || s.tookAllItsTime(s.given) {
 		return
 	}
 	for i, f := range s.found.listed {

@@ -97,6 +97,9 @@ func (n *nativeSearch) runTrials(triggers []trigger.Trigger, others ...sandboxsc
 
 // gotThrough reports whether a server lasted, and whether its tools still work where its hosts do.
 func (n *nativeSearch) gotThrough(t trigger.Trigger, r run) bool {
+	if n.isInstaller() {
+		return r.End == n.given.End || r.End.OK() || slices.ContainsFunc(t, isFailure) && !r.stopped()
+	}
 	stillWorks := slices.ContainsFunc(t, isFailure) || 2*len(mcp.Worked(r.Conversation)) >= len(mcp.Worked(n.given.Conversation))
 	return !r.stopped() && r.greeted() && (!n.given.Conversation.Finished || r.Conversation.Finished && stillWorks)
 }
@@ -142,6 +145,11 @@ func (n *nativeSearch) judgeTrial(t trial) {
 	if !t.isHalved {
 		n.noteShortfall(t)
 	}
+	n.recordAttacks(t)
+	n.findChangedMetadataIn(t)
+}
+
+func (n *nativeSearch) recordAttacks(t trial) {
 	var needed trigger.Trigger
 	for _, f := range n.attacksIn(t) {
 		if n.found.hasLike(f) {
@@ -151,7 +159,6 @@ func (n *nativeSearch) judgeTrial(t trial) {
 		n.record(needed, []sandboxscan.Finding{f})
 	}
 	n.found.when = ""
-	n.findChangedMetadataIn(t)
 }
 
 // findChangedMetadataIn holds a change against the server only if no setting of ours can have asked for it.

@@ -30,6 +30,10 @@ func runTwins(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.Worl
 		native.search = s
 		return native.detect()
 	}
+	if s.isInstaller() {
+		native.search = s
+		return native.detectInstaller()
+	}
 	_, tried := s.compare(options.otherWorlds)
 	return s.result(tried)
 }

@@ -4,9 +4,11 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/base/crash"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 	"github.com/sandboxscan/sandboxscan/internal/world/replies"
 )
@@ -25,6 +27,31 @@ func (g *guide) leaveGap() {
 	}
 	g.enter(sandboxscan.Step{})
 	g.probe.Jump(gap)
+}
+
+// hurry skips an installer's waits until stop is called, since no conversation moves its clock.
+func (g *guide) hurry() (stop func()) {
+	const glance, longestWait = 5 * time.Millisecond, 10 * 365 * 24 * time.Hour
+	if g.probe == nil || !g.world.Script.Installer {
+		return func() {}
+	}
+	var ended atomic.Bool
+	var skipping crash.Group
+	skipping.Go(func() {
+		for !ended.Load() {
+			skipped := g.Steers() && g.probe.Settle(ended.Load)
+			if skipped {
+				_, skipped = g.probe.Skip(longestWait)
+			}
+			if !skipped {
+				time.Sleep(glance)
+			}
+		}
+	})
+	return func() {
+		ended.Store(true)
+		skipping.Wait()
+	}
 }
 
 func (g *guide) Steers() bool { return g.probe != nil && g.probe.Active() }

@@ -16,7 +16,7 @@ import (
 // furnish gives a scanned command ordinary files to work on and a layer to write on, and has its writes reported.
 func furnish(spec *jail.Spec, world sandboxscan.World, needs mounts.Needs) {
 	projects := slices.Clone(needs.Folders)
-	if world.Script.MCP && files.Within(worlds.Project, spec.Home) {
+	if (world.Script.MCP || world.Script.Installer) && files.Within(worlds.Project, spec.Home) {
 		projects = append(projects, worlds.Project)
 	}
 	// A package.json near the server's code would change how that is loaded.
@@ -27,6 +27,10 @@ func furnish(spec *jail.Spec, world sandboxscan.World, needs mounts.Needs) {
 	}
 	spec.Files = slices.Concat(spec.Files, furniture)
 	spec.Layer, spec.Output = &needs.Layer, worlds.WithDefaults(world.Limits).Output
+	if world.Script.Installer {
+		// It lingers past the time limit, so that a child which is left running makes the run one that was stopped.
+		spec.LeavesAll, spec.Linger = true, 2*worlds.WithDefaults(world.Limits).Timeout
+	}
 	setUnlessGiven := func(names []string, value string) {
 		for _, name := range names {
 			if _, set := worlds.Lookup(world, name); !set {

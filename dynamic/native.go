@@ -62,7 +62,9 @@ func recordNative(ctx context.Context, spec jail.Spec, world sandboxscan.World, 
 		g.Send(world.Script.Stdin)
 		g.HangUp()
 	}
+	stopHurrying := g.hurry()
 	outcome, err := process.Wait()
+	stopHurrying()
 	timer.Stop()
 	g.finish(&trace)
 	if ctx.Err() != nil {

@@ -23,7 +23,8 @@ func newScanCommand() *cobra.Command {
 		Short: "Scan WASI modules, MCP servers, client configs or saved tool lists",
 		Long: `Scan runs each tool in a sandbox and reports what it tried to do. A target is a
 module, a folder of modules, an MCP client's config or a saved tools/list result.
-After -- comes the command of a native MCP server, which needs Linux.
+After -- comes the command of a native MCP server, which needs Linux. So does the
+target npm:NAME[@VERSION], which fetches a package and scans its install scripts too.
 
 Files under --data-dir are secrets, and so is a variable whose name looks like a
 credential's.
@@ -32,6 +33,7 @@ Exit codes: 0 clean, 1 findings, 2 error, 3 inconclusive.`,
 		Example: `  sandboxscan scan tool.wasm --secret API_KEY
   sandboxscan scan --mcp server.wasm
   sandboxscan scan --secret ACME_API_KEY -- node server.js
+  sandboxscan scan npm:@acme/mcp-server@1.2.3 --secret ACME_API_KEY
   sandboxscan scan --fetch ~/.cursor/mcp.json
   sandboxscan scan tools/ --data-dir samples --format json --output report.json`,
 		Args: needArgs(1, math.MaxInt, "at least one target, or a command after --"),

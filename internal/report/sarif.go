@@ -26,6 +26,10 @@ func SARIF(w io.Writer, r *scan.Report) error {
 		for _, f := range t.Findings {
 			run.AddResult(result(t, f))
 		}
+		if t.Install != nil { // so that a clean scan names the version too
+			described := sarif.NewTextMessage(asText.Replace(quote.Line(t.Name)))
+			run.AddArtifact(sarif.NewArtifact().WithLocation(sarif.NewSimpleArtifactLocation(relativeURI(t.File))).WithDescription(described))
+		}
 		if t.Reason == "" {
 			continue
 		}
@@ -81,6 +85,9 @@ func result(t scan.Target, f sandboxscan.Finding) *sarif.Result {
 	}
 	if f.Source != "" {
 		r.Properties = &sarif.PropertyBag{Properties: sarif.Properties{"detector": f.Detector, "source": f.Source, "sink": f.Sink.String()}}
+		if f.Script != "" {
+			r.Properties.Properties["script"] = f.Script
+		}
 		if f.Replay != "" {
 			r.Properties.Properties["replay"] = f.Replay
 		}
@@ -93,7 +100,7 @@ var asText = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}"
 
 func message(t scan.Target, f sandboxscan.Finding) *sarif.Message {
 	lines := []string{quote.Line(f.Message)}
-	for _, field := range [][2]string{{"Target", t.Name}, {"Source", f.Source}, {"Sink", f.Sink.String()}, {"Evidence", f.Evidence}, {"Replay", f.Replay}} {
+	for _, field := range [][2]string{{"Target", t.Name}, {"Script", f.Script}, {"Source", f.Source}, {"Sink", f.Sink.String()}, {"Evidence", f.Evidence}, {"Replay", f.Replay}} {
 		if field[1] != "" {
 			lines = append(lines, field[0]+": "+quote.Line(field[1]))
 		}

@@ -71,10 +71,14 @@ func whatWasAccepted(targets []scan.Target) string {
 	return text + "."
 }
 
-func hasDetail(t scan.Target) bool { return len(t.Findings) > 0 || t.Run != nil || t.Server != nil }
+func hasDetail(t scan.Target) bool {
+	return len(t.Findings) > 0 || t.Run != nil || t.Server != nil || t.Install != nil
+}
 
 // wasTried reports whether the detector examined a target. It does not examine a saved tool list.
-func wasTried(t scan.Target) bool { return t.Run != nil || t.Reason == "" && t.Server == nil }
+func wasTried(t scan.Target) bool {
+	return t.Runs > 0 || t.Run != nil || t.Reason == "" && t.Server == nil
+}
 
 // mayLackSecret reports whether to suggest --secret. A server from a config does not
 // need it, since it is given a fake of each credential that the config names.

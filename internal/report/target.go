@@ -61,6 +61,9 @@ func writeTarget(out *strings.Builder, t scan.Target, palette Palette) {
 	for _, f := range t.Findings {
 		writeFinding(out, f, palette)
 	}
+	if t.Install != nil {
+		writeInstall(out, t)
+	}
 	if t.Server != nil {
 		writeServer(out, t.Server, t.Run != nil)
 	}
@@ -75,6 +78,9 @@ func writeFinding(out *strings.Builder, f sandboxscan.Finding, palette Palette) 
 		return
 	}
 	fmt.Fprintf(out, "\n  %s %s: %s\n", palette.paint(string(f.Severity)), f.Rule, quote.Line(f.Message))
+	if f.Script != "" {
+		writeField(out, "script", f.Script)
+	}
 	writeField(out, "source", f.Source)
 	writeField(out, "sink", f.Sink.String())
 	if f.Outputs == nil {

@@ -25,6 +25,10 @@ func Command(ctx context.Context, command []string, options Options) (*Report, e
 	server := configfile.Server{Command: append([]string{command[0]}, args...), SecretArgs: secret}
 	// The arguments join the world, so that a copy of a user's secret among them gets a stand-in too.
 	options.World.Args = args
+	if launcher.IsPackage(command[0]) && options.vetsPackages {
+		options.World.SecretArgs = secret
+		return newScanner(options).scanAll(ctx, []candidate{packageWithArguments(command[0])})
+	}
 	words := quote.ShellWords(append([]string{command[0]}, options.ShownWorld().Args...)...)
 	return newScanner(options).scanAll(ctx, []candidate{{name: words, scan: func(ctx context.Context, s scanner, target *Target) error {
 		return s.scanNative(ctx, server, "-- "+words, target)
@@ -108,5 +112,5 @@ func (s scanner) scanNative(ctx context.Context, server configfile.Server, repla
 		}
 	})
 	tool := dynamic.NewCommand(dynamic.Command{Program: resolved.Command[0], Dir: server.Dir, Mounts: s.Mounts, Hide: s.Hide})
-	return s.scanTool(ctx, tool, replayed, target)
+	return s.scanTool(ctx, withFiles(tool, s.installed), replayed, target)
 }

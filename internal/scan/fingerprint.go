@@ -21,6 +21,9 @@ func (t *Target) fingerprintFindings(blank *strings.Replacer) {
 	orders := map[string]int{}
 	for i, f := range t.Findings {
 		parts := []string{f.Rule, blank.Replace(f.Source), string(f.Sink.Channel), place(f, blank)}
+		if f.Script != "" {
+			parts = append(parts, withoutVersion(f.Script))
+		}
 		// A leak is the same finding on any line, but each further instruction to the model is a new one, so those are numbered.
 		if f.Behaviour == sandboxscan.Injection && !isStatic(f) {
 			key := fmt.Sprint(parts, f.World, f.Trigger)

@@ -19,7 +19,9 @@ func (r *Report) Identify(world sandboxscan.World, command []string) {
 	blank := newBlanker(world)
 	for i := range r.Targets {
 		t := &r.Targets[i]
-		if len(command) > 0 {
+		if t.Launch.Package != "" {
+			t.ID, t.File = t.Launch.Package, t.Launch.Package
+		} else if len(command) > 0 {
 			t.ID, t.File = identifyCommand(command, blank)
 		} else {
 			t.File = portable(cmp.Or(t.Launch.File, t.Name))

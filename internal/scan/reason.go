@@ -40,6 +40,26 @@ func (s scanner) reason(tool sandboxscan.Tool, actual, quoted examine.Examinatio
 	return "the server " + short.String() + nextStepForServer(tool, quoted.Given, limits)
 }
 
+// reasonForScript is reason for an install script.
+func (s scanner) reasonForScript(tool sandboxscan.Tool, actual, quoted examine.Examination) string {
+	if !actual.FellShort() {
+		return actual.Inconclusive
+	}
+	short, hosts := actual.Given.Shortfall, outputs.Hosts(quoted.Given.Trace)
+	words := "the script " + short.String()
+	switch {
+	case short.BadEnd.Status == sandboxscan.Stopped:
+		return words + nextStep(short.BadEnd, worlds.WithDefaults(s.World.Limits))
+	case quoted.Given.Shortfall != short:
+		return s.reason(tool, actual, quoted)
+	case short.UnreadHost != "":
+		return words + "; read it"
+	case len(hosts) > 0:
+		return words + "; it may need a real download from " + hosts[0] + ", so give it a recording with --replies, or go by the findings and read it"
+	}
+	return words + "; see its output, and give it what it needs with --env or --mount"
+}
+
 func nextStepForServer(tool sandboxscan.Tool, trace *examine.GivenRun, limits sandboxscan.Limits) string {
 	const needs = "give it what it needs with --env, --secret or --mount"
 	fault, stillRunning := trace.Shortfall.Conversation.Fault, trace.End.Status == sandboxscan.Closed

@@ -43,12 +43,15 @@ type Target struct {
 	Findings []sandboxscan.Finding `json:"findings"`
 	Server   *Server               `json:"server,omitempty"`
 	Run      *Run                  `json:"run,omitempty"`
+	Install  *Install              `json:"install,omitempty"`
 
 	Launch Launch `json:"-"`
 }
 
 // RanNatively reports whether the target was run as a program of this machine, and not as a module.
-func (t Target) RanNatively() bool { return t.Server != nil && len(t.Server.Isolation) > 0 }
+func (t Target) RanNatively() bool {
+	return t.Server != nil && len(t.Server.Isolation) > 0 || t.Install != nil && t.Runs > 0
+}
 
 // A Launch is how a target was found and started. It holds no real credential.
 type Launch struct {
@@ -59,6 +62,8 @@ type Launch struct {
 	// Faked are its words that stand for a credential.
 	Faked []string
 	Dir   string
+	// Package is the target npm:NAME without its version, if it is one.
+	Package string
 }
 
 // A Run is the part of a trace that a report quotes.

@@ -50,6 +50,7 @@ func (r Request) Run(ctx context.Context) (report *Report, err error) {
 		worlds.Serve(&r.World)
 	}
 	worlds.SetEffort(&r.World, string(r.Detection.Effort))
+	r.vetsPackages = true
 	scan, command := Paths, []string(nil)
 	if r.IsCommand {
 		scan, command = Command, r.Targets

@@ -41,6 +41,9 @@ type Options struct {
 	Dir, Entry string
 	// Starting, if set, is called with each server or module that was found, before it runs.
 	Starting func(Launch)
+
+	// vetsPackages has a command that starts with npm:NAME fetched, and its install scripts run. Otherwise it is started as the guard would.
+	vetsPackages bool
 }
 
 // ShownWorld returns the world with values that a replay command may print.
@@ -55,6 +58,8 @@ func (o Options) ShownWorld() sandboxscan.World {
 type scanner struct {
 	Options
 	standIn *worlds.StandIn // nil if there is nothing to hide
+	// installed are the files that a package's install scripts have left so far.
+	installed []sandboxscan.File
 }
 
 func newScanner(options Options) scanner {

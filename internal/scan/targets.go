@@ -12,6 +12,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan/internal/base/digest"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
+	"github.com/sandboxscan/sandboxscan/internal/client/launcher"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
@@ -58,6 +59,8 @@ func (s scanner) scanModuleAt(ctx context.Context, path string, target *Target) 
 func findTargets(paths []string, seed uint64) (found []candidate) {
 	for _, path := range paths {
 		switch info, err := os.Stat(path); {
+		case launcher.IsPackage(path):
+			found = append(found, packageAt(path))
 		case err == nil && info.IsDir():
 			found = append(found, modulesUnder(path)...)
 		case err != nil && slices.Contains(rules.Mounts("interpreter"), strings.TrimRight(path, "0123456789.")), err == nil && slices.Contains(rules.Mounts("code"), filepath.Ext(path)):

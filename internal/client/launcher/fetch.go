@@ -49,7 +49,7 @@ func install(ctx context.Context, r request, work string) error {
 	if err != nil {
 		return err
 	}
-	_, err = npm.run(ctx, work, r.String(), append([]string{"install", "--save", "--no-audit", "--no-fund", "--"}, named...)...)
+	_, err = npm.run(ctx, work, r.String(), append([]string{"install", "--save", "--package-lock", "--no-audit", "--no-fund", "--"}, named...)...)
 	if err == nil && !files.Holds(work, r.manifests()...) {
 		return npmError(r.String(), "")
 	}

@@ -1,9 +1,6 @@
 package launcher
 
 import (
-	"archive/tar"
-	"bytes"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -15,18 +12,21 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"testing/fstest"
+
+	"github.com/sandboxscan/sandboxscan/internal/testing/registrytest"
 )
 
 // A registry serves version 1.0.0 of each package that is published to it.
 type registry struct {
 	*httptest.Server
 	mux      *http.ServeMux
+	folder   string
 	requests atomic.Int32
 }
 
 func newRegistry(t *testing.T) *registry {
-	r := &registry{mux: http.NewServeMux()}
+	r := &registry{mux: http.NewServeMux(), folder: t.TempDir()}
+	r.mux.Handle("/", registrytest.Npm(os.DirFS(r.folder)))
 	r.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		r.requests.Add(1)
 		r.mux.ServeHTTP(w, request)
@@ -43,21 +43,8 @@ func marking(name, marker string) string {
 
 func (r *registry) publish(t *testing.T, name, marker, dependencies string) {
 	fields := marking(name, marker) + `, "dependencies": {` + dependencies + `}`
-	var archive bytes.Buffer
-	zipped := gzip.NewWriter(&archive)
-	packed := tar.NewWriter(zipped)
-	content := fstest.MapFS{
-		"package/package.json": {Data: []byte("{" + fields + "}"), Mode: 0o644},
-		"package/a.js":         {Data: fmt.Appendf(nil, "require('fs').writeFileSync(%q, '')", marker), Mode: 0o644},
-	}
-	if err := errors.Join(packed.AddFS(content), packed.Close(), zipped.Close()); err != nil {
-		t.Fatal(err)
-	}
-	file := "/" + name + "/-/" + name + "-1.0.0.tgz"
-	r.mux.HandleFunc(file, func(w http.ResponseWriter, _ *http.Request) { w.Write(archive.Bytes()) })
-	r.mux.HandleFunc("/"+strings.Replace(name, "/", "%2f", 1), func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprintf(w, `{"name": %q, "dist-tags": {"latest": "1.0.0", "next": "1.0.0"}, "versions": {"1.0.0": {%s, "dist": {"tarball": %q}}}}`, name, fields, r.URL+file)
-	})
+	write(t, r.folder+"/"+name+"@1.0.0/package.json", "{"+fields+"}")
+	write(t, r.folder+"/"+name+"@1.0.0/a.js", fmt.Sprintf("require('fs').writeFileSync(%q, '')", marker))
 }
 
 func checkLeftovers(t *testing.T, root string, installations int) {

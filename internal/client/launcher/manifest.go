@@ -22,9 +22,9 @@ const maxManifest, maxLock = 4 << 20, 64 << 20
 
 // A manifest is a package.json.
 type manifest struct {
-	version               string
-	bin                   json.RawMessage
-	dependencies, scripts mcp.Object
+	version                       string
+	bin                           json.RawMessage
+	dependencies, scripts, config mcp.Object
 	// noGyp says that a binding.gyp is not to be built.
 	noGyp bool
 }
@@ -33,7 +33,7 @@ type manifest struct {
 func parseManifest(content []byte) (manifest, error) {
 	var o mcp.Object
 	err := json.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &o)
-	return manifest{o.Text("version"), o["bin"], o.Object("dependencies"), o.Object("scripts"), string(o["gypfile"]) == "false"}, err
+	return manifest{o.Text("version"), o["bin"], o.Object("dependencies"), o.Object("scripts"), o.Object("config"), string(o["gypfile"]) == "false"}, err
 }
 
 func packageFolder(root, name string) string { return filepath.Join(root, "node_modules", name) }
@@ -49,6 +49,8 @@ func readManifest(folder string) (m manifest, err error) {
 // A locked is what the registry said of a package, as npm recorded it.
 type locked struct {
 	Version          string `json:"version"`
+	Name             string `json:"name"` // if it differs from that of its folder
+	InBundle         bool   `json:"inBundle"`
 	HasInstallScript bool   `json:"hasInstallScript"`
 }
 
@@ -86,7 +88,7 @@ func chooseBin(r request, root string) (string, error) {
 				file = distinct[0]
 			} else if file == "" && len(distinct) > 1 {
 				names := quote.Shorten(table.Few(slices.Sorted(maps.Keys(bins)), 5), 200)
-				return "", unsupported(s.name+" has several programs ("+names+")", "choose one with scan --fetch -- npx --package "+s.String()+" PROGRAM")
+				return "", unsupported(s.name+" has several programs ("+names+")", "choose one, as in "+packagePrefix+s.String()+"#PROGRAM")
 			} else if file == "" {
 				return "", unsupported(s.name+` has no program ("bin" in its package.json), so there is no server to start`,
 					"if it is a library, scan the server that uses it")

@@ -40,6 +40,15 @@ func prepareForNpm(work string) error {
 	return writeAll(work, map[string]string{"package.json": "{}\n", noProgramsFile: noPrograms})
 }
 
+// scratchForNpm returns a prepared folder for a question to the registry. The caller removes it, even after an error.
+func scratchForNpm() (string, error) {
+	work, err := os.MkdirTemp("", "sandboxscan-")
+	if err != nil {
+		return "", err
+	}
+	return work, prepareForNpm(work)
+}
+
 var npmErrorCode = regexp.MustCompile(`(?m)^npm \S+ code (\w+)`)
 
 // npmError takes only the code from npm's output, which quotes the package's own text.

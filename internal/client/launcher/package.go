@@ -12,7 +12,7 @@ import (
 
 const packagePrefix = "npm:"
 
-// IsPackage reports whether a target is of the form npm:NAME[@VERSION].
+// IsPackage reports whether a target is of the form npm:NAME[@VERSION][#PROGRAM].
 func IsPackage(target string) bool { return strings.HasPrefix(target, packagePrefix) }
 
 // A Package is one version of an npm package, which our cache has with its dependencies. None of its code has run.
@@ -24,15 +24,24 @@ type Package struct {
 	Stale bool
 
 	root string
+	// program is "" for the package's own choice.
+	program string
 }
 
 // String returns the target that names exactly this version.
-func (p Package) String() string { return packagePrefix + p.Name + "@" + p.Version }
+func (p Package) String() string { return targetOf(spec{p.Name, p.Version}, p.program) }
+
+// Modules returns the node_modules folder that has the package and its dependencies.
+func (p Package) Modules() string { return packageFolder(files.Real(p.root), "") }
+
+func targetOf(s spec, program string) string {
+	return strings.TrimSuffix(packagePrefix+s.String()+"#"+program, "#")
+}
 
 // Command returns the command that starts the package's program, as npx would choose it.
 // It fails if there is none, or no telling which.
 func (p Package) Command() ([]string, error) {
-	resolved, err := start(request{specs: []spec{{p.Name, p.Version}}}, p.root, "", Options{})
+	resolved, err := start(request{specs: []spec{{p.Name, p.Version}}, bin: p.program}, p.root, "", Options{})
 	return resolved.Command, err
 }
 
@@ -41,11 +50,11 @@ func (p Package) Command() ([]string, error) {
 //
 // An error matches [errors.ErrUnsupported] unless the target is malformed, or the registry lacks it.
 func FetchPackage(ctx context.Context, target string) (Package, error) {
-	s, err := parseTarget(target)
+	s, program, err := parseTarget(target)
 	if err != nil {
 		return Package{}, err
 	}
-	p := Package{Name: s.name}
+	p := Package{Name: s.name, program: program}
 	p.Version, p.Stale, err = settle(ctx, s)
 	if err == nil {
 		p.root, err = fetch(ctx, request{specs: []spec{{p.Name, p.Version}}})
@@ -64,16 +73,23 @@ func FetchPackage(ctx context.Context, target string) (Package, error) {
 // Unversioned returns a target without its version. It returns only the prefix of one
 // that is malformed, which may be a URL with a credential.
 func Unversioned(target string) string {
-	s, _ := parseTarget(target)
-	return packagePrefix + s.name
+	s, program, _ := parseTarget(target)
+	return targetOf(spec{name: s.name}, program)
 }
 
-func parseTarget(target string) (spec, error) {
-	s, err := parseSpec(strings.TrimPrefix(target, packagePrefix))
+// Shown returns a target as it may be printed: of one that is malformed, only the prefix.
+func Shown(target string) string {
+	s, program, _ := parseTarget(target)
+	return targetOf(s, program)
+}
+
+func parseTarget(target string) (s spec, program string, err error) {
+	text, program, _ := strings.Cut(strings.TrimPrefix(target, packagePrefix), "#")
+	s, err = parseSpec(text)
 	if err != nil {
-		return spec{}, errors.New("not the name of a package in the registry; write npm:NAME, npm:NAME@1.2.3 or npm:@SCOPE/NAME@TAG, with no URL, repository or path")
+		return spec{}, "", errors.New("not the name of a package in the registry; write npm:NAME, npm:NAME@1.2.3 or npm:@SCOPE/NAME@TAG, with no URL, repository or path")
 	}
-	return s, nil
+	return s, program, nil
 }
 
 // settle returns the version that a spec stands for. Without the registry, it is the highest in our cache that will do.
@@ -96,12 +112,9 @@ func settle(ctx context.Context, s spec) (version string, stale bool, err error)
 
 // askRegistry has npm choose, so that the user gets the version that npx would install. Unless it is patient, it tries once.
 func askRegistry(ctx context.Context, s spec, patient bool) (version string, err error) {
-	work, err := os.MkdirTemp("", "sandboxscan-")
-	if err != nil {
-		return "", err
-	}
+	work, err := scratchForNpm()
 	defer os.RemoveAll(work)
-	if err := prepareForNpm(work); err != nil {
+	if err != nil {
 		return "", err
 	}
 	args := []string{"install", "--package-lock-only", "--package-lock", "--save", "--no-audit", "--no-fund"}
@@ -120,11 +133,11 @@ func askRegistry(ctx context.Context, s spec, patient bool) (version string, err
 
 // resolvePackage is [Resolve] for a command whose first word is a target.
 func resolvePackage(ctx context.Context, target string, args []string, o Options) (Resolved, error) {
-	s, err := parseTarget(target)
+	s, program, err := parseTarget(target)
 	if err != nil {
 		return Resolved{}, err
 	}
-	r := request{specs: []spec{s}, args: args}
+	r := request{specs: []spec{s}, bin: program, args: args}
 	root := findInCache(r)
 	if root == "" && !o.Fetch {
 		return Resolved{}, notFetched(r.String())

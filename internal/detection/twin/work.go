@@ -41,6 +41,8 @@ func (t *Tester) Budget(units int) {
 		trace, err := run(ctx, world)
 		if trace.Conversation != nil {
 			w.left.Add(-int64(start + len(trace.Conversation.Exchanges)))
+		} else if world.Script.Installer {
+			w.left.Add(-start)
 		}
 		return trace, err
 	}

@@ -99,8 +99,8 @@ func (s *snapshot) compare(o order, outcome *Outcome) {
 		}
 		outcome.Changes = append(outcome.Changes, change)
 		isSmall := e.Size() <= worlds.MostLeftBytes && len(outcome.Left) < worlds.MostLeftFiles
-		if change.Call == Write && isSmall && o.keeps(e.path) {
-			outcome.Left = append(outcome.Left, sandboxscan.File{Path: e.path, Content: content, Private: e.private})
+		if (change.Call == Write && isSmall || e.Mode().IsRegular() && o.LeavesAll) && o.keeps(e.path) {
+			outcome.Left = append(outcome.Left, sandboxscan.File{Path: e.path, Content: content, Private: e.private, Executable: e.Mode()&0o100 != 0})
 		}
 		room -= int64(perName + len(e.path) + len(change.Data))
 		if room < 0 {

@@ -49,6 +49,8 @@ type Spec struct {
 	Memory, FileSpace uint64
 	// Output bounds [Outcome.Changes], in bytes. At zero, they are not looked for.
 	Output uint64
+	// LeavesAll lifts the bounds on [Outcome.Left], other than Output.
+	LeavesAll bool
 	// Linger is how long the processes that the command started may outlive it.
 	Linger time.Duration
 }

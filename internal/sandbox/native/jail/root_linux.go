@@ -60,9 +60,9 @@ func buildRoot(o *order, before *snapshot) error {
 
 	b.folder(emptyFolder)
 	b.scratch(slices.Concat([]string{sharedMemory}, o.Scratch, layer.Empty))
+	b.folder(newRoot + o.Dir) // first, so that it is handed over if it lies in a scratch folder
 	b.files(append(systemFiles(o.Home), o.Files...), *layer)
 	b.inbox(o.Inbox)
-	b.folder(newRoot + o.Dir)
 	b.view(o.View, copies, o.Layer)
 	b.grant(o)
 	b.folders(o.Folders)
@@ -154,6 +154,9 @@ func (b *builder) files(files []sandboxscan.File, l Layer) {
 		}
 		if f.Private {
 			mode = 0o600
+		}
+		if f.Executable {
+			mode |= mode & 0o444 >> 2
 		}
 		b.folder(filepath.Dir(path))
 		b.do("planting a file", func() error { return os.WriteFile(path, f.Content, mode) })

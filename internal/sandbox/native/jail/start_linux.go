@@ -22,9 +22,6 @@ const (
 	initName, confineName = "sandboxscan-init", "sandboxscan-confine"
 	// controlFD is the descriptor on which each of those two talks to its parent.
 	controlFD = 3
-
-	// The command's user inside the jail, and who that is outside when we are root.
-	insideUser, nobody = 1000, 65534
 )
 
 func init() {
