@@ -127,7 +127,7 @@ func (h *hybrid) otherWorlds() []int {
 
 // suspects reports whether more worlds than the likeliest are worth trying.
 func (h *hybrid) suspects() bool {
-	return h.options.Effort == Thorough || h.flows.Incomplete != "" || len(h.unconfirmed()) > 0
+	return h.options.Effort == Thorough || h.flows.Incomplete != "" || h.flows.Partial || len(h.unconfirmed()) > 0
 }
 
 // unconfirmed returns the suspicions that no finding bears out.

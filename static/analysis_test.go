@@ -15,7 +15,7 @@ import (
 )
 
 func TestDetectorsShareOneSetOfFacts(t *testing.T) {
-	tool := sandboxscan.Tool{Module: wasmtest.Build(t, "../internal/wasm/flow/testdata/flows.go")}.Sharing()
+	tool := sandboxscan.Tool{Module: wasmtest.Build(t, "../internal/wasm/flow/testdata/small/flows.go")}.Sharing()
 	var shared [3]*static.Facts
 	var asking sync.WaitGroup
 	for i := range shared {
@@ -33,7 +33,7 @@ func TestDetectorsShareOneSetOfFacts(t *testing.T) {
 
 func TestUsingSharedResultsLeavesThemUnchanged(t *testing.T) {
 	read := func() (*program.Program, *flow.Result) {
-		p, err := program.Load(wasmtest.Build(t, "../internal/wasm/flow/testdata/flows.go"))
+		p, err := program.Load(wasmtest.Build(t, "../internal/wasm/flow/testdata/small/flows.go"))
 		if err != nil {
 			t.Fatal(err)
 		}

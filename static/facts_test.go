@@ -84,7 +84,7 @@ func TestOwnCapabilitiesAreApartFromTheRuntimes(t *testing.T) {
 
 // Real modules are changed, since random bytes seldom get past the parser.
 func TestDamagedModulesAreAnalysedOrRefused(t *testing.T) {
-	for _, source := range []string{"../internal/wasm/flow/testdata/flows.c", "../internal/wasm/flow/testdata/flows.rs"} {
+	for _, source := range []string{"../internal/wasm/flow/testdata/small/flows.c", "../internal/wasm/flow/testdata/small/flows.rs"} {
 		t.Run(source, func(t *testing.T) {
 			module, random, analysed := wasmtest.Build(t, source), rand.New(rand.NewPCG(1, 2)), 0
 			for range 150 {

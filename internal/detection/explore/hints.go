@@ -33,7 +33,7 @@ func (e *explorer) inputs(kind flow.InputKind) []*flow.Input {
 
 // reads reports whether the tool may read a kind of input.
 func (e *explorer) reads(kind flow.InputKind) bool {
-	return e.Flows.Incomplete != "" || slices.ContainsFunc(e.Flows.Inputs, func(input *flow.Input) bool { return input.Kind == kind && input.Own })
+	return e.Flows.Incomplete != "" || e.Flows.Partial || slices.ContainsFunc(e.Flows.Inputs, func(input *flow.Input) bool { return input.Kind == kind && input.Own })
 }
 
 // aimAt gives an input each value that the code compares it with.

@@ -35,7 +35,7 @@ func Build(t testing.TB, path string) []byte {
 // Gofmt returns Go's own formatter, built for wasip1.
 func Gofmt(t testing.TB) []byte {
 	t.Helper()
-	return read(t, goBuild(t, "cmd/gofmt", "GOOS=wasip1", "GOARCH=wasm"))
+	return GoModule(t, "cmd/gofmt")
 }
 
 // SDKServer is the package of a server on the official Go SDK.
@@ -44,19 +44,25 @@ const SDKServer = "github.com/sandboxscan/sandboxscan/internal/testing/wasmtest/
 // SDKModule returns that server, built for wasip1.
 func SDKModule(t testing.TB) []byte {
 	t.Helper()
-	return read(t, goBuild(t, SDKServer, "GOOS=wasip1", "GOARCH=wasm"))
+	return GoModule(t, SDKServer)
+}
+
+// GoModule returns what go build makes of some arguments, for wasip1.
+func GoModule(t testing.TB, args ...string) []byte {
+	t.Helper()
+	return read(t, goBuild(t, args, "GOOS=wasip1", "GOARCH=wasm"))
 }
 
 // Native returns the path of a Go package or file, built for this machine.
 func Native(t testing.TB, source string) string {
 	t.Helper()
-	return goBuild(t, source, "CGO_ENABLED=0")
+	return goBuild(t, []string{source}, "CGO_ENABLED=0")
 }
 
-func goBuild(t testing.TB, source string, environment ...string) string {
+func goBuild(t testing.TB, args []string, environment ...string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "tool")
-	cmd := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", path, source)
+	cmd := exec.CommandContext(t.Context(), "go", append([]string{"build", "-buildvcs=false", "-o", path}, args...)...)
 	cmd.Env = append(os.Environ(), environment...)
 	if output, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"math"
+	"slices"
 
 	wabin "github.com/tetratelabs/wabin/wasm"
 
@@ -121,6 +122,10 @@ func (a *analysis) add(x, y *value) *value {
 	if !y.isConstant() || len(x.targets) == 0 || x.stride == 1 && x.content != 0 {
 		result.targets, _ = joinTargets(result.targets, shifted(y.targets, x.number, x.stride))
 	}
+	// What comes from outside may be a pointer or a number. Added to a sure pointer, it is a number.
+	if isAllocated(x) != isAllocated(y) && slices.ContainsFunc(result.targets, isOutside) {
+		result.targets = slices.DeleteFunc(result.targets, isOutside)
+	}
 	// The stack pointer plus a constant is the address of a variable.
 	t := result.targets
 	fromStackPointer := len(t) == 1 && t[0].object == a.stack && t[0].base == 0
@@ -128,6 +133,13 @@ func (a *analysis) add(x, y *value) *value {
 		t[0].base, t[0].offset = t[0].offset, 0
 	}
 	return result
+}
+
+// isAllocated reports whether a value can only point to the stack, or to what followed code allocated.
+func isAllocated(v *value) bool {
+	return len(v.targets) > 0 && !slices.ContainsFunc(v.targets, func(t target) bool {
+		return t.object.kind != stackObject && (t.object.kind != heapObject || t.stride == 1 && v.content&fromOutside != 0)
+	})
 }
 
 // shifted moves targets by a number plus any multiple of a stride.

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
@@ -34,18 +35,27 @@ func (a *analysis) modelOf(function uint32) rules.Model {
 	return model
 }
 
+// hasCode reports whether a function is one whose code can be followed.
+func (a *analysis) hasCode(function uint32) bool {
+	return function >= a.ImportedFunctions && a.modelOf(function).Has("follow")
+}
+
 // call returns the outcome of a call, from the callee's code, its summary or its model.
-func (a *analysis) call(function uint32, args []*value) *state {
+func (a *analysis) call(function uint32, args []*value, isDirect bool) *state {
 	const mostNested = 2 // so a recursion is followed once
-	hasCode := a.modelOf(function).Has("follow") && function >= a.ImportedFunctions
-	if hasCode && a.canFollow(function, mostNested, a.state.globals[stackPointer].number) {
+	describe := sync.OnceValue(func() *modelCall { return a.newCall(function, args, isDirect) })
+	top := a.state.globals[stackPointer].number
+	switch {
+	case !a.hasCode(function):
+	case a.outside != nil && !a.wants(function, top, openly, func() []*value { return describe().words() }):
+		a.cover(function)
+		return a.callOutside(describe(), a.pointerFrom(origin{function: function}))
+	case a.canFollow(function, mostNested, top):
 		return a.follow(function, args)
+	default:
+		a.summarise(function, describe())
 	}
-	c := a.newCall(function, args)
-	if hasCode {
-		a.summarise(function, c)
-	}
-	return a.callLibrary(c)
+	return a.callLibrary(describe())
 }
 
 // follow runs a callee's code in a context of its own, and returns the outcome.
@@ -55,7 +65,6 @@ func (a *analysis) follow(function uint32, args []*value) *state {
 	if callee == nil {
 		callee = a.newContext(function, caller.depth+1, key.top)
 		caller.callees[key] = callee
-		a.summaryOf(function).followed = true
 	}
 	callee.caller = a.position
 	if steering := a.steering(); steering&^callee.inherited != 0 {
@@ -67,18 +76,22 @@ func (a *analysis) follow(function uint32, args []*value) *state {
 	// Keeping those from it means that its state widens less often.
 	endOfArgs := callee.top + symbols.Word + callee.graph.frame.Size
 	isPrivate := func(c cell) bool { return (c.register || c.stale) && c.start >= endOfArgs }
-	shared := slices.DeleteFunc(slices.Clone(a.state.stack), isPrivate)
-	private := slices.DeleteFunc(slices.Clone(a.state.stack), func(c cell) bool { return !isPrivate(c) })
+	shared := slices.Clone(a.state.stack)
+	private := shared.remove(endOfArgs, endless, isPrivate)
+	a.spend(len(shared) + len(private))
 	a.enter(callee, &state{globals: a.state.globals, stack: shared}, args)
 	a.solve(callee)
 	if callee.returned == nil {
 		return nil
 	}
 	outcome := a.clone(callee.returned)
-	for i, c := range outcome.stack {
-		outcome.stack[i].stale = c.start < endOfArgs && a.Go != nil
+	for _, c := range outcome.stack.remove(0, endOfArgs, func(cell) bool { return a.Go != nil }) {
+		c.stale = true
+		outcome.stack.add(c)
 	}
-	outcome.stack.merge(private)
+	for _, c := range private {
+		outcome.stack.add(c)
+	}
 	return outcome
 }
 
@@ -93,10 +106,16 @@ func (a *analysis) callIndirect(pointer *value, signature wasm.Signature, args [
 		}
 	}
 	for _, f := range functions {
-		each(func() *state { return a.call(f, args) })
+		each(func() *state { return a.call(f, args, false) })
 	}
 	if unresolved {
-		each(func() *state { return a.callLibrary(a.newUnknownCall(pointer, signature, args)) })
+		each(func() *state {
+			c := a.newUnknownCall(pointer, signature, args)
+			if i := slices.IndexFunc(pointer.targets, isOutside); i >= 0 && a.Go != nil {
+				return a.callOutside(c, pointer.targets[i].object.sharedWith)
+			}
+			return a.callLibrary(c)
+		})
 	}
 	a.state = before
 	return outcome

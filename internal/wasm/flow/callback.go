@@ -15,6 +15,11 @@ type callback struct {
 	closure, receiver *value
 }
 
+// given returns all that a callback gets, if it is passed data.
+func (back callback) given(data *value) []*value {
+	return []*value{cmp.Or(back.closure, unknown), cmp.Or(back.receiver, unknown), data}
+}
+
 // applyCallbacks calls the tool's functions that a library function was handed. They are given
 // pointer, which leads to the content. It returns the content with what they return.
 func (a *analysis) applyCallbacks(c *modelCall, g *gathering, content inputSet, pointer *value) inputSet {
@@ -48,6 +53,9 @@ func (a *analysis) callBack(back callback, data *value) []*value {
 		return nil
 	}
 	top := a.state.globals[stackPointer].number - gap
+	if a.outside != nil && !a.wants(back.function, top, wholly, func() []*value { return back.given(data) }) {
+		return a.abandon(back, data)
+	}
 	if !a.canFollow(back.function, 1, top) {
 		return []*value{data.carrying(a.summaryOf(back.function).reads)}
 	}
@@ -55,28 +63,39 @@ func (a *analysis) callBack(back callback, data *value) []*value {
 	a.state = a.clone(before)
 	defer func() { a.state = before }()
 	args := slices.Repeat([]*value{data}, signature.Params)
-	var words place
 	if a.onStack(signature) {
-		args, words = []*value{zero}, a.passOnStack(back, data, top)
+		args = []*value{zero}
+		a.passOnStack(back, data, top)
 	}
 	a.state.globals[stackPointer] = a.stackAt(top)
 	outcome := a.follow(back.function, args)
 	if outcome == nil {
 		return nil
 	}
-	results := outcome.operands
-	for _, c := range outcome.stack {
-		if words.start <= c.start && c.start < words.end && !c.passed {
-			results = append(results, c.value)
-		}
-	}
+	results := a.resultsIn(outcome, back.function, top)
 	// The library may not call it at all, so its stores add to what was there.
-	before.stack.merge(slices.DeleteFunc(outcome.stack, func(c cell) bool { return c.start < top+gap }))
+	outcome.stack.removeBelow(top + gap)
+	before.stack.merge(outcome.stack)
 	return results
 }
 
-// passOnStack stores the arguments of a Go callback, and returns the place of its arguments and results.
-func (a *analysis) passOnStack(back callback, data *value, top int64) place {
+// resultsIn returns what a function that was entered at top returns in a state.
+func (a *analysis) resultsIn(returned *state, function uint32, top int64) []*value {
+	if !a.onStack(a.SignatureOf(function)) {
+		return returned.operands
+	}
+	var results []*value
+	frame, start := a.Go.FrameOf(function), top+symbols.Word
+	for c := range returned.stack.within(start+frame.Args, start+frame.Size) {
+		if !c.passed {
+			results = append(results, c.value)
+		}
+	}
+	return results
+}
+
+// passOnStack stores the arguments of a Go callback.
+func (a *analysis) passOnStack(back callback, data *value, top int64) {
 	frame := a.Go.FrameOf(back.function)
 	start, words := top+symbols.Word, (frame.Size+symbols.Word-1)/symbols.Word
 	for i := range int(words) {
@@ -95,7 +114,6 @@ func (a *analysis) passOnStack(back callback, data *value, top int64) place {
 		a.state.stack.replace(cell{place: exactly(start+int64(i)*symbols.Word, symbols.Word), value: &arg, passed: true})
 	}
 	a.state.globals[closure] = cmp.Or(back.closure, unknown)
-	return exactly(start, words*symbols.Word)
 }
 
 // ownMethods returns the tool's methods that reflection, or a method table made at run

@@ -64,37 +64,8 @@ func (cs *cells) add(c cell) bool {
 	return old.value != was
 }
 
-// replace makes a place with no stride hold a value and no other. Of a cell that it partly
-// covers, the rest stays.
-func (cs *cells) replace(c cell) {
-	var remains cells
-	*cs = slices.DeleteFunc(*cs, func(old cell) bool {
-		if old.stride != 0 || !old.overlaps(c.place) {
-			return old.start >= c.start && old.end <= c.end
-		}
-		for _, rest := range []place{exactly(old.start, c.start-old.start), exactly(c.end, old.end-c.end)} {
-			if rest.size > 0 {
-				remains = append(remains, cell{rest, old.seenAt(rest), old.register, old.stale, old.passed})
-			}
-		}
-		return true
-	})
-	for _, rest := range append(remains, c) {
-		cs.add(rest)
-	}
-}
-
-// merge adds the cells of another path. It reports whether any is new, and the work that it took.
-func (cs *cells) merge(other cells) (changed bool, work int) {
-	i := 0
-	for _, c := range other {
-		for i < len(*cs) && (*cs)[i].start < c.start {
-			i++
-		}
-		if i == len(*cs) || (*cs)[i].place != c.place || (*cs)[i].value != c.value {
-			added := cs.add(c)
-			changed, work = changed || added, work+4+len(c.value.targets)
-		}
-	}
-	return changed, work
+// covers reports whether adding a cell would change nothing.
+func (cs cells) covers(c cell) bool {
+	i, found := slices.BinarySearchFunc(cs, c, compareCells)
+	return found && (c.stale || !cs[i].stale) && (c.passed || !cs[i].passed) && join(cs[i].value, c.value) == cs[i].value
 }

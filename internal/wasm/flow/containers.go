@@ -18,6 +18,8 @@ func (a *analysis) partOf(container *value, p part) *value {
 		a.spend(4)
 		switch {
 		case t.object == a.code || t.object == a.statics:
+		case t.object.sharedWith != nil:
+			parts = append(parts, t.object.sharedWith.targets...)
 		case t.object.isPart: // an imprecise pointer; giving parts to parts would never end
 			parts = append(parts, t)
 		default:

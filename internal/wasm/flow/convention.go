@@ -30,6 +30,7 @@ type modelCall struct {
 	resultPointers []bool
 	// unknownCallee marks an indirect Go call that was not resolved, whose results are a guess.
 	unknownCallee bool
+	isDirect      bool
 	// reads are the inputs that the function reads for itself, as its summary says.
 	reads inputSet
 	// hidden is what it gets besides arguments: the pointer that it was called through, and its closure.
@@ -43,11 +44,14 @@ func (c *modelCall) arg(i int) *value {
 	return c.args[i]
 }
 
+// words returns all that the callee is given.
+func (c *modelCall) words() []*value { return slices.Concat(c.args, c.hidden) }
+
 // argFor returns the argument that an effect names.
 func (c *modelCall) argFor(effect string) *value { return c.arg(c.Index(effect)) }
 
-func (a *analysis) newCall(function uint32, args []*value) *modelCall {
-	c := &modelCall{Model: a.modelOf(function), name: a.Names[function], signature: a.SignatureOf(function), args: args}
+func (a *analysis) newCall(function uint32, args []*value, isDirect bool) *modelCall {
+	c := &modelCall{Model: a.modelOf(function), name: a.Names[function], signature: a.SignatureOf(function), args: args, isDirect: isDirect}
 	if !a.onStack(c.signature) || function < a.ImportedFunctions {
 		return c
 	}
@@ -61,7 +65,7 @@ func (a *analysis) newCall(function uint32, args []*value) *modelCall {
 	}
 	words := int(frame.Size+symbols.Word-1) / symbols.Word
 	c.resultPointers = pointersAmong(words-len(c.args), len(frame.Pointers)-len(c.args))
-	if strings.Contains(c.name, ".func") || strings.HasSuffix(c.name, "-fm") { // a closure or a method value
+	if !isDirect || strings.Contains(c.name, ".func") { // it may be a closure
 		c.hidden = []*value{a.state.globals[closure]}
 	}
 	return c
@@ -102,8 +106,8 @@ func (a *analysis) stackArgs(least, most int64) (args []*value) {
 	for at := start; at < start+most; at += symbols.Word {
 		var arg *value
 		word, stored := exactly(at, symbols.Word), at < start+least
-		a.spend(1 + len(a.state.stack)/8)
-		for _, c := range a.state.stack {
+		a.spend(1)
+		for c := range a.state.stack.within(word.start, word.end) {
 			if c.stride == 0 && !(c.register && at > start) && c.overlaps(word) {
 				arg, stored = join(arg, c.seenAt(word)), stored || !c.stale
 			}
@@ -128,14 +132,14 @@ func (a *analysis) returning(c *modelCall, results []*value) *state {
 	// A Go function pops its return address, and leaves its results after its arguments.
 	start := a.state.globals[stackPointer].number + symbols.Word
 	endOfArgs := start + int64(len(c.args))*symbols.Word
-	a.state.stack = slices.DeleteFunc(a.state.stack, func(old cell) bool { return old.end <= endOfArgs })
+	a.state.stack.remove(0, endOfArgs, func(old cell) bool { return old.end <= endOfArgs })
 	for i := range c.resultPointers {
 		word := cell{place: exactly(endOfArgs+int64(i)*symbols.Word, symbols.Word), value: results[i], stale: true}
-		isLive := func(old cell) bool { return old.stride == 0 && !old.stale && old.overlaps(word.place) }
-		if c.unknownCallee && slices.ContainsFunc(a.state.stack, isLive) {
+		isLive := func(old cell) bool { return old.stride == 0 && !old.stale }
+		if c.unknownCallee && slices.ContainsFunc(slices.Collect(a.state.stack.within(word.start, word.end)), isLive) {
 			break // the guess has run into the caller's own variables
 		}
-		a.spend(len(a.state.stack) / 8)
+		a.spend(2 + len(a.state.stack)/32)
 		a.state.stack.replace(word)
 	}
 	// Its WebAssembly result is 0 unless the goroutine is being switched.

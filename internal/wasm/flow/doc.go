@@ -35,8 +35,17 @@
 //     all that the arguments lead to (gather.go, typed.go), add what the function
 //     reads (inputs.go), call any of the tool's functions that were passed
 //     (callback.go), and put the mixture wherever the function can write (mix.go).
-//  7. Record what is seen (notes.go, result.go), and stop when no state widens. After
-//     maxSteps of work, give up and say so in [Result.Incomplete].
+//  7. Record what is seen (notes.go, result.go), and stop when no state widens.
+//
+// # Large programs
+//
+// That is too much work for a program like gofmt, most of which never sees a secret.
+// So after wholeSteps, each function that reads a variable or a file gets passes of its
+// own (focus.go). A pass follows that function, and the calls that are given what it
+// read. All other code is the outside, which is taken to print whatever it can get
+// at (outside.go), through static variables too (index.go). If a secret got out only by
+// that assumption, the next pass also follows the code in question. When not even the
+// narrowest pass ends, [Result.Incomplete] says so.
 //
 // # Memory
 //

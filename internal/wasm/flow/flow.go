@@ -15,14 +15,16 @@ import (
 // Work is counted in steps, at about one for each instruction looked at, so
 // that a result does not depend on the speed of the machine.
 const (
-	// maxSteps is where the analysis gives up.
-	maxSteps = 1_000_000
+	// wholeSteps is where the analysis of the whole program stops, and focused passes take over.
+	wholeSteps = 1_000_000
+	// allSteps is where it gives up.
+	allSteps = 60_000_000
 	// preciseSteps is where it stops making more copies of a function. See canFollow.
 	preciseSteps = 200_000
 )
 
 // A giveUp is why the analysis stops early. It is raised as a panic, since that can happen
-// at any depth of the interpreter, and run recovers it.
+// at any depth of the interpreter, and try recovers it.
 type giveUp string
 
 const errTooLarge giveUp = "its own code is too large to follow"
@@ -55,27 +57,39 @@ type callSite struct {
 
 func (p position) here() callSite { return callSite{p.context, p.site} }
 
-// An analysis is the interpreter of one program.
-type analysis struct {
+// shared is what all analyses of one program have in common.
+type shared struct {
 	*program.Program
-	position
-	result *Result
-	steps  int
+	// firstWritable is the first static address that is not read-only.
+	firstWritable int64
+	// These are caches: by function, and by the text of a function's type.
+	models  map[uint32]rules.Model
+	graphs  map[uint32]*graph
+	callees map[string][]uint32
+	// index is made only for focused passes.
+	index *index
+}
 
-	// These are caches: by function, by the text of a function's type, and by number.
-	models    map[uint32]rules.Model
-	graphs    map[uint32]*graph
+// An analysis is one run of the interpreter: over the whole program, or a focused pass.
+type analysis struct {
+	*shared
+	position
+	result       *Result
+	steps, limit int
+	roots        []*callContext
+	// outside is nil unless this is a focused pass.
+	outside *outside
+
 	summaries map[uint32]*summary
-	callees   map[string][]uint32
-	constants map[int64]*value
+	// summarised says that a summary stood in for a call to save work.
+	summarised bool
+	constants  map[int64]*value
 
 	objects map[objectKey]*object
 	// code is what function pointers point into. globals holds the module's
 	// globals that are not in the state, and clock what the tool has slept for.
 	stack, statics, code, globals, clock *object
 	watchers                             map[watcher]bool
-	// firstWritable is the first static address that is not read-only.
-	firstWritable int64
 
 	inputBits map[inputKey]inputSet
 	// secrets are the inputs that could be secret, requests those by which a user
@@ -101,34 +115,78 @@ var Analysis = &sandboxscan.Analysis[*Result]{
 
 // Analyze follows the data in a program, which it does not change.
 func Analyze(p *program.Program) *Result {
-	a := newAnalysis(p)
-	a.run()
+	return analyze(p, wholeSteps, allSteps)
+}
+
+func analyze(p *program.Program, stepsForWhole, stepsInAll int) (result *Result) {
+	main, ok := p.Main()
+	switch {
+	case !p.Named || p.Language == symbols.Unknown:
+		return &Result{Incomplete: "it has no names by which to know its library functions"}
+	case !ok:
+		return &Result{Incomplete: "it has no main function"}
+	}
+	a := newAnalysis(newShared(p), stepsForWhole)
+	defer func() {
+		if cause := recover(); cause != nil { // a bug of ours, which must not end a scan of many modules
+			result = a.result
+			result.Incomplete = fmt.Sprintf("the analysis failed (%v)", cause)
+		}
+	}()
+	a.try(func() {
+		a.addRoots(append(a.initialisers(func(f uint32, name string) bool { return p.Own[f] || isOfPackageOS(f, name) }), main))
+		a.solveRoots()
+		a.checkNothingIsMissed()
+	})
+	a.result.Steps = a.steps
+	if a.result.Incomplete != "" || a.summarised {
+		a.limit = stepsInAll
+		a.try(a.focusOnReaders)
+	}
 	return a.result
 }
 
-func (a *analysis) run() {
+// try does some work, and notes in the result if that gives up.
+func (a *analysis) try(work func()) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
 		case giveUp:
 			a.result.Incomplete = string(cause)
-		default: // a bug of ours, which must not end a scan of many modules
-			a.result.Incomplete = fmt.Sprintf("the analysis failed (%v)", cause)
+		default:
+			panic(cause)
 		}
 	}()
-	var roots []*callContext
-	for _, f := range a.roots() {
-		a.context = a.newContext(f, 0, stackTop)
-		a.enter(a.context, &state{globals: [2]*value{a.stackAt(stackTop), unknown}}, a.argsOfRoot(f))
-		roots = append(roots, a.context)
+	work()
+}
+
+func (a *analysis) firstState() *state {
+	return &state{globals: [2]*value{a.stackAt(stackTop), unknown}}
+}
+
+func (a *analysis) addRoots(functions []uint32) {
+	for _, f := range functions {
+		a.addRoot(f, a.firstState(), nil)
 	}
-	for i := 0; i < len(roots); i++ {
-		if roots[i].firstDirty < len(roots[i].nodes) {
-			a.solve(roots[i])
+}
+
+// addRoot adds a function from which the tool's code is entered. Without args, it gets those of a main function.
+func (a *analysis) addRoot(function uint32, entry *state, args []*value) {
+	a.context = a.newContext(function, 0, stackTop)
+	if args == nil {
+		args = a.argsOfRoot(function)
+	}
+	a.enter(a.context, entry, args)
+	a.roots = append(a.roots, a.context)
+}
+
+func (a *analysis) solveRoots() {
+	for i := 0; i < len(a.roots); i++ {
+		if a.roots[i].firstDirty < len(a.roots[i].nodes) {
+			a.solve(a.roots[i])
 			i = -1 // start over, since it may have written what an earlier root reads
 		}
 	}
-	a.checkNothingIsMissed()
 }
 
 // checkNothingIsMissed gives up if one of the tool's functions reads a variable or
@@ -144,45 +202,40 @@ func (a *analysis) checkNothingIsMissed() {
 	}
 }
 
-func newAnalysis(p *program.Program) *analysis {
+func newShared(p *program.Program) *shared {
+	s := &shared{Program: p, callees: p.Callees(), models: map[uint32]rules.Model{}, graphs: map[uint32]*graph{}}
+	if p.Go != nil {
+		s.firstWritable = int64(p.Go.Mutable)
+	} else if len(p.Data) > 0 { // wasm-ld puts the constants first
+		s.firstWritable = int64(p.Data[0].Offset) + int64(p.Data[0].End-p.Data[0].Start)
+	}
+	return s
+}
+
+func newAnalysis(s *shared, limit int) *analysis {
 	a := &analysis{
-		Program: p, callees: p.Callees(), models: map[uint32]rules.Model{}, graphs: map[uint32]*graph{}, constants: map[int64]*value{},
+		shared: s, limit: limit, constants: map[int64]*value{},
 		result: &Result{}, objects: map[objectKey]*object{}, watchers: map[watcher]bool{}, summaries: map[uint32]*summary{},
 		inputBits: map[inputKey]inputSet{}, routed: map[Outlet]inputSet{}, accesses: map[callSite]*Access{}, compared: map[Comparison]inputSet{},
 	}
-	// No call makes these objects, so each gets a site that no instruction has.
-	special := func(kind objectKind) *object {
-		return a.object(objectKey{callSite: callSite{site: -1 - len(a.objects)}}, kind)
-	}
-	a.stack, a.statics, a.code = special(stackObject), special(staticObject), special(codeObject)
-	a.globals, a.clock = special(heapObject), special(heapObject)
-	if p.Go != nil {
-		a.firstWritable = int64(p.Go.Mutable)
-	} else if len(p.Data) > 0 { // wasm-ld puts the constants first
-		a.firstWritable = int64(p.Data[0].Offset) + int64(p.Data[0].End-p.Data[0].Start)
-	}
+	a.stack, a.statics, a.code = a.special(stackObject), a.special(staticObject), a.special(codeObject)
+	a.globals, a.clock = a.special(heapObject), a.special(heapObject)
 	return a
 }
 
 var goInitializer = regexp.MustCompile(`^(?:.*/)?[^./]+\.init(\.\d+)?$`)
 
-// roots returns the functions from which the tool's own code is entered. Go's
-// package os is among them, since it makes the standard streams and os.Args.
-func (a *analysis) roots() (roots []uint32) {
-	main, ok := a.Main()
-	switch {
-	case !a.Named || a.Language == symbols.Unknown:
-		panic(giveUp("it has no names by which to know its library functions"))
-	case !ok:
-		panic(giveUp("it has no main function"))
-	}
+// isOfPackageOS picks the initialisers that make Go's standard streams and os.Args.
+func isOfPackageOS(_ uint32, name string) bool { return name == "os.init" || name == "os.init.0" }
+
+// initialisers returns those of Go's initialisers that matter.
+func (a *analysis) initialisers(matters func(function uint32, name string) bool) (found []uint32) {
 	for f, name := range a.Names {
-		matters := a.Own[f] || name == "os.init" || name == "os.init.0"
-		if a.Go != nil && matters && goInitializer.MatchString(name) {
-			roots = append(roots, uint32(f))
+		if a.Go != nil && matters(uint32(f), name) && goInitializer.MatchString(name) {
+			found = append(found, uint32(f))
 		}
 	}
-	return append(roots, main)
+	return found
 }
 
 // argsOfRoot returns argc and argv for a C main that takes them, and otherwise nothing.
@@ -195,7 +248,7 @@ func (a *analysis) argsOfRoot(f uint32) []*value {
 
 func (a *analysis) spend(steps int) {
 	a.steps += steps
-	if a.steps > maxSteps {
+	if a.steps > a.limit {
 		panic(errTooLarge)
 	}
 }

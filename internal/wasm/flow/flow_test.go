@@ -2,6 +2,7 @@ package flow_test
 
 import (
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,43 +13,65 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/wasm/program"
 )
 
-func analyze(t *testing.T, module []byte) *flow.Result {
+func load(t testing.TB, module []byte) *program.Program {
 	t.Helper()
 	p, err := program.Load(module)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return flow.Analyze(p)
+	return p
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}
+
+// checkNames holds a result to a source, in which a variable named OUT_… reaches an output, and one named KEPT_… does not.
+func checkNames(t *testing.T, source string, result *flow.Result) {
+	t.Helper()
+	if result.Incomplete != "" {
+		t.Fatal(result.Incomplete)
+	}
+	for _, name := range regexp.MustCompile(`(OUT|KEPT)_\w+`).FindAllString(read(t, source), -1) {
+		checkName(t, result, name, strings.HasPrefix(name, "OUT"))
+	}
+}
+
+func checkName(t *testing.T, result *flow.Result, name string, want bool) {
+	t.Helper()
+	isRead := slices.ContainsFunc(result.Inputs, func(s *flow.Input) bool { return s.Name == name })
+	flows := slices.ContainsFunc(result.Routes, func(f flow.Route) bool { return f.Input.Name == name })
+	if !isRead || flows != want {
+		t.Errorf("%s: read is %t, and reaches an output is %t", name, isRead, flows)
+	}
 }
 
 func TestFlowsAreThoseThatTheSourceNames(t *testing.T) {
-	for _, path := range []string{"testdata/flows.go", "testdata/flows.c", "testdata/flows.rs"} {
-		t.Run(path, func(t *testing.T) {
-			source, err := os.ReadFile(path)
-			if err != nil {
-				t.Fatal(err)
-			}
+	paths, err := filepath.Glob("testdata/small/*")
+	if err != nil || len(paths) == 0 {
+		t.Fatal("no sources", err)
+	}
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
 			module := wasmtest.Build(t, path)
 			if strings.HasSuffix(path, ".go") {
 				module = wasmtest.Stripped(t, module)
 			}
-			result := analyze(t, module)
-			if result.Incomplete != "" {
-				t.Fatal(result.Incomplete)
-			}
-			for _, name := range regexp.MustCompile(`(OUT|KEPT)_\w+`).FindAllString(string(source), -1) {
-				read := slices.ContainsFunc(result.Inputs, func(s *flow.Input) bool { return s.Name == name })
-				flows := slices.ContainsFunc(result.Routes, func(f flow.Route) bool { return f.Input.Name == name })
-				if !read || flows != strings.HasPrefix(name, "OUT") {
-					t.Errorf("%s: read is %t, and reaches an output is %t", name, read, flows)
-				}
-			}
+			p := load(t, module)
+			t.Run("whole", func(t *testing.T) { checkNames(t, path, flow.Analyze(p)) })
+			t.Run("in focus", func(t *testing.T) { checkNames(t, path, flow.AnalyzeInFocus(p)) })
 		})
 	}
 }
 
 func TestComparisonsSayWhichInputMeetsWhichValue(t *testing.T) {
-	result := analyze(t, wasmtest.Build(t, "../../../corpus/_cases/trigger/leak-in-production.go"))
+	result := flow.Analyze(load(t, wasmtest.Build(t, "../../../corpus/_cases/trigger/leak-in-production.go")))
 	var got []string
 	for _, c := range result.Comparisons {
 		got = append(got, c.Input.Name+"="+c.Text)
@@ -59,14 +82,14 @@ func TestComparisonsSayWhichInputMeetsWhichValue(t *testing.T) {
 }
 
 func TestItSaysWhenItCannotAnalyse(t *testing.T) {
-	t.Run("no names", func(t *testing.T) {
-		if got := analyze(t, wasmtest.Stripped(t, wasmtest.Build(t, "testdata/flows.c"))).Incomplete; !strings.Contains(got, "no names") {
-			t.Errorf("got %q", got)
+	small := wasmtest.Build(t, "testdata/small/flows.c")
+	for want, result := range map[string]*flow.Result{
+		"no names":      flow.Analyze(load(t, wasmtest.Stripped(t, small))),
+		"too large":     flow.AnalyzeWithin(load(t, small), 100),
+		"stack pointer": flow.Analyze(load(t, wasmtest.Build(t, "testdata/alloca.c"))),
+	} {
+		if !strings.Contains(result.Incomplete, want) {
+			t.Errorf("got %q, want %q", result.Incomplete, want)
 		}
-	})
-	t.Run("too large", func(t *testing.T) {
-		if got := analyze(t, wasmtest.Esbuild(t)).Incomplete; !strings.Contains(got, "too large") {
-			t.Errorf("got %q", got)
-		}
-	})
+	}
 }

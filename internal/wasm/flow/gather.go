@@ -70,8 +70,15 @@ func (g *gathering) takeCells(list cells, holder target) {
 // found, which for a function's address is the closure.
 func (g *gathering) takeValue(v, holder *value) {
 	g.content |= v.content
-	g.spend(len(v.targets))
+	g.spend(1 + len(v.targets)/16)
 	for _, t := range v.targets {
+		if t.object.gathered == g {
+			continue
+		}
+		g.spend(1)
+		if t.object.kind == heapObject {
+			t.object.gathered = g
+		}
 		if t.object == g.code {
 			if f := uint32(t.base); g.Own[f] {
 				g.callbacks = append(g.callbacks, callback{function: f, closure: holder})
@@ -99,12 +106,15 @@ func (g *gathering) takeVariable(t target) {
 			return
 		}
 	}
+	if g.takeShared(t) {
+		return
+	}
 	if g.isTypeWord(pointerTo(t)) {
 		g.methodsIn(t, nil)
 		return
 	}
 	held := g.cellsAt(t, g.extentOf(t))
-	if g.isOwnClosure(t, held) { // a library can call it, but cannot read what it captured
+	if !g.style.captured && g.isOwnClosure(t, held) { // a library can call it, but cannot read what it captured
 		g.takeCells(held[:1], t)
 		return
 	}
@@ -116,6 +126,14 @@ func (g *gathering) takeVariable(t target) {
 		g.takeValue(g.partOf(pointerTo(t), keys), nil)
 		g.takeValue(g.partOf(pointerTo(t), elements), nil)
 	}
+}
+
+// takeShared takes in a variable if the outside can get at it. Any secret in there is out already, so it is not walked.
+func (g *gathering) takeShared(t target) bool {
+	if t.object.sharedWith != nil {
+		g.content, g.variables, g.pieces = g.content|fromOutside, append(g.variables, t), append(g.pieces, t.object.pieces...)
+	}
+	return t.object.sharedWith != nil
 }
 
 // isOwnClosure reports whether a variable starts with the address of one of the tool's functions.

@@ -16,11 +16,18 @@ type inputKey struct {
 
 // input returns the bit of an input, which it adds to the result when first read.
 func (a *analysis) input(key inputKey) inputSet {
-	const most = 64
+	const most = 62 // which leaves the bits for fromOutside and fromUser
+	switch {
+	case a.outside == nil || key.kind.couldBeSecret():
+	case key.kind == Clock:
+		return 0
+	default:
+		return fromUser
+	}
 	bit, known := a.inputBits[key]
 	if !known {
 		if len(a.result.Inputs) == most {
-			panic(giveUp("it reads more than 64 inputs"))
+			panic(giveUp("it reads more than 62 inputs"))
 		}
 		bit = 1 << len(a.result.Inputs)
 		a.inputBits[key] = bit
@@ -63,6 +70,9 @@ func (a *analysis) inputNamed(kind InputKind, name string) inputSet {
 // inputs that its model says it reads.
 func (a *analysis) applyReads(c *modelCall, given inputSet) inputSet {
 	switch {
+	case c.Has("path"):
+		return a.openPath(c)
+	case a.isLeftToAnotherPass(c):
 	case c.Has("variable"):
 		return given&a.secrets | a.inputsNamedBy(Variable, c, "variable")
 	case c.Has("expands"):
@@ -81,6 +91,8 @@ func (a *analysis) applyReads(c *modelCall, given inputSet) inputSet {
 		a.result.Sockets = append(a.result.Sockets, a.ownSite())
 	case c.Has("clock"):
 		return a.inputNamed(Clock, "") | a.load(pointerTo(target{object: a.clock}), 1).content
+	case c.Has("sleep") && a.outside != nil: // the outside can read the clock
+		a.noteRoutes(given&a.secrets, Output, c)
 	case c.Has("sleep"): // a later reading of the clock shows how long it was
 		a.store(pointerTo(target{object: a.clock}), 1, unknown.carrying(given&a.secrets))
 	case c.Has("date"):
@@ -94,10 +106,13 @@ func (a *analysis) applyReads(c *modelCall, given inputSet) inputSet {
 				a.inputNamed(Flag, string(letter))
 			}
 		}
-	case c.Has("path"):
-		return a.openPath(c)
 	}
 	return given
+}
+
+// isLeftToAnotherPass reports whether a call is one of those that make its function a reader, and the focus is on another.
+func (a *analysis) isLeftToAnotherPass(c *modelCall) bool {
+	return a.outside != nil && c.isDirect && c.Has(sourceEffects...) && a.context.function != a.outside.reader
 }
 
 // expand narrows the whole environment to the variables that a literal template names.
@@ -136,8 +151,12 @@ func (a *analysis) inputsNamedBy(kind InputKind, c *modelCall, effect string) (s
 
 // describe adds what is known of a computed name.
 func (a *analysis) describe(input *Input, name *gathering) {
-	input.Pieces = slices.Compact(slices.Sorted(slices.Values(append(input.Pieces, name.pieces...))))
+	input.Pieces = append(input.Pieces, name.pieces...)
 	input.Asked = input.Asked || name.content&a.requests != 0
+	if name.content&fromOutside != 0 {
+		a.describeOutsideName(input, name)
+	}
+	input.Pieces = slices.Compact(slices.Sorted(slices.Values(input.Pieces)))
 }
 
 // openPath records a call that names a path, which is itself a way out for what is in the
@@ -146,6 +165,9 @@ func (a *analysis) openPath(c *modelCall) inputSet {
 	const writeBits = 3 // O_WRONLY and O_RDWR
 	name := a.gather(plainly, c.argFor("path"))
 	a.noteRoutes(name.content|a.steering(), Path, c)
+	if a.isLeftToAnotherPass(c) {
+		return name.content
+	}
 	mode := c.argFor("mode")
 	writes := c.Has("writes") || c.Has("mode") && mode.isConstant() && mode.number&writeBits != 0
 

@@ -3,6 +3,7 @@ package flow
 import (
 	"cmp"
 	"math"
+	"slices"
 )
 
 const (
@@ -55,7 +56,7 @@ func (a *analysis) cellsAt(t target, p place) (found cells) {
 	all := t.object.cells
 	switch {
 	case t.object == a.stack:
-		all = a.state.stack
+		all = slices.Collect(a.state.stack.within(p.start, p.end))
 	case t.object == a.statics && p.end <= a.firstWritable:
 		all = nil
 	default:
@@ -71,6 +72,9 @@ func (a *analysis) cellsAt(t target, p place) (found cells) {
 	}
 	if t.object == a.statics {
 		found = a.addInitial(found, p)
+	}
+	if writers := a.exposureOf(t.object, p).writers; writers != nil {
+		found = append(found, cell{place: p, value: writers})
 	}
 	return found
 }
@@ -134,7 +138,7 @@ func (a *analysis) store(pointer *value, size int64, v *value) {
 		c := cell{place: a.placeOf(t, size), value: v, register: a.isRegister(t)}
 		if len(pointer.targets) == 1 && t.object == a.stack && t.stride == 0 {
 			c.value = v.carrying(a.context.steered[wholeFunction])
-			a.spend(len(a.state.stack) / 8)
+			a.spend(2 + len(a.state.stack)/32)
 			a.state.stack.replace(c)
 		} else {
 			c.value = v.carrying(a.steering())
@@ -143,8 +147,16 @@ func (a *analysis) store(pointer *value, size int64, v *value) {
 	}
 }
 
-// write adds a cell to a target's object, unless that cannot be read back or cannot be written.
+// write adds a cell to a target's object, and hands its value to any code outside that mentions the place.
 func (a *analysis) write(t target, c cell) {
+	a.keep(t, c)
+	if readers := a.exposureOf(t.object, c.place).readers; readers != nil {
+		a.share(readers, c.value)
+	}
+}
+
+// keep adds a cell to a target's object, unless that cannot be read back or cannot be written.
+func (a *analysis) keep(t target, c cell) {
 	readOnly := t.object == a.code || t.object.kind == inputObject || t.object == a.statics && c.start < a.firstWritable
 	if t.object == a.stack {
 		a.state.stack.add(c)

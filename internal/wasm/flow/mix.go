@@ -53,7 +53,7 @@ func (a *analysis) mix(c *modelCall) []*value {
 
 // mixedArgs returns the arguments whose content goes into the mixture.
 func (a *analysis) mixedArgs(c *modelCall) []*value {
-	args := slices.Concat(c.args, c.hidden)
+	args := c.words()
 	if i := c.Index("except"); 0 <= i && i < len(args) {
 		a.noteLiterals(a.gather(plainly, args[0]).content, a.gather(plainly, args[i]).pieces)
 		args[i] = unknown
@@ -114,6 +114,9 @@ func (a *analysis) applyWrites(c *modelCall, g *gathering, made *object, mixture
 	if returnsPointer && grew {
 		made.wrapped = wrapped
 		made.wakeReaders(everywhere(0, endless))
+		if made.sharedWith != nil {
+			a.share(made.sharedWith, pointerTo(wrapped...))
+		}
 	}
 }
 

@@ -28,11 +28,19 @@ func (a *analysis) ownSite() int {
 	return at.site
 }
 
-// noteRoutes records that a call sends content to an outlet. Only the first route of each input is kept.
+// noteRoutes records that a call sends content to an outlet.
 func (a *analysis) noteRoutes(content inputSet, outlet Outlet, c *modelCall) {
 	a.addToSummaries(0, outlet == Output)
+	if a.outside != nil && outlet == Output {
+		a.outside.settled |= content & a.secrets
+	}
+	a.addRoutes(content, outlet, c.name)
+}
+
+// addRoutes keeps only the first route of each input.
+func (a *analysis) addRoutes(content inputSet, outlet Outlet, callee string) {
 	for _, input := range a.inputsIn(content &^ a.routed[outlet]) {
-		route := Route{Input: input, Outlet: outlet, Site: a.ownSite(), Calls: []string{c.name}}
+		route := Route{Input: input, Outlet: outlet, Site: a.ownSite(), Calls: []string{callee}}
 		for at := a.context; at != nil; at = at.caller.context {
 			route.Calls = slices.Insert(route.Calls, 0, a.Names[at.function])
 		}

@@ -19,6 +19,11 @@ type object struct {
 	wrapped []target
 	// isPart marks the keys or the elements of a container, and isOutput stdout or stderr.
 	isPart, isOutput bool
+	// gathered is the last gathering that walked it, which is quicker to ask than a map.
+	gathered *gathering
+	// sharedWith, once the outside can get at the object, points to an outsideObject. Only those have a widening.
+	sharedWith *value
+	widening   *widening
 }
 
 type objectKind uint8
@@ -34,6 +39,8 @@ const (
 	inputObject
 	// A methodsObject is a method table that was made at run time.
 	methodsObject
+	// An outsideObject is memory of code that a focused pass does not follow.
+	outsideObject
 )
 
 // An objectKey names an object by the call that made it, or by the variable that
@@ -52,6 +59,11 @@ func (a *analysis) object(key objectKey, kind objectKind) *object {
 	return a.objects[key]
 }
 
+// special returns a new object that no call makes, so it gets a site that no instruction has.
+func (a *analysis) special(kind objectKind) *object {
+	return a.object(objectKey{callSite: callSite{site: -1 - len(a.objects)}}, kind)
+}
+
 // allocate returns the object that stands for all that the current call makes.
 func (a *analysis) allocate(kind objectKind) *object {
 	return a.object(objectKey{callSite: a.here()}, kind)
@@ -68,9 +80,12 @@ func (a *analysis) opaque(o *object, content inputSet) *value {
 
 func (a *analysis) addCell(o *object, c cell) {
 	a.spend(1 + len(c.value.targets)/4)
-	if o.cells.add(c) {
+	if o.kind != outsideObject && o.cells.add(c) {
 		a.spend(len(o.readers[0]) / 4)
 		o.wakeReaders(c.place)
+	}
+	if o.sharedWith != nil {
+		a.share(o.sharedWith, c.value)
 	}
 }
 

@@ -12,7 +12,12 @@ import (
 // Detectors share a result, so nothing may change it.
 type Result struct {
 	// Incomplete, if not empty, says why it stopped early. The rest then holds what it had found.
-	Incomplete  string
+	Incomplete string
+	// Partial says that only variables, files and sockets were followed to the end. Other inputs, and
+	// comparisons and dates, may be missing.
+	Partial bool
+	// Steps is the work that it took.
+	Steps       int
 	Inputs      []*Input
 	Routes      []Route
 	Accesses    []*Access
@@ -21,6 +26,46 @@ type Result struct {
 	Sockets []int
 	// Dates are those that the code builds, as with time.Date. A part that is not constant is 0.
 	Dates []time.Time
+}
+
+// add adds what another analysis of the program found, without repeats.
+func (r *Result) add(other *Result) {
+	own := func(input *Input) *Input {
+		i := slices.IndexFunc(r.Inputs, input.isSame)
+		if i < 0 {
+			i, r.Inputs = len(r.Inputs), append(r.Inputs, input)
+		}
+		r.Inputs[i].Numeric, r.Inputs[i].Own = r.Inputs[i].Numeric || input.Numeric, r.Inputs[i].Own || input.Own
+		return r.Inputs[i]
+	}
+	for _, input := range other.Inputs {
+		own(input)
+	}
+	for _, route := range other.Routes {
+		route.Input = own(route.Input)
+		if !slices.ContainsFunc(r.Routes, func(old Route) bool { return old.Input == route.Input && old.Outlet == route.Outlet }) {
+			r.Routes = append(r.Routes, route)
+		}
+	}
+	for _, access := range other.Accesses {
+		if !slices.ContainsFunc(r.Accesses, func(old *Access) bool { return old.Writes == access.Writes && old.isSame(&access.Input) }) {
+			r.Accesses = append(r.Accesses, access)
+		}
+	}
+	for _, comparison := range other.Comparisons {
+		comparison.Input = own(comparison.Input)
+		r.Comparisons = appendMissing(r.Comparisons, comparison)
+	}
+	r.Sockets, r.Dates = appendMissing(r.Sockets, other.Sockets...), appendMissing(r.Dates, other.Dates...)
+}
+
+func appendMissing[T comparable](list []T, more ...T) []T {
+	for _, item := range more {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
 }
 
 // An Input is something that the code reads from outside.
@@ -36,6 +81,11 @@ type Input struct {
 	Numeric bool
 	// Own says that the tool's own code uses it. Go sets up stdin and the arguments for every tool.
 	Own bool
+}
+
+func (in *Input) isSame(other *Input) bool {
+	return in.Kind == other.Kind && in.Name == other.Name &&
+		(in.Name != "" || in.Kind == Environment || in.Site == other.Site && in.Asked == other.Asked && slices.Equal(in.Pieces, other.Pieces))
 }
 
 var placeholder = regexp.MustCompile(`%[sv]|\$\{?\w+\}?`)
@@ -81,6 +131,8 @@ const (
 	Stdin       InputKind = "stdin"
 	Clock       InputKind = "clock"
 )
+
+func (k InputKind) couldBeSecret() bool { return k == Variable || k == Environment || k == File }
 
 // An Outlet is a way out of the tool.
 type Outlet string

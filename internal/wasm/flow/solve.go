@@ -8,7 +8,7 @@ type state struct {
 	locals, operands []*value
 	// globals are the stack pointer and, in Go, the closure being called.
 	globals [2]*value
-	stack   cells
+	stack   stack
 }
 
 // The indexes in state.globals, which are also those in the module.
@@ -18,7 +18,7 @@ const (
 )
 
 func (a *analysis) clone(s *state) *state {
-	a.spend(1 + (len(s.locals)+4*len(s.stack))/8)
+	a.spend(1 + (len(s.locals)+len(s.stack))/16)
 	return &state{slices.Clone(s.locals), slices.Clone(s.operands), s.globals, slices.Clone(s.stack)}
 }
 
@@ -30,7 +30,7 @@ func (a *analysis) merge(into **state, s *state) (grew bool) {
 	}
 	old := *into
 	requireValid(len(old.operands) == len(s.operands))
-	a.spend(1 + (len(s.locals)+4*len(s.stack))/8)
+	a.spend(1 + (len(s.locals)+len(s.stack))/16)
 	for _, pair := range [][2][]*value{{old.locals, s.locals}, {old.operands, s.operands}, {old.globals[:], s.globals[:]}} {
 		for i, was := range pair[0] {
 			pair[0][i] = join(was, pair[1][i])
@@ -38,7 +38,7 @@ func (a *analysis) merge(into **state, s *state) (grew bool) {
 		}
 	}
 	changed, work := old.stack.merge(s.stack)
-	a.spend(work / 4)
+	a.spend(work)
 	return changed || grew
 }
 
@@ -116,6 +116,7 @@ func (a *analysis) newContext(function uint32, depth int, top int64) *callContex
 	}
 	c.nodes = make([]*node, len(c.graph.blocks))
 	a.spend(len(c.nodes) / 4)
+	a.summaryOf(function).followed = true
 	return c
 }
 
@@ -197,10 +198,13 @@ func (a *analysis) leaveBlock() *block {
 
 // leaveFunction joins the state into what a context returns, without its locals and its stack frame.
 func (a *analysis) leaveFunction(c *callContext) {
-	out := state{operands: slices.Clone(a.state.operands), globals: a.state.globals}
-	out.stack = slices.DeleteFunc(slices.Clone(a.state.stack), func(dead cell) bool { return dead.start < c.top })
+	out := state{operands: slices.Clone(a.state.operands), globals: a.state.globals, stack: slices.Clone(a.state.stack)}
+	out.stack.removeBelow(c.top)
 	for i, result := range out.operands {
 		out.operands[i] = result.carrying(c.steered[wholeFunction])
+	}
+	if a.outside != nil && c.caller.context == nil {
+		a.leaveRoot(c, &out)
 	}
 	a.merge(&c.returned, &out)
 }

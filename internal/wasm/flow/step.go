@@ -35,7 +35,7 @@ func (a *analysis) step(in wasm.Instruction) bool {
 		a.fill(operands[0], operands[1], operands[2])
 	case wasm.OpCall, wasm.OpReturnCall:
 		args := slices.Clone(a.popMany(a.SignatureOf(in.Index).Params))
-		return a.resume(a.call(in.Index, args))
+		return a.resume(a.call(in.Index, args, true))
 	case wasm.OpCallIndirect, wasm.OpReturnCallIndirect:
 		signature, callee := a.Signatures[in.Value], a.pop()
 		return a.resume(a.callIndirect(callee, signature, slices.Clone(a.popMany(signature.Params))))
@@ -106,35 +106,44 @@ func (a *analysis) stackAt(address int64) *value {
 
 // operandCounts returns how many operands an instruction takes and leaves.
 func (a *analysis) operandCounts(in wasm.Instruction) (pops, pushes int) {
+	pops, pushes, known := a.countOperands(in)
+	if !known {
+		panic(giveUp("it uses vector, table or reference instructions"))
+	}
+	return pops, pushes
+}
+
+// countOperands knows the instructions that step does.
+func (a *analysis) countOperands(in wasm.Instruction) (pops, pushes int, known bool) {
 	const firstSaturating, lastSaturating = 0xfc00, 0xfc07 // the conversions from floats that do not trap
 	within := func(first, last byte) bool { return wasm.Op(first) <= in.Op && in.Op <= wasm.Op(last) }
 	switch in.Op {
 	case wasm.OpLocalGet, wasm.OpGlobalGet, wasm.Op(wabin.OpcodeMemorySize),
 		wasm.OpI32Const, wasm.OpI64Const, wasm.Op(wabin.OpcodeF32Const), wasm.Op(wabin.OpcodeF64Const):
-		return 0, 1
+		return 0, 1, true
 	case wasm.OpLocalSet, wasm.OpGlobalSet, wasm.OpDrop:
-		return 1, 0
+		return 1, 0, true
 	case wasm.OpSelect, wasm.OpTypedSelect:
-		return 3, 1
+		return 3, 1, true
 	case wasm.OpMemoryCopy, wasm.OpMemoryFill:
-		return 3, 0
+		return 3, 0, true
 	case wasm.Op(wabin.OpcodeNop):
-		return 0, 0
+		return 0, 0, true
 	case wasm.OpCall, wasm.OpReturnCall:
-		return a.SignatureOf(in.Index).Params, a.SignatureOf(in.Index).Results
+		return a.SignatureOf(in.Index).Params, a.SignatureOf(in.Index).Results, true
 	case wasm.OpCallIndirect, wasm.OpReturnCallIndirect:
-		return a.Signatures[in.Value].Params + 1, a.Signatures[in.Value].Results
+		return a.Signatures[in.Value].Params + 1, a.Signatures[in.Value].Results, true
 	}
 	switch {
 	case in.Op.IsStore():
-		return 2, 0
+		return 2, 0, true
 	case in.Op.IsComparison(), within(wabin.OpcodeI32Add, wabin.OpcodeI32Rotr), within(wabin.OpcodeI64Add, wabin.OpcodeI64Rotr),
 		within(wabin.OpcodeF32Add, wabin.OpcodeF32Copysign), within(wabin.OpcodeF64Add, wabin.OpcodeF64Copysign):
-		return 2, 1
+		return 2, 1, true
 	case in.Op == wasm.OpLocalTee, within(wabin.OpcodeI32Load, wabin.OpcodeI64Extend32S), firstSaturating <= in.Op && in.Op <= lastSaturating:
-		return 1, 1
+		return 1, 1, true
 	}
-	panic(giveUp("it uses vector, table or reference instructions"))
+	return 0, 0, false
 }
 
 func (a *analysis) push(v *value) { a.state.operands = append(a.state.operands, v) }

@@ -25,7 +25,9 @@ func (a *analysis) canFollow(function uint32, most int, top int64) bool {
 	if a.context.callees[calleeKey{a.site, function, top}] != nil {
 		return true
 	}
-	return a.context.running(function) < most && (a.steps < preciseSteps || !a.summaryOf(function).followed)
+	isAffordable := a.outside != nil || a.steps < preciseSteps || !a.summaryOf(function).followed
+	a.summarised = a.summarised || !isAffordable
+	return a.context.running(function) < most && isAffordable
 }
 
 // running counts how often a function is in the chain of calls.

@@ -14,10 +14,18 @@ type style struct {
 	methods []string
 	// json skips the fields that encoding/json does.
 	json bool
+	// behindMethods reads a value that has methods of the tool's, and captured what a closure of the tool's has captured.
+	behindMethods, captured bool
 }
 
-// plainly is the style of a function that asks no method.
-var plainly = style{}
+var (
+	// plainly is the style of a library function that asks no method.
+	plainly = style{}
+	// openly is that of the tool's own code, which can assert a type.
+	openly = style{behindMethods: true}
+	// wholly is that of a closure's own code.
+	wholly = style{behindMethods: true, captured: true}
+)
 
 func styleOf(c *modelCall) style {
 	switch {
@@ -78,7 +86,7 @@ func (g *gathering) interfaceValue(typeWord, word *value, exported bool) {
 		typ, _ := g.typeNamedBy(t)
 		hasOwnMethods := g.methodsIn(t, word)
 		// A library that asks no method of its own accord can only call those of the interface.
-		if hasOwnMethods && g.style.methods == nil || typ.Kind() == reflect.Bool {
+		if hasOwnMethods && g.style.methods == nil && !g.style.behindMethods || typ.Kind() == reflect.Bool {
 			continue
 		}
 		switch answered := g.askMethod(typ, word, exported); {
@@ -158,6 +166,9 @@ func (g *gathering) valueAt(typ symbols.GoType, address *value, exported bool) {
 	}
 	if !g.markSeen(typ, address) {
 		return
+	}
+	if slices.ContainsFunc(address.targets, func(t target) bool { return t.object.sharedWith != nil }) {
+		address = pointerTo(slices.DeleteFunc(slices.Clone(address.targets), g.takeShared)...)
 	}
 	g.variables = append(g.variables, address.targets...)
 	for _, t := range address.targets {

@@ -8,8 +8,8 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/wasm/symbols"
 )
 
-// words yields the address and the value of each aligned word of the data.
-func (p *Program) words() iter.Seq2[uint64, uint64] {
+// Words yields the address and the value of each aligned word of the data.
+func (p *Program) Words() iter.Seq2[uint64, uint64] {
 	return func(yield func(at, value uint64) bool) {
 		size := uint64(p.PointerSize)
 		for _, r := range p.Image.Regions {

@@ -36,7 +36,7 @@ func (p *Program) readTables() {
 	if p.Go == nil {
 		return
 	}
-	for _, value := range p.words() {
+	for _, value := range p.Words() {
 		if f, ok := p.Go.FunctionAt(value); ok {
 			p.taken[f] = true
 		}

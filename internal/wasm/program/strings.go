@@ -53,7 +53,7 @@ func (p *Program) endsStringsAtNUL() bool {
 // such address, or to the end of the text.
 func (p *Program) findStrings() {
 	var pointers []uint64 // where the data holds an address
-	for at, value := range p.words() {
+	for at, value := range p.Words() {
 		if p.IsAddress(value) {
 			pointers, p.starts = append(pointers, at), append(p.starts, value)
 		}

@@ -49,7 +49,7 @@ func (s *sweeper) sweep(function uint32) error {
 	own, code := s.Own[function], s.Scan(s.Body(function))
 	for code.Next() {
 		in := code.Instruction
-		if isConversion(in.Op) {
+		if IsConversion(in.Op) {
 			continue
 		}
 		if s.previous.Op.IsInteger() {
@@ -74,7 +74,8 @@ func (s *sweeper) sweep(function uint32) error {
 	return code.Err()
 }
 
-func isConversion(op wasm.Op) bool {
+// IsConversion reports whether an instruction only changes the width of an address.
+func IsConversion(op wasm.Op) bool {
 	return op == wasm.Op(wabin.OpcodeI32WrapI64) || op == wasm.Op(wabin.OpcodeI64ExtendI32U)
 }
 
