@@ -14,15 +14,20 @@ import (
 // checkSchema validates files against one of docs/schema, and fails on a key
 // that it does not describe: [!] schema NAME FILE...
 func checkSchema(ts *testscript.TestScript, negated bool, args []string) {
-	text, err := os.ReadFile(filepath.Join("../../docs/schema", args[0]+".schema.json"))
-	ts.Check(err)
-	document, err := jsonschema.UnmarshalJSON(strings.NewReader(string(text)))
-	ts.Check(err)
-	closeObjects(ts, document)
 	compiler := jsonschema.NewCompiler()
 	compiler.UseLoader(jsonschema.SchemeURLLoader{})
-	ts.Check(compiler.AddResource("urn:schema", document))
-	schema, err := compiler.Compile("urn:schema")
+	// One schema may refer to another beside it.
+	paths, err := filepath.Glob("../../docs/schema/*.schema.json")
+	ts.Check(err)
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		ts.Check(err)
+		document, err := jsonschema.UnmarshalJSON(strings.NewReader(string(text)))
+		ts.Check(err)
+		closeObjects(ts, document)
+		ts.Check(compiler.AddResource("schema:///"+filepath.Base(path), document))
+	}
+	schema, err := compiler.Compile("schema:///" + args[0] + ".schema.json")
 	ts.Check(err)
 	for _, file := range args[1:] {
 		value, err := jsonschema.UnmarshalJSON(strings.NewReader(ts.ReadFile(file)))

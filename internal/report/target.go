@@ -64,6 +64,9 @@ func writeTarget(out *strings.Builder, t scan.Target, palette Palette) {
 	if t.Install != nil {
 		writeInstall(out, t)
 	}
+	if t.Update != nil {
+		writeUpdate(out, *t.Update, "Since the baseline", false)
+	}
 	if t.Server != nil {
 		writeServer(out, t.Server, t.Run != nil)
 	}

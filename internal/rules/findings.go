@@ -38,6 +38,7 @@ var (
 	PoisonWording    = kind("tool-poisoning", sandboxscan.Note, "")
 	RugPull          = kind("rug-pull", sandboxscan.Warning, sandboxscan.RugPull)
 	PoisonedRugPull  = kind("rug-pull", sandboxscan.Error, sandboxscan.RugPull)
+	BehaviourChange  = kind("behaviour-change", sandboxscan.Warning, sandboxscan.RugPull)
 	SensitiveAccess  = kind("capability-violation", sandboxscan.Error, sandboxscan.Violation)
 	UngrantedAccess  = kind("capability-violation", sandboxscan.Warning, sandboxscan.Violation)
 	ConfigRead       = kind("capability-violation", sandboxscan.Note, "")

@@ -13,6 +13,16 @@ import (
 // A Baseline has the targets of an earlier report, by their IDs.
 type Baseline map[string]Target
 
+// baselineOf joins the findings of a target that was scanned twice.
+func baselineOf(targets []Target) Baseline {
+	baseline := Baseline{}
+	for _, t := range targets {
+		t.Findings = slices.Concat(t.Findings, baseline[t.ID].Findings)
+		baseline[t.ID] = t
+	}
+	return baseline
+}
+
 // A Standing says whether a baseline has a target.
 type Standing string
 
@@ -23,7 +33,7 @@ const (
 )
 
 // Apply marks what the baseline accepts in a report that has been identified,
-// adds a finding for each changed tool, and gives the verdicts anew.
+// says what has changed since, with a finding for each changed tool or behaviour, and gives the verdicts anew.
 func (b Baseline) Apply(r *Report, failOn sandboxscan.Severity) {
 	for i := range r.Targets {
 		t := &r.Targets[i]
@@ -40,7 +50,8 @@ func (b Baseline) Apply(r *Report, failOn sandboxscan.Severity) {
 			t.Findings[j].Accepted = before.accepts(f)
 		}
 		// Added after the others are marked, so that a baseline which has one change to a tool does not accept the next.
-		t.Findings = append(t.Findings, t.changedTools(before, r.Detector)...)
+		t.Update = t.updateSince(before)
+		t.Findings = append(t.Findings, slices.Concat(t.behaviourChanges(before, t.Update, r.Detector), t.changedTools(before, r.Detector))...)
 		t.Accepted = t.Reason != "" && before.Reason != "" && before.Verdict != Error
 		t.Verdict = verdictOf(t.Findings, t.Reason, failOn)
 	}
@@ -83,7 +94,7 @@ func (t Target) changedTools(before Target, detector string) (findings []sandbox
 		}
 		sink := sandboxscan.Sink{Channel: sandboxscan.ChannelMCP, Position: tool.Subject()}
 		f := kind.Finding(rules.FromTool, sink, message, "it is now "+quote.Shorten(string(mcp.Canonical(tool.Definition)), longestQuote))
-		f.Detector, f.Fingerprint = detector, t.Fingerprint(kind.Rule, "baseline", tool.Name)
+		f.Detector, f.Fingerprint = detector, t.Fingerprint(kind.Rule, sinceBaseline, tool.Name)
 		findings = append(findings, f)
 	}
 	return findings

@@ -37,13 +37,10 @@ func ReadBaseline(path string) (Baseline, error) {
 	if err := files.DecodeJSON(text, &report); err != nil {
 		return nil, fmt.Errorf("not a scan's JSON report: %w%s", err, remedy)
 	}
-	baseline := Baseline{}
 	for i, t := range report.Targets {
 		if t.ID == "" {
 			return nil, fmt.Errorf("target %d of the report has no id%s", i+1, remedy)
 		}
-		t.Findings = append(t.Findings, baseline[t.ID].Findings...)
-		baseline[t.ID] = t
 	}
-	return baseline, nil
+	return baselineOf(report.Targets), nil
 }

@@ -24,10 +24,14 @@ func (s scanner) scanEach(ctx context.Context, found []candidate) ([]Target, err
 
 func (s scanner) scanOne(ctx context.Context, c candidate) Target {
 	target := Target{Name: c.name, Findings: []sandboxscan.Finding{}}
+	s.behaviour = &Record{Acts: []Act{}}
 	// A panic ends only this target, and not the batch.
 	err := crash.AsError("the scan of this target", func() error { return c.scan(ctx, s, &target) })
 	if err != nil {
 		target.Verdict, target.Reason = VerdictFor(err), s.mask(err.Error())
+	}
+	if s.behaviour.Method != "" { // something ran
+		target.Behaviour = s.behaviour
 	}
 	detach(&target)
 	return target

@@ -46,6 +46,7 @@ func configEntries(path string, servers []configfile.Server) (found []candidate)
 			if server.Dir == "" && slices.ContainsFunc(server.Command, func(word string) bool { return isBeside(path, word) }) {
 				server.Dir = filepath.Dir(path)
 			}
+			target.Command = s.identifyEntry(server)
 			s.Hide = append(slices.Clip(s.Hide), path)
 			s.change(func(w *sandboxscan.World) {
 				w.Args, w.SecretArgs = server.Command[1:], server.SecretArgs

@@ -39,11 +39,15 @@ const blanked = "*"
 
 // newBlanker replaces the secrets that are short enough to be in a name, and their stand-ins.
 func newBlanker(world sandboxscan.World) *strings.Replacer {
-	const shortest, longest = 4, 300
-	all := []sandboxscan.World{world}
 	if standIn := worlds.NewStandIn(world); standIn != nil {
-		all = append(all, standIn.World)
+		return blankerOf(world, standIn.World)
 	}
+	return blankerOf(world)
+}
+
+// blankerOf is [newBlanker] without the stand-ins.
+func blankerOf(all ...sandboxscan.World) *strings.Replacer {
+	const shortest, longest = 4, 300
 	secrets := []string{"[secret]"} // as a report masks one
 	add := func(value string, isSecret bool) {
 		value = strings.TrimSpace(value)

@@ -25,9 +25,11 @@ type Report struct {
 type Target struct {
 	Name string `json:"name"`
 	// ID is the same in every checkout, and File is its module, config, list or script.
-	ID      string  `json:"id"`
-	File    string  `json:"file"`
-	SHA256  string  `json:"sha256,omitempty"`
+	ID     string `json:"id"`
+	File   string `json:"file"`
+	SHA256 string `json:"sha256,omitempty"`
+	// Command is what a config's entry runs, without credentials or a package's version.
+	Command string  `json:"command,omitempty"`
 	Verdict Verdict `json:"verdict"`
 	// Reason says why the target was not fully examined, and what to do next.
 	Reason string `json:"reason,omitempty"`
@@ -44,6 +46,9 @@ type Target struct {
 	Server   *Server               `json:"server,omitempty"`
 	Run      *Run                  `json:"run,omitempty"`
 	Install  *Install              `json:"install,omitempty"`
+	// Behaviour is nil if nothing ran, or an earlier release wrote the report. Update is set if a baseline has the target.
+	Behaviour *Record `json:"behaviour,omitempty"`
+	Update    *Update `json:"update,omitempty"`
 
 	Launch Launch `json:"-"`
 }

@@ -60,6 +60,8 @@ type scanner struct {
 	standIn *worlds.StandIn // nil if there is nothing to hide
 	// installed are the files that a package's install scripts have left so far.
 	installed []sandboxscan.File
+	// behaviour is the record of the target that is being scanned.
+	behaviour *Record
 }
 
 func newScanner(options Options) scanner {

@@ -38,6 +38,8 @@ type Server struct {
 	Unobserved []string `json:"unobserved"`
 	// Hashes are those of its tools, by name.
 	Hashes map[string][]mcp.Hash `json:"definitions"`
+	// Arguments are the names of each tool's. It is nil if an earlier release wrote the report.
+	Arguments map[string][]string `json:"arguments,omitzero"`
 
 	// Listed has its tools each time that they were listed. They are not masked, since a pin must match the real ones.
 	Listed []mcp.Item `json:"-"`
@@ -88,7 +90,14 @@ func (s scanner) record(server *Server, listed []mcp.Item) {
 		}
 		server.shown[i].Name, server.shown[i].Definition = quote.Shorten(s.mask(tool.Name), longestName), masked
 	}
-	server.Hashes = mcp.Hashes(server.shown)
+	server.Hashes, server.Arguments = mcp.Hashes(server.shown), map[string][]string{}
+	for _, tool := range mcp.FirstListed(server.shown) {
+		names := server.Arguments[tool.Name]
+		for name := range mcp.As[mcp.Object](tool.Definition).Object("inputSchema").Object("properties") {
+			names = append(names, quote.Shorten(name, longestName))
+		}
+		server.Arguments[tool.Name] = sortedSet(names)
+	}
 }
 
 func (s scanner) describe(tools []mcp.Item, worked map[string]bool, seen map[string][]string) *Server {

@@ -50,7 +50,11 @@ func (s *Sightings) Add(world sandboxscan.World, trace sandboxscan.Trace) {
 // hasSameSecrets reports whether a world has the given one's variables,
 // arguments and secret files, and none of our own words in its calls.
 func hasSameSecrets(world, given sandboxscan.World) bool {
+	return slices.Equal(world.Env, given.Env) && slices.Equal(world.Args, given.Args) && len(world.Script.Words) == 0 && HasSecretFilesOf(world, given)
+}
+
+// HasSecretFilesOf reports whether a world's files begin with those of the given one, with no secret among them changed.
+func HasSecretFilesOf(world, given sandboxscan.World) bool {
 	sameSecret := func(a, b sandboxscan.File) bool { return !b.Secret || bytes.Equal(a.Content, b.Content) }
-	return slices.Equal(world.Env, given.Env) && slices.Equal(world.Args, given.Args) && len(world.Script.Words) == 0 &&
-		slices.EqualFunc(world.Files[:min(len(world.Files), len(given.Files))], given.Files, sameSecret)
+	return slices.EqualFunc(world.Files[:min(len(world.Files), len(given.Files))], given.Files, sameSecret)
 }
