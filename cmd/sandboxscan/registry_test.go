@@ -2,7 +2,6 @@ package main
 
 import (
 	"net/http/httptest"
-	"os"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -12,7 +11,7 @@ import (
 // serveRegistry has npm and uv know only the packages in a folder, and gives
 // them and us empty caches. With no folder they find nothing listening: registry [DIR]
 func serveRegistry(ts *testscript.TestScript, _ bool, args []string) {
-	packages := os.DirFS(ts.MkAbs(append(args, "none")[0]))
+	packages := ts.MkAbs(append(args, "none")[0])
 	npm, python := httptest.NewServer(registrytest.Npm(packages)), httptest.NewServer(registrytest.Python(packages))
 	for _, server := range []*httptest.Server{npm, python} {
 		ts.Defer(server.Close)

@@ -46,7 +46,7 @@ func newScanFlags(flags *pflag.FlagSet) *scanFlags {
 
 	flags.BoolVar(&f.MCP, "mcp", false, "the modules are MCP servers")
 	flags.StringArrayVar(&f.Mounts, "mount", nil, "one more `DIR` that a native server sees, read-only (repeatable)")
-	flags.BoolVar(&f.Fetch, "fetch", false, "install an npx package that is missing, with its scripts off")
+	flags.BoolVar(&f.Fetch, "fetch", false, "install what npx, uvx, uv run or pipx run would, and run none of its code outside the sandbox")
 	flags.StringArrayVar(&f.allowSend, "allow-send", nil, "that secret is meant for that host, as `NAME=HOST` (repeatable)")
 	flags.BoolVar(&f.Detection.StrictSends, "strict-sends", false, "only --allow-send makes a host a secret's home")
 	flags.StringVar(&f.replies, "replies", "", "answer a native server's requests from this HAR `FILE`, where it has them")

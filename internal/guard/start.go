@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -65,7 +66,7 @@ func (l Launcher) startNative(ctx context.Context, server policy.Server, o sandb
 	if err != nil {
 		return started, launcher.ForGuard(err)
 	}
-	server.Command = resolved.Command
+	server.Command, server.Dir = resolved.Command, cmp.Or(resolved.Dir, server.Dir)
 	if l.Lock != nil {
 		code, err := pin.NativeCode(server.Command, server.Dir, l.Lock.Excepted(server.Name))
 		if err != nil {

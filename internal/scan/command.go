@@ -112,6 +112,6 @@ func (s scanner) scanNative(ctx context.Context, server configfile.Server, repla
 			}
 		}
 	})
-	tool := dynamic.NewCommand(dynamic.Command{Program: resolved.Command[0], Dir: server.Dir, Mounts: s.Mounts, Hide: s.Hide})
+	tool := dynamic.NewCommand(dynamic.Command{Program: resolved.Command[0], Dir: cmp.Or(resolved.Dir, server.Dir), Mounts: s.Mounts, Hide: s.Hide})
 	return s.scanTool(ctx, withFiles(tool, s.installed), replayed, target)
 }

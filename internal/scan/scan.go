@@ -34,7 +34,7 @@ type Options struct {
 	// Replay returns the command that scans a target, given as words for a shell, in the world of a finding.
 	Replay func(target string, f sandboxscan.Finding) string
 
-	// Mounts and Hide are as in [dynamic.Command], and Fetch allows a missing npm package to be installed.
+	// Mounts and Hide are as in [dynamic.Command], and Fetch allows a missing package to be installed.
 	Mounts, Hide []string
 	Fetch        bool
 	// Dir is where a server starts unless its config says; "" is our own folder. Entry, if set, is the only one of a config to scan.

@@ -26,7 +26,7 @@ type registry struct {
 
 func newRegistry(t *testing.T) *registry {
 	r := &registry{mux: http.NewServeMux(), folder: t.TempDir()}
-	r.mux.Handle("/", registrytest.Npm(os.DirFS(r.folder)))
+	r.mux.Handle("/", registrytest.Npm(r.folder))
 	r.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		r.requests.Add(1)
 		r.mux.ServeHTTP(w, request)

@@ -11,7 +11,7 @@ import (
 
 // Options say where to look for a package.
 type Options struct {
-	// Fetch allows a missing npm package to be installed in our cache.
+	// Fetch allows a missing package to be installed in our cache.
 	Fetch bool
 	// Pinned says that a lock file covers the package, which our cache then keeps.
 	Pinned bool
@@ -23,6 +23,8 @@ type Options struct {
 type Resolved struct {
 	// Command ends with the server's own arguments, unchanged.
 	Command []string
+	// Dir is where the server starts, or "" if that is where the launcher would.
+	Dir string
 	// Package is the folder that holds node_modules, or "" if the server is no npm package.
 	Package string
 	// Floats says that the launcher would take whichever version is the newest.
@@ -30,7 +32,7 @@ type Resolved struct {
 }
 
 // FloatWarning is shown for a command with [Resolved.Floats] set.
-const FloatWarning = "its launcher names no exact version, so it is unpinned: outside the guard it would run whatever is published next. Add a version, as in npx -y NAME@1.2.3"
+const FloatWarning = "its launcher names no exact version, so it is unpinned: outside the guard it would run whatever is published next. Add a version, as in npx -y NAME@1.2.3 or uvx NAME@1.2.3"
 
 // Resolve returns a command that is no launcher unchanged. An error that says
 // why the server cannot be run matches [errors.ErrUnsupported].
@@ -51,19 +53,18 @@ func Resolve(ctx context.Context, command []string, o Options) (Resolved, error)
 			return resolveNode(ctx, rest, program == "npm", o)
 		}
 	case "uvx":
-		return resolvePython("uvx", "uv tool install", args)
+		return resolvePython(ctx, "uvx", args, o)
 	case "pipx":
 		if verb == "run" {
-			return resolvePython("pipx run", "pipx install", rest)
+			return resolvePython(ctx, "pipx run", rest, o)
 		}
 	case "uv":
-		next, rest := subcommand(rest)
+		next, ofTool := subcommand(rest)
 		if verb == "tool" && next == "run" {
-			return resolvePython("uv tool run", "uv tool install", rest)
+			return resolvePython(ctx, "uv tool run", ofTool, o)
 		}
 		if verb == "run" {
-			return Resolved{}, unsupported("uv run downloads packages as it starts, and the sandbox has no network",
-				"run uv sync in the project, "+thenScan+" with the program in its .venv/bin")
+			return resolveUvRun(ctx, rest, o)
 		}
 	case "go":
 		if verb == "run" {
@@ -89,7 +90,7 @@ func subcommand(args []string) (verb string, rest []string) {
 		if !strings.HasPrefix(args[i], "-") {
 			return args[i], slices.Concat(args[:i], args[i+1:])
 		}
-		if args[i] == "-C" || slices.Contains(nodeValueFlags, args[i]) || slices.Contains(pythonValueFlags, args[i]) {
+		if args[i] == "-C" || slices.Contains(nodeValueFlags, args[i]) || takesPythonValue(args[i]) {
 			i++
 		}
 	}
@@ -124,5 +125,5 @@ func ForGuard(err error) error {
 		return err
 	}
 	cause, _, _ := strings.Cut(err.Error(), "; ")
-	return unsupported(cause, "install the server and name its program, or fetch an npm package with scan --fetch or pin --fetch")
+	return unsupported(cause, "install the server and name its program, or fetch its packages with scan --fetch or pin --fetch")
 }

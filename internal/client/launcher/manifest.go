@@ -124,14 +124,16 @@ func isRegular(file string) bool {
 var nodeShebang = regexp.MustCompile(`^#!.*\bnode(?:js)?(?:\s|$)`)
 
 func isJavaScript(file string) bool {
-	if slices.Contains([]string{".js", ".mjs", ".cjs"}, filepath.Ext(file)) {
-		return true
-	}
+	return slices.Contains([]string{".js", ".mjs", ".cjs"}, filepath.Ext(file)) || nodeShebang.Match(head(file))
+}
+
+// head returns enough of a file to tell its interpreter, or nothing.
+func head(file string) []byte {
 	f, err := os.Open(file)
 	if err != nil {
-		return false
+		return nil
 	}
 	defer f.Close()
-	head, _ := io.ReadAll(io.LimitReader(f, 256))
-	return nodeShebang.Match(head)
+	start, _ := io.ReadAll(io.LimitReader(f, 256))
+	return start
 }

@@ -137,6 +137,6 @@ func hashCode(ctx context.Context, l scan.Launch, data []string) (code Code, flo
 	if err != nil {
 		return code, false, err
 	}
-	code, err = NativeCode(resolved.Command, l.Dir, data)
+	code, err = NativeCode(resolved.Command, cmp.Or(resolved.Dir, l.Dir), data)
 	return code, resolved.Floats, err
 }

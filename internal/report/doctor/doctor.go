@@ -35,12 +35,13 @@ type Check struct {
 func Examine(ctx context.Context) Report {
 	return Report{SchemaVersion: 1, Checks: []Check{
 		Check{Name: "isolation", For: "scanning native servers"}.with(Isolation(ctx)),
-		Check{Name: "npm", For: "scan --fetch"}.with(findNpm()),
+		Check{Name: "npm", For: "scan npm:NAME, and --fetch with npx"}.with(find("npm", "install Node.js")),
 		Check{Name: "go", For: "bench, paper and corpus"}.with(compile.Version(ctx, ".go")),
 		Check{Name: "c", For: "the cases in C"}.with(compile.Version(ctx, ".c")),
 		Check{Name: "rust", For: "the cases in Rust"}.with(compile.Version(ctx, ".rs")),
 		Check{Name: "node", For: "the cases in Node"}.with(interpreterVersion(ctx, "server.js")),
 		Check{Name: "python", For: "the cases in Python"}.with(interpreterVersion(ctx, "server.py")),
+		Check{Name: "uv", For: "--fetch with uvx, uv run and pipx run"}.with(find("uv", "install it, as with pipx install uv")),
 	}}
 }
 
@@ -69,10 +70,10 @@ func Isolation(ctx context.Context) (string, error) {
 	return strings.Join(trace.Isolation, ", "), err
 }
 
-func findNpm() (string, error) {
-	path, err := exec.LookPath("npm")
+func find(program, howToGet string) (string, error) {
+	path, err := exec.LookPath(program)
 	if err != nil {
-		return "", errors.New("there is no npm on PATH; install Node.js")
+		return "", errors.New("there is no " + program + " on PATH; " + howToGet)
 	}
 	return path, nil
 }

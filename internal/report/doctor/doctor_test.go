@@ -26,7 +26,7 @@ func TestAMissingProgramComesWithWhatToInstall(t *testing.T) {
 	t.Setenv("SANDBOXSCAN_PYTHON", "")
 	report := doctor.Examine(t.Context())
 	for name, advice := range map[string]string{
-		"npm": "install Node.js", "go": "install Go", "c": "clang", "rust": "rustup", "node": "install", "python": "install",
+		"npm": "install Node.js", "go": "install Go", "c": "clang", "rust": "rustup", "node": "install", "python": "install", "uv": "install uv",
 	} {
 		if c := checkNamed(t, report, name); c.OK || !strings.Contains(c.Detail, advice) {
 			t.Errorf("with an empty PATH: %+v", c)

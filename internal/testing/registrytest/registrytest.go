@@ -2,29 +2,30 @@
 package registrytest
 
 import (
-	"archive/tar"
 	"archive/zip"
 	"bytes"
-	"compress/gzip"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"net/http"
+	"os"
+	"os/exec"
 	"path"
+	"path/filepath"
 	"strings"
 )
 
 // Npm serves each folder NAME@VERSION. The last has the tag next, and the last that is no prerelease the tag latest.
 // The fields of a file NAME@VERSION.json beside it replace those of its package.json in what the registry says.
-func Npm(packages fs.FS) http.Handler {
+func Npm(root string) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		name := strings.TrimPrefix(r.URL.Path, "/")
 		if folder, isTarball := strings.CutSuffix(name, ".tgz"); isTarball {
-			serve(w, func() ([]byte, error) { return tarball(packages, folder) })
+			serve(w, func() ([]byte, error) { return tarball(root, folder) })
 		} else {
-			serve(w, func() ([]byte, error) { return describe(packages, name, "http://"+r.Host) })
+			serve(w, func() ([]byte, error) { return describe(os.DirFS(root), name, "http://"+r.Host) })
 		}
 	})
 }
@@ -64,27 +65,15 @@ func describe(packages fs.FS, name, address string) ([]byte, error) {
 	return json.Marshal(map[string]any{"name": name, "dist-tags": tags, "versions": versions})
 }
 
-func tarball(packages fs.FS, folder string) ([]byte, error) {
-	var archive bytes.Buffer
-	zipped := gzip.NewWriter(&archive)
-	packed := tar.NewWriter(zipped)
-	err := fs.WalkDir(packages, folder, func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		content, readErr := fs.ReadFile(packages, name)
-		headerErr := packed.WriteHeader(&tar.Header{Name: "package" + name[len(folder):], Mode: 0o644, Size: int64(len(content))})
-		_, err = packed.Write(content)
-		return errors.Join(readErr, headerErr, err)
-	})
-	err = errors.Join(err, packed.Close(), zipped.Close())
-	return archive.Bytes(), err
+// tarball does without archive/tar, whose use of os/user would link the C library into a test of our static program.
+func tarball(root, folder string) ([]byte, error) {
+	return exec.Command("tar", "-czf", "-", "-C", filepath.Join(root, path.Dir(folder)), path.Base(folder)).Output()
 }
 
 // Python serves each folder NAME-VERSION-py3-none-any.whl as a wheel, and each folder NAME-VERSION.zip as a source
 // archive. A wheel needs only its code and NAME-VERSION.dist-info/METADATA. The index is at /simple.
-func Python(packages fs.FS) http.Handler {
-	mux := http.NewServeMux()
+func Python(root string) http.Handler {
+	mux, packages := http.NewServeMux(), os.DirFS(root)
 	mux.HandleFunc("/simple/{name}/", func(w http.ResponseWriter, r *http.Request) {
 		archives, _ := fs.Glob(packages, strings.ReplaceAll(r.PathValue("name"), "-", "_")+"-*")
 		if len(archives) == 0 {
