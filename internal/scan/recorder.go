@@ -123,7 +123,7 @@ func (r *recorder) note(act Act, isSure bool) {
 	}
 }
 
-// lacks returns the kinds of act of which another recorder has one that this has not.
+// lacks returns the kinds of act of which another recorder has one that this has not. A kind is true if the tool did it unprompted.
 func (r *recorder) lacks(other *recorder) map[ActKind]bool {
 	r.lock.Lock()
 	defer r.lock.Unlock()
@@ -131,8 +131,8 @@ func (r *recorder) lacks(other *recorder) map[ActKind]bool {
 	defer other.lock.Unlock()
 	kinds := map[ActKind]bool{}
 	for key, seen := range other.acts {
-		if r.acts[key] == nil && seen.Cause == "" {
-			kinds[key.kind] = true
+		if r.acts[key] == nil {
+			kinds[key.kind] = kinds[key.kind] || seen.Cause == ""
 		}
 	}
 	return kinds
@@ -160,7 +160,7 @@ func (s scanner) keep(r *recorder, withheld map[ActKind]bool) {
 		record.Acts = append(record.Acts, act)
 	}
 	for _, kind := range slices.Sorted(maps.Keys(withheld)) {
-		if kind.isParty() {
+		if kind.isParty() && withheld[kind] {
 			record.Acts = append(record.Acts, Act{Kind: kind, Name: withheldName, During: []string{}})
 		}
 	}
