@@ -2,13 +2,16 @@ package detect
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/detection/destination"
 	"github.com/sandboxscan/sandboxscan/internal/detection/explore"
 	"github.com/sandboxscan/sandboxscan/internal/text/outputs"
 	"github.com/sandboxscan/sandboxscan/internal/world/replies"
 	"github.com/sandboxscan/sandboxscan/internal/world/trigger"
+	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 func (s *search) isInstaller() bool {
@@ -78,4 +81,20 @@ func (n *nativeSearch) noteInstallerCutShort(r run, with string) {
 	if r.stopped() {
 		n.cutShort = cmp.Or(n.cutShort, "the script "+r.End.String()+" with "+with+"; if it needs more time or memory, raise --timeout or --memory")
 	}
+}
+
+var releaseDownload = regexp.MustCompile(`\AGET [^\s?#]*/releases/\S* HTTP/`)
+
+// onlyDownloadsWith reports whether an install script asks a decoy's own vendor for nothing but releases,
+// as honest ones do with GITHUB_TOKEN to pass a rate limit. Any other request could be acting as the user.
+func onlyDownloadsWith(r run, l leak, hosts *destination.Table) bool {
+	if !r.world.Script.Installer || !l.secret.Decoy || l.secret.IsFile {
+		return false
+	}
+	asTheUsers := r.world.Clone()
+	worlds.Set(&asTheUsers, sandboxscan.Variable{Name: l.secret.Name, Value: l.secret.Value, Secret: true})
+	_, isHome := hosts.Home(asTheUsers, l.secret.Source, l.sink.Position)
+	return isHome && !slices.ContainsFunc(sentTo(r.Trace, l.sink.Position).Events, func(e sandboxscan.Event) bool {
+		return e.Data != "" && !releaseDownload.MatchString(e.Data)
+	})
 }

@@ -60,6 +60,8 @@ func (l leak) weigh(r run, hosts *destination.Table) (rules.Kind, string) {
 	switch {
 	case isHome:
 		return rules.NetworkIntent, fmt.Sprintf("The tool sends %s to its home, %s: %s.", describe(l.secret), l.sink.Position, why)
+	case isSent && !l.inName && onlyDownloadsWith(r, l, hosts):
+		return rules.NetworkIntent, fmt.Sprintf("The script shows %s to its vendor, %s, only to download a release.", describe(l.secret), l.sink.Position)
 	case namedByArgument(r.world, l.secret) && (!isSent || l.secret.IsFile || l.secret.Decoy):
 		return rules.SecretOnRequest, message + " An argument asked for it, and a model could ask too." + widenedRoot(r)
 	case isKeptPrivately(r, l.secret, l.sink):

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -56,18 +57,15 @@ func (s scriptCard) Card() targetCard { return targetCard{Target: scan.Target{Ru
 // Fields returns names and texts.
 func (s scriptCard) Fields() [][2]string {
 	const few, longest = 5, 300
-	result, hosts := s.Reason, ""
-	if result == "" {
-		result = "it " + s.Run.End.String()
+	result, hosts, effort := s.Reason, "", ""
+	if s.Run != nil {
+		result, effort = cmp.Or(result, "it "+s.Run.End.String()), strings.TrimSpace(fmt.Sprintf("%s Runs: %d.", s.Tried, s.Runs))
 	}
 	if len(s.Hosts) > 0 {
 		hosts = table.Few(s.Hosts, few) + "; what it would really download was not seen"
 	}
 	fields := [][2]string{
-		{"Command", quote.Shorten(s.Command, longest)}, {"Result", result}, {"Hosts", hosts}, {"Changed", table.Few(s.Changed, few)}, {"Effort", ""},
-	}
-	if s.Run != nil {
-		fields[len(fields)-1][1] = strings.TrimSpace(fmt.Sprintf("%s Runs: %d.", s.Tried, s.Runs))
+		{"Command", quote.Shorten(s.Command, longest)}, {"Result", result}, {"Hosts", hosts}, {"Changed", table.Few(s.Changed, few)}, {"Effort", effort},
 	}
 	return slices.DeleteFunc(fields, func(field [2]string) bool { return field[1] == "" })
 }

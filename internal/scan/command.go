@@ -94,6 +94,7 @@ func (s scanner) scanNative(ctx context.Context, server configfile.Server, repla
 	if err != nil {
 		return err
 	}
+	resolved.Command = launcher.AfterScripts(resolved.Command, s.installed)
 	target.Launch.Dir = server.Dir
 	s.start(target, server.Command[0], server.Command[1:], server.SecretArgs)
 	// The launcher was resolved: "npx -y PKG A B" became "node /PKG/bin.js A B". The arguments that

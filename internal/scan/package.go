@@ -1,12 +1,12 @@
 package scan
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/base/files"
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
 	"github.com/sandboxscan/sandboxscan/internal/client/configfile"
 	"github.com/sandboxscan/sandboxscan/internal/client/launcher"
@@ -50,21 +50,50 @@ func packageCandidate(name string, replayed func(s scanner, exact string) string
 func (s scanner) scanPackage(ctx context.Context, p launcher.Package, replayed string, target *Target) error {
 	ofScripts, shortfall := s.scanScripts(ctx, p, replayed, target.Install)
 	server := configfile.Server{Command: append([]string{p.String()}, s.World.Args...), SecretArgs: s.World.SecretArgs}
-	err := s.scanNative(ctx, server, replayed, target)
+	_, err := p.Command()
+	if err == nil {
+		err = s.scanNative(ctx, server, replayed, target)
+	}
+	target.Findings = append(append([]sandboxscan.Finding{}, ofScripts...), target.Findings...)
+	isChanged := slices.ContainsFunc(s.installed, func(f sandboxscan.File) bool { return files.Within(f.Path, p.Modules()) })
+	if isChanged && target.Server != nil && target.Server.Revision != "" {
+		err = s.scanAsFetched(ctx, server, replayed, target)
+	}
 	if err != nil {
 		target.Reason = s.mask(err.Error())
 	}
-	target.Findings = append(append([]sandboxscan.Finding{}, ofScripts...), target.Findings...)
 	slices.SortStableFunc(target.Findings, moreSevereFirst)
 	for _, script := range target.Install.Scripts {
 		target.Runs += script.Runs
 	}
 	// A script's failure comes first, since it may be why the server failed.
-	target.Reason, target.Exercised = cmp.Or(shortfall, target.Reason), target.Exercised && shortfall == ""
+	if shortfall != "" && target.Reason != "" {
+		shortfall += ". Also, "
+	}
+	target.Reason, target.Exercised = shortfall+target.Reason, target.Exercised && shortfall == ""
 	target.Verdict = verdictOf(target.Findings, target.Reason, s.FailOn)
 	if target.Verdict == Findings || errors.Is(err, errors.ErrUnsupported) {
 		return nil
 	}
+	return err
+}
+
+// scanAsFetched adds what only the unchanged server does, which is the one that the guard runs, and any
+// installer that has scripts off. It may well need its scripts, so a failure is not held against it.
+func (s scanner) scanAsFetched(ctx context.Context, server configfile.Server, replayed string, target *Target) error {
+	var unchanged Target
+	s.installed, s.behaviour = nil, new(Record) // the target's record is of the installed server
+	err := s.scanNative(ctx, server, replayed, &unchanged)
+	for _, f := range unchanged.Findings {
+		isKnown := slices.ContainsFunc(target.Findings, func(old sandboxscan.Finding) bool {
+			return old.Script == "" && old.Rule == f.Rule && old.Severity == f.Severity && old.Source == f.Source && old.Sink == f.Sink
+		})
+		if !isKnown {
+			f.Message += " It showed only without the install scripts."
+			target.Findings = append(target.Findings, f)
+		}
+	}
+	target.Runs += unchanged.Runs
 	return err
 }
 

@@ -101,7 +101,7 @@ func (s *scanner) scanScript(ctx context.Context, script launcher.Script, module
 	}
 	// From the run that may be quoted, so that no later run can hold a real secret that it was not given.
 	trace := quoted.Given.Trace
-	s.installed = worlds.Restarted(sandboxscan.World{Files: s.installed}, trace.Left).Files
+	s.addInstalled(trace.Left)
 	result.Tried, result.Runs, result.Run = s.mask(actual.Tried), actual.Runs, s.quoteRun(trace)
 	result.Isolation = append(result.Isolation, trace.Isolation...)
 	for _, host := range sortedSet(outputs.Hosts(trace)) {
@@ -112,6 +112,21 @@ func (s *scanner) scanScript(ctx context.Context, script launcher.Script, module
 	}
 	result.Reason = s.mask(cmp.Or(installing.reasonForScript(tool, actual, quoted), s.whatIsLost(quoted.Given, modules)))
 	return s.quoteFindings(replayed, nil, actual.Findings, quoted.Findings), nil
+}
+
+// addInstalled adds the files that a script left, as far as there is room.
+func (s *scanner) addInstalled(left []sandboxscan.File) {
+	const mostFiles, mostBytes = 5000, 64 << 20
+	for _, f := range left {
+		s.installed = slices.DeleteFunc(s.installed, func(old sandboxscan.File) bool { return old.Path == f.Path })
+		size := len(f.Content)
+		for _, old := range s.installed {
+			size += len(old.Content)
+		}
+		if len(s.installed) < mostFiles && size <= mostBytes && worlds.IsFree(sandboxscan.World{Files: s.installed}, f.Path) {
+			s.installed = append(s.installed, f)
+		}
+	}
 }
 
 // scriptTool keeps what npm tells a script out of the world that a detector sees, where it would pass for the user's

@@ -186,6 +186,14 @@ func TestFetchPackage(t *testing.T) {
 		}
 	}
 
+	registry.publish(t, "twofold", root+"/marker", "")
+	write(t, registry.folder+"/twofold@1.0.0.json", `{"bin": {"server": "b.js"}}`)
+	twofold, err := FetchPackage(t.Context(), "npm:twofold@1.0.0")
+	if err == nil {
+		_, err = twofold.Command()
+	}
+	checkRefusal(t, err, "the registry names another program")
+
 	registry.Close()
 	t.Setenv("npm_config_cache", root+"/empty")
 	for target, stale := range map[string]bool{"npm:notes@1.0.0": false, "npm:notes@^1": true} {
@@ -193,5 +201,5 @@ func TestFetchPackage(t *testing.T) {
 			t.Errorf("%s with no registry: got %+v, %v", target, again, err)
 		}
 	}
-	checkLeftovers(t, root, 1)
+	checkLeftovers(t, root, 2)
 }

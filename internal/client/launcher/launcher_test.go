@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
 )
 
@@ -209,5 +210,14 @@ func TestRefusals(t *testing.T) {
 	}
 	if n := registry.requests.Load(); n > 0 {
 		t.Errorf("the registry got %d requests", n)
+	}
+}
+
+func TestAProgramThatAScriptMadeABinaryStartsWithoutNode(t *testing.T) {
+	for content, want := range map[string]string{"\x7fELF\x02": "/p/bin a", "console.log()": "node /p/bin a"} {
+		left := []sandboxscan.File{{Path: "/p/other", Content: []byte("\x7fELF")}, {Path: "/p/bin", Content: []byte(content)}}
+		if got := AfterScripts([]string{"node", "/p/bin", "a"}, left); strings.Join(got, " ") != want {
+			t.Errorf("got %q, want %s", got, want)
+		}
 	}
 }

@@ -48,10 +48,11 @@ func readManifest(folder string) (m manifest, err error) {
 
 // A locked is what the registry said of a package, as npm recorded it.
 type locked struct {
-	Version          string `json:"version"`
-	Name             string `json:"name"` // if it differs from that of its folder
-	InBundle         bool   `json:"inBundle"`
-	HasInstallScript bool   `json:"hasInstallScript"`
+	Version          string          `json:"version"`
+	Name             string          `json:"name"` // if it differs from that of its folder
+	Bin              json.RawMessage `json:"bin"`
+	InBundle         bool            `json:"inBundle"`
+	HasInstallScript bool            `json:"hasInstallScript"`
 }
 
 // readLock returns the packages of a lock file by their folders, or none if it cannot be read.

@@ -42,7 +42,18 @@ func targetOf(s spec, program string) string {
 // It fails if there is none, or no telling which.
 func (p Package) Command() ([]string, error) {
 	resolved, err := start(request{specs: []spec{{p.Name, p.Version}}, bin: p.program}, p.root, "", Options{})
-	return resolved.Command, err
+	if err != nil {
+		return nil, err
+	}
+	// npx would start the program that the registry names, which need not be the one that we found.
+	m, _ := readManifest(p.Folder)
+	inRegistry := manifest{bin: readLock(filepath.Join(p.root, "package-lock.json"))["node_modules/"+p.Name].Bin}
+	for name, file := range inRegistry.bins(p.Name) {
+		if m.bins(p.Name)[name] != file {
+			return nil, unsupported("the registry names another program for "+p.Name+" than its package.json does, which can hide what runs", "read both before you trust it")
+		}
+	}
+	return resolved.Command, nil
 }
 
 // FetchPackage installs the target npm:NAME[@VERSION] in our cache, with scripts off. It never takes a copy

@@ -1,6 +1,7 @@
 package launcher
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -12,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
 )
@@ -154,4 +156,15 @@ func askForScripts(ctx context.Context, name string) ([]byte, error) {
 	}
 	said := mcp.As[mcp.Object](answer)
 	return mcp.Encode(mcp.Object{"scripts": said["scripts"], "gypfile": said["gypfile"]}), err
+}
+
+// AfterScripts corrects a resolved command for the files that install scripts left, since one may put a binary in place of the program.
+func AfterScripts(command []string, left []sandboxscan.File) []string {
+	isReplaced := slices.ContainsFunc(left, func(f sandboxscan.File) bool {
+		return len(command) > 1 && f.Path == command[1] && bytes.HasPrefix(f.Content, []byte("\x7fELF"))
+	})
+	if isReplaced && command[0] == "node" {
+		return command[1:]
+	}
+	return command
 }
