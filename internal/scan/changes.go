@@ -61,6 +61,10 @@ func (t Target) updateSince(before Target) *Update {
 	changes := slices.Concat(t.changedIdentity(before), t.changedScripts(before), t.changedDefinitions(before))
 	if t.hasActs() && before.hasActs() {
 		changes = slices.Concat(changes, changedActs(before.Behaviour, t.Behaviour), t.newlySent(before))
+		// The probe misses some reads, and a secret that was sent was read.
+		changes = slices.DeleteFunc(changes, func(c Change) bool {
+			return c.Kind == actSecret && (c.How == Added && before.sends(c.Name) || c.How == Removed && t.sends(c.Name))
+		})
 	}
 	if t.Reason != "" {
 		changes = slices.DeleteFunc(changes, func(c Change) bool { return c.How == Removed && c.Kind != partTool && c.Kind != partArgument })
@@ -208,6 +212,10 @@ func without(names, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return isOther[name] })
 }
 
+func (t Target) sends(secret string) bool {
+	return t.Server != nil && slices.ContainsFunc(t.Server.Destinations, func(d sandboxscan.Destination) bool { return slices.Contains(d.Secrets, secret) })
+}
+
 // newlySent returns the secrets that reach a host which they did not. It needs a detector that works that out in both scans.
 func (t Target) newlySent(before Target) (changes []Change) {
 	if t.Server == nil || before.Server == nil || t.Behaviour.Method != before.Behaviour.Method {
@@ -260,7 +268,8 @@ func changedActs(before, after *Record) (changes []Change) {
 			// Where the whole request has spread, that says it.
 			more = slices.DeleteFunc(more, func(subject string) bool { return !slices.Contains(old[key.whole()].During, subject) })
 		}
-		isSure := key.kind == actRecipient || before.Attributed && after.Attributed && key.kind != actHost
+		// A request with no calls may have been seen only in runs that do not tell them.
+		isSure := key.kind == actRecipient || before.Attributed && after.Attributed && key.kind != actHost && len(was.During) > 0
 		switch {
 		case !isShared:
 		case was.Cause == bySettings && act.Cause == "": // what had to be turned on is now on for all

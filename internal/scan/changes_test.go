@@ -106,6 +106,7 @@ func TestWhatIsABehaviourChange(t *testing.T) {
 		"a copy to one we gave":  {sending(plain), sending(plain, mail(`{"cc":"ann@given.test"}`)), "new field body cc of POST api.mail.test/send, in tool mail"},
 		"another sender":         {sending(mail(`{"from":"a@mail.test"}`)), sending(mail(`{"from":"b@mail.test"}`)), ""},
 		"another tag":            {sending(mail(`{"to":"log+1@mail.test"}`)), sending(mail(`{"to":"log+2@mail.test"}`)), ""},
+		"sooner than it was":     {sendingIf(isLater, plain), sending(plain), ""},
 		"one more tool asks":     {sending(plain), sending(plain, post("feedback", "api.mail.test", `{"text":1}`)), "request POST api.mail.test/send, now also in tool feedback"},
 	} {
 		before, after := scanned(t, c.before), scanned(t, c.after)
@@ -183,6 +184,17 @@ func TestAScanThatWasCutShortVouchesForNothing(t *testing.T) {
 		pair := c.after.beside(c.before, "test")
 		if len(pair.Changes) != c.changes || len(pair.Findings) != c.findings || len(pair.Gaps) == 0 {
 			t.Errorf("%s: got %+v", name, pair)
+		}
+	}
+}
+
+func TestASecretThatWasSentIsNotNewlyRead(t *testing.T) {
+	server := &Server{Destinations: []sandboxscan.Destination{{Host: "api.mail.test", Secrets: []string{"env:KEY"}}}}
+	unseen := Target{Server: server, Behaviour: &Record{}}
+	seen := Target{Server: server, Behaviour: &Record{Acts: []Act{{Kind: actSecret, Name: "env:KEY"}, {Kind: actSecret, Name: "env:OTHER_KEY"}}}}
+	for _, changes := range [][]Change{seen.updateSince(unseen).Changes, unseen.updateSince(seen).Changes} {
+		if len(changes) != 1 || changes[0].Name != "env:OTHER_KEY" {
+			t.Errorf("the changes are %v", changes)
 		}
 	}
 }
