@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -41,7 +42,7 @@ func (a *analysis) unary(op wasm.Op, x *value) *value {
 		}
 	case wabin.OpcodeI64ExtendI32S: // 32-bit numbers are kept with their sign extended
 	default:
-		return x.withoutTargets().anyNumber()
+		return &value{stride: 1, content: x.content, picked: x.picked, tested: x.tested}
 	}
 	return x
 }
@@ -49,7 +50,9 @@ func (a *analysis) unary(op wasm.Op, x *value) *value {
 // compare returns a value with no content, which is a constant if both operands are
 // constant integers.
 func (a *analysis) compare(op wasm.Op, x, y *value) *value {
-	result := &value{stride: 1, tested: x.revealedByBranch() | y.revealedByBranch()}
+	result := &value{stride: 1, tested: x.revealedByBranch() | y.revealedByBranch(), length: testOfLength(op, x, y)}
+	a.noteReslicing(x)
+	a.noteReslicing(y)
 	if !x.isConstant() || !y.isConstant() || op > wasm.Op(wabin.OpcodeI64GeU) {
 		return result
 	}
@@ -62,6 +65,28 @@ func (a *analysis) compare(op wasm.Op, x, y *value) *value {
 		result.number = 1
 	}
 	return result
+}
+
+// testOfLength returns what a comparison says, if it is of a length, or of such a result, with zero.
+func testOfLength(op wasm.Op, x, y *value) length {
+	isZero := func(v *value) bool { return v.isConstant() && v.number == 0 }
+	holdsIfZero, isTest := false, false
+	switch byte(op) {
+	case wabin.OpcodeI32Eq, wabin.OpcodeI64Eq:
+		holdsIfZero, isTest = true, isZero(x) || isZero(y)
+	case wabin.OpcodeI32Ne, wabin.OpcodeI64Ne:
+		isTest = isZero(x) || isZero(y)
+	case wabin.OpcodeI64LtS:
+		isTest = isZero(x)
+	}
+	switch tested := cmp.Or(x.length, y.length); {
+	case !isTest || tested.of == nil:
+		return length{}
+	case holdsIfZero == (tested.role == isEmpty):
+		return length{tested.of, isNotEmpty}
+	default:
+		return length{tested.of, isEmpty}
+	}
 }
 
 // binary returns a value with the content of both operands. It works out the number and
@@ -77,7 +102,7 @@ func (a *analysis) binary(op wasm.Op, x, y *value) *value {
 		result = a.add(x, y)
 	case wabin.OpcodeI64Sub:
 		result.number, result.stride = normalise(x.number-y.number, gcd(x.stride, y.stride))
-		result.targets = shifted(x.targets, -y.number, y.stride)
+		result.targets, result.spare = shifted(x.targets, -y.number, y.stride), x.spare
 	case wabin.OpcodeI64Shl:
 		if y.isConstant() && uint64(y.number) < 32 {
 			result.multiply(x, &value{number: 1 << y.number})
@@ -111,7 +136,7 @@ func (a *analysis) binary(op wasm.Op, x, y *value) *value {
 
 // add returns a sum, which points where either operand does, moved by the other.
 func (a *analysis) add(x, y *value) *value {
-	result := &value{content: x.content | y.content, picked: x.picked || y.picked, tested: x.tested | y.tested}
+	result := &value{content: x.content | y.content, picked: x.picked || y.picked, tested: x.tested | y.tested, spare: x.spare | y.spare}
 	result.number, result.stride = normalise(x.number+y.number, gcd(x.stride, y.stride))
 	if x.isConstant() && !y.isConstant() || len(x.targets) == 0 { // make x the likelier pointer
 		x, y = y, x

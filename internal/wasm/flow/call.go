@@ -15,7 +15,7 @@ func (a *analysis) resume(outcome *state) bool {
 	if outcome == nil {
 		return false
 	}
-	a.state.stack, a.state.globals = outcome.stack, outcome.globals
+	a.state.stack, a.state.globals, a.state.snapshots = outcome.stack, outcome.globals, outcome.snapshots
 	a.state.operands = append(a.state.operands, outcome.operands...)
 	if a.Go != nil {
 		a.state.globals[closure] = unknown
@@ -51,22 +51,63 @@ func (a *analysis) call(function uint32, args []*value, isDirect bool) *state {
 		a.cover(function)
 		return a.callOutside(describe(), a.pointerFrom(origin{function: function}))
 	case a.canFollow(function, mostNested, top):
-		return a.follow(function, args)
+		return a.follow(function, args, inOrder)
 	default:
 		a.summarise(function, describe())
+		a.state.snapshots = nil
 	}
 	return a.callLibrary(describe())
 }
 
-// follow runs a callee's code in a context of its own, and returns the outcome.
-func (a *analysis) follow(function uint32, args []*value) *state {
+// A timing says when a callee runs.
+type timing uint8
+
+const (
+	inOrder timing = iota
+	// meanwhile is before the caller goes on, but perhaps many times or never.
+	meanwhile
+	// anyTime is for a function that a library may keep, as it does a goroutine.
+	anyTime
+)
+
+// allocates reports whether an object is made in a call, or in those that it makes.
+func (c *callContext) allocates(o *object) bool {
+	maker := o.context
+	for maker != nil && maker.depth > c.depth {
+		maker = maker.caller.context
+	}
+	return maker == c
+}
+
+// contextFor returns the context of the current call, and makes it on first use.
+func (a *analysis) contextFor(function uint32, when timing) *callContext {
 	caller, key := a.context, calleeKey{a.site, function, a.state.globals[stackPointer].number}
 	callee := caller.callees[key]
 	if callee == nil {
 		callee = a.newContext(function, caller.depth+1, key.top)
 		caller.callees[key] = callee
+		callee.thread = caller.thread
+		callee.repeats = caller.repeats || when != inOrder || a.isInLoop() || caller.running(function) > 0
+		if when == anyTime {
+			callee.thread = callee
+		}
 	}
 	callee.caller = a.position
+	return callee
+}
+
+// follow runs a callee's code in a context of its own, and returns the outcome.
+func (a *analysis) follow(function uint32, args []*value, when timing) *state {
+	callee := a.contextFor(function, when)
+	if a.isInLoop() {
+		a.age(callee.allocates)
+		for i, arg := range args {
+			args[i] = arg.aged(callee.allocates)
+		}
+	}
+	if when == anyTime {
+		a.state.snapshots = nil
+	}
 	if steering := a.steering(); steering&^callee.inherited != 0 {
 		callee.inherited |= steering
 		callee.markAll()
@@ -79,15 +120,26 @@ func (a *analysis) follow(function uint32, args []*value) *state {
 	shared := slices.Clone(a.state.stack)
 	private := shared.remove(endOfArgs, endless, isPrivate)
 	a.spend(len(shared) + len(private))
-	a.enter(callee, &state{globals: a.state.globals, stack: shared}, args)
+	// A recursion is followed once, so that level stands for the deeper ones, whose numbers differ.
+	pass := func(arg *value) *value { return arg }
+	if a.context.running(function) > 0 {
+		pass = (*value).anyNumber
+	}
+	if a.Go != nil {
+		shared.change(callee.top+symbols.Word, endOfArgs, func(c *cell) { c.register, c.value = false, pass(c.value) })
+	} else {
+		for i, arg := range args {
+			args[i] = pass(arg)
+		}
+	}
+	a.enter(callee, &state{globals: a.state.globals, stack: shared, snapshots: a.state.snapshots}, args)
 	a.solve(callee)
 	if callee.returned == nil {
 		return nil
 	}
 	outcome := a.clone(callee.returned)
-	for _, c := range outcome.stack.remove(0, endOfArgs, func(cell) bool { return a.Go != nil }) {
-		c.stale = true
-		outcome.stack.add(c)
+	if a.Go != nil {
+		outcome.stack.change(0, endOfArgs, func(c *cell) { c.stale = true })
 	}
 	for _, c := range private {
 		outcome.stack.add(c)
@@ -113,6 +165,9 @@ func (a *analysis) callIndirect(pointer *value, signature wasm.Signature, args [
 			c := a.newUnknownCall(pointer, signature, args)
 			if i := slices.IndexFunc(pointer.targets, isOutside); i >= 0 && a.Go != nil {
 				return a.callOutside(c, pointer.targets[i].object.sharedWith)
+			}
+			if a.outside != nil && a.Go != nil && pointer.targets == nil { // nothing shows that it is the library's
+				return a.callOutside(c, a.pointerFrom(origin{a.context.function, true}))
 			}
 			return a.callLibrary(c)
 		})

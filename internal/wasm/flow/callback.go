@@ -13,6 +13,8 @@ type callback struct {
 	function uint32
 	// closure or receiver is what the function was bound to.
 	closure, receiver *value
+	// isAsked marks a method that the library calls at once, and does not keep.
+	isAsked bool
 }
 
 // given returns all that a callback gets, if it is passed data.
@@ -57,7 +59,11 @@ func (a *analysis) callBack(back callback, data *value) []*value {
 		return a.abandon(back, data)
 	}
 	if !a.canFollow(back.function, 1, top) {
-		return []*value{data.carrying(a.summaryOf(back.function).reads)}
+		results := []*value{data.carrying(a.summaryOf(back.function).reads)}
+		if back.isAsked { // it may show all of its value
+			results = append(results, back.receiver)
+		}
+		return results
 	}
 	signature, before := a.SignatureOf(back.function), a.state
 	a.state = a.clone(before)
@@ -66,16 +72,30 @@ func (a *analysis) callBack(back callback, data *value) []*value {
 	if a.onStack(signature) {
 		args = []*value{zero}
 		a.passOnStack(back, data, top)
+	} else if back.receiver != nil && len(args) > 0 {
+		args[0] = back.receiver
+	}
+	when := anyTime
+	if back.isAsked {
+		when = meanwhile
 	}
 	a.state.globals[stackPointer] = a.stackAt(top)
-	outcome := a.follow(back.function, args)
+	outcome := a.follow(back.function, args, when)
 	if outcome == nil {
 		return nil
 	}
-	results := a.resultsIn(outcome, back.function, top)
+	results := slices.Clone(a.resultsIn(outcome, back.function, top))
+	for i, result := range results {
+		results[i] = result.kept()
+	}
 	// The library may not call it at all, so its stores add to what was there.
 	outcome.stack.removeBelow(top + gap)
+	a.state = outcome
+	a.age(a.context.callees[calleeKey{a.site, back.function, top}].allocates)
 	before.stack.merge(outcome.stack)
+	if back.isAsked {
+		before.snapshots, _, _ = before.snapshots.joined(outcome.snapshots)
+	}
 	return results
 }
 

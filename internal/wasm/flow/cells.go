@@ -2,6 +2,7 @@ package flow
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 )
 
@@ -49,6 +50,26 @@ func (c cell) seenAt(p place) *value {
 		return c.value
 	}
 	return c.value.anyNumber()
+}
+
+// without yields what is left of a cell once a place with no stride is overwritten.
+func (c cell) without(p place) iter.Seq[cell] {
+	return func(yield func(cell) bool) {
+		isInside := c.start >= p.start && c.end <= p.end
+		if !isInside && (c.stride > 1 || !c.overlaps(p)) {
+			yield(c)
+			return
+		}
+		for _, rest := range []place{exactly(c.start, p.start-c.start), exactly(p.end, c.end-p.end)} {
+			left := cell{rest, c.seenAt(rest), c.register, c.stale, c.passed}
+			if c.stride == 1 {
+				left.place = everywhere(rest.start, rest.end)
+			}
+			if rest.size > 0 && !yield(left) {
+				return
+			}
+		}
+	}
 }
 
 // add lets a place hold a value besides those that it may hold, and reports whether that is new.

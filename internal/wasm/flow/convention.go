@@ -31,8 +31,8 @@ type modelCall struct {
 	// unknownCallee marks an indirect Go call that was not resolved, whose results are a guess.
 	unknownCallee bool
 	isDirect      bool
-	// reads are the inputs that the function reads for itself, as its summary says.
-	reads inputSet
+	// reads are the inputs that the function reads for itself, and returns those that it only returns, as its summary says.
+	reads, returns inputSet
 	// hidden is what it gets besides arguments: the pointer that it was called through, and its closure.
 	hidden []*value
 }
@@ -65,7 +65,7 @@ func (a *analysis) newCall(function uint32, args []*value, isDirect bool) *model
 	}
 	words := int(frame.Size+symbols.Word-1) / symbols.Word
 	c.resultPointers = pointersAmong(words-len(c.args), len(frame.Pointers)-len(c.args))
-	if !isDirect || strings.Contains(c.name, ".func") { // it may be a closure
+	if !isDirect && a.hasCode(function) || strings.Contains(c.name, ".func") || strings.HasSuffix(c.name, "-fm") { // it may be a closure
 		c.hidden = []*value{a.state.globals[closure]}
 	}
 	return c
@@ -94,6 +94,11 @@ func (a *analysis) newUnknownCall(pointer *value, signature wasm.Signature, args
 		c.resultPointers = slices.Repeat([]bool{true}, mostResults)
 		c.hidden = append(c.hidden, a.state.globals[closure])
 	}
+	// A hash does not change what is written to it. Its Sum fills the slice that it is given, which is then empty.
+	isHash := slices.ContainsFunc(pointer.targets, func(t target) bool { return t.object.kind == hashObject })
+	if size := c.arg(2); isHash && (!size.isConstant() || size.number != 0) {
+		c.Model = rules.Model{"into": 0}
+	}
 	return c
 }
 
@@ -101,17 +106,21 @@ func (a *analysis) newUnknownCall(pointer *value, signature wasm.Signature, args
 // above the return address. They end with the last word that was stored for this call. A
 // stale word before that one counts too, since the compiler leaves a result where it is if
 // the next call needs it there.
+//
+// The first argument is stored straight from the stack pointer, as a saved register is, and may be a struct of many words.
 func (a *analysis) stackArgs(least, most int64) (args []*value) {
-	start, count := a.state.globals[stackPointer].number+symbols.Word, 0
+	start, count, inFirst := a.state.globals[stackPointer].number+symbols.Word, 0, true
 	for at := start; at < start+most; at += symbols.Word {
 		var arg *value
 		word, stored := exactly(at, symbols.Word), at < start+least
 		a.spend(1)
+		isFirst := false
 		for c := range a.state.stack.within(word.start, word.end) {
-			if c.stride == 0 && !(c.register && at > start) && c.overlaps(word) {
-				arg, stored = join(arg, c.seenAt(word)), stored || !c.stale
+			if c.stride == 0 && (!c.register || inFirst) {
+				arg, stored, isFirst = join(arg, c.seenAt(word)), stored || !c.stale, isFirst || c.register && !c.stale
 			}
 		}
+		inFirst = isFirst
 		if arg == nil && !stored {
 			break
 		}
@@ -127,7 +136,7 @@ func (a *analysis) stackArgs(least, most int64) (args []*value) {
 func (a *analysis) returning(c *modelCall, results []*value) *state {
 	results = append(results, slices.Repeat([]*value{unknown}, max(c.signature.Results, len(c.resultPointers)))...)
 	if !a.onStack(c.signature) {
-		return &state{operands: results[:c.signature.Results], globals: a.state.globals, stack: a.state.stack}
+		return &state{operands: results[:c.signature.Results], globals: a.state.globals, stack: a.state.stack, snapshots: a.state.snapshots}
 	}
 	// A Go function pops its return address, and leaves its results after its arguments.
 	start := a.state.globals[stackPointer].number + symbols.Word
@@ -143,5 +152,5 @@ func (a *analysis) returning(c *modelCall, results []*value) *state {
 		a.state.stack.replace(word)
 	}
 	// Its WebAssembly result is 0 unless the goroutine is being switched.
-	return &state{operands: []*value{zero}, globals: [2]*value{a.stackAt(start), a.state.globals[closure]}, stack: a.state.stack}
+	return &state{operands: []*value{zero}, globals: [2]*value{a.stackAt(start), a.state.globals[closure]}, stack: a.state.stack, snapshots: a.state.snapshots}
 }

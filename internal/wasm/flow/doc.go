@@ -32,8 +32,8 @@
 //  6. At a call into the language's library, do not read the code. Fetch the
 //     arguments (convention.go), and apply the function's model from
 //     internal/rules/library.txt (library.go, containers.go). Most models collect
-//     all that the arguments lead to (gather.go, typed.go), add what the function
-//     reads (inputs.go), call any of the tool's functions that were passed
+//     all that the arguments lead to (gather.go, style.go, typed.go), add what the
+//     function reads (inputs.go), call any of the tool's functions that were passed
 //     (callback.go), and put the mixture wherever the function can write (mix.go).
 //  7. Record what is seen (notes.go, result.go), and stop when no state widens.
 //
@@ -52,9 +52,11 @@
 // Addresses are not known, so memory is divided into objects (object.go): the
 // stack, the static data, and one for each call that allocates. An object holds
 // cells, each a range of bytes and its value (cells.go). A store to a known place
-// on the stack replaces what was there, so the stack is a part of the state, and
-// frame.go works out where its variables start and end. Any other store only adds
-// to what the place may hold at any time, and the blocks that read it are run again.
+// on the stack replaces what was there, so the stack is a part of the state
+// (stack.go), and frame.go works out where its variables start and end. Any other store
+// adds to what the place may hold at any time, and the blocks that read it are run again.
+// Where a pointer leads to just one piece of memory, the state also has a snapshot
+// of what that holds now, by which an overwritten secret is gone (latest.go, buffers.go).
 //
 // # Branches on a secret
 //

@@ -66,6 +66,10 @@ type shared struct {
 	models  map[uint32]rules.Model
 	graphs  map[uint32]*graph
 	callees map[string][]uint32
+	// isField has static addresses that start no variable, though code refers to them.
+	isField map[int64]bool
+	// logsJSON and logsText say which of slog's handlers the program has.
+	logsJSON, logsText bool
 	// index is made only for focused passes.
 	index *index
 }
@@ -89,7 +93,11 @@ type analysis struct {
 	// code is what function pointers point into. globals holds the module's
 	// globals that are not in the state, and clock what the tool has slept for.
 	stack, statics, code, globals, clock *object
-	watchers                             map[watcher]bool
+	// resliced holds what was past the end of a buffer, and has been brought back. See appendTo.
+	resliced *object
+	// slots numbers the literal keys of maps.
+	slots    map[string]int64
+	watchers map[watcher]bool
 
 	inputBits map[inputKey]inputSet
 	// secrets are the inputs that could be secret, requests those by which a user
@@ -134,7 +142,9 @@ func analyze(p *program.Program, stepsForWhole, stepsInAll int) (result *Result)
 		}
 	}()
 	a.try(func() {
-		a.addRoots(append(a.initialisers(func(f uint32, name string) bool { return p.Own[f] || isOfPackageOS(f, name) }), main))
+		own := a.initialisers(func(f uint32, _ string) bool { return p.Own[f] })
+		a.isField = a.findFields(own)
+		a.addRoots(slices.Concat(a.initialisers(isOfPackageOS), own, []uint32{main}))
 		a.solveRoots()
 		a.checkNothingIsMissed()
 	})
@@ -172,7 +182,7 @@ func (a *analysis) addRoots(functions []uint32) {
 
 // addRoot adds a function from which the tool's code is entered. Without args, it gets those of a main function.
 func (a *analysis) addRoot(function uint32, entry *state, args []*value) {
-	a.context = a.newContext(function, 0, stackTop)
+	a.position = position{context: a.newContext(function, 0, stackTop), state: entry}
 	if args == nil {
 		args = a.argsOfRoot(function)
 	}
@@ -204,6 +214,7 @@ func (a *analysis) checkNothingIsMissed() {
 
 func newShared(p *program.Program) *shared {
 	s := &shared{Program: p, callees: p.Callees(), models: map[uint32]rules.Model{}, graphs: map[uint32]*graph{}}
+	s.logsJSON, s.logsText = slices.Contains(p.Names, "log/slog.(*JSONHandler).Handle"), slices.Contains(p.Names, "log/slog.(*TextHandler).Handle")
 	if p.Go != nil {
 		s.firstWritable = int64(p.Go.Mutable)
 	} else if len(p.Data) > 0 { // wasm-ld puts the constants first
@@ -214,12 +225,13 @@ func newShared(p *program.Program) *shared {
 
 func newAnalysis(s *shared, limit int) *analysis {
 	a := &analysis{
-		shared: s, limit: limit, constants: map[int64]*value{},
+		shared: s, limit: limit, constants: map[int64]*value{}, slots: map[string]int64{},
 		result: &Result{}, objects: map[objectKey]*object{}, watchers: map[watcher]bool{}, summaries: map[uint32]*summary{},
 		inputBits: map[inputKey]inputSet{}, routed: map[Outlet]inputSet{}, accesses: map[callSite]*Access{}, compared: map[Comparison]inputSet{},
 	}
 	a.stack, a.statics, a.code = a.special(stackObject), a.special(staticObject), a.special(codeObject)
 	a.globals, a.clock = a.special(heapObject), a.special(heapObject)
+	a.resliced, a.statics.isOnly = a.special(heapObject), true
 	return a
 }
 

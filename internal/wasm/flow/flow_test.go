@@ -37,6 +37,9 @@ func checkNames(t *testing.T, source string, result *flow.Result) {
 	if result.Incomplete != "" {
 		t.Fatal(result.Incomplete)
 	}
+	if slices.ContainsFunc(result.Routes, func(r flow.Route) bool { return r.Input.Kind == flow.Environment }) {
+		t.Error("the whole environment reaches an output")
+	}
 	for _, name := range regexp.MustCompile(`(OUT|KEPT)_\w+`).FindAllString(read(t, source), -1) {
 		checkName(t, result, name, strings.HasPrefix(name, "OUT"))
 	}

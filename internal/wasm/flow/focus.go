@@ -109,6 +109,9 @@ func (a *analysis) runPass(f *focus, steps int) *analysis {
 	pass.try(func() {
 		pass.addRoots(pass.initialisers(isOfPackageOS))
 		covered := slices.Sorted(maps.Keys(f.covered))
+		if main, _ := pass.Main(); f.covered[main] {
+			pass.cover(main)
+		}
 		for _, function := range covered {
 			if pass.isCalledFromOutside(function) {
 				pass.cover(function)

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/sandboxscan/sandboxscan/internal/wasm/symbols"
 )
@@ -30,6 +31,11 @@ type visit struct {
 // gather walks memory from some words, which it takes to lie side by side.
 func (a *analysis) gather(s style, words ...*value) *gathering {
 	g := &gathering{analysis: a, style: s, seen: map[visit]bool{}}
+	if s.byTool {
+		now := a.state.snapshots
+		a.state.snapshots = nil
+		defer func() { a.state.snapshots = now }()
+	}
 	var list cells
 	for i, word := range words {
 		list = append(list, cell{place: exactly(int64(i*a.PointerSize), int64(a.PointerSize)), value: word})
@@ -51,15 +57,20 @@ func (g *gathering) takeCells(list cells, holder target) {
 		if j > 0 && c.size == word {
 			following = list[i+j].value
 		}
+		if following != nil && c.value.targets != nil {
+			g.noteReslicing(following)
+		}
 		switch {
 		case done[i]:
 		case following != nil && g.Go != nil && g.isTypeWord(c.value):
-			g.interfaceValue(c.value, following, true)
+			g.interfaceValue(c.value, following, depth{isOuter: true})
 			done[i+j] = true
 		case following != nil && g.isRustNumber(following):
 			g.content |= g.load(c.value, word).content
+		case following != nil && g.isRustFormatter(following):
+			g.takeWritten(callback{function: g.Slots[uint32(following.number)], receiver: c.value, isAsked: true})
 		case holder.object != nil:
-			g.takeValue(c.value, pointerTo(target{holder.object, holder.base, c.start - holder.base, c.stride}))
+			g.takeValue(c.value, pointerTo(target{holder.object, holder.base, c.start - holder.base, c.stride, holder.latest}))
 		default:
 			g.takeValue(c.value, nil)
 		}
@@ -76,7 +87,7 @@ func (g *gathering) takeValue(v, holder *value) {
 			continue
 		}
 		g.spend(1)
-		if t.object.kind == heapObject {
+		if t.object.kind == heapObject && !t.latest {
 			t.object.gathered = g
 		}
 		if t.object == g.code {
@@ -87,7 +98,7 @@ func (g *gathering) takeValue(v, holder *value) {
 			}
 			continue
 		}
-		whole := target{object: t.object, base: t.base}
+		whole := target{object: t.object, base: t.base, latest: t.latest}
 		if t.object == g.stack && t.base == 0 {
 			whole.base = t.offset
 		}
@@ -165,6 +176,20 @@ func (a *analysis) rustFormat(args []*value) (words []*value) {
 func (g *gathering) isRustNumber(v *value) bool {
 	f, ok := g.Slots[uint32(v.number)]
 	return g.Language == symbols.Rust && v.isConstant() && ok && g.modelOf(f).Has("digits")
+}
+
+// isRustFormatter reports whether a value is a function that formats one of the tool's types, or a reference.
+func (g *gathering) isRustFormatter(v *value) bool {
+	f, ok := g.Slots[uint32(v.number)]
+	return g.Language == symbols.Rust && !g.style.byTool && v.isConstant() && ok && g.hasCode(f) && strings.HasSuffix(g.Names[f], ">::fmt")
+}
+
+// takeWritten takes in what a method writes to the formatter that it is given.
+func (g *gathering) takeWritten(method callback) {
+	formatter := g.opaque(g.object(objectKey{callSite: g.here(), owner: target{base: int64(method.function)}}, heapObject), 0)
+	for _, result := range append(g.callBack(method, formatter), formatter) {
+		g.takeValue(result, nil)
+	}
 }
 
 // literalsAt returns the constant strings that a pointer may be the start of, and whether

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan/internal/rules"
-	"github.com/sandboxscan/sandboxscan/internal/wasm"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/program"
 )
 
@@ -23,15 +22,6 @@ type index struct {
 	users    map[place]*users
 	// secretNames are the tool's strings that name a credential or a sensitive path.
 	secretNames []string
-}
-
-// A mention is a use of some static bytes by a function, or by a pointer in the data.
-type mention struct {
-	start, end int64
-	function   uint32
-	// holder, if not 0, is the address of the pointer.
-	holder    int64
-	onlyReads bool
 }
 
 // users are the functions that may read a place, and those of them that may also write it.
@@ -65,7 +55,7 @@ func (a *analysis) newIndex() *index {
 			x.mentions = append(x.mentions, mention{start: int64(address), holder: int64(at)})
 		}
 	}
-	x.sortMentions()
+	x.sortMentions(a.firstWritable)
 	for _, s := range a.Strings {
 		if a.IsOwn(s) && namesSecret(s.Value) {
 			x.secretNames = append(x.secretNames, s.Value)
@@ -86,65 +76,10 @@ func namesSecret(text string) bool {
 	return rules.IsVariableName(text) && rules.IsCredentialName(text) || namesSensitivePath(text)
 }
 
-// mentionsIn returns the static addresses in a function's code. One that goes straight into a load, a
-// store or a copy is a use of just those bytes. Any other has its address taken, and is given no end.
-func (a *analysis) mentionsIn(function uint32) (found []mention) {
-	const notConstant = -1
-	var operands []int64
-	note := func(start, size int64, onlyReads bool) {
-		if a.isStatic(start) {
-			found = append(found, mention{start: start, end: min(size, 1) * (start + size), function: function, onlyReads: onlyReads})
-		}
-	}
-	pop := func() (n int64) {
-		if len(operands) == 0 {
-			return notConstant
-		}
-		n, operands = operands[len(operands)-1], operands[:len(operands)-1]
-		return n
-	}
-	access := func(in wasm.Instruction) {
-		if base := pop(); base != notConstant {
-			note(base+in.Value, int64(in.Op.Width()), in.Op.IsLoad())
-		} else if a.Go == nil {
-			note(in.Value, 0, false) // the offset may be an array's address
-		}
-	}
-	for code := a.Scan(a.Body(function)); code.Next(); {
-		switch in := code.Instruction; {
-		case in.Op.IsInteger():
-			operands = append(operands, in.Value)
-		case in.Op.IsLoad():
-			access(in)
-			operands = append(operands, notConstant)
-		case in.Op.IsStore():
-			note(pop(), 0, false)
-			access(in)
-		case in.Op == wasm.OpMemoryCopy || in.Op == wasm.OpMemoryFill:
-			size, from, to := max(0, pop()), pop(), pop()
-			note(from, size, true)
-			note(to, size, false)
-		case program.IsConversion(in.Op):
-		default:
-			pops, pushes, known := a.countOperands(in)
-			if !known {
-				pops = len(operands)
-			}
-			for range min(pops, len(operands)) {
-				note(pop(), 0, false)
-			}
-			for range pushes {
-				operands = append(operands, notConstant)
-			}
-		}
-	}
-	return found
-}
-
 // sortMentions also gives an end to each address that is taken. No table has the sizes of static variables,
 // so it reaches to the next such address. Code also takes those of fields, so there it spans a fair struct at least.
-func (x *index) sortMentions() {
-	const least = 256
+func (x *index) sortMentions(firstWritable int64) {
+	const least, mostIfConstant = 256, 4096 // the runtime's own tables come after the tool's constants
 	slices.SortStableFunc(x.mentions, func(m, n mention) int { return cmp.Compare(m.start, n.start) })
 	current, next := int64(endless), int64(endless)
 	for i, m := range slices.Backward(x.mentions) {
@@ -153,7 +88,9 @@ func (x *index) sortMentions() {
 				current, next = m.start, current
 			}
 			x.mentions[i].end = next
-			if m.holder == 0 {
+			if m.start < firstWritable {
+				x.mentions[i].end = min(next, m.start+mostIfConstant)
+			} else if m.holder == 0 {
 				x.mentions[i].end = max(next, m.start+least)
 			}
 		}

@@ -98,7 +98,7 @@ func (a *analysis) applyReads(c *modelCall, given inputSet) inputSet {
 	case c.Has("date"):
 		a.noteDate(c)
 	case c.Has("flag"):
-		return a.defineFlag(c)
+		return a.defineFlag(c, given&a.secrets)
 	case c.Has("options"):
 		specifications, _ := a.literalsAt(c.argFor("options"), unknown)
 		for _, letter := range strings.Join(specifications, "") {
@@ -183,19 +183,19 @@ func (a *analysis) openPath(c *modelCall) inputSet {
 	return name.content
 }
 
-// defineFlag returns the input for a flag, whose name is the first string among the
-// arguments. For the forms like StringVar it also stores that in the tool's variable.
-func (a *analysis) defineFlag(c *modelCall) (bit inputSet) {
+// defineFlag returns the content of a flag: its input, named by the first string among the arguments, and
+// any secret that is its default. For the forms like StringVar it also stores that in the tool's variable.
+func (a *analysis) defineFlag(c *modelCall, content inputSet) inputSet {
 	for i, arg := range c.args {
 		if names, only := a.literalsAt(arg, c.arg(i+1)); only && !a.isTypeWord(arg) {
 			for _, name := range names {
-				bit |= a.inputNamed(Flag, name)
+				content |= a.inputNamed(Flag, name)
 			}
 			if i > 1 { // the FlagSet and the variable come before the name
-				a.store(c.arg(i-1), int64(a.PointerSize), a.opaque(a.allocate(heapObject), bit).carrying(bit))
+				a.store(c.arg(i-1), int64(a.PointerSize), a.opaque(a.allocate(heapObject), content).carrying(content))
 			}
 			break
 		}
 	}
-	return bit
+	return content
 }

@@ -26,9 +26,11 @@ func (a *analysis) steer(by inputSet) {
 	}
 }
 
+func (p position) isInLoop() bool { return p.context.graph.loopOf(p.block) != wholeFunction }
+
 func (c *callContext) isCalledInLoop() bool {
 	from := c.caller.context
-	return from != nil && (from.graph.loopOf(c.caller.block) != wholeFunction || from.isCalledInLoop())
+	return from != nil && (c.caller.isInLoop() || from.isCalledInLoop())
 }
 
 // steering returns the inputs that decide whether the current block runs.

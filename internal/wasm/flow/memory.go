@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"unicode"
 )
 
 const (
@@ -30,7 +31,7 @@ func (a *analysis) extentOf(t target) place {
 	case staticObject:
 		// Code refers to each field of a table's first entry as if it were a variable.
 		last := t.base + max(t.stride, int64(a.PointerSize)) - 1
-		return everywhere(t.base, max(last+1, int64(a.NextStart(uint64(last)))))
+		return everywhere(t.base, max(last+1, a.endOfStatic(last)))
 	}
 	return everywhere(0, endless)
 }
@@ -61,6 +62,10 @@ func (a *analysis) cellsAt(t target, p place) (found cells) {
 		all = nil
 	default:
 		a.watch(t.object, p)
+		if s := a.snapshotFor(t); s != nil {
+			a.spend(len(all) / 8)
+			all = s.current(p)
+		}
 	}
 	a.spend(len(all) / 8)
 	for _, c := range all {
@@ -111,6 +116,9 @@ func (a *analysis) addInitial(found cells, p place) cells {
 // that depends on an input carries that input too, as in a table of base64 digits.
 func (a *analysis) load(pointer *value, size int64) (result *value) {
 	for _, t := range pointer.targets {
+		if size == 1 && pointer.content != 0 && len(pointer.targets) == 1 && a.isTableOfClasses(t) {
+			return unknown
+		}
 		p := a.placeOf(t, size)
 		found := a.cellsAt(t, p)
 		for _, c := range found {
@@ -125,7 +133,22 @@ func (a *analysis) load(pointer *value, size int64) (result *value) {
 	return cmp.Or(result, unknown).carrying(pointer.content)
 }
 
-// store writes through a pointer. If that can only be one place on the stack, the old
+// isTableOfClasses reports whether a target indexes the table in which Go's unicode.IsLetter and the like, once
+// inlined, look a character up. The answer is a fact, as it is from a call.
+func (a *analysis) isTableOfClasses(t target) bool {
+	const letter = 0x60
+	if t.object != a.statics || t.stride == 0 {
+		return false
+	}
+	for r := range rune(unicode.MaxLatin1 + 1) {
+		if (a.Image.Uint(uint64(t.base)+uint64(r), 1)&letter != 0) != unicode.IsLetter(r) {
+			return false
+		}
+	}
+	return true
+}
+
+// store writes through a pointer. If that can only be one place, the old
 // value is gone. Otherwise each place that it may be keeps its old value too.
 func (a *analysis) store(pointer *value, size int64, v *value) {
 	a.noteVariableStarts(v)
@@ -143,6 +166,9 @@ func (a *analysis) store(pointer *value, size int64, v *value) {
 		} else {
 			c.value = v.carrying(a.steering())
 			a.write(t, c)
+			if len(pointer.targets) == 1 && t.stride == 0 && a.isSingle(t) && c.start >= 0 {
+				a.overwrite(t.object, c)
+			}
 		}
 	}
 }
@@ -183,9 +209,14 @@ func anywhere(pointer *value) *value {
 }
 
 // move copies memory. A small, known size is copied word by word, which keeps a struct's fields apart.
+// So is any number of elements of such a size.
 func (a *analysis) move(to, from, size *value) {
 	const mostWords = 128
 	word := int64(a.PointerSize)
+	if size.stride > word && size.number == 0 && size.stride%word == 0 && size.stride <= mostWords*word {
+		each := &value{stride: size.stride}
+		to, from, size = a.add(to, each), a.add(from, each), &value{number: size.stride}
+	}
 	if !size.isConstant() || uint64(size.number) > uint64(mostWords*word) {
 		a.store(anywhere(to), word, a.load(anywhere(from), 1).anyNumber())
 		return
@@ -204,7 +235,9 @@ func (a *analysis) fill(to, with, size *value) {
 	if with.number != 0 {
 		with = with.withoutTargets().anyNumber()
 	}
-	if size.isConstant() && 0 < size.number && size.number <= math.MaxInt32 {
+	if len(to.targets) == 1 && a.isWhole(to.targets[0], size) {
+		a.store(to, endless, with)
+	} else if size.isConstant() && 0 < size.number && size.number <= math.MaxInt32 {
 		a.store(to, size.number, with)
 	} else {
 		a.store(anywhere(to), 1, with)

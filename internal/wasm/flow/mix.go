@@ -10,7 +10,7 @@ import (
 // the function to combine all that it can get at, and to put that in its results
 // and, unless it is pure, wherever else it can write. It returns the results.
 func (a *analysis) mix(c *modelCall) []*value {
-	g := a.gather(styleOf(c), a.mixedArgs(c)...)
+	g := a.gatherFor(c)
 	content := a.applyReads(c, g.content)
 	a.noteUse(content)
 	if c.Has("parses") {
@@ -34,12 +34,14 @@ func (a *analysis) mix(c *modelCall) []*value {
 		a.noteLiterals(g.content, g.pieces)
 	}
 	content = a.applyCallbacks(c, g, content, pointer)
-	if !c.Has("fact") {
-		a.opaque(made, content)
-	}
 	a.applyWrites(c, g, made, pointer.carrying(content))
 
+	content |= c.returns
+	a.opaque(made, content)
 	results := a.shapeResults(c, pointer, content)
+	if a.onStack(c.signature) && len(results) > 0 && results[0].targets != nil {
+		a.layOut(c, results, pointer.carrying(content))
+	}
 	if c.Has("out") {
 		size := int64(4 * a.PointerSize) // that of a Rust String in a Result
 		if targets := c.arg(0).targets; len(targets) > 0 {
@@ -58,6 +60,9 @@ func (a *analysis) mixedArgs(c *modelCall) []*value {
 		a.noteLiterals(a.gather(plainly, args[0]).content, a.gather(plainly, args[i]).pieces)
 		args[i] = unknown
 	}
+	if _, isBuffer := a.sliceInWriter(c.arg(0), c.arg(1)); isBuffer && c.Has("writer") {
+		args[0], args[1] = unknown, unknown
+	}
 	if c.Has("scratch", "out") {
 		args = args[min(1, len(args)):]
 	}
@@ -71,6 +76,8 @@ func kindOfResult(c *modelCall) objectKind {
 	switch {
 	case c.Has("methods"):
 		return methodsObject
+	case c.Has("hash"):
+		return hashObject
 	case c.Has("stdio") && c.arg(0).number == 0: // stdin
 		return inputObject
 	}
@@ -92,6 +99,10 @@ func (a *analysis) applyWrites(c *modelCall, g *gathering, made *object, mixture
 	case c.Has("into", "stream"):
 		first := max(c.Index("into"), c.Index("stream"))
 		end := first + 1
+		if slice, ok := a.sliceInWriter(c.arg(first), c.arg(first+1)); ok && c.Has("writer") {
+			a.appendTo(slice, mixture.content)
+			return
+		}
 		if a.isTypeWord(c.arg(first)) || c.Has("interface") {
 			end++
 		}
@@ -100,18 +111,22 @@ func (a *analysis) applyWrites(c *modelCall, g *gathering, made *object, mixture
 		return
 	}
 	written = slices.DeleteFunc(slices.Clone(written), func(t target) bool { return t.object == a.statics && t.base < a.firstWritable })
+	// It may keep an output in one of its other arguments, as the Reset of a compressor does.
+	linksOutput := !c.Has("into", "stream") && slices.ContainsFunc(written, func(t target) bool { return t.object.isOutput })
 	for _, t := range written {
 		if t.object.isOutput {
 			a.noteRoutes(mixture.content, Output, c)
 		}
-		if mixture.content != 0 {
+		if mixture.content != 0 || linksOutput {
 			a.write(t, cell{place: a.extentOf(t), value: mixture})
+		} else if t.object == a.stack || a.snapshotFor(t) != nil { // a constant there would rule out branches
+			a.keep(t, cell{place: a.extentOf(t), value: unknown})
 		}
 	}
 	// What it returns may be a wrapper, such as a buffered writer, that writes to the same places later.
 	returnsPointer := !c.Has("fact") && (!a.onStack(c.signature) || slices.Contains(c.resultPointers, true))
-	wrapped, grew := joinTargets(made.wrapped, mergeTargets(written))
-	if returnsPointer && grew {
+	wrapped, grew := joinTargets(made.wrapped, pointerTo(mergeTargets(written)...).kept().targets)
+	if (returnsPointer || linksOutput) && grew {
 		made.wrapped = wrapped
 		made.wakeReaders(everywhere(0, endless))
 		if made.sharedWith != nil {
@@ -141,6 +156,7 @@ func (a *analysis) shapeResults(c *modelCall, pointer *value, content inputSet) 
 	case c.Has("number"):
 		number, pointer = unknown.carrying(content), pointer.carrying(content)
 	case !slices.Contains(c.resultPointers, true):
+		number = number.carrying(c.returns)
 		for _, arg := range c.args {
 			number = number.carrying(arg.content)
 		}
@@ -165,6 +181,28 @@ func (a *analysis) shapeResults(c *modelCall, pointer *value, content inputSet) 
 		}
 	}
 	return results
+}
+
+// layOut tells more of a Go function's first result, which leads to the mixture, if its layout is known.
+func (a *analysis) layOut(c *modelCall, results []*value, mixture *value) {
+	const word = symbols.Word
+	o := a.object(objectKey{callSite: a.here(), part: header}, heapObject)
+	size := unknown
+	if len(results) > 1 && results[1] == unknown {
+		if a.isInLoop() {
+			a.age(func(other *object) bool { return other == o })
+		}
+		size = &value{stride: 1, length: length{of: o}}
+		results[1] = size
+	}
+	switch {
+	case c.Has("list"): // the lengths of its elements carry no content
+		results[0] = a.allocateLatest(o, unknown)
+		a.store(a.add(results[0], &value{stride: int64(c.Index("list")) * word}), word, mixture.withoutContent())
+	case c.Has("fresh"):
+		results[0] = a.allocateLatest(o, size)
+		a.addCell(o, cell{place: everywhere(0, endless), value: mixture})
+	}
 }
 
 // beforeSeparator returns the first result of strings.Cut. In an entry of the

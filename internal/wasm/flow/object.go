@@ -10,6 +10,12 @@ type object struct {
 	// cells hold whatever is stored at any time. The stack's cells are in the
 	// state instead, since there the order of stores is followed.
 	cells cells
+	// thread is that of the code which made it. concurrent has what any other stores, which can happen at any time.
+	thread     *callContext
+	concurrent cells
+	// context is the call that made it. isOnly says that it stands for one piece of memory only.
+	context *callContext
+	isOnly  bool
 	// readers are the nodes to run again when a cell changes, by the page that they read.
 	readers map[int64][]*node
 	// pieces are the literal strings that the object was put together from.
@@ -39,6 +45,8 @@ const (
 	inputObject
 	// A methodsObject is a method table that was made at run time.
 	methodsObject
+	// A hashObject is a hash.Hash that the library made.
+	hashObject
 	// An outsideObject is memory of code that a focused pass does not follow.
 	outsideObject
 )
@@ -54,7 +62,10 @@ type objectKey struct {
 // object returns the object with a key, and makes it on first use.
 func (a *analysis) object(key objectKey, kind objectKind) *object {
 	if a.objects[key] == nil {
-		a.objects[key] = &object{id: len(a.objects), kind: kind, readers: map[int64][]*node{}}
+		a.objects[key] = &object{id: len(a.objects), kind: kind, readers: map[int64][]*node{}, context: key.context}
+		if a.context != nil {
+			a.objects[key].thread = a.context.thread
+		}
 	}
 	return a.objects[key]
 }
@@ -80,7 +91,13 @@ func (a *analysis) opaque(o *object, content inputSet) *value {
 
 func (a *analysis) addCell(o *object, c cell) {
 	a.spend(1 + len(c.value.targets)/4)
-	if o.kind != outsideObject && o.cells.add(c) {
+	a.addToSnapshot(o, c)
+	c.value = c.value.kept()
+	grew := o.kind != outsideObject && o.cells.add(c)
+	if o.kind != outsideObject && o.thread != a.context.thread {
+		grew = o.concurrent.add(c) || grew
+	}
+	if grew {
 		a.spend(len(o.readers[0]) / 4)
 		o.wakeReaders(c.place)
 	}

@@ -114,6 +114,10 @@ func (a *analysis) cover(function uint32) {
 		a.passOnStack(callback{function: function, closure: data}, data, stackTop)
 	}
 	a.addRoot(function, a.state, args)
+	a.context.repeats = true
+	if len(a.outside.rooted) > 1 { // the first runs after the initialisers, and the others beside it
+		a.context.thread = a.context
+	}
 }
 
 // leaveRoot hands the results of a root to the outside.

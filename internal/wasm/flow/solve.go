@@ -2,13 +2,14 @@ package flow
 
 import "slices"
 
-// A state is what is known at one point in the code. The heap and the static data are not
-// in it, since they are described once for the whole run.
+// A state is what is known at one point in the code. The heap and the static data are
+// described once for the whole run, and are in it only as snapshots.
 type state struct {
 	locals, operands []*value
 	// globals are the stack pointer and, in Go, the closure being called.
-	globals [2]*value
-	stack   stack
+	globals   [2]*value
+	stack     stack
+	snapshots snapshots
 }
 
 // The indexes in state.globals, which are also those in the module.
@@ -19,7 +20,7 @@ const (
 
 func (a *analysis) clone(s *state) *state {
 	a.spend(1 + (len(s.locals)+len(s.stack))/16)
-	return &state{slices.Clone(s.locals), slices.Clone(s.operands), s.globals, slices.Clone(s.stack)}
+	return &state{slices.Clone(s.locals), slices.Clone(s.operands), s.globals, slices.Clone(s.stack), s.snapshots}
 }
 
 // merge joins s into a state that may still be nil, and reports whether that state grew.
@@ -38,8 +39,10 @@ func (a *analysis) merge(into **state, s *state) (grew bool) {
 		}
 	}
 	changed, work := old.stack.merge(s.stack)
-	a.spend(work)
-	return changed || grew
+	both, shrank, moreWork := old.snapshots.joined(s.snapshots)
+	old.snapshots = both
+	a.spend(work + moreWork)
+	return changed || grew || shrank
 }
 
 // A callContext is a function as called by one chain of calls. It has its own
@@ -50,6 +53,10 @@ type callContext struct {
 	// caller is where it was called from. It is zero for a root.
 	caller position
 	depth  int
+	// thread is the callback or root that it runs under, if that can run at any time. It is nil under
+	// main and the initialisers. repeats says that the call may be made more than once.
+	thread  *callContext
+	repeats bool
 
 	// nodes are by block, and nil until the block is reached. None before firstDirty is dirty.
 	nodes      []*node
@@ -124,7 +131,7 @@ func (a *analysis) newContext(function uint32, depth int, top int64) *callContex
 func (a *analysis) enter(c *callContext, from *state, args []*value) {
 	locals := slices.Repeat([]*value{zero}, int(a.Body(c.function).Locals))
 	copy(locals, args)
-	a.flowTo(c, c.graph.blocks[0], &state{locals: locals, globals: from.globals, stack: from.stack})
+	a.flowTo(c, c.graph.blocks[0], &state{locals: locals, globals: from.globals, stack: from.stack, snapshots: from.snapshots})
 }
 
 // flowTo joins a state into a block's entry, and marks the block to be run if that grew.
@@ -172,16 +179,21 @@ func (a *analysis) runBlock() bool {
 // leaveBlock passes the state to each block that may come next. If that is a single block
 // with no other way in, there is nothing to join, so it is returned to be run at once.
 func (a *analysis) leaveBlock() *block {
-	exits := a.block.exits
+	exits, tested := a.block.exits, length{}
 	if len(exits) > 1 {
 		choice := a.pop()
+		tested = choice.length
 		a.steer(choice.revealedByBranch() & a.secrets)
 		if choice.isConstant() {
 			exits = []exit{a.block.choose(choice.number)}
 		}
 	}
-	operands := a.state.operands
-	for _, e := range exits {
+	operands, snapshots := a.state.operands, a.state.snapshots
+	for i, e := range exits {
+		a.state.snapshots = snapshots
+		if tested.of != nil && len(exits) == 2 && (i == 1) == (tested.role == isEmpty) {
+			a.assumeEmpty(tested.of)
+		}
 		requireValid(e.height+e.carry <= len(operands))
 		a.state.operands = slices.Concat(operands[:e.height], operands[len(operands)-e.carry:])
 		switch {
@@ -198,11 +210,12 @@ func (a *analysis) leaveBlock() *block {
 
 // leaveFunction joins the state into what a context returns, without its locals and its stack frame.
 func (a *analysis) leaveFunction(c *callContext) {
-	out := state{operands: slices.Clone(a.state.operands), globals: a.state.globals, stack: slices.Clone(a.state.stack)}
+	out := state{operands: slices.Clone(a.state.operands), globals: a.state.globals, stack: slices.Clone(a.state.stack), snapshots: a.state.snapshots}
 	out.stack.removeBelow(c.top)
 	for i, result := range out.operands {
 		out.operands[i] = result.carrying(c.steered[wholeFunction])
 	}
+	a.noteReturn(c, &out)
 	if a.outside != nil && c.caller.context == nil {
 		a.leaveRoot(c, &out)
 	}

@@ -89,18 +89,23 @@ func (s *stack) remove(start, end int64, picks func(cell) bool) (removed cells) 
 	return removed
 }
 
+// change edits the cells that are within start and end.
+func (s *stack) change(start, end int64, edit func(*cell)) {
+	for _, c := range s.remove(start, end, func(cell) bool { return true }) {
+		edit(&c)
+		s.add(c)
+	}
+}
+
 // removeBelow takes out the cells that start below an address.
 func (s *stack) removeBelow(address int64) { s.remove(0, address, func(cell) bool { return true }) }
 
 // replace makes a place with no stride hold a value and no other. Of a cell that it partly
 // covers, the rest stays.
 func (s *stack) replace(c cell) {
-	isCovered := func(old cell) bool { return old.stride == 0 || old.start >= c.start && old.end <= c.end }
-	for _, old := range s.remove(c.start, c.end, isCovered) {
-		for _, rest := range []place{exactly(old.start, c.start-old.start), exactly(c.end, old.end-c.end)} {
-			if rest.size > 0 {
-				s.add(cell{rest, old.seenAt(rest), old.register, old.stale, old.passed})
-			}
+	for _, old := range s.remove(c.start, c.end, func(cell) bool { return true }) {
+		for rest := range old.without(c.place) {
+			s.add(rest)
 		}
 	}
 	s.add(c)

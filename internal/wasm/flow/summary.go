@@ -6,7 +6,8 @@ import "github.com/sandboxscan/sandboxscan/internal/rules"
 // were followed. It stands in for the function in the calls that are not.
 type summary struct {
 	followed, prints bool
-	reads            inputSet
+	// returns are the inputs that its results lead to. They are worked out only once it has users.
+	reads, returns inputSet
 	// users are the nodes that relied on it, and must be run again if it grows.
 	users map[*node]bool
 }
@@ -40,16 +41,42 @@ func (c *callContext) running(function uint32) (times int) {
 	return times
 }
 
-// summarise makes a model for a call to one of the tool's functions. A recursive call is
-// taken to write nothing, since the levels that were followed make the same writes.
+// summarise makes a model for a call to one of the tool's functions. A recursive call is taken
+// to read and write nothing, since the levels that were followed do the same. It returns what they do.
 func (a *analysis) summarise(function uint32, c *modelCall) {
 	s := a.summaryOf(function)
-	s.users[a.node], c.reads, c.Model = true, s.reads, rules.Model{"mixes": -1}
+	c.reads, c.Model = s.reads, rules.Model{"mixes": -1}
 	if a.context.running(function) > 0 {
-		c.Model = rules.Model{"pure": -1}
+		c.returns, c.reads, c.Model = s.returns, 0, rules.Model{"pure": -1}
 	}
+	a.relyOn(function)
 	if s.prints {
 		c.Model["print"] = -1
+	}
+}
+
+// relyOn has the current node run again when a function's summary grows.
+func (a *analysis) relyOn(function uint32) {
+	s := a.summaryOf(function)
+	for c := a.context; c != nil && len(s.users) == 0; c = c.caller.context {
+		if c.function == function {
+			c.markAll()
+		}
+	}
+	s.users[a.node] = true
+}
+
+// noteReturn adds what a context returns to its function's summary.
+func (a *analysis) noteReturn(c *callContext, returned *state) {
+	s := a.summaryOf(c.function)
+	if len(s.users) == 0 {
+		return
+	}
+	if content := a.gather(wholly, a.resultsIn(returned, c.function, c.top)...).content; content&^s.returns != 0 {
+		s.returns |= content
+		for n := range s.users {
+			n.wake()
+		}
 	}
 }
 

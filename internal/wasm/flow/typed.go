@@ -3,40 +3,18 @@ package flow
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/sandboxscan/sandboxscan/internal/wasm/symbols"
 )
 
-// A style says how a Go library reads a value that it gets in an interface. Reading by
-// type leaves out what the library never prints, such as a field that JSON skips.
-type style struct {
-	// methods are tried in order. If a type has one, the library uses its result in place of the value.
-	methods []string
-	// json skips the fields that encoding/json does.
-	json bool
-	// behindMethods reads a value that has methods of the tool's, and captured what a closure of the tool's has captured.
-	behindMethods, captured bool
-}
-
-var (
-	// plainly is the style of a library function that asks no method.
-	plainly = style{}
-	// openly is that of the tool's own code, which can assert a type.
-	openly = style{behindMethods: true}
-	// wholly is that of a closure's own code.
-	wholly = style{behindMethods: true, captured: true}
-)
-
-func styleOf(c *modelCall) style {
-	switch {
-	case c.Has("formats"):
-		return style{methods: []string{"Error", "String"}}
-	case c.Has("logs"):
-		return style{methods: []string{"LogValue", "Error", "MarshalText", "String"}}
-	case c.Has("marshals"):
-		return style{methods: []string{"MarshalJSON", "MarshalText"}, json: true}
-	}
-	return plainly
+// A depth is where a value lies in one that a library reads.
+type depth struct {
+	isOuter bool
+	// isHidden is for below a field that is not exported, where reflection cannot call methods.
+	isHidden bool
+	// isAddressable is for behind a pointer or in a slice.
+	isAddressable bool
 }
 
 // typeNamedBy returns the type for the first word of an interface. That points to the type
@@ -79,40 +57,44 @@ func (g *gathering) methodsIn(itab target, receiver *value) (own bool) {
 	}
 }
 
-// interfaceValue takes in the two words of an interface. exported is false below
-// a field that is not exported, where reflection cannot call methods.
-func (g *gathering) interfaceValue(typeWord, word *value, exported bool) {
+// interfaceValue takes in the two words of an interface.
+func (g *gathering) interfaceValue(typeWord, word *value, at depth) {
 	for _, t := range typeWord.targets {
 		typ, _ := g.typeNamedBy(t)
 		hasOwnMethods := g.methodsIn(t, word)
 		// A library that asks no method of its own accord can only call those of the interface.
-		if hasOwnMethods && g.style.methods == nil && !g.style.behindMethods || typ.Kind() == reflect.Bool {
+		if hasOwnMethods && g.style.methods == nil && !g.style.byTool || typ.Kind() == reflect.Bool {
 			continue
 		}
-		switch answered := g.askMethod(typ, word, exported); {
-		case answered:
+		switch inside := (depth{isHidden: at.isHidden}); {
+		case g.askMethod(typ, word, at):
 		case typ.IsDirect():
-			g.pointerShaped(typ, word, exported)
+			g.pointerShaped(typ, word, inside)
 		default:
-			g.valueAt(typ, word, exported)
+			g.valueAt(typ, word, inside)
 		}
 	}
 }
 
 // askMethod takes in the result of the first of the style's methods that a type has, and
 // reports whether there is one. A library's method is taken to show the whole value.
-func (g *gathering) askMethod(typ symbols.GoType, receiver *value, exported bool) bool {
-	for _, name := range g.style.methods {
+func (g *gathering) askMethod(typ symbols.GoType, receiver *value, at depth) bool {
+	names := g.style.methods
+	if at.isOuter {
+		names = slices.Concat(g.style.outer, names)
+	}
+	for _, name := range names {
 		f, ok := typ.Method(name)
-		if !ok || !exported {
+		method := callback{function: f, receiver: receiver, isAsked: true}
+		switch {
+		case !ok || at.isHidden:
 			continue
-		}
-		results := []*value{receiver}
-		if g.Own[f] {
-			results = g.callBack(callback{function: f, receiver: receiver}, unknown)
-		}
-		for _, result := range results {
-			g.takeValue(result, nil)
+		case !g.Own[f]:
+			g.takeValue(receiver, nil)
+		case name == "Format":
+			g.takeWritten(method)
+		default:
+			g.absorb(g.gather(plainly, g.callBack(method, unknown)...))
 		}
 		return true
 	}
@@ -121,31 +103,35 @@ func (g *gathering) askMethod(typ symbols.GoType, receiver *value, exported bool
 
 // pointerShaped takes in a value that is a single pointer, such as a map. word is that
 // pointer, and not its address.
-func (g *gathering) pointerShaped(typ symbols.GoType, word *value, exported bool) {
+func (g *gathering) pointerShaped(typ symbols.GoType, word *value, at depth) {
 	switch typ.Kind() {
 	case reflect.Pointer:
-		g.valueAt(typ.Elem(), word, exported)
+		g.valueAt(typ.Elem(), word, depth{isHidden: at.isHidden, isAddressable: true})
 	case reflect.Map:
 		if slices.ContainsFunc(word.targets, func(t target) bool { return !g.hasParts(t) || t.stride != 0 }) {
 			g.takeValue(word, nil)
 		}
-		g.element(typ.Key(), g.partOf(word, keys), exported)
-		g.element(typ.Elem(), g.partOf(word, elements), exported)
+		at.isAddressable = false
+		g.element(typ.Key(), g.partOf(word, keys), at)
+		g.element(typ.Elem(), g.partOf(word, elements), at)
 	default:
 		g.takeValue(word, nil)
 	}
 }
 
 // element takes in a field or an element at an address, through its own method if it has one.
-func (g *gathering) element(typ symbols.GoType, address *value, exported bool) {
+func (g *gathering) element(typ symbols.GoType, address *value, at depth) {
 	receiver := address
 	if typ.IsDirect() {
 		receiver = g.load(address, symbols.Word)
 	}
-	answered := g.askMethod(typ, receiver, exported && len(address.targets) > 0)
-	if !answered {
-		g.valueAt(typ, address, exported)
+	pointer, hasPointer := typ.PointerTo()
+	switch {
+	case len(address.targets) == 0:
+	case g.style.json && at.isAddressable && hasPointer && g.askMethod(pointer, address, at), g.askMethod(typ, receiver, at):
+		return
 	}
+	g.valueAt(typ, address, at)
 }
 
 // markSeen reports whether any target of an address had not been read as that type.
@@ -160,7 +146,7 @@ func (g *gathering) markSeen(typ symbols.GoType, address *value) (isNew bool) {
 
 // valueAt takes in a value of a known type at an address. Unlike a walk over its memory,
 // it leaves out lengths and bools.
-func (g *gathering) valueAt(typ symbols.GoType, address *value, exported bool) {
+func (g *gathering) valueAt(typ symbols.GoType, address *value, at depth) {
 	if typ.Kind() != reflect.Bool {
 		g.content |= address.content
 	}
@@ -181,23 +167,25 @@ func (g *gathering) valueAt(typ symbols.GoType, address *value, exported bool) {
 	case reflect.String:
 		g.takeValue(word(0), nil)
 	case reflect.Slice:
-		g.element(typ.Elem(), each(word(0)), exported)
+		g.noteReslicing(word(1))
+		g.element(typ.Elem(), each(word(0)), depth{isHidden: at.isHidden, isAddressable: true})
 	case reflect.Array:
-		g.element(typ.Elem(), each(address), exported)
+		g.element(typ.Elem(), each(address), at)
 	case reflect.Struct:
+		isLogValue := g.style.json && strings.HasSuffix(typ.Name(), "slog.Value") // which slog reads itself
 		for _, f := range typ.Fields() {
-			if visible := f.Exported || f.Embedded; !g.style.json || visible && f.Tag.Get("json") != "-" {
-				g.element(f.Type, g.offset(address, f.Offset), exported && visible)
+			if visible := f.Exported || f.Embedded || isLogValue; !g.style.json || visible && f.Tag.Get("json") != "-" {
+				g.element(f.Type, g.offset(address, f.Offset), depth{isHidden: at.isHidden || !visible, isAddressable: at.isAddressable})
 			}
 		}
 	case reflect.Interface:
 		if g.isTypeWord(word(0)) {
-			g.interfaceValue(word(0), word(1), exported)
+			g.interfaceValue(word(0), word(1), at)
 		} else {
 			g.takeValue(join(word(0), word(1)), nil)
 		}
 	case reflect.Pointer, reflect.Map, reflect.Func, reflect.Chan, reflect.UnsafePointer:
-		g.pointerShaped(typ, word(0), exported)
+		g.pointerShaped(typ, word(0), at)
 	default:
 		g.content |= g.load(address, max(1, typ.Size())).content
 	}

@@ -23,7 +23,26 @@ type value struct {
 	picked bool
 	// tested are the inputs of which it tells one bit, as the result of comparing such picked bits.
 	tested inputSet
+	// spare are the inputs that lie past the end of a buffer whose capacity this is. See appendTo.
+	spare  inputSet
+	length length
 }
+
+// A length says that a number is, or tests, the length of the latest text that a library call returned.
+type length struct {
+	// of is the call's object, or nil if the number is no such thing.
+	of   *object
+	role role
+}
+
+type role uint8
+
+const (
+	isLength role = iota
+	// isEmpty and isNotEmpty are results of a comparison with zero.
+	isEmpty
+	isNotEmpty
+)
 
 // A target is where a pointer may point: at base+offset in an object, plus any multiple of stride.
 type target struct {
@@ -33,6 +52,8 @@ type target struct {
 	// its address. For a function pointer it is the function's index.
 	base           int64
 	offset, stride int64
+	// latest says that of all that the object stands for, it can only point to what was allocated last.
+	latest bool
 }
 
 var (
@@ -75,6 +96,29 @@ func (v *value) withoutTargets() *value {
 	return &result
 }
 
+func (v *value) withoutContent() *value { return pointerTo(v.targets...) }
+
+// aged returns v without its claims on the latest allocation of some objects.
+func (v *value) aged(isRenewed func(*object) bool) *value {
+	isStale := func(t target) bool { return t.latest && isRenewed(t.object) }
+	hasStaleTarget, hasStaleLength := slices.ContainsFunc(v.targets, isStale), v.length.of != nil && isRenewed(v.length.of)
+	if !hasStaleTarget && !hasStaleLength {
+		return v
+	}
+	result := *v
+	result.targets = slices.Clone(v.targets)
+	for i, t := range v.targets {
+		result.targets[i].latest = t.latest && !isStale(t)
+	}
+	if hasStaleLength {
+		result.length = length{}
+	}
+	return &result
+}
+
+// kept returns v as it may be kept for any time.
+func (v *value) kept() *value { return v.aged(func(o *object) bool { return !o.isOnly }) }
+
 // revealedByBranch returns the inputs of which a branch on v gives away a bit.
 func (v *value) revealedByBranch() inputSet {
 	if v.picked {
@@ -91,11 +135,15 @@ func join(a, b *value) *value {
 	}
 	number, stride := joinNumbers(a.number, a.stride, b.number, b.stride)
 	targets, grew := joinTargets(a.targets, b.targets)
-	addsInputs := b.content&^a.content != 0 || b.tested&^a.tested != 0 || b.picked && !a.picked
-	if !grew && !addsInputs && stride == a.stride {
+	addsInputs := b.content&^a.content|b.tested&^a.tested|b.spare&^a.spare != 0 || b.picked && !a.picked
+	measure := a.length
+	if measure != b.length {
+		measure = length{}
+	}
+	if !grew && !addsInputs && stride == a.stride && measure == a.length {
 		return a
 	}
-	return &value{number, stride, targets, a.content | b.content, a.picked || b.picked, a.tested | b.tested}
+	return &value{number, stride, targets, a.content | b.content, a.picked || b.picked, a.tested | b.tested, a.spare | b.spare, measure}
 }
 
 func compareTargets(a, b target) int {
@@ -119,7 +167,8 @@ func joinTargets(a, b []target) (joined []target, grew bool) {
 		if i < len(joined) && compareTargets(joined[i], t) == 0 {
 			old := joined[i]
 			t.offset, t.stride = joinNumbers(old.offset, old.stride, t.offset, t.stride)
-			if t.stride == old.stride {
+			t.latest = t.latest && old.latest
+			if t.stride == old.stride && t.latest == old.latest {
 				continue
 			}
 			replaced = 1

@@ -10,6 +10,7 @@ package program
 import (
 	"cmp"
 	"context"
+	"iter"
 	"runtime"
 	"slices"
 
@@ -52,6 +53,17 @@ type Function struct {
 
 	refs   []dataRef
 	inline []inlineBytes
+}
+
+// Addresses yields the constants in the function that could be addresses of data.
+func (f *Function) Addresses() iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
+		for _, r := range f.refs {
+			if !yield(r.address) {
+				return
+			}
+		}
+	}
 }
 
 // A Number is a constant in the code.

@@ -3,6 +3,7 @@ package symbols
 import (
 	"bytes"
 	"encoding/binary"
+	"slices"
 
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
@@ -107,6 +108,11 @@ func (t *GoTable) FrameOf(function uint32) Frame {
 			object := at + Word + 16*i
 			frame.Objects = append(frame.Objects, StackObject{int64(int32(memory.Uint(object, 4))), int64(memory.Uint(object+4, 4))})
 		}
+	}
+	// The map leaves out an argument that is used only through its address.
+	for i := range frame.Pointers {
+		holds := func(o StackObject) bool { return 0 <= o.Offset && o.Offset <= int64(i)*Word && int64(i)*Word < o.Offset+o.Size }
+		frame.Pointers[i] = frame.Pointers[i] || slices.ContainsFunc(frame.Objects, holds)
 	}
 	if at, ok := t.funcData(record, argInfo); ok {
 		frame.Args = min(frame.Size, endOfArgs(memory.Bytes(at, most)))

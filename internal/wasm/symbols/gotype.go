@@ -7,7 +7,7 @@ import (
 
 // typeSize is the size of Go's internal/abi.Type, which starts every descriptor. Its
 // fields are at these offsets: 0 size, 8 bytes that may hold pointers, 20 flags, 21
-// alignment, 23 kind and 40 name. The fields of each kind of type come after it.
+// alignment, 23 kind, 40 name and 44 its pointer's type. The fields of each kind of type come after it.
 const typeSize = 48
 
 // A GoType is a type's descriptor, by which reflection sees a value.
@@ -51,6 +51,13 @@ func (t GoType) Elem() GoType {
 	return t.typeIn(typeSize)
 }
 
+// PointerTo returns the type of a pointer to it, which the linker keeps if that has methods.
+func (t GoType) PointerTo() (GoType, bool) {
+	offset := t.field(44, 4)
+	pointer, ok := t.table.TypeAt(t.table.types + offset)
+	return pointer, ok && offset != 0
+}
+
 // Key returns the type of a map's keys.
 func (t GoType) Key() GoType { return t.typeIn(typeSize) }
 
@@ -79,7 +86,7 @@ func (t GoType) Fields() (fields []GoField) {
 func (t GoType) Method(name string) (function uint32, ok bool) {
 	const hasMethods, most = 1, 256
 	// The list of methods comes after the fields of the type's kind, which take this many words.
-	kindWords, known := map[reflect.Kind]uint64{reflect.Struct: 4, reflect.Pointer: 1, reflect.Slice: 1, reflect.Array: 3}[t.Kind()]
+	kindWords, known := map[reflect.Kind]uint64{reflect.Struct: 4, reflect.Pointer: 1, reflect.Slice: 1, reflect.Array: 3, reflect.Map: 8}[t.Kind()]
 	if t.field(20, 1)&hasMethods == 0 || !known && t.Kind() > reflect.Array && t.Kind() != reflect.String {
 		return 0, false
 	}

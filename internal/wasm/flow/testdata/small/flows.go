@@ -4,6 +4,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"compress/lzw"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
@@ -33,6 +34,7 @@ func (l loud) report(text string) { io.WriteString(l.out, text) }
 
 var (
 	reporters = []reporter{loud{os.Stderr}}
+	encoder   = json.NewEncoder(os.Stdout)
 	atStart   = os.Getenv("OUT_FROM_INIT")
 )
 
@@ -67,6 +69,8 @@ func writers() {
 	out := bufio.NewWriter(os.Stdout)
 	defer out.Flush()
 	base64.NewEncoder(base64.StdEncoding, out).Write([]byte(os.Getenv("OUT_WRAPPED")))
+	encoder.Encode(os.Getenv("OUT_BY_GLOBAL_ENCODER"))
+	io.WriteString(lzw.NewWriter(os.Stderr, lzw.LSB, 8), os.Getenv("OUT_COMPRESSED"))
 	reporters[0].report(os.Getenv("OUT_BY_INTERFACE"))
 	os.Stat("/data/" + os.Getenv("OUT_IN_PATH"))
 }
@@ -76,6 +80,10 @@ func containers() {
 	relay := make(chan string)
 	go func() { relay <- os.Getenv("OUT_BY_CHANNEL") }()
 	fmt.Println(<-relay)
+
+	var decoded map[string]string
+	json.Unmarshal([]byte(os.Getenv("OUT_DECODED_INTO_MAP")), &decoded)
+	fmt.Println(decoded["key"])
 
 	byKey := map[string]string{os.Getenv("KEPT_AS_KEY"): os.Getenv("OUT_AS_ELEMENT")}
 	for _, element := range byKey {
