@@ -94,10 +94,13 @@ func (a *analysis) newUnknownCall(pointer *value, signature wasm.Signature, args
 		c.resultPointers = slices.Repeat([]bool{true}, mostResults)
 		c.hidden = append(c.hidden, a.state.globals[closure])
 	}
-	// A hash does not change what is written to it. Its Sum fills the slice that it is given, which is then empty.
+	// A hash does not change what is written to it. Sum and Seal fill the first slice that they are given, which is then empty.
 	isHash := slices.ContainsFunc(pointer.targets, func(t target) bool { return t.object.kind == hashObject })
-	if size := c.arg(2); isHash && (!size.isConstant() || size.number != 0) {
+	if isHash {
 		c.Model = rules.Model{"into": 0}
+		if size := c.arg(2); size.isConstant() && size.number == 0 {
+			c.Model["interface"] = -1
+		}
 	}
 	return c
 }

@@ -26,6 +26,8 @@ type gathering struct {
 type visit struct {
 	target
 	as symbols.GoType
+	// These are of its depth, at which less of it may show.
+	isHidden, isAddressable, isEmbedded bool
 }
 
 // gather walks memory from some words, which it takes to lie side by side.

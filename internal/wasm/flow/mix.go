@@ -197,19 +197,23 @@ func (a *analysis) layOut(c *modelCall, results []*value, mixture *value) {
 	}
 	switch {
 	case c.Has("list"): // the lengths of its elements carry no content
+		first, each := results[0], int64(c.Index("list"))*word
 		results[0] = a.allocateLatest(o, unknown)
-		a.store(a.add(results[0], &value{stride: int64(c.Index("list")) * word}), word, mixture.withoutContent())
+		a.addCell(o, cell{place: exactly(0, word), value: first})
+		a.addCell(o, cell{place: place{each, endless, each, word}, value: mixture.withoutContent()})
 	case c.Has("fresh"):
 		results[0] = a.allocateLatest(o, size)
 		a.addCell(o, cell{place: everywhere(0, endless), value: mixture})
 	}
 }
 
-// beforeSeparator returns the first result of strings.Cut. In an entry of the
+// beforeSeparator returns the first part that strings.Cut or Split makes. In an entry of the
 // environment, what comes before "=" is a name, and so no secret.
 func (a *analysis) beforeSeparator(c *modelCall, content inputSet) *value {
 	if separators, _ := a.literalsAt(c.argFor("cut"), c.arg(c.Index("cut")+1)); slices.Equal(separators, []string{"="}) {
 		content &^= a.inputBits[inputKey{kind: Environment}]
 	}
-	return a.opaque(a.object(objectKey{callSite: a.here(), part: keys}, heapObject), content)
+	before := a.object(objectKey{callSite: a.here(), part: keys}, heapObject)
+	before.addPieces(a.allocate(heapObject).pieces)
+	return a.opaque(before, content)
 }

@@ -45,7 +45,7 @@ const (
 	inputObject
 	// A methodsObject is a method table that was made at run time.
 	methodsObject
-	// A hashObject is a hash.Hash that the library made.
+	// A hashObject is a hash.Hash or a cipher.AEAD that the library made.
 	hashObject
 	// An outsideObject is memory of code that a focused pass does not follow.
 	outsideObject

@@ -14,23 +14,22 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/wasm/flow"
 )
 
-// plantedGofmt returns gofmt with testdata/planted.go called from the middle of it.
-func plantedGofmt(t *testing.T) []byte {
+// buildWith builds a Go package in which some files have other content, given by name.
+func buildWith(t *testing.T, pkg string, files func(folder string) map[string]string) []byte {
 	t.Helper()
-	listed, err := exec.CommandContext(t.Context(), "go", "list", "-f", "{{.Dir}}", "cmd/gofmt").Output()
+	listed, err := exec.CommandContext(t.Context(), "go", "list", "-f", "{{.Dir}}", pkg).Output()
 	if err != nil {
 		t.Fatal(err)
 	}
-	folder := strings.TrimSpace(string(listed))
-	source := regexp.MustCompile(`(?m)^func processFile\(.*\{$`).ReplaceAllString(read(t, filepath.Join(folder, "gofmt.go")), "$0 filename = plant(filename, r)")
-	overlay, err := json.Marshal(map[string]map[string]string{"Replace": {
-		filepath.Join(folder, "gofmt.go"):   write(t, source),
-		filepath.Join(folder, "planted.go"): write(t, read(t, "testdata/planted.go")),
-	}})
+	folder, replaced := strings.TrimSpace(string(listed)), map[string]string{}
+	for name, content := range files(folder) {
+		replaced[filepath.Join(folder, name)] = write(t, content)
+	}
+	overlay, err := json.Marshal(map[string]map[string]string{"Replace": replaced})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return wasmtest.GoModule(t, "-overlay", write(t, string(overlay)), "cmd/gofmt")
+	return wasmtest.GoModule(t, "-overlay", write(t, string(overlay)), pkg)
 }
 
 func write(t *testing.T, content string) (path string) {
@@ -42,20 +41,33 @@ func write(t *testing.T, content string) (path string) {
 	return path
 }
 
-func TestLeaksPlantedInLargeProgramsAreFound(t *testing.T) {
-	for source, build := range map[string]func(*testing.T) []byte{
-		"testdata/planted.go":     plantedGofmt,
-		"testdata/server/main.go": func(t *testing.T) []byte { return wasmtest.GoModule(t, "./testdata/server") },
-	} {
-		t.Run(source, func(t *testing.T) {
-			t.Parallel()
-			result := flow.Analyze(load(t, build(t)))
-			if !result.Partial {
-				t.Error("it was followed whole, so it is not large")
-			}
-			checkNames(t, source, result)
-		})
+func checkLarge(t *testing.T, source string, module []byte) {
+	t.Helper()
+	result := flow.Analyze(load(t, module))
+	if !result.Partial {
+		t.Error("it was followed whole, so it is not large")
 	}
+	checkNames(t, source, result)
+}
+
+func TestLeaksPlantedInGofmtAreFound(t *testing.T) {
+	t.Parallel()
+	const source = "testdata/planted.go.txt"
+	checkLarge(t, source, buildWith(t, "cmd/gofmt", func(folder string) map[string]string {
+		start := regexp.MustCompile(`(?m)^func processFile\(.*\{$`)
+		return map[string]string{
+			"gofmt.go":   start.ReplaceAllString(read(t, filepath.Join(folder, "gofmt.go")), "$0 filename = plant(filename, r)"),
+			"planted.go": read(t, source),
+		}
+	}))
+}
+
+func TestLeaksOfAServerOnTheSDKAreFound(t *testing.T) {
+	t.Parallel()
+	const source = "testdata/server.go.txt"
+	checkLarge(t, source, buildWith(t, wasmtest.SDKServer, func(string) map[string]string {
+		return map[string]string{"main.go": read(t, source)}
+	}))
 }
 
 func TestItFinishesOnEsbuild(t *testing.T) {

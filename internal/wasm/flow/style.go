@@ -43,6 +43,14 @@ func (a *analysis) gatherFor(c *modelCall) *gathering {
 	switch {
 	case c.Has("redacts"):
 		return a.gatherAllButPassword(c)
+	case c.Has("replacements"):
+		const word, pair = symbols.Word, 4 * symbols.Word
+		pairs := a.load(a.offset(c.arg(0), int64(c.Index("replacements"))*word), word)
+		return a.gather(plainly, a.load(a.add(pairs, &value{number: pair / 2, stride: pair}), word), c.arg(1))
+	case c.Has("fills"):
+		g := a.gather(plainly, args...)
+		g.content = a.gather(plainly, args[:min(len(args), c.Index("into"))]...).content
+		return g
 	case c.Has("verbs"):
 		return a.gatherByVerbs(args, c.Index("verbs"))
 	case c.Has("formats"):

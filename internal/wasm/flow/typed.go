@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -15,6 +16,8 @@ type depth struct {
 	isHidden bool
 	// isAddressable is for behind a pointer or in a slice.
 	isAddressable bool
+	// taken are the names in JSON of the fields of the structs that it is embedded in, which hide its own.
+	taken []string
 }
 
 // typeNamedBy returns the type for the first word of an interface. That points to the type
@@ -106,12 +109,12 @@ func (g *gathering) askMethod(typ symbols.GoType, receiver *value, at depth) boo
 func (g *gathering) pointerShaped(typ symbols.GoType, word *value, at depth) {
 	switch typ.Kind() {
 	case reflect.Pointer:
-		g.valueAt(typ.Elem(), word, depth{isHidden: at.isHidden, isAddressable: true})
+		g.valueAt(typ.Elem(), word, depth{isHidden: at.isHidden, isAddressable: true, taken: at.taken})
 	case reflect.Map:
 		if slices.ContainsFunc(word.targets, func(t target) bool { return !g.hasParts(t) || t.stride != 0 }) {
 			g.takeValue(word, nil)
 		}
-		at.isAddressable = false
+		at = depth{isHidden: at.isHidden}
 		g.element(typ.Key(), g.partOf(word, keys), at)
 		g.element(typ.Elem(), g.partOf(word, elements), at)
 	default:
@@ -135,11 +138,11 @@ func (g *gathering) element(typ symbols.GoType, address *value, at depth) {
 }
 
 // markSeen reports whether any target of an address had not been read as that type.
-func (g *gathering) markSeen(typ symbols.GoType, address *value) (isNew bool) {
+func (g *gathering) markSeen(typ symbols.GoType, address *value, at depth) (isNew bool) {
 	for _, t := range address.targets {
 		g.spend(2)
-		isNew = isNew || !g.seen[visit{t, typ}]
-		g.seen[visit{t, typ}] = true
+		v := visit{t, typ, at.isHidden, at.isAddressable, at.taken != nil}
+		isNew, g.seen[v] = isNew || !g.seen[v], true
 	}
 	return isNew
 }
@@ -150,7 +153,7 @@ func (g *gathering) valueAt(typ symbols.GoType, address *value, at depth) {
 	if typ.Kind() != reflect.Bool {
 		g.content |= address.content
 	}
-	if !g.markSeen(typ, address) {
+	if !g.markSeen(typ, address, at) {
 		return
 	}
 	if slices.ContainsFunc(address.targets, func(t target) bool { return t.object.sharedWith != nil }) {
@@ -170,14 +173,9 @@ func (g *gathering) valueAt(typ symbols.GoType, address *value, at depth) {
 		g.noteReslicing(word(1))
 		g.element(typ.Elem(), each(word(0)), depth{isHidden: at.isHidden, isAddressable: true})
 	case reflect.Array:
-		g.element(typ.Elem(), each(address), at)
+		g.element(typ.Elem(), each(address), depth{isHidden: at.isHidden, isAddressable: at.isAddressable})
 	case reflect.Struct:
-		isLogValue := g.style.json && strings.HasSuffix(typ.Name(), "slog.Value") // which slog reads itself
-		for _, f := range typ.Fields() {
-			if visible := f.Exported || f.Embedded || isLogValue; !g.style.json || visible && f.Tag.Get("json") != "-" {
-				g.element(f.Type, g.offset(address, f.Offset), depth{isHidden: at.isHidden || !visible, isAddressable: at.isAddressable})
-			}
-		}
+		g.fieldsAt(typ, address, at)
 	case reflect.Interface:
 		if g.isTypeWord(word(0)) {
 			g.interfaceValue(word(0), word(1), at)
@@ -189,4 +187,30 @@ func (g *gathering) valueAt(typ symbols.GoType, address *value, at depth) {
 	default:
 		g.content |= g.load(address, max(1, typ.Size())).content
 	}
+}
+
+// fieldsAt takes in the fields of a struct.
+func (g *gathering) fieldsAt(typ symbols.GoType, address *value, at depth) {
+	isLogValue := strings.HasSuffix(typ.Name(), "slog.Value") // which slog reads itself
+	fields, taken := typ.Fields(), slices.Clone(at.taken)
+	for _, f := range fields {
+		if f.Exported && !f.Embedded {
+			taken = append(taken, nameInJSON(f))
+		}
+	}
+	for _, f := range fields {
+		inner := depth{isHidden: at.isHidden || !f.Exported && !f.Embedded, isAddressable: at.isAddressable}
+		if f.Embedded && f.Tag.Get("json") == "" {
+			inner.taken = taken
+		}
+		isSkipped := !f.Exported && !f.Embedded || f.Tag.Get("json") == "-" || slices.Contains(at.taken, nameInJSON(f))
+		if !g.style.json || isLogValue || !isSkipped {
+			g.element(f.Type, g.offset(address, f.Offset), inner)
+		}
+	}
+}
+
+func nameInJSON(f symbols.GoField) string {
+	name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
+	return cmp.Or(name, f.Name)
 }

@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"crypto/ed25519"
 	"crypto/hmac"
 	"crypto/sha256"
 	"crypto/subtle"
@@ -11,7 +12,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -127,7 +130,36 @@ func classes() {
 	}
 }
 
+//go:noinline
+func names() {
+	fmt.Println(slices.Sorted(maps.Keys(map[string]string{"token": os.Getenv("KEPT_WHEN_KEYS_ARE_LISTED")})))
+	fmt.Println(slices.Sorted(maps.Values(map[string]string{"token": os.Getenv("OUT_WHEN_VALUES_ARE_LISTED")})))
+	fmt.Println(slices.Collect(maps.Keys(map[string]bool{os.Getenv("OUT_AS_LISTED_KEY"): true})))
+	for _, entry := range os.Environ() {
+		fmt.Println(strings.SplitN(entry, "=", 2)[0])
+	}
+	fmt.Println(strings.SplitN(os.Getenv("OUT_BEFORE_SEPARATOR"), "=", 2)[0])
+
+	filled := struct{ Name, Key string }{Key: os.Getenv("KEPT_BESIDE_DECODED")}
+	json.Unmarshal([]byte(os.Args[0]), &filled)
+	fmt.Println(filled.Name)
+}
+
+//go:noinline
+func searches() {
+	fmt.Println(strings.NewReplacer(os.Getenv("KEPT_REPLACED"), os.Getenv("OUT_REPLACEMENT")).Replace(os.Args[0]))
+	pattern := regexp.MustCompile(regexp.QuoteMeta(os.Getenv("KEPT_PATTERN")))
+	fmt.Println(pattern.ReplaceAllString(os.Getenv("OUT_SEARCHED"), "***"))
+
+	message := []byte(os.Args[0])
+	key := ed25519.NewKeyFromSeed([]byte(os.Getenv("KEPT_SEED")))
+	fmt.Println(ed25519.Verify(key.Public().(ed25519.PublicKey), message, ed25519.Sign(key, message)), message)
+	fmt.Println(ed25519.Sign(ed25519.NewKeyFromSeed([]byte(os.Getenv("OUT_SEED"))), nil))
+}
+
 func main() {
+	names()
+	searches()
 	entries()
 	elements()
 	lengths()

@@ -176,7 +176,11 @@ func ciphers() {
 	sealer, _ := cipher.NewGCM(block)
 	message := []byte(os.Args[0])
 	os.WriteFile("/tmp/sealed", sealer.Seal(nil, make([]byte, 12), message, nil), 0o600)
-	fmt.Println("sealed", len(message))
+	fmt.Println("sealed", message)
+
+	block, _ = aes.NewCipher([]byte("sixteen byte key"))
+	sealer, _ = cipher.NewGCM(block)
+	fmt.Println(sealer.Seal(nil, make([]byte, 12), []byte(os.Getenv("OUT_SEALED")), nil))
 }
 
 type event struct {

@@ -55,6 +55,7 @@ func (f *failure) Error() string { return fmt.Sprintf("a key of %d bytes was ref
 func verbs() {
 	fmt.Printf("%v %s %q\n", stringer(os.Getenv("KEPT_V")), stringer(os.Getenv("KEPT_S")), stringer(os.Getenv("KEPT_Q")))
 	fmt.Printf("%d%% %+v %#v\n", 1, stringer(os.Getenv("KEPT_PLUS_V")), stringer(os.Getenv("OUT_SHARP_V")))
+	//lint:ignore SA5009 the wrong verb is what leaks
 	fmt.Printf("%d\n", any(stringer(os.Getenv("OUT_WRONG_VERB"))))
 	log.Printf("%#v", both(os.Getenv("KEPT_GO_STRING")))
 	fmt.Fprintf(os.Stderr, "%#v %d\n", formatter(os.Getenv("KEPT_FORMATTER")), 1)
@@ -73,6 +74,12 @@ func receivers() {
 	out.Encode(&holder{byPointer{os.Getenv("KEPT_ADDRESSABLE")}})
 	out.Encode(holder{byPointer{os.Getenv("OUT_NOT_ADDRESSABLE")}})
 	out.Encode(stringer(os.Getenv("OUT_JSON_ASKS_NO_STRING")))
+	type account struct{ Key, Token string }
+	out.Encode(struct {
+		*account
+		Key   string
+		Token string `json:"-"`
+	}{account: &account{os.Getenv("KEPT_BEHIND_OUTER_FIELD"), os.Getenv("OUT_BEHIND_SKIPPED_FIELD")}})
 	fmt.Println(&byPointer{os.Getenv("KEPT_BY_POINTER")})
 	fmt.Println(byPointer{os.Getenv("OUT_BY_VALUE")})
 }
