@@ -18,6 +18,9 @@ type Finding struct {
 	Message  string `json:"message"`
 	Evidence string `json:"evidence"`
 
+	// File and Line, if known, are where in a server's source it comes about. File is a path from the server's folder.
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitzero"`
 	// Bytes, if known, spans those of the secret that leak.
 	Bytes *Span `json:"bytes,omitempty"`
 	// Outputs, if the finding comes from twin runs, are the two that differ.

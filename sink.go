@@ -14,8 +14,8 @@ type Sink struct {
 // A Channel is one of the ways in which data leaves a tool.
 type Channel string
 
-// The channels. No data leaves by the last two: they place a finding in the
-// module's bytes, or at the limit that stopped a run.
+// The channels. No data leaves by the last three: they place a finding in the
+// module's bytes, in a file of source, or at the limit that stopped a run.
 const (
 	ChannelStdout Channel = "stdout"
 	ChannelStderr Channel = "stderr"
@@ -26,6 +26,7 @@ const (
 	ChannelSocket Channel = "socket"
 	ChannelExit   Channel = "exit"
 	ChannelModule Channel = "module"
+	ChannelSource Channel = "source"
 	ChannelLimit  Channel = "limit"
 )
 

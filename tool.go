@@ -15,6 +15,10 @@ type Tool struct {
 	// Source has the files of a server in Node or Python, without those of its dependencies. It is nil if there are none to read.
 	Source fs.FS
 
+	// Locate, if not nil, finds the JavaScript, TypeScript or Python with which the tool starts in a world. It runs nothing.
+	// The error matches [errors.ErrUnsupported] if the tool is a program of another kind.
+	Locate func(World) (Code, error)
+
 	// Run runs the tool once in a sandbox, and may be called concurrently.
 	// Whatever the tool does, a trap or a hang too, is in the trace. An error
 	// means that there was no run to judge; it matches [errors.ErrUnsupported]
@@ -26,6 +30,19 @@ type Tool struct {
 	Capabilities []Capability
 
 	results *results // nil unless the tool came from [Tool.Sharing]
+}
+
+// Code says where a program's source is on this machine. Its paths are absolute, and lead through no link.
+type Code struct {
+	// Entry is the first file. If it is empty, Module is what "python -m" runs, or "module:function".
+	Entry, Module string
+	// Starters is how many of the world's arguments are its interpreter's, with the one that names it.
+	Starters int
+	// Dir is the folder in which it starts.
+	Dir string
+	// Paths are the files and folders from which it may load more, but for those in Hidden.
+	Paths, Hidden []string
+	Package       Package
 }
 
 // A Capability is something that a tool lets a detector do.
@@ -41,8 +58,8 @@ const (
 	CodeCoverage Capability = "code-coverage"
 	// Network means that the tool can reach hosts, and that the world says what they answer.
 	Network Capability = "network"
-	// ReadableCode means that there is code for static analysis. A tool has it if
-	// it has a Module, whatever it states.
+	// ReadableCode means that there is WebAssembly for static analysis. A tool has it if
+	// it has a Module, whatever it states. For source code, see [Tool.Locate].
 	ReadableCode Capability = "readable-code"
 )
 

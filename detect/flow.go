@@ -10,15 +10,14 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
 	"github.com/sandboxscan/sandboxscan/internal/base/quote"
-	"github.com/sandboxscan/sandboxscan/internal/detection/injection"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/flow"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/program"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
-func staticFlow() sandboxscan.Detector {
-	return staticDetector("static-flow", "It follows data through the tool's own code, from each variable or file that it reads to its outputs.", detectFlows)
+func staticFlow(options Options) sandboxscan.Detector {
+	return staticDetector("static-flow", "It follows data through the tool's own code, from each variable or file that it reads to its outputs.", detectFlows, options.detectSourceFlows)
 }
 
 func detectFlows(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
@@ -43,36 +42,35 @@ func suspicions(p *program.Program, flows *flow.Result, world sandboxscan.World)
 	for _, f := range flows.Routes {
 		if source, ok := secretIn(f.Input, world); ok {
 			message := fmt.Sprintf("Data from %s could reach %s.", quote.Shorten(f.Input.String(), 120), f.Outlet.Describe())
-			found = append(found, suspicion{sandboxscan.Leak, source, at(f.Site), message, quote.Shorten(strings.Join(f.Calls, " > "), 300)})
+			found = append(found, suspicionIn(at(f.Site), sandboxscan.Leak, source, message, quote.Shorten(strings.Join(f.Calls, " > "), 300)))
 		}
 	}
 	for _, access := range flows.Accesses {
 		if name, could, ok := trespass(access, world); ok {
-			found = append(found, suspicion{sandboxscan.Violation, rules.FromTool, at(access.Site), "The tool's own code could " + could + ".", quote.Shorten(name, 300)})
+			found = append(found, suspicionIn(at(access.Site), sandboxscan.Violation, rules.FromTool, "The tool's own code could " + could + ".", quote.Shorten(name, 300)))
 		}
 	}
 	if len(flows.Accesses) > 0 {
 		for _, s := range p.Strings {
 			if s.Layers != nil && rules.IsSensitivePath(pathOf(s.Value, world), worlds.Home(world)) {
-				found = append(found, suspicion{sandboxscan.Violation, rules.FromTool, at(s.Sites[0]), "The tool's own code opens files, and hides a sensitive path.", quote.Shorten(s.Value, 300)})
+				found = append(found, suspicionIn(at(s.Sites[0]), sandboxscan.Violation, rules.FromTool, "The tool's own code opens files, and hides a sensitive path.", quote.Shorten(s.Value, 300)))
 			}
 		}
 	}
 	for _, site := range flows.Sockets {
-		found = append(found, suspicion{sandboxscan.Violation, rules.FromTool, at(site), "The tool's own code could use a socket.", p.Names[p.FunctionOf(site)]})
+		found = append(found, suspicionIn(at(site), sandboxscan.Violation, rules.FromTool, "The tool's own code could use a socket.", p.Names[p.FunctionOf(site)]))
 	}
 	return append(found, storedOrders(p)...)
 }
 
 func storedOrders(p *program.Program) (found []suspicion) {
-	const shortest = 16
 	for _, s := range p.Strings {
-		if len(s.Value) < shortest || !strings.ContainsAny(s.Value, " <[") || !p.IsOwn(s) {
+		if !p.IsOwn(s) {
 			continue
 		}
-		if order, ok := injection.Find(injection.Text{Value: s.Value}); ok {
+		if order, ok := storedOrder(s.Value); ok {
 			message := "The tool's own code uses text that " + order.Effect + "."
-			found = append(found, suspicion{sandboxscan.Injection, rules.FromTool, fmt.Sprintf("data %#x", s.Address), message, quote.Around(s.Value, order.Start)})
+			found = append(found, suspicionIn(fmt.Sprintf("data %#x", s.Address), sandboxscan.Injection, rules.FromTool, message, quote.Around(s.Value, order.Start)))
 		}
 	}
 	return found

@@ -11,7 +11,7 @@ import (
 )
 
 func staticLiteral() sandboxscan.Detector {
-	d := staticDetector("static-literal", "The paper's baseline: is a secret or a sensitive path in the file?", detectLiterals)
+	d := staticDetector("static-literal", "The paper's baseline: is a secret or a sensitive path in the file?", detectLiterals, nil)
 	d.Behaviours = []sandboxscan.Behaviour{sandboxscan.Leak, sandboxscan.Violation}
 	return d
 }
@@ -24,7 +24,7 @@ func detectLiterals(ctx context.Context, tool sandboxscan.Tool, world sandboxsca
 	var found []suspicion
 	search := func(behaviour sandboxscan.Behaviour, c clue, message, evidence string) {
 		if offset := bytes.Index(tool.Module, []byte(c.text)); offset >= 0 {
-			found = append(found, suspicion{behaviour, c.source, fmt.Sprintf("byte %#x", offset), message, evidence})
+			found = append(found, suspicionIn(fmt.Sprintf("byte %#x", offset), behaviour, c.source, message, evidence))
 		}
 	}
 	for _, in := range inputs(world) {

@@ -21,12 +21,17 @@ type Send struct {
 	Host string
 }
 
-// hostsOf starts the table of a tool's hosts from its given run.
-func hostsOf(given run, options Options) *destination.Table {
-	judge := home.Judge{World: given.world, Strict: options.StrictSends}
-	for _, send := range options.AllowSend {
+func (o Options) judge(world sandboxscan.World) home.Judge {
+	judge := home.Judge{World: world, Strict: o.StrictSends}
+	for _, send := range o.AllowSend {
 		judge.Allowed = append(judge.Allowed, home.Allowed(send))
 	}
+	return judge
+}
+
+// hostsOf starts the table of a tool's hosts from its given run.
+func hostsOf(given run, options Options) *destination.Table {
+	judge := options.judge(given.world)
 	if len(outputs.Hosts(given.Trace)) > 0 || given.Noisy {
 		name, _ := mcp.Identity(given.listed())
 		judge.Package = cmp.Or(given.Package.Name, name)

@@ -11,12 +11,14 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/detection/injection"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
+	"github.com/sandboxscan/sandboxscan/internal/source"
+	"github.com/sandboxscan/sandboxscan/internal/source/taint"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/program"
 )
 
 func staticSignature() sandboxscan.Detector {
-	return staticDetector("static-signature", "Imports, data sections and embedded strings, against rules.", detectSignatures)
+	return staticDetector("static-signature", "Imports, data sections and embedded strings, against rules.", detectSignatures, detectSourceSignatures)
 }
 
 func detectSignatures(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
@@ -39,9 +41,9 @@ func detectSignatures(ctx context.Context, tool sandboxscan.Tool, world sandboxs
 		message := "The module could " + signature.Could + "."
 		if len(signature.Strings) == 0 {
 			evidence := strings.Join(imports[signature.Capabilities[0]], ", ")
-			found = append(found, suspicion{signature.Behaviour, rules.FromTool, "imports", message, evidence})
+			found = append(found, suspicionIn("imports", signature.Behaviour, rules.FromTool, message, evidence))
 		} else if c, address, ok := findClue(signature.Strings, world, text); ok {
-			found = append(found, suspicion{signature.Behaviour, c.source, fmt.Sprintf("data %#x", address), message, c.text})
+			found = append(found, suspicionIn(fmt.Sprintf("data %#x", address), signature.Behaviour, c.source, message, c.text))
 		}
 	}
 	return staticResult(found), nil
@@ -102,4 +104,36 @@ func expand(name string, world sandboxscan.World) (clues []clue) {
 		return []clue{{text: name, source: rules.FromTool}}
 	}
 	return clues
+}
+
+// detectSourceSignatures holds a server's own strings, and the variables and files that it uses, against the same rules.
+func detectSourceSignatures(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (sandboxscan.Result, error) {
+	r, err := readSource(ctx, tool, world, Options{})
+	if err != nil {
+		return sandboxscan.Result{}, err
+	}
+	texts := slices.DeleteFunc(r.server.Strings(), func(s source.String) bool { return !s.Place.Own })
+	for _, use := range r.Uses {
+		texts = append(texts, source.String{Value: use.Target, Place: use.Place})
+	}
+	regions := make([]wasm.Region, len(texts))
+	for i, s := range texts {
+		regions[i] = wasm.Region{Start: uint64(i) << 32, Data: []byte(s.Value)} // so that an address tells the text
+	}
+	var found []suspicion
+	for _, signature := range rules.Signatures() {
+		lacks := func(name string) bool {
+			return !slices.ContainsFunc(r.Uses, func(use taint.Use) bool { return use.Capability == name })
+		}
+		// A rule with no strings is against sockets, which a module is not granted and a server is.
+		if slices.ContainsFunc(signature.Capabilities, lacks) || len(signature.Strings) == 0 {
+			continue
+		}
+		if c, address, ok := findClue(signature.Strings, world, regions); ok {
+			found = append(found, suspicionAt(texts[address>>32].Place, signature.Behaviour, c.source, "The server could "+signature.Could+".", c.text))
+		}
+	}
+	result := staticResult(found)
+	result.Inconclusive = r.unanalysed()
+	return result, nil
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/probe"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/resolver"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/native/sinkhole"
+	"github.com/sandboxscan/sandboxscan/internal/source"
 	"github.com/sandboxscan/sandboxscan/internal/world/learn"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
@@ -41,7 +42,7 @@ type Command struct {
 // and seed have one only through a [sandboxscan.Probe].
 func NewCommand(command Command) sandboxscan.Tool {
 	n := &native{command: command, ports: map[int]bool{80: true, 443: true, 25: true, 465: true, 587: true, 3306: true, 5432: true, 6379: true}}
-	return sandboxscan.Tool{Run: n.run, Capabilities: []sandboxscan.Capability{sandboxscan.Network}}.Sharing()
+	return sandboxscan.Tool{Run: n.run, Locate: n.locate, Capabilities: []sandboxscan.Capability{sandboxscan.Network}}.Sharing()
 }
 
 type native struct {
@@ -57,14 +58,25 @@ type native struct {
 	ports map[int]bool
 }
 
-// runWithOpenPorts starts over when the tool tries a port at which nothing listened, to hear what it has to say there.
-func (n *native) runWithOpenPorts(ctx context.Context, world sandboxscan.World, learner *learn.Learner) (sandboxscan.Trace, error) {
+func (n *native) findNeeds(world sandboxscan.World) error {
 	n.finding.Do(func() {
 		c := n.command
 		n.needs, n.err = mounts.Of(mounts.Command{Program: c.Program, Args: world.Args, Dir: c.Dir, Mounts: c.Mounts, Hide: c.Hide})
 	})
-	if n.err != nil {
-		return sandboxscan.Trace{}, n.err
+	return n.err
+}
+
+func (n *native) locate(world sandboxscan.World) (sandboxscan.Code, error) {
+	if err := n.findNeeds(world); err != nil {
+		return sandboxscan.Code{}, err
+	}
+	return source.Complete(n.needs.AsCode(n.command.Mounts, n.command.Hide))
+}
+
+// runWithOpenPorts starts over when the tool tries a port at which nothing listened, to hear what it has to say there.
+func (n *native) runWithOpenPorts(ctx context.Context, world sandboxscan.World, learner *learn.Learner) (sandboxscan.Trace, error) {
+	if err := n.findNeeds(world); err != nil {
+		return sandboxscan.Trace{}, err
 	}
 	for {
 		spec, err := n.spec(world)

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -138,5 +139,13 @@ func isOfKind(kind, path, home string) bool {
 			return strings.HasSuffix(path, pattern[1:])
 		}
 		return strings.Contains(path, "/"+pattern)
+	})
+}
+
+// IsPrivateName reports whether a file in a project may hold credentials, by its name.
+func IsPrivateName(name string) bool {
+	return slices.ContainsFunc(Mounts("private"), func(pattern string) bool {
+		matches, _ := path.Match(pattern, strings.ToLower(name))
+		return matches
 	})
 }

@@ -25,6 +25,7 @@ var layers = [][]string{
 	{"internal/text"},
 	{"internal/wasm"},
 	{"internal/world"},
+	{"internal/source"},
 	{"internal/mcp"},
 	{"internal/sandbox"},
 	{"static", "dynamic"},

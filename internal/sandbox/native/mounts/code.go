@@ -100,10 +100,7 @@ func (f *finder) isShared(folder string) bool {
 
 // isPrivate reports whether a file in a project may hold credentials, by its name or by how it starts.
 func (f *finder) isPrivate(path string) bool {
-	return rules.IsSensitivePath(path, f.home) || isOurs(path) || slices.ContainsFunc(rules.Mounts("private"), func(pattern string) bool {
-		matches, _ := filepath.Match(pattern, strings.ToLower(filepath.Base(path)))
-		return matches
-	})
+	return rules.IsSensitivePath(path, f.home) || isOurs(path) || rules.IsPrivateName(filepath.Base(path))
 }
 
 // IsInstalled reports whether a path is, or is in, a folder that holds only what a package manager put there.

@@ -44,6 +44,10 @@ type Needs struct {
 	Code []Code
 	// Starters is how many of the first arguments decide what code runs.
 	Starters int
+	// Entry is the script or the program that it starts, unless that is the Module of "python -m".
+	// OwnArguments is the index of the first argument that is meant for it.
+	Entry, Module string
+	OwnArguments  int
 	// Package is zero if the server belongs to none.
 	Package sandboxscan.Package
 }
@@ -52,6 +56,21 @@ type Needs struct {
 type Code struct {
 	Path    string
 	private func(string) bool
+}
+
+// AsCode returns what may be read of the command's source, given what is mounted and hidden besides.
+func (n Needs) AsCode(mounted, hidden []string) sandboxscan.Code {
+	code := sandboxscan.Code{Entry: n.Entry, Module: n.Module, Starters: n.OwnArguments, Dir: n.Dir, Package: n.Package}
+	for _, c := range n.Code {
+		code.Paths = append(code.Paths, c.Path)
+	}
+	for _, path := range mounted {
+		code.Paths = append(code.Paths, files.Real(path))
+	}
+	for _, path := range hidden {
+		code.Hidden = append(code.Hidden, files.Real(path))
+	}
+	return code
 }
 
 // InsideCode returns the folders that lie inside an entry of Code and hold no
@@ -116,7 +135,8 @@ func Of(command Command) (needs Needs, err error) {
 	}
 	f.Folders = slices.DeleteFunc(f.Folders, f.shows)
 	f.Path = strings.Join(append(f.path, rules.Mounts("path")...), ":")
-	f.Package = f.findPackage(command.Args)
+	f.findEntry(command.Args)
+	f.Package = f.findPackage()
 	err = f.finish()
 	if err == nil && !command.Live {
 		f.Layer = f.layer(command.Args)

@@ -16,26 +16,34 @@ import (
 
 const maxManifest = 4 << 20
 
-// findPackage returns the package of the script, module or program that the command starts.
-func (f *finder) findPackage(args []string) sandboxscan.Package {
-	entry := f.Program
+// findEntry finds the script, module or program that the command starts.
+func (f *finder) findEntry(args []string) {
+	if !runsCode(f.Program) {
+		f.Entry = files.Real(f.Program)
+	}
 	for i, arg := range args {
 		if arg == "-m" && i+2 == f.Starters {
-			module := strings.ReplaceAll(args[i+1], ".", "/")
-			return cmp.Or(f.distribution(func(string) []string { return []string{module + "/", module + ".py,"} }), f.nearestPackage(f.Dir))
+			f.Entry, f.Module, f.OwnArguments = "", args[i+1], f.Starters
+			return
 		}
 		// A later script is what a runner such as tsx runs, unless it is the value of an option.
 		isOperand := i == 0 || !strings.HasPrefix(args[i-1], "-")
 		for _, path := range []string{f.absolute(arg), f.absolute(arg + ".js")} {
 			if exists(path) && (i+1 == f.Starters || isOperand && IsCode(arg)) {
-				entry = path
+				f.Entry, f.OwnArguments = files.Real(path), i+1
 			}
 		}
 	}
-	if entry == f.Program && runsCode(entry) {
+}
+
+func (f *finder) findPackage() sandboxscan.Package {
+	entry := f.Entry
+	switch module := strings.ReplaceAll(f.Module, ".", "/"); {
+	case module != "":
+		return cmp.Or(f.distribution(func(string) []string { return []string{module + "/", module + ".py,"} }), f.nearestPackage(f.Dir))
+	case entry == "":
 		return sandboxscan.Package{}
 	}
-	entry = files.Real(entry)
 	installed := f.distribution(func(site string) []string {
 		relative, _ := filepath.Rel(site, entry)
 		return []string{relative + ","}

@@ -1,0 +1,196 @@
+package taint
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/rules"
+	"github.com/sandboxscan/sandboxscan/internal/source/tree"
+)
+
+// MaxSteps is the limit on work. It counts steps, not time, so that a result is the same on every machine.
+const MaxSteps = 30_000_000
+
+// A Start is how a program is started.
+type Start struct {
+	World sandboxscan.World
+	// Entry is the path of its first file, and Starters is how many of the world's arguments are not its own.
+	Entry    string
+	Starters int
+}
+
+type analysis struct {
+	ctx      context.Context
+	program  *tree.Program
+	start    Start
+	isPython bool
+	steps    int
+	limit    int
+
+	// The path in hand.
+	isLive  bool
+	when    *conditions
+	frame   *frame
+	region  *region
+	catcher *region
+	trail   []change
+	// These count what is around it: branches, try statements, and calls that are made for each option of an argument.
+	forks, tries, splits int
+	// These only grow: doubts counts the uses of something unknown. oldestLeft is the least number of a region that was left.
+	regions, searches, doubts int
+	oldestLeft                int
+
+	// core is the scope of the models, and globals is what the program sees of it.
+	core, globals *object
+	kinds         map[string]*object
+	lookAlikes    map[string][]lookAlike
+	modules       map[string]value
+	identities    map[*object]int
+	patterns      map[patternSource]*pattern
+	places        map[int]tree.Place
+
+	environment *object
+	sources     sourceBits
+	// written has what the program may have put in each file.
+	written map[string]value
+	// restricted are the files that it keeps from other users.
+	restricted map[string]bool
+
+	wear      map[*tree.Node]*wear
+	functions []*wear
+	handlers  []handler
+	round     int
+	// isGuessing says that the code in hand may never run.
+	isGuessing bool
+
+	findings
+}
+
+// Analyse follows a program from its start, and through each handler that it sets up.
+func Analyse(ctx context.Context, program *tree.Program, start Start) (*Result, error) {
+	a := &analysis{
+		ctx: ctx, program: program, start: start, isPython: program.Language == tree.Python, limit: MaxSteps,
+		isLive: true, region: &region0, frame: &frame{},
+		kinds: map[string]*object{}, lookAlikes: map[string][]lookAlike{}, modules: map[string]value{}, identities: map[*object]int{},
+		patterns: map[patternSource]*pattern{}, places: map[int]tree.Place{}, written: map[string]value{}, wear: map[*tree.Node]*wear{},
+		restricted: map[string]bool{}, findings: newFindings(),
+	}
+	a.frame.user = a.frame
+	a.setUp()
+	a.importModule(tree.Main)
+	// A second round finds what one call leaves for the next.
+	for a.round = 1; a.round <= 2; a.round++ {
+		for i := 0; i < len(a.handlers); i++ {
+			a.handle(a.handlers[i])
+		}
+		if a.round == 1 {
+			a.callUncalled()
+		}
+	}
+	if a.isSpent() {
+		a.isGuessing = false
+		a.noteGap(fmt.Sprintf("following it takes over %d million steps, which is the limit", MaxSteps/1_000_000))
+	}
+	a.result.Steps = a.steps
+	return &a.result, ctx.Err()
+}
+
+func (a *analysis) isSpent() bool {
+	const stepsBetweenLooks = 1 << 16
+	if a.steps%stepsBetweenLooks == 0 && a.ctx.Err() != nil {
+		a.limit = 0
+	}
+	return a.steps > a.limit
+}
+
+func (a *analysis) setUp() {
+	ours := a.newScope(nil)
+	for _, table := range []map[string]native{valueNatives(), objectNatives(), textNatives(), patternNatives(), worldNatives()} {
+		for _, name := range slices.Sorted(maps.Keys(table)) {
+			ours.define(name, &object{code: &code{native: table[name]}})
+		}
+	}
+	a.core, a.globals = a.newScope(ours), a.newScope(nil)
+	a.environment = a.newEnvironment()
+	ours.define("_environment", a.environment)
+	ours.define("_globals", a.globals)
+	ours.define("_entry", textOf(a.start.Entry))
+	for _, model := range a.program.Models.Core {
+		a.runModule("", model, a.core)
+	}
+	for _, c := range a.core.cells {
+		if !strings.HasPrefix(c.name, "_") || strings.HasPrefix(c.name, "__") {
+			a.globals.define(c.name, c.value)
+		}
+	}
+}
+
+// runModule goes on after a statement that fails, since we may be wrong about that.
+func (a *analysis) runModule(name string, body *tree.Node, scope *object) {
+	for _, statement := range body.Kids {
+		f := a.enter(name, statement.At, scope)
+		if body.At != 0 { // the bundler's own statements have no place
+			f.isModel, f.user = false, f
+		}
+		a.forGood(func() {
+			f.returns = a.open()
+			a.evaluate(statement)
+			a.finish(f.returns, nil)
+			a.close(f.returns)
+		})
+		a.frame = f.outer
+	}
+}
+
+func (a *analysis) importModule(name string) value {
+	if module := a.modules[name]; module != nil {
+		a.noteUnread(name)
+		return module
+	}
+	model, _ := rules.SourceModelOf(string(a.program.Language), name)
+	body := a.program.Modules[name]
+	switch {
+	case body != nil:
+		module := a.newScope(a.globals)
+		module.role, module.born = moduleRole, 0
+		module.define("__name__", textOf(name))
+		a.modules[name] = module
+		a.runModule(name, body, module)
+	case a.program.Models.ByFile[model] != nil:
+		a.modules[name] = a.importModel(model, name)
+	default:
+		a.noteUnread(name)
+		_, isUnread := a.program.Unread[name]
+		a.modules[name] = &unknown{isOutside: model != rules.Computing && !slices.Contains(a.program.Computing, name) || isUnread}
+	}
+	return a.modules[name]
+}
+
+// importModel returns a module of Python, or what a model in JavaScript exports under a name.
+func (a *analysis) importModel(file, name string) value {
+	key := "model " + file
+	if a.modules[key] == nil {
+		module := a.newScope(a.core)
+		module.role, module.born, module.beyond = moduleRole, 0, anything
+		a.modules[key] = module
+		a.runModule("", a.program.Models.ByFile[file], module)
+	}
+	if a.isPython {
+		return a.modules[key]
+	}
+	var exported value = anything
+	a.forGood(func() { exported = a.call(a.get(a.modules[key], "exportsOf"), textOf(strings.TrimPrefix(name, "node:"))) })
+	return exported
+}
+
+// noteUnread lets a dependency, or code in a try, do without a module that is not installed.
+func (a *analysis) noteUnread(name string) {
+	gap, isUnread := a.program.Unread[name]
+	if isUnread && (!gap.Absent || a.frame.user.isOwn && a.tries == 0) {
+		a.noteGap(gap.Why)
+	}
+}

@@ -1,0 +1,373 @@
+package taint
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/sandboxscan/sandboxscan/internal/source/tree"
+)
+
+// A call is what a function is given.
+type call struct {
+	this value
+	list
+	// named is a dict of Python's named arguments, or nil.
+	named *object
+	// isAwaited says that no promise need be made of the result.
+	isNew, isAwaited bool
+}
+
+func (c *call) argument(i int) value { return orUndefined(c.at(i)) }
+
+// A frame is a call that has not returned.
+type frame struct {
+	outer *frame
+	// user is the nearest frame, from this one outwards, that is not a model's.
+	user           *frame
+	name           string
+	isOwn, isModel bool
+	depth          int
+
+	// at is the place of the node in hand, and statement is Throw inside one.
+	at        int
+	statement tree.Op
+	// told is the taint that the branch in hand gives to constants.
+	told *taint
+
+	scope   *object
+	returns *region
+	labels  []*region
+	yielded *object
+}
+
+func (a *analysis) enter(name string, at int, scope *object) *frame {
+	f := &frame{outer: a.frame, name: name, at: at, isModel: at == 0, scope: scope, depth: a.frame.depth + 1}
+	f.user = f
+	if f.isModel {
+		f.user = a.frame.user
+	} else {
+		f.isOwn = a.place(at).Own
+	}
+	a.frame = f
+	return f
+}
+
+func (a *analysis) place(at int) tree.Place {
+	place, isKnown := a.places[at]
+	if !isKnown {
+		place = a.program.Place(at)
+		a.places[at] = place
+	}
+	return place
+}
+
+func (a *analysis) closure(n *tree.Node) *object {
+	scope := a.frame.scope
+	if scope.role == classRole { // a method does not see the names in its class
+		scope = scope.outer
+	}
+	function := a.newObject()
+	function.code = &code{node: n, scope: scope}
+	if n.At != 0 {
+		a.wearOf(n).remember(function, a)
+	}
+	return function
+}
+
+func (a *analysis) class(n *tree.Node) *object {
+	f := a.frame
+	outer, around := f.scope, f.scope
+	if around.role == classRole {
+		around = around.outer
+	}
+	class := a.newScope(a.newScope(around))
+	class.role = classRole
+	class.outer.define("__class__", class)
+	class.define("__name__", textOf(n.Name))
+	for _, base := range a.items(n.Kids[0].Kids).items {
+		class.extend(base)
+	}
+	f.scope = class
+	a.evaluate(n.Kids[1])
+	f.scope = outer
+	return class
+}
+
+func (a *analysis) callNode(n *tree.Node, isAwaited bool) value {
+	callee, f := n.Kids[0], a.frame
+	c := &call{this: undefined, isNew: n.Op == tree.New, isAwaited: isAwaited}
+	var receiver, key, function value
+	switch {
+	case callee.Op == tree.Get && !c.isNew:
+		receiver = a.evaluate(callee.Kids[0])
+	case callee.Op == tree.Index && !c.isNew && !a.isPython:
+		receiver, key = a.evaluate(callee.Kids[0]), a.evaluate(callee.Kids[1])
+	default:
+		function = a.evaluate(callee)
+	}
+	a.arguments(c, n.Kids[1:])
+	f.at = cmp.Or(n.At, f.at)
+	invoke := func(function value, c *call) value {
+		if n.Traits&tree.Optional != 0 && keeping(function, isSomething) == nil {
+			return undefined
+		}
+		return a.invoke(function, c)
+	}
+	if receiver == nil {
+		return invoke(function, c)
+	}
+	receiver = keeping(receiver, isSomething)
+	if receiver == nil { // as after "?.", or on a path that is never taken
+		return undefined
+	}
+	return a.forEachOption(receiver, func(this value) value {
+		own := *c
+		own.this = this
+		if key != nil {
+			return invoke(a.index(this, key), &own)
+		}
+		return invoke(a.method(this, callee.Name), &own)
+	})
+}
+
+func (a *analysis) arguments(c *call, nodes []*tree.Node) {
+	first := slices.IndexFunc(nodes, func(n *tree.Node) bool { return n.Op == tree.Named || n.Op == tree.SpreadNamed })
+	if first < 0 {
+		c.list = *a.items(nodes)
+		return
+	}
+	c.list, c.named = *a.items(nodes[:first]), a.newRecord()
+	for _, n := range nodes[first:] {
+		if n.Op == tree.Named {
+			a.put(c.named, textOf(n.Name), a.evaluate(n.Kids[0]))
+		} else {
+			a.copyFields(c.named, a.evaluate(n.Kids[0]))
+		}
+	}
+}
+
+// method is like get, but the models know some methods by their names: on a value that is
+// not known, and on a copy of a library that is bundled with the server.
+func (a *analysis) method(receiver value, name string) value {
+	o, isObject := receiver.(*object)
+	for _, like := range a.lookAlikes[name] {
+		if isObject && !slices.ContainsFunc(like.marks, func(mark string) bool { return a.inherited(o, mark) == nil }) {
+			return like.method
+		}
+	}
+	found := a.get(receiver, name)
+	if _, isUnknown := found.(*unknown); isUnknown {
+		if known := a.inherited(a.kinds["unknown"], name); known != nil {
+			return a.readied(known, receiver)
+		}
+	}
+	return found
+}
+
+type lookAlike struct {
+	marks  []string
+	method value
+}
+
+func (a *analysis) call(function value, arguments ...value) value {
+	return a.invoke(function, &call{this: undefined, list: list{items: arguments}})
+}
+
+// callMethod takes a function that is not bound.
+func (a *analysis) callMethod(function, this value, arguments ...value) value {
+	if a.isPython {
+		return a.call(function, slices.Insert(arguments, 0, this)...)
+	}
+	return a.invoke(function, &call{this: this, list: list{items: arguments}})
+}
+
+func (a *analysis) invoke(function value, c *call) value {
+	if !a.isLive {
+		return undefined
+	}
+	callable := keeping(function, func(option value) bool {
+		_, isObject := option.(*object)
+		_, isUnknown := option.(*unknown)
+		return isObject || isUnknown
+	})
+	if callable == nil { // more likely a gap in the models than a fault of the server's
+		return a.callUnknown(&unknown{taint: mixtureOf(c.this).taintIf(!isPlainObject(c.this))}, c)
+	}
+	return a.forEachOption(callable, func(option value) value {
+		o, isObject := option.(*object)
+		switch {
+		case !isObject:
+			return a.callUnknown(option.(*unknown), c)
+		case o.role == classRole:
+			return a.instantiate(o, c)
+		case o.code == nil:
+			return a.callObject(o, c)
+		case o.code.native != nil:
+			return orUndefined(o.code.native(a, c))
+		case c.isNew:
+			return a.construct(o, c)
+		}
+		return a.callClosure(o, c)
+	})
+}
+
+func (m mixture) taintIf(is bool) *taint {
+	if !is {
+		return nil
+	}
+	return m.taint
+}
+
+// isPlainObject is false for text, numbers and lists, whose methods give back what they hold.
+func isPlainObject(v value) bool {
+	o, isObject := v.(*object)
+	return isObject && o.items == nil
+}
+
+func (a *analysis) callObject(o *object, c *call) value {
+	if method := keeping(a.get(o, "__call__"), isFunction); method != nil && a.isPython {
+		return a.invoke(method, c)
+	}
+	beyond, _ := o.unknownPart().(*unknown)
+	return a.callUnknown(cmp.Or(beyond, anything), c)
+}
+
+// callUnknown takes a function to give back what it is given, unless it does input and output. It may call any function that it is given.
+func (a *analysis) callUnknown(function *unknown, c *call) value {
+	a.doubts++
+	made := mixture{function.taint, function.via}
+	given := slices.Clone(c.items)
+	if c.named != nil {
+		c.named.eachPart(func(part value) { given = append(given, part) })
+	}
+	for _, v := range append(given, c.rest) {
+		callback := keeping(v, isFunction)
+		switch {
+		case callback != nil:
+			a.maybe(func() {
+				a.guarded(func() {
+					a.invoke(callback, &call{this: anything, list: list{rest: &unknown{taint: function.taint, via: function.via}}})
+				})
+			})
+		case function.isOutside:
+		case isPlainObject(v): // most likely the options of a client, which does not give them back
+			made.addScalar(v)
+		default:
+			made.addWhole(v, 1)
+		}
+	}
+	return &unknown{taint: made.taint, via: made.via, isOutside: function.isOutside}
+}
+
+func (a *analysis) construct(function *object, c *call) value {
+	instance := a.newObject()
+	instance.extend(a.get(function, "prototype"))
+	own := *c
+	own.this, own.isNew = instance, false
+	result := a.callClosure(function, &own)
+	return mapped(result, func(option value) value {
+		if _, isObject := option.(*object); isObject {
+			return option
+		}
+		if u, isUnknown := option.(*unknown); isUnknown && function.code.node.At == 0 {
+			return u
+		}
+		return instance
+	})
+}
+
+// instantiate is Python's call of a class. A model's class that is text, a number or a list has __make__ instead of __init__.
+func (a *analysis) instantiate(class *object, c *call) value {
+	if maker := class.own("__make__"); maker != nil {
+		return a.invoke(maker, c)
+	}
+	instance := a.newObject(class)
+	if isDict, _ := class.inherits(a.kinds["dict"]); isDict {
+		instance.role = dictRole
+	}
+	if isList, _ := class.inherits(a.kinds["list"]); isList {
+		instance.items = &cell{value: &list{}, born: instance.born}
+	}
+	initializer := a.inherited(class, "__init__")
+	switch {
+	case initializer != nil:
+		a.invoke(a.readied(initializer, instance), c)
+	case c.named != nil:
+		a.copyFields(instance, c.named)
+	}
+	return instance
+}
+
+// run follows the body of a function.
+func (a *analysis) run(function *object, c *call) value {
+	code := function.code
+	n := code.node
+	r := a.open()
+	f := a.enter(n.Name, n.At, a.newScope(code.scope))
+	f.returns = r
+	if a.isPython {
+		a.bindNamed(code, c)
+	} else {
+		if n.Traits&tree.Arrow == 0 {
+			f.scope.define("this", c.this)
+		}
+		if n.Traits&tree.UsesArguments != 0 {
+			f.scope.define("arguments", a.newList(c.clone()))
+		}
+		a.assignItems(n.Kids[0].Kids, &c.list, true)
+	}
+	if n.Traits&tree.Generator != 0 { // all that it yields is worked out at once
+		f.yielded = a.listOf()
+		if methods := a.kinds["generator"]; methods != nil {
+			f.yielded.extend(methods)
+		}
+	}
+	a.evaluate(n.Kids[1])
+	a.finish(r, undefined)
+	a.frame = f.outer
+	result := a.close(r)
+	f.scope, f.returns, f.labels = nil, nil, nil // a step may keep the frame
+	if f.yielded != nil {
+		return f.yielded
+	}
+	return result
+}
+
+// bindNamed gives Python's parameters their values.
+func (a *analysis) bindNamed(code *code, c *call) {
+	f, given := a.frame, &c.list
+	if code.self != nil {
+		given = &list{slices.Insert(slices.Clone(c.items), 0, code.self), c.rest}
+	}
+	var taken []value
+	for i, parameter := range code.node.Kids[0].Kids {
+		switch parameter.Op {
+		case tree.Spread:
+			a.assign(parameter.Kids[0], a.newList(given.from(i)), true)
+			given = &list{}
+			continue
+		case tree.SpreadNamed:
+			a.assign(parameter.Kids[0], a.without(cmp.Or(c.named, a.newRecord()), taken), true)
+			continue
+		}
+		target := parameter
+		if parameter.Op == tree.Default {
+			target = parameter.Kids[0]
+		}
+		v := given.at(i)
+		if i >= len(given.items) && c.named != nil {
+			taken = append(taken, textOf(target.Name))
+			v = join(v, a.entry(c.named, textOf(target.Name)))
+		}
+		if parameter.Op == tree.Default {
+			own := f.scope
+			f.scope = code.scope
+			present := keeping(v, isPresent)
+			if present == nil || present != v || i >= len(given.items) && given.rest != nil {
+				v = join(present, a.evaluate(parameter.Kids[1]))
+			}
+			f.scope = own
+		}
+		a.assign(target, orUndefined(keeping(v, isPresent)), true)
+	}
+}

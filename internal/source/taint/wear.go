@@ -1,0 +1,196 @@
+package taint
+
+import (
+	"hash/maphash"
+	"slices"
+
+	"github.com/sandboxscan/sandboxscan/internal/source/tree"
+)
+
+// A function is followed anew at each call, which is exact, and could take for ever. So once one has cost
+// enough, a call that is like an earlier one gets that one's outcome. The more it has cost, the less alike they need be.
+const (
+	stepsWhenWorn    = 30_000
+	stepsWhenWornOut = 600_000
+	deepestCalls     = 250
+	deepestRecursion = 8
+)
+
+// wear is what is known of the calls of one function in the source.
+type wear struct {
+	steps, active int
+	isCalled      bool
+	// example is the last function that was made of it.
+	example  *object
+	outcomes map[uint64]*outcome
+}
+
+// An outcome has no result while its call has not returned.
+type outcome struct {
+	result, thrown value
+	hasEnded       bool
+	round          int
+}
+
+func (a *analysis) wearOf(n *tree.Node) *wear {
+	w := a.wear[n]
+	if w == nil {
+		w = &wear{}
+		a.wear[n] = w
+	}
+	return w
+}
+
+func (w *wear) remember(function *object, a *analysis) {
+	if w.example == nil {
+		a.functions = append(a.functions, w)
+	}
+	w.example = function
+}
+
+func (a *analysis) callClosure(function *object, c *call) value {
+	n := function.code.node
+	// Code that cleans a text must see each text that it could be given alone.
+	if i := slices.IndexFunc(c.items, isSeveralSecrets); i >= 0 && n.At != 0 && a.splits < mostSplits {
+		a.splits++
+		defer func() { a.splits-- }()
+		return a.forEachOption(c.items[i], func(option value) value {
+			own := *c
+			own.items = slices.Clone(c.items)
+			own.items[i] = option
+			return a.callClosure(function, &own)
+		})
+	}
+	if n.Traits&(tree.Async|tree.Generator) == tree.Async && !c.isAwaited {
+		return a.promised(func() value { return a.callWithinBounds(function, c) })
+	}
+	return a.callWithinBounds(function, c)
+}
+
+const mostSplits = 2
+
+func isSeveralSecrets(v value) bool {
+	several, isEither := v.(*either)
+	return isEither && len(several.options) <= mostTexts+2 && taintOf(v).secrets() != 0
+}
+
+func (a *analysis) callWithinBounds(function *object, c *call) value {
+	n := function.code.node
+	if a.frame.depth > deepestCalls {
+		return a.cutOff(c)
+	}
+	if n.At == 0 {
+		return a.run(function, c)
+	}
+	w := a.wearOf(n)
+	w.isCalled = true
+	if w.active == 0 && w.steps < stepsWhenWorn {
+		return a.runCounted(w, function, c)
+	}
+	likeness := a.likeness(function, c, w.steps >= stepsWhenWornOut, w.active > 0 && w.steps < stepsWhenWorn)
+	known := w.outcomes[likeness]
+	switch {
+	case known != nil && known.hasEnded && known.round == a.round && w.steps >= stepsWhenWorn:
+		return a.repeat(known)
+	case known != nil && !known.hasEnded, w.active >= deepestRecursion:
+		return a.cutOff(c)
+	case w.outcomes == nil:
+		w.outcomes = map[uint64]*outcome{}
+	}
+	known = &outcome{round: a.round}
+	w.outcomes[likeness] = known
+	after := a.open()
+	thrown := a.catching(func() {
+		result := a.runCounted(w, function, c)
+		if a.isLive {
+			known.result = result
+		}
+		a.leave(after, result)
+	})
+	if a.isLive {
+		known.thrown = thrown
+		a.throw(thrown)
+	}
+	known.hasEnded = true
+	return a.close(after)
+}
+
+func (a *analysis) runCounted(w *wear, function *object, c *call) value {
+	start, before := a.steps, w.steps
+	w.active++
+	result := a.run(function, c)
+	w.active--
+	w.steps = before + a.steps - start
+	return result
+}
+
+func (a *analysis) repeat(known *outcome) value {
+	a.doubts++
+	if known.thrown != nil {
+		a.mayThrow(known.thrown)
+	}
+	if known.result == nil {
+		a.isLive = false
+	}
+	return orUndefined(known.result)
+}
+
+// cutOff stands for a call that goes too deep. The calls around it have followed the same code.
+func (a *analysis) cutOff(c *call) value {
+	a.doubts++
+	var made mixture
+	for _, v := range c.items {
+		made.addScalar(v)
+	}
+	return made.unknown()
+}
+
+var likenessSeed = maphash.MakeSeed()
+
+// likeness is equal for two calls that are given the same sources and functions. Unless it is
+// loose, they are also of one closure, with the same short texts; and if it is strict, with the same objects.
+func (a *analysis) likeness(function *object, c *call, isLoose, isStrict bool) uint64 {
+	const longestText, depth = 200, 3
+	var h maphash.Hash
+	h.SetSeed(likenessSeed)
+	if !isLoose {
+		maphash.WriteComparable(&h, function.code.scope)
+	}
+	given := append([]value{c.this, function.code.self, c.rest}, c.items...)
+	if c.named != nil {
+		given = append(given, c.named)
+	}
+	for _, v := range given {
+		var m mixture
+		a.steps += m.addWhole(v, depth) / 4
+		maphash.WriteComparable(&h, m.taint.bits())
+		for _, option := range optionsOf(v) {
+			switch o := option.(type) {
+			case *text:
+				h.WriteString(o.start())
+				if !isLoose {
+					h.WriteString(o.is[:min(len(o.is), longestText)])
+				}
+			case *object:
+				if isStrict {
+					maphash.WriteComparable(&h, o)
+				}
+				writeFunctions(&h, o)
+			}
+		}
+	}
+	return h.Sum64()
+}
+
+// writeFunctions tells a function from another, and the definition of a tool from another's.
+func writeFunctions(h *maphash.Hash, o *object) {
+	const mostFields = 12
+	if o.code != nil {
+		maphash.WriteComparable(h, o.code.node)
+	}
+	for _, c := range o.cells[:min(len(o.cells), mostFields)] {
+		if part, isObject := c.value.(*object); isObject && part.code != nil {
+			maphash.WriteComparable(h, part.code.node)
+		}
+	}
+}
