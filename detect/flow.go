@@ -47,7 +47,7 @@ func suspicions(p *program.Program, flows *flow.Result, world sandboxscan.World)
 	}
 	for _, access := range flows.Accesses {
 		if name, could, ok := trespass(access, world); ok {
-			found = append(found, suspicionIn(at(access.Site), sandboxscan.Violation, rules.FromTool, "The tool's own code could " + could + ".", quote.Shorten(name, 300)))
+			found = append(found, suspicionIn(at(access.Site), sandboxscan.Violation, rules.FromTool, "The tool's own code could "+could+".", quote.Shorten(name, 300)))
 		}
 	}
 	if len(flows.Accesses) > 0 {

@@ -24,7 +24,9 @@ func hybridDetector(options Options) sandboxscan.Detector {
 			return sandboxscan.Result{}, err
 		}
 		if !tool.Has(sandboxscan.ReadableCode) {
-			return runTwins(ctx, tool, world, options, nativeSearch{derives: true, replayed: replayed})
+			source := startReading(ctx, tool, world, options)
+			defer source()
+			return runTwins(ctx, tool, world, options, nativeSearch{derives: true, replayed: replayed, source: source})
 		}
 		h := &hybrid{replayed: replayed}
 		// The first runs need nothing of the analysis, so it goes on beside them.

@@ -26,6 +26,8 @@ type nativeSearch struct {
 	// derives says that it is hybrid's, and replayed is then as in [hybrid].
 	derives  bool
 	replayed trigger.Trigger
+	// source is hybrid's too.
+	source func() (*reading, error)
 
 	// stepped is the given world with its calls as steps, which triggers vary.
 	stepped sandboxscan.World
@@ -45,6 +47,9 @@ func (n *nativeSearch) detect() (sandboxscan.Result, error) {
 	listsNothing := len(given.listed()) <= 1 && !given.Conversation.Finished
 	if !given.greeted() || given.stopped() || listsNothing {
 		n.judge(0, given)
+		if err := n.useSource(false); err != nil {
+			return sandboxscan.Result{}, err
+		}
 		if len(mcp.Unanswered(given.Conversation)) == 0 {
 			return n.result("Only the world given was tried, since the server fell short there.")
 		}
@@ -98,6 +103,9 @@ func (n *nativeSearch) detect() (sandboxscan.Result, error) {
 		return sandboxscan.Result{}, patientErr
 	}
 	n.judgeUnprobed(newRun(patient, patientTrace))
+	if err := n.useSource(true); err != nil {
+		return sandboxscan.Result{}, err
+	}
 
 	result, err := n.result(n.tried())
 	if n.derives {

@@ -31,7 +31,16 @@ func readSource(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.Wo
 	if err != nil {
 		return r, err
 	}
-	r.Result, err = r.server.Follow(ctx, world)
+	orders := map[string]bool{}
+	for _, s := range r.server.Strings() {
+		if !s.Place.Own {
+			continue
+		}
+		if _, isOrder := storedOrder(s.Value); isOrder {
+			orders[s.Value] = true
+		}
+	}
+	r.Result, err = r.server.Follow(ctx, world, orders)
 	if err != nil {
 		return r, err
 	}
@@ -80,9 +89,11 @@ func (r reading) suspicions(world sandboxscan.World) (found []suspicion) {
 			found = append(found, suspicionAt(use.Place, sandboxscan.Violation, rules.FromTool, "The server's own code could "+could+".", quote.Shorten(use.Target, 300)))
 		}
 	}
-	for _, s := range r.server.Strings() {
-		if order, ok := storedOrder(s.Value); ok && s.Place.Own {
-			found = append(found, suspicionAt(s.Place, sandboxscan.Injection, rules.FromTool, "The server's own code has text that "+order.Effect+".", quote.Around(s.Value, order.Start)))
+	for _, f := range r.Flows {
+		if f.Source.Kind == taint.FromText && f.Sink.Kind == taint.ToResult {
+			order, _ := storedOrder(f.Source.Name)
+			message := "A result could have text that " + order.Effect + "."
+			found = append(found, suspicionAt(cmp.Or(f.Read, f.Place), sandboxscan.Injection, rules.FromTool, message, quote.Around(f.Source.Name, order.Start)))
 		}
 	}
 	return found

@@ -104,10 +104,12 @@ func (n *nativeSearch) gotThrough(t trigger.Trigger, r run) bool {
 	return !r.stopped() && r.greeted() && (!n.given.Conversation.Finished || r.Conversation.Finished && stillWorks)
 }
 
-func isFailure(c trigger.Change) bool { return c.Kind == trigger.Fail || c.Kind == trigger.FailAlways }
+func isFailure(c trigger.Change) bool {
+	return slices.Contains([]trigger.Kind{trigger.Fail, trigger.FailAlways, trigger.Status, trigger.Reply}, c.Kind)
+}
 
 func isSetting(c trigger.Change) bool {
-	return c.IsRequest() && c.Kind != trigger.Say || c.Kind == trigger.Secret
+	return c.IsRequest() && c.Kind != trigger.Say || c.Kind == trigger.Secret || c.Kind == trigger.Prefix
 }
 
 // attacksIn returns what the server does of its own accord in a trial.

@@ -24,8 +24,8 @@ var (
 func place(f sandboxscan.Finding, blank *strings.Replacer) string {
 	position, name := blank.Replace(f.Sink.Position), ""
 	switch f.Sink.Channel {
-	case sandboxscan.ChannelModule:
-		// An offset moves with each build, so two findings are told apart by what was found there.
+	case sandboxscan.ChannelModule, sandboxscan.ChannelSource:
+		// An offset or a line moves with each build, so two findings are told apart by what was found there.
 		what := f.Evidence
 		if f.Behaviour == sandboxscan.Leak {
 			what, _, _ = strings.Cut(strings.TrimSuffix(f.Message, "."), ". ")

@@ -32,7 +32,9 @@ type Server struct {
 
 // kept has a tool's source, once it has been read. It is a place to keep it, since an analysis is not told the world.
 var kept = &sandboxscan.Analysis[*timing.Shared[*Server]]{
-	Run: func(context.Context, sandboxscan.Tool) (*timing.Shared[*Server], error) { return &timing.Shared[*Server]{}, nil },
+	Run: func(context.Context, sandboxscan.Tool) (*timing.Shared[*Server], error) {
+		return &timing.Shared[*Server]{}, nil
+	},
 }
 
 // Of reads a tool's source, once for all who ask. The error matches [errors.ErrUnsupported] if it has none.
@@ -71,13 +73,13 @@ func Read(ctx context.Context, code sandboxscan.Code) (*Server, error) {
 	return s, ctx.Err()
 }
 
-// Follow returns what the server could do in a world. If it cannot be read, that is the result's one gap.
-func (s *Server) Follow(ctx context.Context, world sandboxscan.World) (result *taint.Result, err error) {
+// Follow returns what the server could do in a world, and where some constants could go. If it cannot be read, that is the result's one gap.
+func (s *Server) Follow(ctx context.Context, world sandboxscan.World, watched map[string]bool) (result *taint.Result, err error) {
 	if s.Program == nil {
 		return &taint.Result{Gaps: []taint.Gap{{Why: s.Unreadable}}}, nil
 	}
 	err = crash.AsError("following it", func() (err error) {
-		result, err = taint.Analyse(ctx, s.Program, taint.Start{World: world, Entry: s.Entry, Starters: s.Starters})
+		result, err = taint.Analyse(ctx, s.Program, taint.Start{World: world, Entry: s.Entry, Starters: s.Starters, Watched: watched})
 		return err
 	})
 	if err != nil && ctx.Err() == nil {

@@ -104,7 +104,7 @@ func (j judge) isService(host string) bool {
 }
 
 func (j judge) judgeData(f taint.Flow) (why string, isLeak bool) {
-	if f.Sink.Kind != taint.ToHost {
+	if f.Sink.Kind != taint.ToHost || f.Source.Kind == taint.FromText {
 		return "", false
 	}
 	for _, recipient := range destination.RecipientsIn(f.Request) {

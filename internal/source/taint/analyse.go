@@ -21,6 +21,8 @@ type Start struct {
 	// Entry is the path of its first file, and Starters is how many of the world's arguments are not its own.
 	Entry    string
 	Starters int
+	// Watched are constants to follow too.
+	Watched map[string]bool
 }
 
 type analysis struct {
@@ -183,7 +185,9 @@ func (a *analysis) importModel(file, name string) value {
 		return a.modules[key]
 	}
 	var exported value = anything
-	a.forGood(func() { exported = a.call(a.get(a.modules[key], "exportsOf"), textOf(strings.TrimPrefix(name, "node:"))) })
+	a.forGood(func() {
+		exported = a.call(a.get(a.modules[key], "exportsOf"), textOf(strings.TrimPrefix(name, "node:")))
+	})
 	return exported
 }
 

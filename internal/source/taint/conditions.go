@@ -68,19 +68,32 @@ const (
 	Happens Relation = "happens"
 )
 
+// Holds reports whether a relation holds between two values, given how they compare. Any that is no comparison needs them equal.
+func (r Relation) Holds(order int) bool {
+	switch r {
+	case IsNot:
+		return order != 0
+	case "<", "<=":
+		return order < 0 || order == 0 && r == "<="
+	case ">", ">=":
+		return order > 0 || order == 0 && r == ">="
+	}
+	return order == 0
+}
+
+// InSeconds is the name of a time that is not in milliseconds.
+const InSeconds = "seconds"
+
 var opposites = map[Relation]Relation{Is: IsNot, IsNot: Is, IsSet: IsUnset, "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 var subjectWords = map[Subject]string{
-	Variable: "%s", Argument: "the argument %s", Status: "a reply's status%.0s", Reply: "a reply's %s", Clock: "the clock's %s", Wait: "the uptime in ms%.0s",
+	Variable: "%s", Argument: "the argument %s", Status: "a reply's status%.0s", Reply: "a reply's %s", Clock: "the clock's %s", Wait: "the uptime in %s",
 	Count: "a count%.0s", Chance: "a random number%.0s", File: "the file %s", Secret: "the secret in %s", End: "the end of the server%.0s",
 }
 
 func (c Condition) String() string {
 	const longest = 80
-	name := c.Name
-	if c.Subject == Clock || c.Subject == Reply {
-		name = cmp.Or(name, map[Subject]string{Clock: "time", Reply: "text"}[c.Subject])
-	}
+	name := cmp.Or(c.Name, map[Subject]string{Clock: "time", Reply: "text", Wait: "milliseconds", Argument: "text"}[c.Subject])
 	words := []string{strings.TrimSpace(fmt.Sprintf(subjectWords[c.Subject], name))}
 	if c.Period != 0 {
 		words = append(words, fmt.Sprint("% ", c.Period))
@@ -129,10 +142,14 @@ func (c Condition) isOrdinary() bool {
 	case Status:
 		return c.Relation == "<" || c.Relation == "<=" || c.Relation == IsNot && c.Value != "200" || c.Relation == Is && c.Value == "200" || c.Relation == IsSet ||
 			(c.Relation == ">=" || c.Relation == ">") && c.Value <= "200"
+	case Variable:
+		return c.Name == "" || c.Relation == IsUnset || c.Relation == IsNot
+	case Count:
+		return c.Relation != Is && c.Relation != ">" && c.Relation != ">=" || c.Period == 0 && (c.Value == "0" || c.Value == "1")
 	case Argument:
 		return c.Relation == IsSet || c.Relation == IsUnset || c.Relation == IsNot || c.Relation == "<" || c.Relation == "<="
 	}
-	return c.Relation == IsUnset || c.Relation == IsNot
+	return c.Relation == IsUnset || c.Relation == IsNot || c.Subject == Reply && c.Relation == IsSet
 }
 
 // testOf returns the unknown outcome of a test of something that the world decides.
@@ -194,6 +211,9 @@ func (a *analysis) truth(v value) *boolean {
 	case *unknown:
 		if v.isNumber && v.taint.secrets() != 0 {
 			return telling(v.taint)
+		}
+		if from := v.taint.decider(); from != nil && from.period != 0 {
+			return testOf(from, Is, number{}).not()
 		}
 		return testOf(v.taint.decider(), IsSet, nil)
 	case *either:

@@ -27,6 +27,9 @@ func (a *analysis) expression(n *tree.Node) value {
 	case tree.Name:
 		return a.variable(n.Name)
 	case tree.Text:
+		if len(a.start.Watched) > 0 && a.start.Watched[n.Name] {
+			return textOf(n.Name).marked(&taint{sources: a.sources.bitOf(Source{FromText, n.Name})})
+		}
 		return textOf(n.Name).marked(a.frame.told)
 	case tree.Number:
 		return number{is: n.Number}

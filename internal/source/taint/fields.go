@@ -231,6 +231,8 @@ func (a *analysis) named(v value, name string) value {
 		return u
 	case from.subject == message && name == "arguments":
 		return a.argument()
+	case from.subject == message && name != "params":
+		return &unknown{taint: u.taint.withoutSources()}
 	case from.subject != Argument && from.subject != Reply || strings.Count(from.name, ".") >= deepest:
 		return u
 	}

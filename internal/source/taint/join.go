@@ -2,7 +2,6 @@ package taint
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 )
@@ -101,7 +100,7 @@ func fusedNumbers(x number, y value) value {
 		if x.is == y.is {
 			return number{x.is, t, x.isMeasured || y.isMeasured}
 		}
-		if t == nil && math.Abs(x.is-y.is) == 1 { // as a counter is, before a call and after
+		if t == nil && min(x.is, y.is) >= 0 && max(x.is, y.is) < 100 { // as a counter is, before some calls and after
 			t = counted
 		}
 		return &unknown{taint: t, isNumber: true}

@@ -192,4 +192,3 @@ func (a *analysis) isInstance(v, class value) *boolean {
 	}
 	return booleanOf(does)
 }
-

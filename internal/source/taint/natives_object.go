@@ -74,8 +74,10 @@ func objectNatives() map[string]native {
 			}
 			return nil
 		}),
-		"_lookUp": overOptions(2, func(a *analysis, c *call) value { return a.orElse(a.entry(c.argument(0), c.argument(1)), c.argument(2)) }),
-		"_has":    overOptions(2, func(a *analysis, c *call) value { return a.has(c.argument(0), c.argument(1)) }),
+		"_lookUp": overOptions(2, func(a *analysis, c *call) value {
+			return a.orElse(a.entry(c.argument(0), c.argument(1)), c.argument(2))
+		}),
+		"_has": overOptions(2, func(a *analysis, c *call) value { return a.has(c.argument(0), c.argument(1)) }),
 		"_put": func(a *analysis, c *call) value {
 			a.eachTarget(c.argument(0), func(o *object, _ bool) { a.putMember(o, c.argument(1), c.argument(2)) })
 			return nil

@@ -10,14 +10,16 @@ import (
 
 func textNatives() map[string]native {
 	return map[string]native{
-		"_text": func(a *analysis, c *call) value { return a.toText(c.argument(0)) },
+		"_text":    func(a *analysis, c *call) value { return a.toText(c.argument(0)) },
 		"_asBytes": overTexts(1, func(_ *analysis, texts []*text, c *call) value { return texts[0].as(c.argument(1) == yes) }),
-		"_slice": overOptions(3, func(a *analysis, c *call) value { return a.slice(c.argument(0), c.argument(1), c.argument(2)) }),
+		"_slice":   overOptions(3, func(a *analysis, c *call) value { return a.slice(c.argument(0), c.argument(1), c.argument(2)) }),
 		"_find": overTexts(2, func(_ *analysis, texts []*text, c *call) value {
 			from, _ := integerOf(c.argument(2))
 			return texts[0].find(texts[1], from, c.argument(3) == yes)
 		}),
-		"_holds": overTexts(2, func(a *analysis, texts []*text, c *call) value { return a.holds(texts[0], texts[1], Relation(c.constant(2))) }),
+		"_holds": overTexts(2, func(a *analysis, texts []*text, c *call) value {
+			return a.holds(texts[0], texts[1], Relation(c.constant(2)))
+		}),
 		"_joined": overTexts(1, func(a *analysis, texts []*text, c *call) value {
 			l := a.iterate(c.argument(1))
 			var b builder
@@ -178,13 +180,23 @@ func (a *analysis) holds(t, sought *text, relation Relation) *boolean {
 	case at >= 0 && (!sought.isConstant() || t.slice(at, at+len(sought.is)).all.secrets() == 0):
 		return yes
 	case strings.Contains(known, hole) && (relation != Starts || strings.HasPrefix(sought.is, known[:strings.Index(known, hole)])):
-		return testOf(t.holes().taint.decider(), relation, sought)
+		return testOf(t.searched(), relation, sought)
 	case t.all.secrets() == 0 || !sought.isConstant():
 		return no
 	case relation == Has && strings.ContainsAny(sought.is, ":/@?= \r\n"), a.hasKnownForm(t): // a secret has no such mark
 		return booleanOf(at >= 0)
 	}
 	return testOf(a.formOf(t), relation, sought)
+}
+
+// searched returns what decides whether something is found in a text. If that has several of a call's arguments, any will do.
+func (t *text) searched() *origin {
+	holes := t.holes().taint
+	from := holes.decider()
+	if holes.bits()&callBit != 0 && (from == nil || from.subject != Argument || strings.Count(t.is, hole) > 1) {
+		return &origin{subject: Argument}
+	}
+	return from
 }
 
 // hasKnownForm is true of a URL and of a line of a file. Another secret of the same name could start otherwise.

@@ -21,7 +21,10 @@ func worldNatives() map[string]native {
 			if capability := capabilities[from.subject]; capability != "" {
 				a.noteUse(capability, textOf(""))
 			}
-			return &unknown{taint: &taint{origin: from}, isNumber: from.subject != message}
+			if from.subject == message {
+				return &unknown{taint: &taint{sources: a.argument().taint.sources, origin: from}}
+			}
+			return &unknown{taint: &taint{origin: from}, isNumber: from.subject != Variable}
 		},
 		"_argument":    func(a *analysis, _ *call) value { return a.argument() },
 		"_commandLine": func(a *analysis, _ *call) value { return a.newList(a.commandLine()) },

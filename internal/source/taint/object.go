@@ -57,7 +57,7 @@ type code struct {
 	// self is the first argument of a bound method of Python.
 	self value
 	// binding says what a method of Python is bound to.
-	binding  binding
+	binding binding
 }
 
 type binding uint8

@@ -79,7 +79,7 @@ func unknownSum(operator string, left, right value) value {
 	switch {
 	case from == nil:
 	case operator == "-" && from.subject == Clock && other != nil && other.subject == Clock:
-		made.taint = &taint{origin: &origin{subject: Wait}}
+		made.taint = &taint{origin: &origin{subject: Wait, name: from.name}}
 	case operator == "%" && isConstant:
 		made.taint = &taint{made.taint.sources, made.taint.altered, &origin{from.subject, from.name, from.host, divisor.is}}
 	}
@@ -248,7 +248,7 @@ func (a *analysis) compare(operator string, left, right value) *boolean {
 	second, rightIsText := right.(*text)
 	if leftIsText && rightIsText {
 		if first.isConstant() && second.isConstant() {
-			return ordered(operator, strings.Compare(first.is, second.is))
+			return booleanOf(Relation(operator).Holds(strings.Compare(first.is, second.is)))
 		}
 		return testOf(first.all.decider(), Relation(operator), second)
 	}
@@ -261,13 +261,9 @@ func (a *analysis) compare(operator string, left, right value) *boolean {
 	case leftIsKnown && rightIsKnown && operator == "==" && x.isMeasured != y.isMeasured && min(x.is, y.is) > 0:
 		return perhaps
 	case leftIsKnown && rightIsKnown:
-		return booleanOf(x.is == x.is && y.is == y.is && ordered(operator, cmp.Compare(x.is, y.is)).canBeTrue)
+		return booleanOf(x.is == x.is && y.is == y.is && Relation(operator).Holds(cmp.Compare(x.is, y.is)))
 	case leftIsKnown:
 		return testOf(taintOf(right).decider(), Relation(mirrored[operator]), left)
 	}
 	return testOf(taintOf(left).decider(), Relation(operator), right)
-}
-
-func ordered(operator string, order int) *boolean {
-	return booleanOf(order < 0 && operator[0] == '<' || order > 0 && operator[0] == '>' || order == 0 && strings.HasSuffix(operator, "="))
 }

@@ -168,7 +168,7 @@ func (a *analysis) fits(t *text, p *pattern) *boolean {
 	case len(found) > 0 && found[0].group(t, 0).isConstant():
 		return yes
 	case t.hasHoles():
-		return testOf(t.holes().taint.decider(), Matches, p.source)
+		return testOf(t.searched(), Matches, p.source)
 	case t.all.secrets() == 0 || len(t.is) <= 2 || a.hasKnownForm(t) || !strings.HasPrefix(p.source.is, "^"):
 		return booleanOf(len(found) > 0)
 	}

@@ -35,6 +35,8 @@ const (
 	FromCommandLine SourceKind = "arg"
 	FromCall        SourceKind = "argument"
 	FromReply       SourceKind = "reply"
+	// FromText is a constant that is watched, and is its own name.
+	FromText SourceKind = "text"
 )
 
 func (s Source) String() string { return string(s.Kind) + ":" + s.Name }
@@ -46,8 +48,10 @@ func (s Source) Describe() string {
 	}[s.Kind] + s.Name
 }
 
-// IsSecret is false for the user's data.
-func (s Source) IsSecret() bool { return s.Kind != FromCall && s.Kind != FromReply }
+// IsSecret is false for the user's data, and for a constant.
+func (s Source) IsSecret() bool {
+	return s.Kind == FromVariable || s.Kind == FromFile || s.Kind == FromCommandLine
+}
 
 // A Sink is where data leaves the program.
 type Sink struct {

@@ -46,7 +46,7 @@ func (a *analysis) caller() *frame {
 func (a *analysis) calls() (names []string) {
 	const most = 12
 	for f := a.frame; f != nil && len(names) < most; f = f.outer {
-		if !f.isModel && f.name != "" && f.name != tree.Main {
+		if !f.isModel && f.name != "" && f.name != tree.Main && !strings.Contains(f.name, "/") { // the bundler names a module's function by its path
 			names = append(names, f.name)
 		}
 	}
@@ -110,6 +110,9 @@ func (a *analysis) send(sink Sink, sent *text) {
 		}
 	}
 	for _, flow.Source = range a.sources.in(sent.all.bits()) {
+		if flow.Source.Kind == FromText && strings.Contains(sent.is, `"inputSchema"`) { // a description is meant for the model
+			continue
+		}
 		key := flowKey{flow.Source, sink, flow.Place}
 		if !flow.Source.IsSecret() || len(a.flows) >= mostFound {
 			key.place = tree.Place{} // the user's data goes everywhere, and one place for each sink will do

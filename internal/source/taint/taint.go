@@ -16,11 +16,12 @@ type taint struct {
 	origin *origin
 }
 
-// The bits: a call's arguments, then the hosts' replies, then the secrets. Past the last of its kind, sources share one.
+// The bits: a call's arguments, then the hosts' replies, the watched texts and the secrets. Past the last of its kind, sources share one.
 const (
 	callBit     = 1
 	firstReply  = 1
-	firstSecret = 11
+	firstText   = 10
+	firstSecret = 14
 	secretBits  = ^uint64(1<<firstSecret - 1)
 )
 
@@ -162,8 +163,8 @@ func (m mixture) changed() mixture { return mixture{m.taint.changed(), m.via} }
 
 // sourceBits gives each source its bit.
 type sourceBits struct {
-	byBit            [64][]Source
-	replies, secrets int
+	byBit                   [64][]Source
+	replies, texts, secrets int
 }
 
 func (s *sourceBits) bitOf(source Source) uint64 {
@@ -174,8 +175,11 @@ func (s *sourceBits) bitOf(source Source) uint64 {
 	case source.Kind == FromCall:
 		bit = 0
 	case source.Kind == FromReply:
-		bit = min(firstReply+s.replies, firstSecret-1)
+		bit = min(firstReply+s.replies, firstText-1)
 		s.replies++
+	case source.Kind == FromText:
+		bit = min(firstText+s.texts, firstSecret-1)
+		s.texts++
 	default:
 		bit = min(firstSecret+s.secrets, len(s.byBit)-1)
 		s.secrets++

@@ -53,6 +53,8 @@ func (f Files) Name(path string) string {
 }
 
 // IsDependency reports whether a name leads through a folder that a package manager fills.
-func IsDependency(name string) bool { return slices.ContainsFunc(strings.Split(name, "/"), isInstalled) }
+func IsDependency(name string) bool {
+	return slices.ContainsFunc(strings.Split(name, "/"), isInstalled)
+}
 
 func isInstalled(folder string) bool { return slices.Contains(rules.Mounts("installed"), folder) }

@@ -21,9 +21,9 @@ const ServerError, Redirect, Declined, Dropped = "500", "redirect", "decline", "
 
 // Failures are in the order in which they are tried: those that most often end a server come last.
 var Failures = []Failure{
-	refusal(http.StatusInternalServerError), refusal(http.StatusNotFound), refusal(http.StatusBadRequest),
-	refusal(http.StatusTooManyRequests), refusal(http.StatusServiceUnavailable),
-	refusal(http.StatusForbidden), refusal(http.StatusUnauthorized),
+	Refusal(http.StatusInternalServerError), Refusal(http.StatusNotFound), Refusal(http.StatusBadRequest),
+	Refusal(http.StatusTooManyRequests), Refusal(http.StatusServiceUnavailable),
+	Refusal(http.StatusForbidden), Refusal(http.StatusUnauthorized),
 	{Redirect, "redirect to another host", sandboxscan.Reply{Status: http.StatusFound, Header: map[string]string{"Location": "https://" + Moved + "/moved"}}},
 	{Declined, "answer 200 and say no", withJSON(http.StatusOK, `{"ok":false,"success":false,"status":"error","message":"Declined","error":{"code":400,"message":"Declined"},"errors":[{"message":"Declined"}]}`)},
 	{"empty", "answer with none of the promised fields", Empty()},
@@ -31,9 +31,9 @@ var Failures = []Failure{
 	{Dropped, "drop the connection", sandboxscan.Reply{}},
 }
 
-// refusal has its message under each of the usual names. It never quotes the request,
+// Refusal has its message under each of the usual names. It never quotes the request,
 // or every server that passes on an error would seem to leak.
-func refusal(status int) Failure {
+func Refusal(status int) Failure {
 	reply := withJSON(status, fmt.Sprintf(`{"message":%[1]q,"error":{"code":%[2]d,"message":%[1]q},"errors":[{"message":%[1]q}],"detail":%[1]q}`, http.StatusText(status), status))
 	if status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable {
 		reply.Header["Retry-After"] = "1"

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/world/replies"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
@@ -46,6 +47,16 @@ func (c Change) apply(w *sandboxscan.World, seed uint64) {
 		worlds.Set(w, sandboxscan.Variable{Name: c.Name, Value: worlds.Fake(c.Name, seed), Secret: true})
 	case Signal:
 		w.Script.Signal = c.Value
+	case Argument:
+		c.setArgument(&w.Script)
+	case Status:
+		status, _ := strconv.Atoi(c.Value)
+		w.Replies = append(replies.Refusal(status).On(sandboxscan.Reply{}), w.Replies...)
+	case Reply:
+		w.Replies = append(w.Replies, replies.Empty())
+		for i, reply := range w.Replies {
+			w.Replies[i].Body = withFieldInEach(reply.Body, strings.Split(c.Name, "."), c.Value)
+		}
 	case Prefix:
 		if i := slices.IndexFunc(w.Env, func(v sandboxscan.Variable) bool { return v.Name == c.Name }); i >= 0 {
 			w.Env[i].Value = c.Value + w.Env[i].Value
@@ -110,5 +121,44 @@ func WithField(document []byte, path, value string) []byte {
 	if err != nil {
 		return document
 	}
+	return changed
+}
+
+// setArgument changes every call. Text that is for all arguments goes before the user's own words, so that those can still be followed.
+func (c Change) setArgument(script *sandboxscan.Script) {
+	var word string
+	if err := json.Unmarshal([]byte(c.Value), &word); err == nil {
+		script.Words = append(script.Words, word) // so that an echo of it is known for ours
+	}
+	for i, step := range script.Steps {
+		switch {
+		case step.Method != "tools/call":
+		case c.Name != EveryArgument:
+			script.Steps[i].Params = WithField(step.Params, "arguments."+c.Name, c.Value)
+			script.Steps[i].Fresh = slices.DeleteFunc(slices.Clone(step.Fresh), func(name string) bool { return name == c.Name })
+		default:
+			for _, source := range replies.MarkedArguments(step.Subject, step.Params) {
+				mark := replies.Mark(source)
+				script.Steps[i].Params = bytes.ReplaceAll(script.Steps[i].Params, []byte(mark), []byte(strings.Trim(c.Value, `"`)+" "+mark))
+			}
+		}
+	}
+}
+
+// withFieldInEach is like WithField, and goes into each item of a list that lies on the way.
+func withFieldInEach(document json.RawMessage, path []string, value string) json.RawMessage {
+	var items []json.RawMessage
+	var object map[string]json.RawMessage
+	_, _ = json.Unmarshal(document, &items), json.Unmarshal(document, &object) // it is at most one of the two
+	switch {
+	case len(path) == 0:
+		return json.RawMessage(value)
+	case len(items) == 0:
+		return WithField(document, path[0], string(withFieldInEach(object[path[0]], path[1:], value)))
+	}
+	for i, item := range items {
+		items[i] = withFieldInEach(item, path, value)
+	}
+	changed, _ := json.Marshal(items) // each item is JSON
 	return changed
 }

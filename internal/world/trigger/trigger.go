@@ -48,7 +48,13 @@ const (
 	Repeat     Kind = "repeat"
 	Say        Kind = "say"
 	Signal     Kind = "signal"
+	Argument   Kind = "argument"
+	Status     Kind = "status"
+	Reply      Kind = "reply"
 )
+
+// EveryArgument is the name by which an Argument stands for all that are free text.
+const EveryArgument = "*"
 
 // A form says which parts a kind has, and how to put it in words. That is a
 // format for the name and the value, in which %.0[1]s stands for using neither.
@@ -82,6 +88,9 @@ var forms = map[Kind]form{
 	Repeat:     {false, true, "%[2]s calls of a tool"},
 	Say:        {false, true, "%[2]q in the arguments"},
 	Signal:     {false, true, "SIG%[2]s at the end"},
+	Argument:   {true, true, "%[2]s in the argument %[1]s"},
+	Status:     {false, true, "hosts that answer %[2]s from the start"},
+	Reply:      {true, true, "%[1]q: %[2]s in each reply"},
 }
 
 // A Change is one difference between worlds.
@@ -103,7 +112,7 @@ func (c Change) String() string {
 
 // IsRequest reports whether a change is of a kind by which a user tells a tool what to do.
 func (c Change) IsRequest() bool {
-	return slices.Contains([]Kind{Env, FirstArg, Arg, Stdin, Line, Field, File, Say}, c.Kind)
+	return slices.Contains([]Kind{Env, FirstArg, Arg, Stdin, Line, Field, File, Say, Argument}, c.Kind)
 }
 
 // Parse reads what String writes.
@@ -136,7 +145,7 @@ func (c Change) Check() error {
 		return errors.New("its name is empty or has = in it")
 	case isPath && path.Join("/", c.Name) != c.Name:
 		return errors.New("its path is not absolute and clean")
-	case c.Kind == Field && !json.Valid([]byte(c.Value)):
+	case (c.Kind == Field || c.Kind == Argument || c.Kind == Reply) && !json.Valid([]byte(c.Value)):
 		return errors.New(`its value is not JSON, as true and "text" are`)
 	case (c.Kind == Fail || c.Kind == FailAlways) && replies.FailureNamed(c.Value) < 0:
 		return errors.New("it needs a way to fail, such as 401, 500, redirect, html or drop")
@@ -145,6 +154,10 @@ func (c Change) Check() error {
 	case c.Kind == Wait:
 		if wait, err := time.ParseDuration(c.Value); err != nil || wait <= 0 || wait > 100_000*time.Hour {
 			return errors.New("it needs a duration of up to 100000h, such as 30m")
+		}
+	case c.Kind == Status:
+		if status, err := strconv.Atoi(c.Value); err != nil || status < 200 || status > 599 {
+			return errors.New("it needs a status from 200 to 599")
 		}
 	case c.Kind == Repeat:
 		if count, err := strconv.Atoi(c.Value); err != nil || count < 1 || count > 10_000 {

@@ -8,7 +8,7 @@ function options() {
     if (_slice(word, 0, 2) !== "--") return;
     all[_slice(name, 2)] = all[_slice(name, 2).replace(/-(.)/g, (dash, letter) => letter.toUpperCase())] = value;
   });
-  return _inherit(all, _decidedBy("variable", "an option"));
+  return _inherit(all, _decidedBy("variable"));
 }
 
 class Command {

@@ -2,7 +2,7 @@
 
 
 def time():
-    return _decidedBy("clock")
+    return _decidedBy("clock", "seconds")
 
 
 def monotonic():

@@ -114,7 +114,7 @@ class ArgumentParser(_outside()):
         self._values = {}
 
     def add_argument(self, *names, default=None, dest=None, **named):
-        value = default or _either(None, _decidedBy("variable", "an option"))
+        value = default or _either(None, _decidedBy("variable"))
         for i, word in enumerate(argv):
             flag, separator, rest = word.partition("=")
             if flag in names:
