@@ -68,7 +68,7 @@ func (r reading) unanalysed() string {
 	if len(r.Gaps) > 1 {
 		more = " (and " + table.Count(len(r.Gaps)-1, "more place") + ")"
 	}
-	return "could not analyse all of the source, since " + quote.Shorten(r.Gaps[0].Why, 300) + more + "; scan it with a dynamic detector"
+	return "could not analyse all of the source, since " + quote.Shorten(r.Gaps[0], 300) + more + "; scan it with a dynamic detector"
 }
 
 func (r reading) suspicions(world sandboxscan.World) (found []suspicion) {

@@ -117,7 +117,7 @@ func (n *nativeSearch) addSource(r *reading) {
 		n.found.add(s.as(rules.UnconfirmedLeak))
 	}
 	if len(r.Gaps) > 0 {
-		n.remarks = append(n.remarks, "Not all of its source steered the runs, since "+quote.Shorten(r.Gaps[0].Why, 200)+".")
+		n.remarks = append(n.remarks, "Not all of its source steered the runs, since "+quote.Shorten(r.Gaps[0], 200)+".")
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package static reads facts from a WebAssembly module. It runs nothing.
+// Package static reads facts from a WebAssembly module, or from source in JavaScript, TypeScript or Python. It runs nothing.
 package static
 
 // Facts are what a module says about itself. No list is nil.

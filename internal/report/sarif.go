@@ -73,7 +73,7 @@ func asFinding(t scan.Target) sandboxscan.Finding {
 }
 
 func result(t scan.Target, f sandboxscan.Finding) *sarif.Result {
-	r := sarif.NewResult().WithRuleID(f.Rule).WithLevel(string(f.Severity)).WithMessage(message(t, f)).AddLocation(location(t, f.Sink))
+	r := sarif.NewResult().WithRuleID(f.Rule).WithLevel(string(f.Severity)).WithMessage(message(t, f)).AddLocation(location(t, f))
 	r.RuleIndex = slices.IndexFunc(rules.Helps(), func(h rules.Help) bool { return h.Rule == f.Rule })
 	// GitHub reads only primaryLocationLineHash, and without it would hash a line of the file.
 	r.PartialFingerprints = map[string]string{"sandboxscan/v1": f.Fingerprint, "primaryLocationLineHash": f.Fingerprint}
@@ -100,7 +100,7 @@ var asText = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}"
 
 func message(t scan.Target, f sandboxscan.Finding) *sarif.Message {
 	lines := []string{quote.Line(f.Message)}
-	for _, field := range [][2]string{{"Target", t.Name}, {"Script", f.Script}, {"Source", f.Source}, {"Sink", f.Sink.String()}, {"Evidence", f.Evidence}, {"Replay", f.Replay}} {
+	for _, field := range [][2]string{{"Target", t.Name}, {"Script", f.Script}, {"Source", f.Source}, {"Sink", f.Sink.String()}, {"Line", lineOf(f)}, {"Evidence", f.Evidence}, {"Replay", f.Replay}} {
 		if field[1] != "" {
 			lines = append(lines, field[0]+": "+quote.Line(field[1]))
 		}
@@ -108,10 +108,13 @@ func message(t scan.Target, f sandboxscan.Finding) *sarif.Message {
 	return sarif.NewTextMessage(asText.Replace(strings.Join(lines, "\n")))
 }
 
-func location(t scan.Target, sink sandboxscan.Sink) *sarif.Location {
-	// A finding is about the whole file, but GitHub needs a line.
-	firstLine := sarif.NewRegion().WithStartLine(1)
-	physical := &sarif.PhysicalLocation{ArtifactLocation: sarif.NewSimpleArtifactLocation(relativeURI(t.File)), Region: firstLine}
+func location(t scan.Target, f sandboxscan.Finding) *sarif.Location {
+	// Most findings are about the whole file, but GitHub needs a line. It shows none in a file outside the checkout.
+	uri, line, sink := relativeURI(t.File), 1, f.Sink
+	if inSource := relativeURI(filepath.Join(t.Folder, f.File)); t.Folder != "" && f.File != "" && filepath.IsLocal(inSource) {
+		uri, line = inSource, f.Line
+	}
+	physical := &sarif.PhysicalLocation{ArtifactLocation: sarif.NewSimpleArtifactLocation(uri), Region: sarif.NewRegion().WithStartLine(line)}
 	logical := sarif.NewLogicalLocation().WithName(t.ID).WithFullyQualifiedName(t.ID).WithKind("module")
 	if sink.Channel != "" {
 		logical.WithName(sink.String()).WithFullyQualifiedName(t.ID + "/" + sink.String()).WithKind("member")

@@ -86,6 +86,9 @@ func writeFinding(out *strings.Builder, f sandboxscan.Finding, palette Palette) 
 	}
 	writeField(out, "source", f.Source)
 	writeField(out, "sink", f.Sink.String())
+	if f.File != "" && f.Sink.Channel != sandboxscan.ChannelSource {
+		writeField(out, "line", lineOf(f))
+	}
 	if f.Outputs == nil {
 		writeField(out, "evidence", f.Evidence)
 	} else {
@@ -95,6 +98,14 @@ func writeFinding(out *strings.Builder, f sandboxscan.Finding, palette Palette) 
 	if f.Replay != "" {
 		writeField(out, "replay", f.Replay)
 	}
+}
+
+// lineOf returns FILE:LINE, or "" if that is not known.
+func lineOf(f sandboxscan.Finding) string {
+	if f.File == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d", f.File, f.Line)
 }
 
 func writeRun(out *strings.Builder, t scan.Target) {

@@ -46,6 +46,7 @@ func (s scanner) quoteFindings(target string, module []byte, actual, quoted []sa
 			*f = actual[i]
 		case !paired[i]:
 			*f = withheld(actual[i], module)
+		case f.Sink.Channel == sandboxscan.ChannelSource: // no run showed it
 		default:
 			f.Replay, f.Trigger = s.Replay(target, *f), slices.Clone(f.Trigger)
 		}

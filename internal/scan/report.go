@@ -28,6 +28,8 @@ type Target struct {
 	ID     string `json:"id"`
 	File   string `json:"file"`
 	SHA256 string `json:"sha256,omitempty"`
+	// Folder, if a finding has a file, is that from which it is named.
+	Folder string `json:"folder,omitempty"`
 	// Command is what a config's entry runs, without credentials or a package's version.
 	Command string  `json:"command,omitempty"`
 	Verdict Verdict `json:"verdict"`

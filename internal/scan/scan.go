@@ -14,6 +14,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/base/shard"
 	"github.com/sandboxscan/sandboxscan/internal/detection/examine"
 	"github.com/sandboxscan/sandboxscan/internal/mcp"
+	"github.com/sandboxscan/sandboxscan/internal/source"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
@@ -153,6 +154,11 @@ func (s scanner) scanTool(ctx context.Context, tool sandboxscan.Tool, replayed s
 	}
 	target.Verdict, target.Tried, target.Runs = verdictOf(actual.Findings, actual.Inconclusive, s.FailOn), actual.Tried, actual.Runs
 	target.Findings = s.quoteFindings(replayed, tool.Module, actual.Findings, quoted.Findings)
+	if slices.ContainsFunc(target.Findings, func(f sandboxscan.Finding) bool { return f.File != "" }) {
+		if server, err := source.Of(ctx, tool, s.World); err == nil {
+			target.Folder = portable(server.Folder)
+		}
+	}
 	target.Coverage = actual.Reach
 	if actual.Reach != nil && actual.Reach.Unreached == nil {
 		target.Coverage.Unreached = []sandboxscan.Unreached{}

@@ -82,6 +82,31 @@ func Complete(code sandboxscan.Code) (sandboxscan.Code, error) {
 	return code, nil
 }
 
+// At returns the code of a server's first file, or of its project's folder.
+func At(path string) (code sandboxscan.Code, err error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return code, files.Cause(err)
+	}
+	code.Entry = files.Real(path)
+	code.Dir = code.Entry
+	if !info.IsDir() {
+		code.Dir = filepath.Dir(code.Entry)
+	}
+	code.Paths = []string{code.Dir}
+	home, _ := os.UserHomeDir() // without one, no folder is ruled out
+	for folder := code.Dir; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if found := manifestIn(folder).Package; code.Package.Name == "" && found.Name != "" && !files.Within(files.Real(home), folder) {
+			code.Package, code.Dir, code.Paths[0] = found, folder, folder
+		}
+		// Node looks for packages in every folder above.
+		if modules := files.Real(filepath.Join(folder, "node_modules")); filepath.Base(modules) == "node_modules" {
+			code.Paths = append(code.Paths, modules)
+		}
+	}
+	return Complete(code)
+}
+
 // A manifest is what package.json or pyproject.toml says.
 type manifest struct {
 	sandboxscan.Package

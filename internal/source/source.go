@@ -76,14 +76,14 @@ func Read(ctx context.Context, code sandboxscan.Code) (*Server, error) {
 // Follow returns what the server could do in a world, and where some constants could go. If it cannot be read, that is the result's one gap.
 func (s *Server) Follow(ctx context.Context, world sandboxscan.World, watched map[string]bool) (result *taint.Result, err error) {
 	if s.Program == nil {
-		return &taint.Result{Gaps: []taint.Gap{{Why: s.Unreadable}}}, nil
+		return &taint.Result{Gaps: []string{s.Unreadable}}, nil
 	}
 	err = crash.AsError("following it", func() (err error) {
 		result, err = taint.Analyse(ctx, s.Program, taint.Start{World: world, Entry: s.Entry, Starters: s.Starters, Watched: watched})
 		return err
 	})
 	if err != nil && ctx.Err() == nil {
-		return &taint.Result{Gaps: []taint.Gap{{Why: err.Error()}}}, nil
+		return &taint.Result{Gaps: []string{err.Error()}}, nil
 	}
 	return result, err
 }

@@ -134,10 +134,7 @@ func (a *analysis) setUp() {
 // runModule goes on after a statement that fails, since we may be wrong about that.
 func (a *analysis) runModule(name string, body *tree.Node, scope *object) {
 	for _, statement := range body.Kids {
-		f := a.enter(name, statement.At, scope)
-		if body.At != 0 { // the bundler's own statements have no place
-			f.isModel, f.user = false, f
-		}
+		f := a.enter(name, firstPlace(statement), scope)
 		a.forGood(func() {
 			f.returns = a.open()
 			a.evaluate(statement)
@@ -146,6 +143,15 @@ func (a *analysis) runModule(name string, body *tree.Node, scope *object) {
 		})
 		a.frame = f.outer
 	}
+}
+
+// firstPlace is 0 in a model. A statement of JavaScript need have no place of its own.
+func firstPlace(n *tree.Node) (at int) {
+	at = n.At
+	for i := 0; at == 0 && i < len(n.Kids); i++ {
+		at = firstPlace(n.Kids[i])
+	}
+	return at
 }
 
 func (a *analysis) importModule(name string) value {

@@ -110,6 +110,7 @@ func (a *analysis) objectLiteral(n *tree.Node) *object {
 		}
 	}
 	if o.own("inputSchema") != nil {
+		a.frame.at = n.At
 		a.noteTool(o.own("name"), o.own("description"))
 	}
 	return o

@@ -10,8 +10,8 @@ type Result struct {
 	Flows []Flow
 	Uses  []Use
 	Tools []Tool
-	// Gaps are the pieces of code that it could run, and that were not analysed.
-	Gaps []Gap
+	// Gaps say why pieces of code that it could run were not analysed. Each completes "..., since ".
+	Gaps []string
 	// Heeded are the hosts on whose replies some choice depends.
 	Heeded map[string]bool
 	// Steps is the work that was done.
@@ -134,10 +134,4 @@ const (
 type Tool struct {
 	Name, Description string
 	Place             tree.Place
-}
-
-// A Gap is code that was not analysed.
-type Gap struct {
-	// Why completes "..., since ".
-	Why string
 }

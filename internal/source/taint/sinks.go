@@ -80,8 +80,9 @@ func (a *analysis) noteTool(name, description value) {
 }
 
 func (a *analysis) noteGap(why string) {
-	if gap := (Gap{why}); !a.isGuessing && !slices.Contains(a.result.Gaps, gap) {
-		a.result.Gaps = append(a.result.Gaps, gap)
+	const most = 100
+	if !a.isGuessing && len(a.result.Gaps) < most && !slices.Contains(a.result.Gaps, why) {
+		a.result.Gaps = append(a.result.Gaps, why)
 	}
 }
 

@@ -24,7 +24,7 @@ type Files struct {
 func (f Files) Read(path string) (string, error) {
 	real := files.Real(path)
 	isInside := slices.ContainsFunc(f.Paths, func(allowed string) bool { return files.Within(real, allowed) })
-	isPrivate := slices.Contains(f.Hidden, real) || f.IsOwn(real) && rules.IsPrivateName(filepath.Base(real))
+	isPrivate := slices.Contains(f.Hidden, real) || f.IsOwn(real) && slices.ContainsFunc(strings.Split(f.Name(real), "/"), isPrivateName)
 	if !isInside || isPrivate {
 		return "", errors.New(f.Name(path) + " is private, or lies outside the server's code")
 	}
@@ -58,3 +58,5 @@ func IsDependency(name string) bool {
 }
 
 func isInstalled(folder string) bool { return slices.Contains(rules.Mounts("installed"), folder) }
+
+func isPrivateName(name string) bool { return name != ".." && rules.IsPrivateName(name) }
