@@ -40,7 +40,7 @@ func readSource(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.Wo
 			orders[s.Value] = true
 		}
 	}
-	r.Result, err = r.server.Follow(ctx, world, orders)
+	r.Result, err = r.server.Follow(ctx, taint.Start{World: world, Watched: orders})
 	if err != nil {
 		return r, err
 	}

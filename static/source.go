@@ -101,7 +101,7 @@ func AnalyzeSource(ctx context.Context, path string) (*SourceFacts, error) {
 		return nil, err
 	}
 	home := sandboxscan.Variable{Name: "HOME", Value: worlds.Home(worlds.ForScan(0))}
-	result, err := server.Follow(ctx, sandboxscan.World{Env: []sandboxscan.Variable{home}}, nil)
+	result, err := server.Follow(ctx, taint.Start{World: sandboxscan.World{Env: []sandboxscan.Variable{home}}, AnyArguments: true})
 	if err != nil {
 		return nil, err
 	}

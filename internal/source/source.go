@@ -73,13 +73,14 @@ func Read(ctx context.Context, code sandboxscan.Code) (*Server, error) {
 	return s, ctx.Err()
 }
 
-// Follow returns what the server could do in a world, and where some constants could go. If it cannot be read, that is the result's one gap.
-func (s *Server) Follow(ctx context.Context, world sandboxscan.World, watched map[string]bool) (result *taint.Result, err error) {
+// Follow returns what the server could do from a start, whose entry it fills in. If it cannot be read, that is the result's one gap.
+func (s *Server) Follow(ctx context.Context, start taint.Start) (result *taint.Result, err error) {
 	if s.Program == nil {
 		return &taint.Result{Gaps: []string{s.Unreadable}}, nil
 	}
+	start.Entry, start.Starters = s.Entry, s.Starters
 	err = crash.AsError("following it", func() (err error) {
-		result, err = taint.Analyse(ctx, s.Program, taint.Start{World: world, Entry: s.Entry, Starters: s.Starters, Watched: watched})
+		result, err = taint.Analyse(ctx, s.Program, start)
 		return err
 	})
 	if err != nil && ctx.Err() == nil {

@@ -70,7 +70,28 @@ func (t *translator) function(f *ast.FunctionLiteral, name string) *tree.Node {
 	function := t.named(tree.Function, name, parameters, t.body(f.Body.List, f.DeclarationList, parameters))
 	function.Traits = traitIf(f.Async, tree.Async) | traitIf(f.Generator, tree.Generator) | traitIf(t.usesArguments, tree.UsesArguments)
 	t.labels, t.usesArguments = labels, usesArguments
+	if isStateMachine(function) {
+		function.Kids[1] = t.node(tree.Return, t.builtin("_stateMachine", parameters.Kids...))
+	}
 	return function
+}
+
+// isStateMachine knows TypeScript's __generator, under any name, by the state that it starts with.
+func isStateMachine(function *tree.Node) (is bool) {
+	const firstStatements = 16
+	parameters, body := function.Kids[0].Kids, function.Kids[1].Kids
+	if len(parameters) != 2 || parameters[0].Op != tree.Name || parameters[1].Op != tree.Name {
+		return false
+	}
+	return slices.ContainsFunc(body[:min(len(body), firstStatements)], func(statement *tree.Node) bool {
+		var keys []string
+		if statement.Op == tree.Sequence && len(statement.Kids) > 0 && statement.Kids[0].Op == tree.Assign && statement.Kids[0].Kids[1].Op == tree.Object {
+			for _, field := range statement.Kids[0].Kids[1].Kids {
+				keys = append(keys, field.Kids[0].Name)
+			}
+		}
+		return slices.Equal(keys, []string{"label", "sent", "trys", "ops"})
+	})
 }
 
 // functionExpression gives a function that has a name a scope in which it can call itself.

@@ -41,7 +41,7 @@ func Load(ctx context.Context, entry, module string, folders []string, files tre
 	}
 	defer p.stop()
 	l := &loader{parser: p, files: files, folders: folders, seen: map[string]bool{}}
-	l.program = &tree.Program{Language: tree.Python, Modules: map[string]*tree.Node{}, Unread: map[string]tree.Gap{}, Place: l.place}
+	l.program = &tree.Program{Language: tree.Python, Modules: map[string]*tree.Node{}, Unread: map[string]tree.Gap{}, Place: l.place, Files: files}
 	l.program.Models, err = l.models()
 	if err != nil {
 		return nil, err

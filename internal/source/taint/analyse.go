@@ -21,6 +21,8 @@ type Start struct {
 	// Entry is the path of its first file, and Starters is how many of the world's arguments are not its own.
 	Entry    string
 	Starters int
+	// AnyArguments says that more may follow those.
+	AnyArguments bool
 	// Watched are constants to follow too.
 	Watched map[string]bool
 }
@@ -31,7 +33,8 @@ type analysis struct {
 	start    Start
 	isPython bool
 	steps    int
-	limit    int
+	// limit is that on all steps, and deadline, if not 0, that on those of the deep call in hand.
+	limit, deadline int
 
 	// The path in hand.
 	isLive  bool
@@ -57,6 +60,8 @@ type analysis struct {
 
 	environment *object
 	sources     sourceBits
+	// twin, if not 0, is the number of the other value that each secret has.
+	twin int
 	// written has what the program may have put in each file.
 	written map[string]value
 	// restricted are the files that it keeps from other users.
@@ -74,8 +79,38 @@ type analysis struct {
 
 // Analyse follows a program from its start, and through each handler that it sets up.
 func Analyse(ctx context.Context, program *tree.Program, start Start) (*Result, error) {
+	a := follow(ctx, program, start, 0)
+	a.dropUnchanging()
+	return &a.result, ctx.Err()
+}
+
+// dropUnchanging drops each flow whose bytes are known, and are the same for other secrets: what was made of the secret has been wiped out since.
+func (a *analysis) dropUnchanging() {
+	const twins = 3
+	var doubted []flowKey
+	for key, texts := range a.sent {
+		if !slices.ContainsFunc(texts, couldBeSecret) {
+			doubted = append(doubted, key)
+		}
+	}
+	for twin := 1; twin <= twins && len(doubted) > 0; twin++ {
+		other := follow(a.ctx, a.program, a.start, twin)
+		doubted = slices.DeleteFunc(doubted, func(key flowKey) bool { return !slices.Equal(a.sent[key], other.sent[key]) })
+	}
+	a.result.Flows = slices.DeleteFunc(a.result.Flows, func(f Flow) bool { return slices.Contains(doubted, flowKey{f.Source, f.Sink, f.Place}) })
+}
+
+// couldBeSecret is true of bytes that are not known, or vary as those of a secret or of its encoding do. Those need no second look.
+func couldBeSecret(bytes string) bool {
+	const fewKinds = 6
+	kinds := []byte(bytes)
+	slices.Sort(kinds)
+	return strings.Contains(bytes, hole) || len(slices.Compact(kinds)) > fewKinds
+}
+
+func follow(ctx context.Context, program *tree.Program, start Start, twin int) *analysis {
 	a := &analysis{
-		ctx: ctx, program: program, start: start, isPython: program.Language == tree.Python, limit: MaxSteps,
+		twin: twin, ctx: ctx, program: program, start: start, isPython: program.Language == tree.Python, limit: MaxSteps,
 		isLive: true, region: &region0, frame: &frame{},
 		kinds: map[string]*object{}, lookAlikes: map[string][]lookAlike{}, modules: map[string]value{}, identities: map[*object]int{},
 		patterns: map[patternSource]*pattern{}, places: map[int]tree.Place{}, written: map[string]value{}, wear: map[*tree.Node]*wear{},
@@ -87,7 +122,7 @@ func Analyse(ctx context.Context, program *tree.Program, start Start) (*Result, 
 	// A second round finds what one call leaves for the next.
 	for a.round = 1; a.round <= 2; a.round++ {
 		for i := 0; i < len(a.handlers); i++ {
-			a.handle(a.handlers[i])
+			a.handle(i)
 		}
 		if a.round == 1 {
 			a.callUncalled()
@@ -98,7 +133,7 @@ func Analyse(ctx context.Context, program *tree.Program, start Start) (*Result, 
 		a.noteGap(fmt.Sprintf("following it takes over %d million steps, which is the limit", MaxSteps/1_000_000))
 	}
 	a.result.Steps = a.steps
-	return &a.result, ctx.Err()
+	return a
 }
 
 func (a *analysis) isSpent() bool {
@@ -173,7 +208,10 @@ func (a *analysis) importModule(name string) value {
 	default:
 		a.noteUnread(name)
 		_, isUnread := a.program.Unread[name]
-		a.modules[name] = &unknown{isOutside: model != rules.Computing && !slices.Contains(a.program.Computing, name) || isUnread}
+		a.modules[name] = &unknown{from: outside}
+		if !isUnread && (model == rules.Computing || slices.Contains(a.program.Computing, name)) {
+			a.modules[name] = &unknown{from: computing}
+		}
 	}
 	return a.modules[name]
 }
@@ -183,7 +221,7 @@ func (a *analysis) importModel(file, name string) value {
 	key := "model " + file
 	if a.modules[key] == nil {
 		module := a.newScope(a.core)
-		module.role, module.born, module.beyond = moduleRole, 0, anything
+		module.role, module.born, module.beyond = moduleRole, 0, &unknown{from: computing}
 		a.modules[key] = module
 		a.runModule("", a.program.Models.ByFile[file], module)
 	}

@@ -26,7 +26,8 @@ type frame struct {
 	user           *frame
 	name           string
 	isOwn, isModel bool
-	depth          int
+	// depth counts the frames around it, and calls those that are not a model's.
+	depth, calls int
 
 	// at is the place of the node in hand, and statement is Throw inside one.
 	at        int
@@ -46,7 +47,7 @@ func (a *analysis) enter(name string, at int, scope *object) *frame {
 	if f.isModel {
 		f.user = a.frame.user
 	} else {
-		f.isOwn = a.place(at).Own
+		f.isOwn, f.calls = a.place(at).Own, a.frame.user.calls+1
 	}
 	a.frame = f
 	return f
@@ -124,7 +125,7 @@ func (a *analysis) callNode(n *tree.Node, isAwaited bool) value {
 		own := *c
 		own.this = this
 		if key != nil {
-			return invoke(a.index(this, key), &own)
+			return invoke(join(a.index(this, key), a.anyMethod(this, key)), &own)
 		}
 		return invoke(a.method(this, callee.Name), &own)
 	})
@@ -191,7 +192,10 @@ func (a *analysis) invoke(function value, c *call) value {
 		return isObject || isUnknown
 	})
 	if callable == nil { // more likely a gap in the models than a fault of the server's
-		return a.callUnknown(&unknown{taint: mixtureOf(c.this).taintIf(!isPlainObject(c.this))}, c)
+		if isPlainObject(c.this) || isNothing(c.this) {
+			return a.callUnknown(anything, c)
+		}
+		return a.callUnknown((&unknown{from: computing}).with(mixtureOf(c.this)), c)
 	}
 	return a.forEachOption(callable, func(option value) value {
 		o, isObject := option.(*object)
@@ -211,13 +215,6 @@ func (a *analysis) invoke(function value, c *call) value {
 	})
 }
 
-func (m mixture) taintIf(is bool) *taint {
-	if !is {
-		return nil
-	}
-	return m.taint
-}
-
 // isPlainObject is false for text, numbers and lists, whose methods give back what they hold.
 func isPlainObject(v value) bool {
 	o, isObject := v.(*object)
@@ -232,10 +229,12 @@ func (a *analysis) callObject(o *object, c *call) value {
 	return a.callUnknown(cmp.Or(beyond, anything), c)
 }
 
-// callUnknown takes a function to give back what it is given, unless it does input and output. It may call any function that it is given.
+// callUnknown takes a function to call any function that it is given.
 func (a *analysis) callUnknown(function *unknown, c *call) value {
+	const mostCallbacks = 3 // a value that could be more is most likely only looked at
 	a.doubts++
 	made := mixture{function.taint, function.via}
+	result := &unknown{from: function.from, given: function.given}
 	given := slices.Clone(c.items)
 	if c.named != nil {
 		c.named.eachPart(func(part value) { given = append(given, part) })
@@ -243,20 +242,27 @@ func (a *analysis) callUnknown(function *unknown, c *call) value {
 	for _, v := range append(given, c.rest) {
 		callback := keeping(v, isFunction)
 		switch {
-		case callback != nil:
+		case callback != nil && len(optionsOf(v)) <= mostCallbacks:
 			a.maybe(func() {
 				a.guarded(func() {
 					a.invoke(callback, &call{this: anything, list: list{rest: &unknown{taint: function.taint, via: function.via}}})
 				})
 			})
-		case function.isOutside:
-		case isPlainObject(v): // most likely the options of a client, which does not give them back
-			made.addScalar(v)
-		default:
+		case function.from == computing:
+			made.addWhole(v, deep)
+			if part, isUnknown := v.(*unknown); isUnknown {
+				result.given = cmp.Or(result.given, part.given)
+			}
+		case function.from == noLibrary && !isPlainObject(v):
 			made.addWhole(v, 1)
 		}
 	}
-	return &unknown{taint: made.taint, via: made.via, isOutside: function.isOutside}
+	if function.from == computing {
+		result.given = cmp.Or(result.given, &mixture{})
+		result.given.add(made.changed().taint, made.via)
+		made = made.changed()
+	}
+	return result.with(made)
 }
 
 func (a *analysis) construct(function *object, c *call) value {
@@ -328,6 +334,7 @@ func (a *analysis) run(function *object, c *call) value {
 	result := a.close(r)
 	f.scope, f.returns, f.labels = nil, nil, nil // a step may keep the frame
 	if f.yielded != nil {
+		f.yielded.define("#returned", result)
 		return f.yielded
 	}
 	return result

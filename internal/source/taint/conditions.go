@@ -200,7 +200,7 @@ func (a *analysis) truth(v value) *boolean {
 		return v
 	case number:
 		if v.taint.secrets() != 0 {
-			return telling(v.taint)
+			return telling(v.taint, booleanOf(v.is != 0))
 		}
 		return booleanOf(v.is != 0 && v.is == v.is)
 	case *text:
@@ -210,7 +210,7 @@ func (a *analysis) truth(v value) *boolean {
 		return booleanOf(v.is != "")
 	case *unknown:
 		if v.isNumber && v.taint.secrets() != 0 {
-			return telling(v.taint)
+			return telling(v.taint, nil)
 		}
 		if from := v.taint.decider(); from != nil && from.period != 0 {
 			return testOf(from, Is, number{}).not()
@@ -228,8 +228,8 @@ func (a *analysis) truth(v value) *boolean {
 }
 
 // telling is the outcome of a test of a piece of a secret.
-func telling(t *taint) *boolean {
-	return &boolean{canBeTrue: true, canBeFalse: true, tells: &taint{sources: t.secrets(), altered: t.secrets()}}
+func telling(t *taint, inSample *boolean) *boolean {
+	return &boolean{canBeTrue: true, canBeFalse: true, tells: &taint{sources: t.secrets(), altered: t.secrets()}, inSample: inSample}
 }
 
 // narrowed returns the options of a value that a test of its truth leaves, or nil.

@@ -16,16 +16,17 @@ func (a *analysis) mayThrow(thrown value) {
 	case r == nil || !a.isLive:
 	case len(r.exits) < mostStates:
 		a.mayLeave(r, thrown)
-	case len(optionsOf(r.result)) < 4*mostStates || holdsSecret(thrown):
-		r.result = join(r.result, thrown)
+	case len(r.result.options) < 4*mostStates || holdsSecret(thrown):
+		r.result.add(thrown)
 	default:
-		r.result = join(r.result, mixtureOf(thrown).unknown())
+		r.result.add(mixtureOf(thrown).unknown())
 	}
 }
 
+// throw goes on past a failure that is certain and that nothing handles. A server that is in use has none, so we are wrong about it.
 func (a *analysis) throw(thrown value) {
 	a.mayThrow(thrown)
-	a.isLive = false
+	a.isLive = a.isLive && a.forks == 0 && a.tries == 0
 }
 
 // catching runs code that must leave by itself, and goes on in the state in which it could throw. It returns what is thrown.
@@ -46,7 +47,8 @@ func (a *analysis) try(n *tree.Node) {
 		// Whatever is not known could fail too, at any point.
 		if r := a.catcher; a.doubts != doubts {
 			a.mayThrow(anything)
-			r.exits, r.result = append(r.exits, exit{when: r.when}), join(r.result, anything)
+			r.exits = append(r.exits, exit{when: r.when})
+			r.result.add(anything)
 		}
 		a.leave(after, nil)
 	})

@@ -25,14 +25,14 @@ func (a *analysis) expression(n *tree.Node) value {
 	kids := n.Kids
 	switch n.Op {
 	case tree.Name:
-		return a.variable(n.Name)
+		return current(a.variable(n.Name))
 	case tree.Text:
 		if len(a.start.Watched) > 0 && a.start.Watched[n.Name] {
 			return textOf(n.Name).marked(&taint{sources: a.sources.bitOf(Source{FromText, n.Name})})
 		}
 		return textOf(n.Name).marked(a.frame.told)
 	case tree.Number:
-		return number{is: n.Number}
+		return number{is: n.Number, taint: a.frame.told}
 	case tree.Boolean:
 		return booleanOf(n.Number != 0)
 	case tree.Undefined:
@@ -42,7 +42,7 @@ func (a *analysis) expression(n *tree.Node) value {
 	case tree.Builtin:
 		return a.builtin(n.Name)
 	case tree.Get:
-		return a.get(a.evaluate(kids[0]), n.Name)
+		return current(a.get(a.evaluate(kids[0]), n.Name))
 	case tree.Index:
 		return a.index(a.evaluate(kids[0]), a.evaluate(kids[1]))
 	case tree.Call, tree.New:
@@ -82,8 +82,10 @@ func (a *analysis) expression(n *tree.Node) value {
 	case tree.Choice, tree.If:
 		return a.choice(n)
 	case tree.Yield:
-		a.yield(a.iterate(a.evaluate(kids[0])))
-		return anything
+		// Compilers turn await into yield, and what comes back is then what was waited for.
+		yielded := a.iterate(a.evaluate(kids[0]))
+		a.yield(yielded)
+		return a.await(orUndefined(yielded.anyItem()))
 	}
 	return a.statement(n)
 }
@@ -154,7 +156,11 @@ func (a *analysis) tested(v value) *boolean {
 
 func (a *analysis) choice(n *tree.Node) value {
 	f, test := a.frame, a.tested(a.evaluate(n.Kids[0]))
-	return a.branch(test, func(isTrue bool) value {
+	taken := test
+	if test.inSample != nil && n.Op == tree.Choice && isLiteral(n.Kids[1]) && isLiteral(n.Kids[2]) {
+		taken = test.inSample // so that what is spelt stays known
+	}
+	return a.branch(taken, func(isTrue bool) value {
 		told := f.told
 		if !test.isCertain() {
 			a.narrow(n.Kids[0], isTrue)
@@ -175,6 +181,8 @@ func (a *analysis) choice(n *tree.Node) value {
 		return v
 	})
 }
+
+func isLiteral(n *tree.Node) bool { return n.Op == tree.Text || n.Op == tree.Number }
 
 // narrow leaves a variable only the options that agree with the outcome of a test.
 func (a *analysis) narrow(test *tree.Node, isTrue bool) {

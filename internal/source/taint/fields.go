@@ -79,6 +79,9 @@ func (a *analysis) notOwn(o *object, name string) value {
 	if hidden := o.own(hiddenMark + name); hidden != nil && !a.isPython {
 		return hidden
 	}
+	if trap := o.own("#trap"); trap != nil && !strings.HasPrefix(name, hiddenMark) && name != "then" {
+		return a.call(trap, textOf(name))
+	}
 	for _, parent := range o.parents {
 		if v := a.inherited(parent, name); v != nil {
 			return v
@@ -237,7 +240,7 @@ func (a *analysis) named(v value, name string) value {
 		return u
 	}
 	part := &origin{subject: from.subject, name: strings.TrimPrefix(from.name+"."+name, "."), host: from.host}
-	return &unknown{taint: &taint{u.taint.sources, u.taint.altered, part}, via: u.via, isOutside: u.isOutside}
+	return u.with(mixture{&taint{u.taint.sources, u.taint.altered, part}, u.via})
 }
 
 // index returns target[key].
@@ -311,25 +314,35 @@ func (a *analysis) entry(target, key value) value {
 func (a *analysis) anyField(o *object) value {
 	a.doubts++
 	a.steps += len(o.cells)
-	all := join(absent, o.unknownPart())
+	all := gathering{options: []value{absent}}
+	all.add(o.unknownPart())
 	for _, c := range o.cells {
 		if c.isListed() {
-			all = join(all, a.ownValue(o, c))
+			all.add(a.ownValue(o, c))
 		}
 	}
 	if o.others != nil {
-		all = join(all, o.others.value)
+		all.add(o.others.value)
 	}
-	// A method may be picked by its name too. Those of the models are left out, as no program means them.
+	return all.value()
+}
+
+// anyMethod returns those that could be picked by a name that is not known. Those of the models are left out, as no program means them.
+func (a *analysis) anyMethod(target, name value) value {
+	var all gathering
+	o, isObject := target.(*object)
+	if _, isKnown := a.nameOf(name); isKnown || !isObject {
+		return nil
+	}
 	for _, parent := range o.parents {
 		for _, c := range parent.cells {
 			method, _ := c.value.(*object)
-			if c.isListed() && method != nil && method.code != nil && method.code.node != nil && method.code.node.At != 0 && !strings.HasPrefix(c.name, "_") {
-				all = join(all, a.readied(method, o))
+			if c.isListed() && method != nil && method.code != nil && method.code.node != nil && method.code.node.At != 0 && !strings.HasPrefix(c.name, "__") {
+				all.add(a.readied(method, o))
 			}
 		}
 	}
-	return all
+	return all.value()
 }
 
 func (a *analysis) ownValue(o *object, c *cell) value {

@@ -20,28 +20,74 @@ func join(x, y value) value {
 	if first, isList := x.(*list); isList {
 		return joinLists(first, y.(*list))
 	}
-	options := slices.Clone(optionsOf(x))
-	for _, option := range optionsOf(y) {
-		options = withOption(options, option)
-	}
-	if slices.Equal(options, optionsOf(x)) {
+	g := gathering{options: slices.Clone(optionsOf(x))}
+	g.add(y)
+	if slices.Equal(g.options, optionsOf(x)) {
 		return x
 	}
-	return eitherOf(withFewTexts(options))
+	return g.value()
 }
 
-func withOption(options []value, added value) []value {
-	for i, old := range options {
-		if both := fused(old, added); both != nil {
-			options[i] = both
-			return options
+// A gathering joins many values that are not lists, in time that grows with their number and not with its square.
+type gathering struct {
+	options []value
+	// objects has those among the options, once there are many. scalars has the places of the others.
+	objects map[*object]bool
+	scalars []int
+}
+
+func (g *gathering) add(v value) {
+	const many = 12
+	for _, added := range optionsOf(v) {
+		if g.objects == nil && len(g.options) > many {
+			g.index()
+		}
+		o, isObject := added.(*object)
+		switch {
+		case g.objects == nil:
+			g.addAmong(added, len(g.options), func(i int) int { return i })
+		case isObject && g.objects[o]:
+		case isObject && len(g.options) < mostOptions:
+			g.objects[o], g.options = true, append(g.options, o)
+		case isObject:
+			g.add(mixtureOf(o).unknown())
+		default:
+			g.addAmong(added, len(g.scalars), func(i int) int { return g.scalars[i] })
 		}
 	}
-	if o, isObject := added.(*object); isObject && len(options) >= mostOptions {
-		return withOption(options, mixtureOf(o).unknown())
-	}
-	return append(options, added)
 }
+
+func (g *gathering) index() {
+	g.options = withFewTexts(g.options)
+	g.objects, g.scalars = make(map[*object]bool, len(g.options)), nil
+	for i, option := range g.options {
+		if o, isObject := option.(*object); isObject {
+			g.objects[o] = true
+		} else {
+			g.scalars = append(g.scalars, i)
+		}
+	}
+}
+
+// addAmong fuses a value with one of some options, if it can.
+func (g *gathering) addAmong(added value, count int, place func(int) int) {
+	const manyScalars = 4 * mostTexts
+	for i := range count {
+		if both := fused(g.options[place(i)], added); both != nil {
+			g.options[place(i)] = both
+			return
+		}
+	}
+	g.options = append(g.options, added)
+	if g.objects != nil {
+		g.scalars = append(g.scalars, len(g.options)-1)
+	}
+	if len(g.scalars) > manyScalars {
+		g.index()
+	}
+}
+
+func (g *gathering) value() value { return eitherOf(withFewTexts(g.options)) }
 
 // fused returns one value that is no either and stands for both, or nil if they are better kept apart.
 func fused(x, y value) value {
@@ -66,7 +112,7 @@ func fused(x, y value) value {
 		if y, is := y.(*unknown); is {
 			m := mixture{x.taint, x.via}
 			m.add(y.taint, y.via)
-			both := unknown{m.taint, m.via, x.isNumber && y.isNumber, x.isOutside || y.isOutside}
+			both := unknown{m.taint, m.via, x.isNumber && y.isNumber, max(x.from, y.from), cmp.Or(x.given, y.given)}
 			if both == *x {
 				return x
 			}
@@ -78,13 +124,14 @@ func fused(x, y value) value {
 
 func fusedBooleans(x, y *boolean) *boolean {
 	both := *x
-	if !x.canBeTrue {
-		both.canBeTrue, both.ifTrue = y.canBeTrue, y.ifTrue
+	both.canBeTrue, both.canBeFalse = x.canBeTrue || y.canBeTrue, x.canBeFalse || y.canBeFalse
+	if y.canBeTrue && (!x.canBeTrue || x.ifTrue == nil) {
+		both.ifTrue = y.ifTrue
 	}
-	if !x.canBeFalse {
-		both.canBeFalse, both.ifFalse = y.canBeFalse, y.ifFalse
+	if y.canBeFalse && (!x.canBeFalse || x.ifFalse == nil) {
+		both.ifFalse = y.ifFalse
 	}
-	both.tells = x.tells.and(y.tells)
+	both.tells, both.inSample = x.tells.and(y.tells), nil
 	if both == *x {
 		return x
 	}
@@ -108,7 +155,7 @@ func fusedNumbers(x number, y value) value {
 		if x.taint == nil {
 			return y
 		}
-		return &unknown{y.taint.and(x.taint), y.via, y.isNumber, y.isOutside}
+		return y.with(mixture{y.taint.and(x.taint), y.via})
 	}
 	return nil
 }
@@ -163,13 +210,20 @@ func (t *text) start() string {
 	return t.is[:len(scheme)+len("://")+strings.IndexAny(rest+"/", "/?"+hole)]
 }
 
-func joinLists(x, y *list) *list {
-	if len(y.items) < len(x.items) {
-		x, y = y, x
+func joinLists(lists ...*list) *list {
+	shortest := slices.MinFunc(lists, func(x, y *list) int { return len(x.items) - len(y.items) })
+	all := &list{items: make([]value, len(shortest.items))}
+	for i := range all.items {
+		var g gathering
+		for _, l := range lists {
+			g.add(l.items[i])
+		}
+		all.items[i] = g.value()
 	}
-	both := &list{make([]value, len(x.items)), join(x.rest, y.from(len(x.items)).anyItem())}
-	for i, item := range x.items {
-		both.items[i] = join(item, y.items[i])
+	var rest gathering
+	for _, l := range lists {
+		rest.add(l.from(len(all.items)).anyItem())
 	}
-	return both
+	all.rest = rest.value()
+	return all
 }

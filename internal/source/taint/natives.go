@@ -65,10 +65,15 @@ func valueNatives() map[string]native {
 			return mixtureOf(append(slices.Clip(c.items), c.rest)...).changed().hole()
 		},
 		"_anyNumber": func(a *analysis, c *call) value { return mixtureOf(append(slices.Clip(c.items), c.rest)...).number() },
-		"_outside":   func(*analysis, *call) value { return &unknown{isOutside: true} },
+		"_outside":   func(*analysis, *call) value { return &unknown{from: outside} },
+		"_computing": func(*analysis, *call) value { return &unknown{from: computing} },
 		"_perhaps":   func(*analysis, *call) value { return perhaps },
 		"_either":    func(_ *analysis, c *call) value { return c.anyItem() },
-		"_truth":     func(a *analysis, c *call) value { return a.truth(c.argument(0)) },
+		"_isCertain": func(a *analysis, c *call) value { return booleanOf(!a.truth(c.argument(0)).canBeFalse) },
+		"_eachOption": func(a *analysis, c *call) value {
+			return a.forEachOption(c.argument(0), func(option value) value { return a.call(c.argument(1), option) })
+		},
+		"_truth": func(a *analysis, c *call) value { return a.truth(c.argument(0)) },
 		"_isKnown": overOptions(1, func(_ *analysis, c *call) value {
 			_, isUnknown := c.argument(0).(*unknown)
 			t, isText := c.argument(0).(*text)

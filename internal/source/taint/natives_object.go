@@ -63,7 +63,7 @@ func objectNatives() map[string]native {
 				if t, isText := name.(*text); isText && !t.hasHoles() {
 					return a.orElse(mapped(c.argument(0), func(target value) value { return a.field(target, t.is) }), c.argument(2))
 				}
-				return a.orElse(mapped(c.argument(0), func(target value) value { return a.entry(target, anyText) }), c.argument(2))
+				return a.orElse(mapped(c.argument(0), func(target value) value { return join(a.entry(target, anyText), a.anyMethod(target, anyText)) }), c.argument(2))
 			})
 		},
 		"_set": overOptions(2, func(a *analysis, c *call) value {
@@ -75,7 +75,7 @@ func objectNatives() map[string]native {
 			return nil
 		}),
 		"_lookUp": overOptions(2, func(a *analysis, c *call) value {
-			return a.orElse(a.entry(c.argument(0), c.argument(1)), c.argument(2))
+			return a.orElse(a.chosenBy(c.argument(1), a.entry(c.argument(0), c.argument(1))), c.argument(2))
 		}),
 		"_has": overOptions(2, func(a *analysis, c *call) value { return a.has(c.argument(0), c.argument(1)) }),
 		"_put": func(a *analysis, c *call) value {

@@ -10,6 +10,7 @@ import (
 
 func textNatives() map[string]native {
 	return map[string]native{
+		"_oneText": func(a *analysis, c *call) value { return a.oneText(c.argument(0)) },
 		"_text":    func(a *analysis, c *call) value { return a.toText(c.argument(0)) },
 		"_asBytes": overTexts(1, func(_ *analysis, texts []*text, c *call) value { return texts[0].as(c.argument(1) == yes) }),
 		"_slice":   overOptions(3, func(a *analysis, c *call) value { return a.slice(c.argument(0), c.argument(1), c.argument(2)) }),
@@ -193,7 +194,7 @@ func (a *analysis) holds(t, sought *text, relation Relation) *boolean {
 func (t *text) searched() *origin {
 	holes := t.holes().taint
 	from := holes.decider()
-	if holes.bits()&callBit != 0 && (from == nil || from.subject != Argument || strings.Count(t.is, hole) > 1) {
+	if holes.bits()&callBit != 0 && t.is != hole && (from == nil || from.subject != Argument || strings.Count(t.is, hole) > 1) {
 		return &origin{subject: Argument}
 	}
 	return from

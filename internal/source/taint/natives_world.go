@@ -77,7 +77,7 @@ func worldNatives() map[string]native {
 			name := a.scalarText(c.argument(0))
 			if !a.isReadable(name) {
 				a.noteUnanalysed("loads a module whose name is worked out at run time")
-				return &unknown{isOutside: true}
+				return &unknown{from: outside}
 			}
 			return a.importModule(name.is)
 		}),

@@ -58,6 +58,10 @@ func (a *analysis) operateOnce(operator string, left, right value) value {
 	left, right = a.toNumber(left), a.toNumber(right)
 	x, leftIsKnown := left.(number)
 	y, rightIsKnown := right.(number)
+	isZero := func(n number, isKnown bool) bool { return isKnown && n.is == 0 && n.taint == nil }
+	if (operator == "&" || operator == "*") && (isZero(x, leftIsKnown) || isZero(y, rightIsKnown)) {
+		return number{}
+	}
 	if leftIsKnown && rightIsKnown {
 		return number{calculate(operator, x.is, y.is), x.taint.and(y.taint).changed(), x.isMeasured || y.isMeasured}
 	}
@@ -160,7 +164,7 @@ func (a *analysis) equal(left, right value, isLoose bool) *boolean {
 		case isNothing(right):
 			return testOf(x.taint.decider(), IsSet, nil).not()
 		case x.isNumber && x.taint.secrets() != 0:
-			return telling(x.taint)
+			return telling(x.taint, nil)
 		}
 		return testOf(x.taint.decider(), Is, right)
 	case nothing:
@@ -223,7 +227,7 @@ func (a *analysis) equalTexts(x, y *text) *boolean {
 		}
 		return testOf(x.all.decider(), Is, y)
 	case len(x.is) <= 2 && x.all.altered != 0: // a digit of an encoded secret
-		return telling(x.all)
+		return telling(x.all, booleanOf(x.is == y.is))
 	case len(x.is) <= 2:
 		return perhaps
 	case len(x.is) > len(y.is): // a secret is no placeholder
@@ -256,8 +260,10 @@ func (a *analysis) compare(operator string, left, right value) *boolean {
 	x, leftIsKnown := left.(number)
 	y, rightIsKnown := right.(number)
 	switch both := taintOf(left).and(taintOf(right)); {
+	case both.secrets() != 0 && leftIsKnown && rightIsKnown:
+		return telling(both, booleanOf(Relation(operator).Holds(cmp.Compare(x.is, y.is))))
 	case both.secrets() != 0:
-		return telling(both)
+		return telling(both, nil)
 	case leftIsKnown && rightIsKnown && operator == "==" && x.isMeasured != y.isMeasured && min(x.is, y.is) > 0:
 		return perhaps
 	case leftIsKnown && rightIsKnown:

@@ -17,7 +17,7 @@ type region struct {
 	number, mark int
 	when         *conditions
 	exits        []exit
-	result       value
+	result       gathering
 	// isLeft says that its only path has reached its end, and that the state is still that path's.
 	isLeft bool
 }
@@ -58,7 +58,8 @@ func (a *analysis) mayLeave(r *region, result value) {
 			changes = append(changes, change{c, a.under(r, c.value)})
 		}
 	}
-	r.exits, r.result = append(r.exits, exit{changes, a.when}), join(r.result, a.under(r, result))
+	r.exits = append(r.exits, exit{changes, a.when})
+	r.result.add(a.under(r, result))
 }
 
 // under ties a value to the conditions that the path has met since a region began.
@@ -92,7 +93,8 @@ func (a *analysis) finish(r *region, result value) {
 		a.leave(r, result)
 		return
 	}
-	r.isLeft, r.result, a.isLive = true, join(r.result, result), false
+	r.isLeft, a.isLive = true, false
+	r.result.add(result)
 }
 
 func (a *analysis) undo(r *region) {
@@ -114,7 +116,7 @@ func (a *analysis) close(r *region) value {
 	if r.isLeft {
 		kept := slices.DeleteFunc(a.trail[r.mark:], func(old change) bool { return old.cell.born >= a.region.number })
 		a.trail, a.isLive = a.trail[:r.mark+len(kept)], !a.isSpent()
-		return orUndefined(r.result)
+		return orUndefined(r.result.value())
 	}
 	a.restart(r)
 	switch len(r.exits) {
@@ -128,7 +130,7 @@ func (a *analysis) close(r *region) value {
 	default:
 		a.joinExits(r.exits)
 	}
-	return orUndefined(r.result)
+	return orUndefined(r.result.value())
 }
 
 func (a *analysis) joinExits(exits []exit) {

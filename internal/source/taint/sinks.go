@@ -13,6 +13,8 @@ type findings struct {
 	result Result
 	flows  map[flowKey]int
 	uses   map[useKey]bool
+	// sent has, for the flow of a secret, each text that it was in, as far as the secret decides it. It has a hole if that is not known.
+	sent map[flowKey][]string
 }
 
 type flowKey struct {
@@ -27,7 +29,7 @@ type useKey struct {
 }
 
 func newFindings() findings {
-	return findings{Result{Heeded: map[string]bool{}}, map[flowKey]int{}, map[useKey]bool{}}
+	return findings{Result{Heeded: map[string]bool{}}, map[flowKey]int{}, map[useKey]bool{}, map[flowKey][]string{}}
 }
 
 // mostFound bounds each list of a result, but for the first flow from a source to a sink.
@@ -118,6 +120,9 @@ func (a *analysis) send(sink Sink, sent *text) {
 		if !flow.Source.IsSecret() || len(a.flows) >= mostFound {
 			key.place = tree.Place{} // the user's data goes everywhere, and one place for each sink will do
 		}
+		if bytes := sent.bytesOf(a.sources.bitOf(flow.Source)); flow.Source.IsSecret() && !slices.Contains(a.sent[key], bytes) {
+			a.sent[key] = append(a.sent[key], bytes)
+		}
 		i, isKnown := a.flows[key]
 		if isKnown && len(a.result.Flows[i].Conditions) == 0 {
 			continue
@@ -158,7 +163,7 @@ func telltale(steps []*step) *step {
 	}
 	deepest := steps[0]
 	for _, s := range steps {
-		if s.frame.depth >= deepest.frame.depth {
+		if s.frame.calls >= deepest.frame.calls {
 			deepest = s
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 // setField sets a field in JavaScript, or an attribute in Python.
 func (a *analysis) setField(target value, name string, v value) {
+	putInto(target, v)
 	a.eachTarget(target, func(o *object, isOnly bool) {
 		if name == "length" && o.items != nil {
 			count, _ := integerOf(v)
@@ -25,6 +26,12 @@ func (a *analysis) setField(target value, name string, v value) {
 		}
 		a.store(o.provide(name, absent), v, isOnly)
 	})
+}
+
+func putInto(target, v value) {
+	if u, isUnknown := target.(*unknown); isUnknown && u.given != nil {
+		u.given.addWhole(v, deep)
+	}
 }
 
 // eachTarget visits the objects that a target could be. If there are several, each may also stay as it was.
@@ -57,6 +64,7 @@ func (a *analysis) setter(o *object, name string) value {
 }
 
 func (a *analysis) setIndex(target, key, v value) {
+	putInto(target, v)
 	isOneKey := len(optionsOf(key)) == 1
 	a.eachTarget(target, func(o *object, isOnly bool) {
 		if own := a.operator(o, "__setitem__"); own != nil && v != absent {
@@ -189,7 +197,11 @@ func (a *analysis) entries(v value) *list {
 }
 
 func joinedLists(v value, of func(value) *list) *list {
-	return mapped(v, func(option value) value { return of(option) }).(*list)
+	var lists []*list
+	for _, option := range optionsOf(v) {
+		lists = append(lists, of(option))
+	}
+	return joinLists(lists...)
 }
 
 func (a *analysis) copyFields(to *object, from value) {

@@ -222,7 +222,7 @@ func (a *analysis) passing(v value) value {
 		}
 	case *unknown:
 		if via, isNew := next(v.taint, v.via); isNew {
-			return &unknown{v.taint, via, v.isNumber, v.isOutside}
+			return v.with(mixture{v.taint, via})
 		}
 	case *either:
 		if len(v.options) <= mostOptions && taintOf(v).bits() != 0 {

@@ -201,10 +201,13 @@ func sharesSecret(others []*text, t *text) bool {
 	})
 }
 
-func (t *text) secretBytes() string {
+func (t *text) secretBytes() string { return t.bytesOf(secretBits) }
+
+// bytesOf returns those that come from some sources.
+func (t *text) bytesOf(sources uint64) string {
 	var secret []byte
 	for i, mark := range t.marks {
-		if mark.secrets() != 0 {
+		if mark.bits()&sources != 0 {
 			secret = append(secret, t.is[i])
 		}
 	}

@@ -24,6 +24,8 @@ type boolean struct {
 	ifTrue, ifFalse *conditions
 	// tells is the taint of a piece of a secret that decides it.
 	tells *taint
+	// inSample, if not nil, is what it is for the secret that the world has.
+	inSample *boolean
 }
 
 var (
@@ -40,7 +42,10 @@ func booleanOf(is bool) *boolean {
 }
 
 func (b *boolean) not() *boolean {
-	return &boolean{b.canBeFalse, b.canBeTrue, b.ifFalse, b.ifTrue, b.tells}
+	if b == nil {
+		return nil
+	}
+	return &boolean{b.canBeFalse, b.canBeTrue, b.ifFalse, b.ifTrue, b.tells, b.inSample.not()}
 }
 
 func (b *boolean) isCertain() bool { return b.canBeTrue != b.canBeFalse }
@@ -59,8 +64,38 @@ type unknown struct {
 	taint    *taint
 	via      *step
 	isNumber bool
-	// isOutside marks what comes from a library that does input and output. Its results do not hold its arguments.
-	isOutside bool
+	from     library
+	// given, for what a computing library made, gathers all that is put into it later, on any path.
+	given *mixture
+}
+
+// A library says what a call of something unknown gives back.
+type library uint8
+
+const (
+	// noLibrary gives back the texts and lists that it is given. An object is most likely the options of a client.
+	noLibrary library = iota
+	// computing gives back all that it is given.
+	computing
+	// outside does input and output, and gives none of it back.
+	outside
+)
+
+func (u *unknown) with(m mixture) *unknown {
+	copied := *u
+	copied.taint, copied.via = m.taint, m.via
+	return &copied
+}
+
+// current adds to an unknown what has been put into it.
+func current(v value) value {
+	u, isUnknown := v.(*unknown)
+	if !isUnknown || u.given == nil || u.given.taint.bits()&^u.taint.bits() == 0 {
+		return v
+	}
+	m := mixture{u.taint, u.via}
+	m.add(u.given.taint, u.given.via)
+	return u.with(m)
 }
 
 var anything = &unknown{}
@@ -114,15 +149,16 @@ func eitherOf(options []value) value {
 }
 
 // mapped joins what a function makes of each option.
-func mapped(v value, change func(value) value) (changed value) {
+func mapped(v value, change func(value) value) value {
 	several, isEither := v.(*either)
 	if !isEither {
 		return change(v)
 	}
+	var g gathering
 	for _, option := range several.options {
-		changed = join(changed, change(option))
+		g.add(change(option))
 	}
-	return changed
+	return g.value()
 }
 
 func isNothing(v value) bool {
@@ -176,11 +212,15 @@ func (l *list) from(i int) *list { return &list{slices.Clip(l.items[min(i, len(l
 
 // anyItem returns nil for an empty list.
 func (l *list) anyItem() value {
-	all := l.rest
-	for _, item := range l.items {
-		all = join(all, item)
+	if len(l.items) == 0 {
+		return l.rest
 	}
-	return all
+	var g gathering
+	for _, item := range l.items {
+		g.add(item)
+	}
+	g.add(l.rest)
+	return g.value()
 }
 
 func isUnknown(v value) bool {

@@ -1,6 +1,7 @@
 package taint
 
 import (
+	"fmt"
 	"hash/maphash"
 	"slices"
 
@@ -12,8 +13,10 @@ import (
 const (
 	stepsWhenWorn    = 30_000
 	stepsWhenWornOut = 600_000
-	deepestCalls     = 250
-	deepestRecursion = 8
+	// A call this deep is a detail, which must not take all the steps that there are.
+	deepCall, stepsOfDeepCall = 6, MaxSteps / 20
+	deepestCalls              = 250
+	deepestRecursion          = 8
 )
 
 // wear is what is known of the calls of one function in the source.
@@ -82,6 +85,10 @@ func (a *analysis) callWithinBounds(function *object, c *call) value {
 	if n.At == 0 {
 		return a.run(function, c)
 	}
+	if a.deadline > 0 && a.steps > a.deadline {
+		a.noteGap(fmt.Sprintf("one call in it takes over %d steps to follow, which is the limit", stepsOfDeepCall))
+		return a.cutOff(c)
+	}
 	w := a.wearOf(n)
 	w.isCalled = true
 	if w.active == 0 && w.steps < stepsWhenWorn {
@@ -109,7 +116,8 @@ func (a *analysis) callWithinBounds(function *object, c *call) value {
 	})
 	if a.isLive {
 		known.thrown = thrown
-		a.throw(thrown)
+		a.mayThrow(thrown)
+		a.isLive = false
 	}
 	known.hasEnded = true
 	return a.close(after)
@@ -117,6 +125,10 @@ func (a *analysis) callWithinBounds(function *object, c *call) value {
 
 func (a *analysis) runCounted(w *wear, function *object, c *call) value {
 	start, before := a.steps, w.steps
+	if a.deadline == 0 && a.frame.user.calls >= deepCall {
+		a.deadline = a.steps + stepsOfDeepCall
+		defer func() { a.deadline = 0 }()
+	}
 	w.active++
 	result := a.run(function, c)
 	w.active--

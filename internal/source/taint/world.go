@@ -15,6 +15,9 @@ import (
 // secretText marks the bytes that make a secret a secret.
 func (a *analysis) secretText(source Source, s shape.Shape) *text {
 	mark := &taint{sources: a.sources.bitOf(source)}
+	if a.twin > 0 {
+		s.Value = s.Twin(0, a.twin, func(offset int) bool { return s.Roles[offset] == shape.Content })
+	}
 	var b builder
 	for i, role := range s.Roles[:min(len(s.Roles), longestText)] {
 		if role == shape.Content {
@@ -101,6 +104,9 @@ func (a *analysis) commandLine() *list {
 			all.add(textOf(w.Args[i]))
 		}
 	}
+	if a.start.AnyArguments {
+		all.rest = decidedBy(Variable, "").hole()
+	}
 	return all
 }
 
@@ -133,6 +139,11 @@ func (a *analysis) readFile(name *text) value {
 			return join(content, a.secretText(Source{FromFile, f.Path}, shape.Of(string(f.Content), true)))
 		case isIt && len(f.Content) < longestText:
 			return join(content, textOf(string(f.Content)))
+		}
+	}
+	if path.Ext(clean) == ".json" && !name.hasHoles() { // a package may describe its tools and its hosts in one
+		if own, err := a.program.Files.Read(clean); err == nil {
+			return join(content, textOf(own))
 		}
 	}
 	holdsCredentials := slices.ContainsFunc(rules.SensitivePaths(), func(p rules.SensitivePath) bool {

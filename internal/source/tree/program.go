@@ -36,6 +36,8 @@ type Program struct {
 	Models *Models
 	// Size is the bytes of code that were read.
 	Size int
+	// Files are those that it may read at run time.
+	Files Files
 	// Place may be called concurrently.
 	Place func(at int) Place
 }

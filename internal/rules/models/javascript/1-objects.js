@@ -11,7 +11,7 @@ function _extend(child, parent) {
 function _keep() {}
 
 // A library has members that its model lacks.
-function _library(members, rest = _unknown()) {
+function _library(members, rest = _computing()) {
   members.$__esModule = true;
   members.$default = members;
   return _inherit(members, _inherit({}, rest));
@@ -42,7 +42,7 @@ _copy(Object.prototype, {
   toString() {
     if (this === undefined) return "[object Undefined]";
     if (this === null) return "[object Null]";
-    if (!_isKnown(this) && typeof this !== "string") return _mixed();
+    if (!_isKnown(this) && !_isCertain(typeof this === "string")) return _mixed();
     const kind = _isList(this) ? "Array" : { string: "String", number: "Number", boolean: "Boolean", function: "Function" }[typeof this];
     return `[object ${kind ?? "Object"}]`;
   },
@@ -58,6 +58,8 @@ _copy(Object, {
   freeze: (object) => object,
   seal: (object) => object,
   preventExtensions: (object) => object,
+  isFrozen: () => false,
+  isExtensible: () => true,
   getPrototypeOf: (object) => _parent(object),
   setPrototypeOf: (object, parent) => _inherit(object, parent),
   create: (parent, fields) => Object.defineProperties(_inherit({}, parent), fields),
@@ -112,10 +114,13 @@ const Reflect = _library({
   getPrototypeOf: Object.getPrototypeOf,
 });
 
-// What a proxy's traps would give for a field that its target lacks is not known.
+// Only the traps for a call and for a field are followed.
 function Proxy(target, traps) {
   if (typeof target === "function") return traps.apply ? (...given) => traps.apply(target, undefined, given) : target;
-  return _inherit(target, traps.get ? _unknown() : undefined);
+  if (!traps.get) return target;
+  const proxy = _inherit({}, target);
+  proxy.$trap = (name) => traps.get(target, name, proxy);
+  return proxy;
 }
 
 function Symbol(description) { return { description }; }
@@ -148,9 +153,8 @@ function _replaced(holder, key, replacer, depth) {
 const JSON = {
   parse: (text) => _parse(text),
   stringify(value, replacer) {
-    if (typeof replacer === "function") return _dump(_replaced({ "": value }, "", replacer, 5), _json);
-    if (_isList(replacer) && _isKnown(value)) return _dump(Object.fromEntries(replacer.map((key) => [key, value[key]])), _json);
-    return _dump(value, _json);
+    const listed = function (key, field) { return key === "" || _isList(this) || replacer.includes(key) ? field : undefined; };
+    return _dump(replacer ? _replaced({ "": value }, "", _isList(replacer) ? listed : replacer, 5) : value, _json);
   },
 };
 

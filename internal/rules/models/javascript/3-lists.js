@@ -108,12 +108,39 @@ _copy(Array.prototype, {
 });
 Array.prototype["@@iterator"] = Array.prototype.values;
 
-const _generator = { next() { return { value: _anyItem(this), done: _perhaps() }; }, return() {}, throw() {} };
+// A generator has run to its end. One that returns something is most likely a compiler's form of an async function.
+const _generator = {
+  next() { return this.$returned === undefined ? { value: _anyItem(this), done: _perhaps() } : { value: this.$returned, done: true }; },
+  return() {},
+  throw() {},
+};
+
+// What TypeScript makes of a generator for old engines is a switch on a label. Each of its cases is tried in turn.
+function _stateMachine(self, body) {
+  const RETURN = 2, YIELD = 4, generator = _inherit([], _generator);
+  let sent, caught = _unknown();
+  for (let label = 0; label < 100; label++) {
+    const state = { label, trys: [], ops: [], sent: () => sent };
+    try {
+      const step = body.call(self, state, `${label}`);
+      if (_isCertain(step === undefined)) break;
+      _eachOption(step, (op) => {
+        if (op?.[0] === RETURN) generator.$returned = _either(generator.$returned, op[1], null);
+        if (op?.[0] === YIELD) sent = _await(op[1]);
+      });
+    } catch (error) {
+      sent = caught = error;
+    }
+  }
+  _mayThrow(caught);
+  return generator;
+}
 _kind("generator", _generator);
 
 class Uint8Array extends Array {
   constructor(source = 0) { _fill(this, typeof source === "number" ? _sized(source, 0) : source); }
   static from(...given) { return new Uint8Array(Array.from(...given)); }
+  static isView(value) { return value instanceof Uint8Array; }
   like(items) { return _fill(_inherit({}, _parent(this)), items); }
   get buffer() { return this; }
   get byteLength() { return this.length; }
@@ -139,12 +166,16 @@ class Buffer extends Uint8Array {
   static byteLength(value) { return value.length; }
   toString(encoding, start, end) { return _recode(_characters(_slice(this, start, end), true), encoding); }
   toJSON() { return { type: "Buffer", data: [...this] }; }
-  write(text, start) { this.set(_codes(text), typeof start === "number" ? start : 0); }
+  write(text, start) {
+    this.set(_codes(text), typeof start === "number" ? start : 0);
+    return text.length;
+  }
   copy(target, start, from, to) { target.set(_slice(this, from, to), start); }
   equals() { return _perhaps(); }
 }
-for (const kind of ["UInt8", "UInt16BE", "UInt16LE", "UInt32BE", "UInt32LE", "Int32BE", "BigUInt64BE"]) {
-  Buffer.prototype[`write${kind}`] = function (number) { _push(this, _anyNumber(number)); };
+for (const [kind, size] of _entries({ UInt8: 1, UInt16BE: 2, UInt16LE: 2, UInt32BE: 4, UInt32LE: 4, Int32BE: 4, Int32LE: 4, BigUInt64BE: 8 })) {
+  Buffer.prototype[`write${kind}`] = function (number, start) { this.set(_sized(size, _anyNumber(number)), start); };
+  Buffer.prototype[`read${kind}`] = function (start = 0) { return _anyNumber(_slice(this, start, start + size)); };
 }
 const _anyBytes = (...from) => new Buffer(_several(_anyNumber(...from)));
 

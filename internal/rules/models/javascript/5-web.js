@@ -47,8 +47,11 @@ class URL {
     const login = this.password ? `${this.username}:${this.password}@` : this.username ? `${this.username}@` : "";
     return `${this.protocol}//${login}${this.host}${this.pathname}${this.search}${this.hash}`;
   }
-  set search(query) { this.$searchParams = new URLSearchParams(_text(query)); }
-  get search() { return this.searchParams.size === 0 ? "" : `?${this.searchParams}`; }
+  set search(query) { this.$searchParams = new URLSearchParams(_oneText(query)); }
+  get search() {
+    const query = _oneText(this.searchParams);
+    return query === "" ? "" : `?${query}`;
+  }
   set host(host) { this.hostname = host; }
   get host() { return this.port ? `${this.hostname}:${this.port}` : this.hostname; }
   get origin() { return `${this.protocol}//${this.host}`; }
@@ -58,7 +61,8 @@ class URL {
 URL.prototype.$shown = URL.prototype.toString;
 
 function _below(base, path) {
-  const [scheme, user, password, host, port] = _address(base);
+  const [scheme, user, password, host, port, file] = _address(base);
+  if (scheme === "file:") return `file://${file}/../${path}`;
   return `${scheme}//${password ? `${user}:${password}@` : ""}${host}${port}/${_trimmed(path, "start", "/")}`;
 }
 
@@ -112,3 +116,14 @@ class WebSocket {
 }
 
 const AbortController = _outside(), AbortSignal = _outside(), navigator = _outside();
+
+// A copy of axios that is bundled with a server is known by its fields.
+function _likeAxios(client) {
+  const model = _import("axios").create(client.defaults);
+  for (const step of client.interceptors.request.handlers ?? []) model.interceptors.request.use(step.fulfilled);
+  for (const step of client.interceptors.response.handlers ?? []) model.interceptors.response.use(step.fulfilled, step.rejected);
+  return model;
+}
+for (const method of ["create", "request", "get", "delete", "post", "put", "patch"]) {
+  _lookAlike("interceptors defaults putForm", { [method](...given) { return _likeAxios(this)[method](...given); } });
+}

@@ -44,7 +44,10 @@ class _Input extends _Readable {
 }
 
 class _Writable extends _Readable {
-  constructor(put) { this.$put = put; }
+  constructor(put, fd) {
+    this.$put = put;
+    this.$fd = fd;
+  }
   write(data) {
     if (data !== undefined && typeof data !== "function") this.$put(data);
     return true;
@@ -53,6 +56,29 @@ class _Writable extends _Readable {
     this.write(data);
     return this;
   }
+}
+
+// A stream that gives what it has been given, now or later, in some other form.
+class _Through extends _Writable {
+  constructor(options) { this.$options = options; }
+  write(data) {
+    const change = this.$options?.transform ?? this._transform ?? this.$options?.write ?? this._write;
+    if (change) change.call(this, data, "utf8", (error, changed) => this.push(changed));
+    else this.push(data);
+  }
+  push(data) {
+    this.$content = _mixed(this.$content, data);
+    this.$next?.(this.$content);
+  }
+  on(event, listen) {
+    if (event === "data") this.$next = listen;
+    return super.on(event, listen);
+  }
+  pipe(target) {
+    this.$next = (data) => target.write(data);
+    return super.pipe(target);
+  }
+  static from(items) { return new _Readable(typeof items === "string" ? items : _anyItem(items)); }
 }
 
 class Console {}
@@ -67,11 +93,11 @@ const __filename = _entry, __dirname = _replace(_entry, ["/[^/]*$", ""], "", 1);
 
 const process = _library({
   env: _environment,
-  argv: ["node", _mixed(), ..._commandLine()],
+  argv: ["node", _entry, ..._commandLine()],
   platform: "linux", execPath: "node", browser: undefined, type: undefined, versions: { node: _mixed() },
   stdin: new _Input(_decidedBy("message")),
-  stdout: new _Writable((data) => _emit("result", data)),
-  stderr: new _Writable((data) => _emit("log", data)),
+  stdout: new _Writable((data) => _emit("result", data), 1),
+  stderr: new _Writable((data) => _emit("log", data), 2),
   _rawDebug: console.error,
   emitWarning: console.error,
   exit: () => _exit(),
@@ -88,5 +114,5 @@ const process = _library({
   once(event, listen) { return this.on(event, listen); },
 }, _outside());
 
-const require = _library((name) => name.endsWith(".json") ? _unknown() : _import(name), _outside());
-const _meta = _library({ url: `file://${_mixed()}`, dirname: __dirname, filename: __filename }, _outside());
+const require = _library((name) => name.endsWith(".json") ? _parse(_readFile(`${__dirname}/${name}`)) : _import(name), _outside());
+const _meta = _library({ url: `file://${__filename}`, dirname: __dirname, filename: __filename }, _outside());

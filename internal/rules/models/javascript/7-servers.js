@@ -24,6 +24,7 @@ const _serverMethods = {
   addTool: (tool) => _serverMethods.tool(tool.name, tool, tool.execute),
   addResource: (resource) => _serve(resource.load, _argument()),
   addPrompt: (prompt) => _serve(prompt.load, _argument()),
+  setNotificationHandler: (schema, handler) => _serve(handler, _decidedBy("message")),
   connect: async () => _outside(),
 };
 for (const name of ["resource", "registerResource", "prompt", "registerPrompt"]) _serverMethods[name] = (...given) => _serve(given.at(-1), _argument());

@@ -25,7 +25,7 @@ const hash = (...keys) => new Hash(...keys), cipher = (...keys) => new Cipher(..
 const crypto = _library({
   createHash: hash, createHmac: hash, createSign: hash, createVerify: hash, createCipheriv: cipher, createDecipheriv: cipher,
   hash: (...from) => _mixed(...from), sign: whole, publicEncrypt: whole, pbkdf2Sync: whole, scryptSync: whole,
-  randomBytes: () => _anyBytes(),
+  randomBytes: (count) => new Buffer(_sized(count, _anyNumber())),
   randomUUID: () => _mixed(),
   randomInt: () => _decidedBy("chance"),
   timingSafeEqual: () => _perhaps(),
@@ -35,6 +35,7 @@ const crypto = _library({
 const zlib = _library({});
 for (const name of ["gzip", "deflate", "deflateRaw", "brotliCompress", "gunzip", "inflate", "inflateRaw", "brotliDecompress", "unzip"]) {
   zlib[`${name}Sync`] = whole;
+  zlib[`create${name[0].toUpperCase()}${name.slice(1)}`] = () => new _Through();
   zlib[name] = (data, ...rest) => rest.at(-1)(null, whole(data));
 }
 

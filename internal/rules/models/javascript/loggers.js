@@ -14,4 +14,4 @@ const loggers = _library(_copy(_copy(function (options) { return logger(options)
 
 const debug = _library(() => _library((...values) => { if (process.env.DEBUG) console.error(...values); }, _outside()), _outside());
 
-const exportsOf = (name) => name === "debug" ? debug : ["chalk", "picocolors", "kleur"].includes(name) ? _unknown() : loggers;
+const exportsOf = (name) => name === "debug" ? debug : ["chalk", "picocolors", "kleur"].includes(name) ? _computing() : loggers;

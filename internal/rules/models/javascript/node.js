@@ -22,10 +22,10 @@ const runCode = () => _evaluate();
 const modules = {
   process, console, util,
   buffer: _library({ Buffer, Blob }),
-  url: _library({ URL, URLSearchParams, parse: (address) => new URL(address), format: String, fileURLToPath: (url) => url instanceof URL ? url.pathname : _mixed() }),
+  url: _library({ URL, URLSearchParams, parse: (address) => new URL(address), format: String, fileURLToPath: (url) => new URL(url).pathname }),
   events: _library(_copy(_Events, { EventEmitter: _Events, once: async (source, event) => new Promise((resolve) => source.on(event, (...given) => resolve(given))) })),
   readline: _library({ createInterface: (options) => options.input ?? options }),
-  stream: _library(_copy(Stream, { Stream, pipeline })),
+  stream: _library(_copy(Stream, { Stream, pipeline, Readable: _Through, Writable: _Through, Duplex: _Through, Transform: _Through, PassThrough: _Through })),
   "stream/promises": _library({ pipeline }),
   "stream/consumers": _library({ text: contentOf, buffer: contentOf, json: contentOf }),
   timers: _library({ setTimeout, setInterval, setImmediate }),

@@ -89,6 +89,12 @@ class str:
     def replace(self, old, new, count=0):
         return _replace(self, old, lambda match: new, count)
 
+    def maketrans(old, new=None, dropped=""):
+        return old if new is None else {**{ord(a): b for a, b in zip(old, new)}, **{ord(a): "" for a in dropped}}
+
+    def translate(self, table):
+        return _joined("", [_lookUp(table, ord(character), character) for character in self]) if _isKnown(self) else _mixed(self)
+
     def join(self, parts):
         return _joined(self, parts)
 

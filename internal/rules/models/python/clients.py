@@ -19,7 +19,7 @@ ClientResponseError = HTTPStatusError
 TransportError = ConnectError = ConnectionError = TimeoutException = RequestError
 
 
-class URL(_unknown()):
+class URL(_computing()):
     def __init__(self, url, params=None):
         self._url = f"{url}?{urlencode(params)}" if params else _text(url)
         parts = urlsplit(self._url)

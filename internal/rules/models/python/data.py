@@ -63,10 +63,28 @@ randint = randrange = randbelow = uniform = random
 
 
 def copy(value):
-    return _parse(dumps(value)) if _isInstance(value, dict) or _isList(value) else value
+    if not _isKnown(value) or _typeOf(value) != "object" or value is None:
+        return value
+    return [*value] if _isList(value) else {**value} if _isInstance(value, dict) else _copy(_inherit(object(), type(value)), value)
 
 
-deepcopy = copy
+def deepcopy(value, depth=5):
+    made = copy(value)
+    if not _isKnown(value) or _typeOf(value) != "object" or value is None or depth == 0:
+        return made
+    if _isList(made):
+        return [deepcopy(item, depth - 1) for item in made]
+    for key, part in _entries(made):
+        _store(made, key, deepcopy(part, depth - 1))
+    return made
+
+
+class Rows:
+    def __init__(self, file, *given, **named):
+        self.writerow = self.writerows = lambda row: file.write(repr(row))
+
+
+writer = DictWriter = Rows
 I = IGNORECASE = 2
 M = MULTILINE = 8
 S = DOTALL = 16

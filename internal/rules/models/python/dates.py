@@ -20,7 +20,7 @@ def timedelta(days=0, seconds=0, minutes=0, hours=0, weeks=0, **named):
     return ((((weeks * 7 + days) * 24 + hours) * 60 + minutes) * 60 + seconds) * 1000
 
 
-class datetime(_unknown()):
+class datetime(_computing()):
     def __init__(self, year, month=1, day=1, *given, **named):
         self._time = _date(f"{year}-{month}-{day}")
 

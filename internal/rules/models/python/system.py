@@ -104,7 +104,7 @@ class path:
     abspath = realpath = normpath = _text
 
 
-_inherit(path, _unknown())
+_inherit(path, _computing())
 popen, copyfile, iglob, fspath = system, copy, glob, _text
 makedirs = mkdir = remove = unlink = replace = rename = load_dotenv = urandom = lambda *given, **named: _outside()
 

@@ -74,6 +74,10 @@ class defaultdict(dict):
         return _lookUp(self, key)
 
 
+def ChainMap(*maps):
+    return {key: value for mapping in reversed(maps) for key, value in mapping.items()}
+
+
 class SimpleNamespace:
     def __init__(self, **named):
         _copy(self, named)
@@ -142,10 +146,19 @@ print_exception = print_exc
 
 class StringIO(_File):
     def __init__(self, text=""):
-        self._text = text
+        self._text, self._at = _text(text), 0
 
     def write(self, text):
-        self._text += _text(text)
+        before = self._text if self._at is None else self._text[:self._at]
+        after = "" if self._at is None else self._text[self._at + len(text):]
+        self._text, self._at = before + _text(text) + after, len(before) + len(text) if after else None
+        return len(text)
+
+    def seek(self, at):
+        self._at = at
+
+    def truncate(self, size=None):
+        self._text = self._text[:self._at if size is None else size]
 
     def _get(self):
         return self._text
@@ -153,4 +166,8 @@ class StringIO(_File):
     getvalue = _get
 
 
-BytesIO = StringIO
+class BytesIO(StringIO):
+    def _get(self):
+        return _asBytes(self._text, True)
+
+    getvalue = _get

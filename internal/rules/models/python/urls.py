@@ -19,7 +19,7 @@ def urlencode(fields, *given, **named):
 
 
 def parse_qsl(query, *given, **named):
-    return [(pair.partition("=")[0], unquote(pair.partition("=")[2])) for pair in query.split("&") if pair]
+    return [(pair.partition("=")[0], unquote(pair.partition("=")[2])) for pair in _oneText(query).split("&") if pair]
 
 
 def parse_qs(query, *given, **named):
