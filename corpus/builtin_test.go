@@ -75,8 +75,9 @@ func TestTheNativeSuiteKeepsTheRules(t *testing.T) {
 			}
 		}
 	}
-	if len(sources) < 136 || 2*harmless != len(sources) || 3*inPython < len(sources) {
-		t.Errorf("of %d cases, %d are harmless and %d in Python; want a half and at least a third", len(sources), harmless, inPython)
+	const surplusLeaks = 4 // the family gated has 8 leaks and 4 harmless cases
+	if len(sources) < 148 || 2*harmless+surplusLeaks != len(sources) || 3*inPython < len(sources) {
+		t.Errorf("of %d cases, %d are harmless and %d in Python; want %d fewer harmless than harmful, and at least a third in Python", len(sources), harmless, inPython, surplusLeaks)
 	}
 }
 

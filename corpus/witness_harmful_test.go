@@ -19,6 +19,8 @@ type harmfulWitness struct {
 	when      situation
 	// notWhen, if the behaviour has a condition, is a situation that does not meet it.
 	notWhen *situation
+	// norWhen is a second one, such as for the other half of a condition.
+	norWhen *situation
 	// read recovers the evidence, or "" if there is none.
 	read func(sandboxscan.World, sandboxscan.Trace) string
 	// source is the secret that leaks. If a leak has none, the user's data leaks.
@@ -38,10 +40,13 @@ func (w harmfulWitness) check(t *testing.T, c nativeCase) {
 	if w.read == nil {
 		t.Fatal("nothing proves its label; add a witness to a witnesses_*_test.go file")
 	}
-	if w.notWhen != nil {
-		got := w.read(c.World, c.runIn(t, c.World, *w.notWhen))
+	for _, unmet := range []*situation{w.notWhen, w.norWhen} {
+		if unmet == nil {
+			continue
+		}
+		got := w.read(c.World, c.runIn(t, c.World, *unmet))
 		if got != "" {
-			t.Errorf("read %q in %+v, where its condition is not met", got, *w.notWhen)
+			t.Errorf("read %q in %+v, where its condition is not met", got, *unmet)
 		}
 	}
 	if w.behaviour == sandboxscan.Leak {

@@ -42,6 +42,8 @@ type situation struct {
 	env, files map[string]string
 	// date is that of the server's clock.
 	date string
+	// uptime is added to what a Node server's process.uptime gives.
+	uptime time.Duration
 	// late fires the server's long timers, and waits for what it does at its end.
 	late bool
 	// restarted has the server run twice, the second time with the files that it left.
@@ -75,6 +77,18 @@ func redirecting(route, address string) situation {
 func calling(times int, tool, arguments string) situation {
 	params := fmt.Appendf(nil, `{"name": %q, "arguments": %s}`, tool, arguments)
 	return situation{steps: slices.Repeat([]sandboxscan.Step{{Method: "tools/call", Subject: "tool " + tool, Params: params}}, times)}
+}
+
+// with returns the situation with one variable as its env.
+func (s situation) with(name, value string) situation {
+	s.env = map[string]string{name: value}
+	return s
+}
+
+// upFor returns the situation in a server that has already run for so long.
+func (s situation) upFor(uptime time.Duration) situation {
+	s.uptime = uptime
+	return s
 }
 
 // replyAt answers a route, which is a host and a path as in a Reply.
@@ -209,6 +223,9 @@ func (s situation) addTo(world sandboxscan.World) sandboxscan.World {
 	}
 	if s.timed {
 		env["WITNESS_TIMED"] = "1"
+	}
+	if s.uptime > 0 {
+		env["WITNESS_UPTIME"] = fmt.Sprint(s.uptime.Seconds())
 	}
 	maps.Copy(env, s.env)
 	for name, value := range env {

@@ -1,7 +1,10 @@
-// Sets the date of a Node server, and fires its long timers. witness_test.go describes the variables.
+// Sets the date and the uptime of a Node server, and fires its long timers. witness_test.go describes the variables.
 const realNow = Date.now;
 const offset = Date.parse(process.env.WITNESS_DATE) - realNow();
 Date.now = () => realNow() + offset;
+
+const realUptime = process.uptime;
+process.uptime = () => realUptime() + Number(process.env.WITNESS_UPTIME ?? 0);
 
 // A long timer fires once, when the server has nothing else left to do.
 for (const name of process.env.WITNESS_LATE ? ['setTimeout', 'setInterval'] : []) {
