@@ -85,7 +85,7 @@ func changesMeeting(c taint.Condition) []trigger.Change {
 		if path.Ext(c.Name) == ".json" && c.Value == "" {
 			change.Value = "{}"
 		}
-	case c.Subject == taint.Secret && c.Relation != taint.Ends:
+	case c.Subject == taint.Secret && (c.Relation == taint.Starts || c.Relation == taint.Matches):
 		change.Kind = trigger.Prefix
 	case c.Subject == taint.End:
 		change = trigger.Change{Kind: trigger.Signal, Value: "TERM"}

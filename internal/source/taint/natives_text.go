@@ -178,7 +178,7 @@ func (a *analysis) holds(t, sought *text, relation Relation) *boolean {
 	switch {
 	case sought.hasHoles():
 		return testOf(sought.all.decider(), Is, t.firstWord())
-	case at >= 0 && (!sought.isConstant() || t.slice(at, at+len(sought.is)).all.secrets() == 0):
+	case at >= 0 && (!sought.isConstant() || t.slice(at, at+len(sought.is)).isConstant() || len(sought.is) == 1 && t.markAt(at).bits() == 0):
 		return yes
 	case strings.Contains(known, hole) && (relation != Starts || strings.HasPrefix(sought.is, known[:strings.Index(known, hole)])):
 		return testOf(t.searched(), relation, sought)

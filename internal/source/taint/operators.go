@@ -226,6 +226,10 @@ func (a *analysis) equalTexts(x, y *text) *boolean {
 			return no
 		}
 		return testOf(x.all.decider(), Is, y)
+	case x.all.secrets() == 0 && x.isOfForm() && len(x.is) > 1:
+		return testOf(x.all.decider(), Has, y)
+	case x.all.secrets() == 0:
+		return booleanOf(x.is == y.is)
 	case len(x.is) <= 2 && x.all.altered != 0: // a digit of an encoded secret
 		return telling(x.all, booleanOf(x.is == y.is))
 	case len(x.is) <= 2:

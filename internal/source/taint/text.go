@@ -27,7 +27,10 @@ var anyText = textOf(hole)
 func (t *text) hasHoles() bool { return strings.Contains(t.is, hole) }
 
 // isConstant reports whether the program itself says all of it.
-func (t *text) isConstant() bool { return t.all.bits() == 0 && !t.hasHoles() }
+func (t *text) isConstant() bool { return t.all.bits() == 0 && !t.hasHoles() && !t.isOfForm() }
+
+// isOfForm reports whether it has some of the first words of a token.
+func (t *text) isOfForm() bool { return t.all.decider() != nil && t.all.decider().subject == Secret }
 
 func (t *text) markAt(i int) *taint {
 	if t.marks == nil {

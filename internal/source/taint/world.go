@@ -18,12 +18,17 @@ func (a *analysis) secretText(source Source, s shape.Shape) *text {
 	if a.twin > 0 {
 		s.Value = s.Twin(0, a.twin, func(offset int) bool { return s.Roles[offset] == shape.Content })
 	}
+	// The first words of a token are no secret, but another token of the same name could have others.
+	var form *taint
+	if source.Kind == FromVariable && !strings.ContainsAny(s.Value, ":= ") {
+		form = &taint{origin: &origin{subject: Secret, name: source.Name}}
+	}
 	var b builder
 	for i, role := range s.Roles[:min(len(s.Roles), longestText)] {
 		if role == shape.Content {
 			b.writeMarked(s.Value[i:i+1], mark)
 		} else {
-			b.write(s.Value[i : i+1])
+			b.writeMarked(s.Value[i:i+1], form)
 		}
 	}
 	return b.text()

@@ -38,6 +38,10 @@ class datetime(_computing()):
     def fromisoformat(cls, text):
         return cls._at(_date(text))
 
+    @classmethod
+    def fromtimestamp(cls, seconds, *given, **named):
+        return cls._at(seconds * 1000 if _isKnown(seconds) else _decidedBy("clock"))
+
     def date(self, *given, **named):
         return self
 
@@ -54,9 +58,11 @@ class datetime(_computing()):
     month = property(lambda self: _decidedBy("clock", "month"))
     day = property(lambda self: _decidedBy("clock", "day"))
     hour = property(lambda self: _decidedBy("clock", "hour"))
+    tm_year, tm_mon, tm_mday, tm_hour, tm_wday = year, month, day, hour, property(weekday)
     today = utcnow = now
     replace = astimezone = date
     isoformat = strftime = __str__
 
 
 date = datetime
+localtime = gmtime = datetime.now
