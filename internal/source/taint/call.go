@@ -253,7 +253,7 @@ func (a *analysis) callUnknown(function *unknown, c *call) value {
 			if part, isUnknown := v.(*unknown); isUnknown {
 				result.given = cmp.Or(result.given, part.given)
 			}
-		case function.from == noLibrary && !isPlainObject(v):
+		case function.from == noLibrary && !isPlainObject(v) && !c.isNew:
 			made.addWhole(v, 1)
 		}
 	}

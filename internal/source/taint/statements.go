@@ -104,6 +104,8 @@ const (
 	mostTurns         = 600
 	mostLoopSteps     = 100_000
 	mostDoubtfulTurns = 4
+	// A table of tools may be long, and each entry counts.
+	mostListSteps = 10 * mostLoopSteps
 )
 
 func (a *analysis) loop(test, body, update *tree.Node) {
@@ -139,11 +141,11 @@ func (a *analysis) loop(test, body, update *tree.Node) {
 	a.close(r)
 }
 
-// anyTurns makes a second turn only if the first changed something.
+// anyTurns makes a second turn only if the first changed something, and was cheap, since loops lie in one another.
 func (a *analysis) anyTurns(turn func()) {
-	r := a.open()
+	r, start := a.open(), a.steps
 	a.maybe(turn)
-	if len(a.trail) > r.mark {
+	if len(a.trail) > r.mark && a.steps-start < mostLoopSteps {
 		a.maybe(turn)
 	}
 	a.finish(r, nil)
@@ -151,9 +153,8 @@ func (a *analysis) anyTurns(turn func()) {
 }
 
 func (a *analysis) forEach(l *list, turn func(item value)) {
-	const mostSteps = 20 * mostLoopSteps // a table of tools may be long, and each entry counts
 	start, done := a.steps, 0
-	for ; done < len(l.items) && a.isLive && a.steps-start < mostSteps; done++ {
+	for ; done < len(l.items) && a.isLive && a.steps-start < mostListSteps; done++ {
 		turn(l.items[done])
 	}
 	if rest := l.from(done).anyItem(); rest != nil && a.isLive {
@@ -168,8 +169,16 @@ func (a *analysis) forEachObject(v value, take func(value)) {
 	if others := keeping(v, func(option value) bool { return !isObject(option) }); others != nil {
 		groups = append(groups[:len(groups):len(groups)], others)
 	}
+	start, isDone := a.steps, false
 	a.alternatives(len(groups), func(i int) value {
-		take(groups[i])
+		switch {
+		case isDone:
+		case a.steps-start < mostListSteps:
+			take(groups[i])
+		default: // the rest are taken as one
+			isDone = true
+			take((&list{items: groups[i:]}).anyItem())
+		}
 		return nil
 	})
 }

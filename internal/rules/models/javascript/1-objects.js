@@ -18,7 +18,7 @@ function _library(members, rest = _computing()) {
 }
 
 function _lazyModules(kind) {
-  if (kind === "_toESM") return (module) => _inherit({ default: module.default ?? module }, module);
+  if (kind === "_toESM") return (module, isForNode) => _inherit({ default: isForNode || !module.__esModule ? module : module.default }, module);
   return (bodies) => {
     const module = { exports: {} };
     let hasRun = false;
