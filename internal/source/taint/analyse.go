@@ -43,8 +43,8 @@ type analysis struct {
 	region  *region
 	catcher *region
 	trail   []change
-	// These count what is around it: branches, try statements, and calls that are made for each option of an argument.
-	forks, tries, splits int
+	// These count what is around it: branches, try statements, calls that are made for each option of an argument, and objects that are being made text.
+	forks, tries, splits, printing int
 	// These only grow: doubts counts the uses of something unknown. oldestLeft is the least number of a region that was left.
 	regions, searches, doubts int
 	oldestLeft                int

@@ -15,10 +15,24 @@ func (a *analysis) toText(v value) value {
 		case *text:
 			return o
 		case *object:
+			const deepest, most = 4, 16 // a list may hold itself
+			if a.printing >= deepest || len(optionsOf(v)) > most {
+				return o.roughText()
+			}
+			a.printing++
+			defer func() { a.printing-- }()
 			return mapped(a.call(a.builtin("_objectText"), o), func(made value) value { return a.scalarText(made) })
 		}
 		return a.scalarText(option)
 	})
+}
+
+// roughText has what a list holds. Most other objects do not show what they hold.
+func (o *object) roughText() *text {
+	if o.items == nil {
+		return anyText
+	}
+	return mixtureOf(o).hole()
 }
 
 func (a *analysis) scalarText(v value) *text {
