@@ -60,6 +60,9 @@ func (p position) here() callSite { return callSite{p.context, p.site} }
 // shared is what all analyses of one program have in common.
 type shared struct {
 	*program.Program
+	// main is where the tool starts. setUp are the initialisers that make Go's standard streams and os.Args.
+	main  uint32
+	setUp []uint32
 	// firstWritable is the first static address that is not read-only.
 	firstWritable int64
 	// These are caches: by function, and by the text of a function's type.
@@ -134,7 +137,7 @@ func analyze(p *program.Program, stepsForWhole, stepsInAll int) (result *Result)
 	case !ok:
 		return &Result{Incomplete: "it has no main function"}
 	}
-	a := newAnalysis(newShared(p), stepsForWhole)
+	a := newAnalysis(newShared(p, main), stepsForWhole)
 	defer func() {
 		if cause := recover(); cause != nil { // a bug of ours, which must not end a scan of many modules
 			result = a.result
@@ -142,9 +145,9 @@ func analyze(p *program.Program, stepsForWhole, stepsInAll int) (result *Result)
 		}
 	}()
 	a.try(func() {
-		own := a.initialisers(func(f uint32, _ string) bool { return p.Own[f] })
+		own := a.initialisers(func(f uint32) bool { return p.Own[f] })
 		a.isField = a.findFields(own)
-		a.addRoots(slices.Concat(a.initialisers(isOfPackageOS), own, []uint32{main}))
+		a.addRoots(slices.Concat(a.setUp, own, []uint32{main}))
 		a.solveRoots()
 		a.checkNothingIsMissed()
 	})
@@ -212,8 +215,9 @@ func (a *analysis) checkNothingIsMissed() {
 	}
 }
 
-func newShared(p *program.Program) *shared {
-	s := &shared{Program: p, callees: p.Callees(), models: map[uint32]rules.Model{}, graphs: map[uint32]*graph{}}
+func newShared(p *program.Program, main uint32) *shared {
+	s := &shared{Program: p, main: main, callees: p.Callees(), models: map[uint32]rules.Model{}, graphs: map[uint32]*graph{}}
+	s.setUp = s.initialisers(func(f uint32) bool { return p.Names[f] == "os.init" || p.Names[f] == "os.init.0" })
 	s.logsJSON, s.logsText = slices.Contains(p.Names, "log/slog.(*JSONHandler).Handle"), slices.Contains(p.Names, "log/slog.(*TextHandler).Handle")
 	if p.Go != nil {
 		s.firstWritable = int64(p.Go.Mutable)
@@ -237,13 +241,10 @@ func newAnalysis(s *shared, limit int) *analysis {
 
 var goInitializer = regexp.MustCompile(`^(?:.*/)?[^./]+\.init(\.\d+)?$`)
 
-// isOfPackageOS picks the initialisers that make Go's standard streams and os.Args.
-func isOfPackageOS(_ uint32, name string) bool { return name == "os.init" || name == "os.init.0" }
-
 // initialisers returns those of Go's initialisers that matter.
-func (a *analysis) initialisers(matters func(function uint32, name string) bool) (found []uint32) {
-	for f, name := range a.Names {
-		if a.Go != nil && matters(uint32(f), name) && goInitializer.MatchString(name) {
+func (s *shared) initialisers(matters func(function uint32) bool) (found []uint32) {
+	for f, name := range s.Names {
+		if s.Go != nil && matters(uint32(f)) && goInitializer.MatchString(name) {
 			found = append(found, uint32(f))
 		}
 	}

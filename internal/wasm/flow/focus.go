@@ -68,8 +68,13 @@ func (a *analysis) focusOnReaders() {
 		share := (wideningSteps - a.result.Steps) / (len(a.index.readers) - i)
 		found := a.followReader(reader, min(readerSteps, share))
 		a.result.add(found)
+		a.result.Steps += (len(a.result.Inputs) + len(a.result.Accesses)) * (len(found.Inputs) + len(found.Accesses)) / 16
 		if found.Incomplete != "" {
 			a.result.Incomplete = found.Incomplete
+		}
+		if a.result.Steps > a.limit {
+			a.result.Incomplete = string(errTooLarge)
+			break
 		}
 	}
 	if a.result.Incomplete != "" {
@@ -107,11 +112,9 @@ func (a *analysis) runPass(f *focus, steps int) *analysis {
 	pass := newAnalysis(a.shared, min(steps, a.limit-a.result.Steps))
 	pass.outside, pass.requests = newOutside(f), fromUser
 	pass.try(func() {
-		pass.addRoots(pass.initialisers(isOfPackageOS))
+		pass.addRoots(pass.setUp)
 		covered := slices.Sorted(maps.Keys(f.covered))
-		if main, _ := pass.Main(); f.covered[main] {
-			pass.cover(main)
-		}
+		pass.cover(pass.main)
 		for _, function := range covered {
 			if pass.isCalledFromOutside(function) {
 				pass.cover(function)

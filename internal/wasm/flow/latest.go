@@ -24,8 +24,11 @@ type span struct{ start, end int64 }
 // snapshots are in the order of their objects. The list is never changed once made.
 type snapshots []*snapshot
 
-// mostSnapshots bounds the cost of a state. Leaving one out only makes for false alarms.
-const mostSnapshots = 64
+// These bound the cost of a state. Leaving a snapshot out only makes for false alarms.
+const (
+	mostSnapshots     = 64
+	mostSnapshotCells = 256
+)
 
 func (list snapshots) find(o *object) (i int, found bool) {
 	return slices.BinarySearchFunc(list, o.id, func(s *snapshot, id int) int { return s.object.id - id })
@@ -46,6 +49,7 @@ func (a *analysis) setSnapshot(s *snapshot) {
 	} else {
 		list = slices.Insert(list, i, s)
 	}
+	list = slices.DeleteFunc(list, func(s *snapshot) bool { return len(s.cells) > mostSnapshotCells })
 	if len(list) > mostSnapshots { // the first is of the static data, or else is the oldest
 		list = slices.Delete(list, 1, 2)
 	}
@@ -85,12 +89,14 @@ func (s *snapshot) joined(other *snapshot) *snapshot {
 	grew := false
 	for _, c := range other.cells {
 		if !both.cells.covers(c) {
-			both.cells, grew = slices.Clone(both.cells), true
+			if !grew {
+				both.cells, grew = slices.Clone(both.cells), true
+			}
 			both.cells.add(c)
 		}
 	}
 	switch {
-	case both.spans == nil:
+	case both.spans == nil || len(both.cells) > mostSnapshotCells:
 		return nil
 	case grew || both.size != s.size || !slices.Equal(both.spans, s.spans):
 		return both

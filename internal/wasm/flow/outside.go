@@ -102,7 +102,7 @@ func (a *analysis) cover(function uint32) {
 	a.outside.rooted[function] = true
 	saved := a.position
 	defer func() { a.position = saved }()
-	if main, _ := a.Main(); function == main {
+	if function == a.main {
 		a.addRoots([]uint32{function})
 		return
 	}
@@ -225,6 +225,7 @@ func (a *analysis) describeOutsideName(input *Input, name *gathering) {
 			a.outside.doubts[wideningOf(a.pointerFrom(origin{root, true}))] |= fromOutside
 		}
 	}
+	a.spend(4 * len(a.index.secretNames))
 	for _, text := range a.index.secretNames {
 		if namesSensitivePath(text) == (input.Kind == File) {
 			input.Pieces = append(input.Pieces, text)

@@ -21,6 +21,7 @@ type mention struct {
 func (a *analysis) endOfStatic(address int64) int64 {
 	end := int64(a.NextStart(uint64(address)))
 	for a.isField[end] && int64(a.NextStart(uint64(end))) > end {
+		a.spend(1)
 		end = int64(a.NextStart(uint64(end)))
 	}
 	return end
@@ -39,7 +40,7 @@ func (a *analysis) findFields(initialisers []uint32) map[int64]bool {
 		}
 	}
 	for f := range a.OwnFunctions() {
-		if !slices.Contains(initialisers, f) {
+		if _, isInitialiser := slices.BinarySearch(initialisers, f); !isInitialiser {
 			for address := range a.Code[f].Addresses() {
 				delete(fields, int64(address))
 			}

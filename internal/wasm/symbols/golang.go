@@ -111,7 +111,9 @@ func (t *GoTable) FrameOf(function uint32) Frame {
 	}
 	// The map leaves out an argument that is used only through its address.
 	for i := range frame.Pointers {
-		holds := func(o StackObject) bool { return 0 <= o.Offset && o.Offset <= int64(i)*Word && int64(i)*Word < o.Offset+o.Size }
+		holds := func(o StackObject) bool {
+			return 0 <= o.Offset && o.Offset <= int64(i)*Word && int64(i)*Word < o.Offset+o.Size
+		}
 		frame.Pointers[i] = frame.Pointers[i] || slices.ContainsFunc(frame.Objects, holds)
 	}
 	if at, ok := t.funcData(record, argInfo); ok {
