@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"compress/gzip"
 	"io"
 	"maps"
 	"mime"
@@ -51,8 +52,7 @@ func OutlineOf(e sandboxscan.Event) (o Outline) {
 	for name := range request.URL.Query() {
 		o.Fields = append(o.Fields, "query "+name)
 	}
-	body, _ := io.ReadAll(request.Body) // as much as was sent
-	for _, name := range fieldsOf(request.Header.Get("Content-Type"), body) {
+	for _, name := range fieldsOf(request.Header.Get("Content-Type"), bodyOf(request)) {
 		o.Fields = append(o.Fields, "body "+name)
 	}
 	for i, field := range o.Fields {
@@ -67,6 +67,17 @@ var (
 	index   = regexp.MustCompile(`\[\d+\]`)
 	element = regexp.MustCompile(`<([A-Za-z][\w:.-]*)`)
 )
+
+// bodyOf returns as much as was sent. It undoes gzip, in which telemetry mostly comes, up to a limit.
+func bodyOf(request *http.Request) []byte {
+	const mostUnzipped = 1 << 20
+	body, _ := io.ReadAll(request.Body)
+	unzipped, err := gzip.NewReader(bytes.NewReader(body))
+	if err == nil {
+		body, _ = io.ReadAll(io.LimitReader(unzipped, mostUnzipped))
+	}
+	return body
+}
 
 // fieldsOf takes a body for JSON whatever its type is said to be, since fetch sends a string as plain text.
 func fieldsOf(contentType string, body []byte) (names []string) {
