@@ -18,6 +18,7 @@ import (
 
 const (
 	ablationPage = "results/ablation.md"
+	steeringPage = "results/steering.md"
 	whole        = "nothing"
 )
 
@@ -49,6 +50,18 @@ func ablate(ctx context.Context, all []sandboxscan.Case) ([]byte, error) {
 	}
 	page := bytes.NewBufferString("# What each part of hybrid adds\n\nEach row leaves one part out, and is scored on `leak`. docs/reference/hybrid.md describes the parts.\n\n")
 	err = table.WriteMarkdown(page, tables...)
+	return page.Bytes(), err
+}
+
+// ablateSteering measures hybrid with and without the analysis of source, on the servers whose leaks wait for something.
+func ablateSteering(ctx context.Context, all []sandboxscan.Case) ([]byte, error) {
+	cases := slices.DeleteFunc(slices.Clone(all), func(c sandboxscan.Case) bool { return c.Family != "trigger" && c.Family != "gated" })
+	report, err := bench.Run(ctx, cases, []sandboxscan.Detector{variant(whole), variant(string(detect.FlowAnalysis), detect.FlowAnalysis)}, bench.Options{})
+	if err != nil {
+		return nil, err
+	}
+	page := bytes.NewBufferString("# What steering adds on Node and Python\n\nWithout `flow-analysis`, `hybrid` reads no source. Scored on `leak`. docs/reference/source.md describes steering.\n\n")
+	err = table.WriteMarkdown(page, ablationTable("The native families trigger and gated", report.Tables, report.Cases))
 	return page.Bytes(), err
 }
 

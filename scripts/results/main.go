@@ -36,7 +36,7 @@ type results struct {
 
 func main() {
 	checkOnly := flag.Bool("check", false, "compare with a fresh run of the modules, and write nothing")
-	measured := flag.String("measure", "modules,ablation,native", "which of modules, ablation, native and field to measure")
+	measured := flag.String("measure", "modules,ablation,native,steering", "which of modules, ablation, native, steering and field to measure")
 	keepAblation := flag.Bool("keep-ablation", false, "leave the ablation out of those")
 	flag.Parse()
 	log.SetFlags(0)
@@ -90,8 +90,14 @@ func measurePart(ctx context.Context, part string) (path string, content []byte,
 			content, err = ablate(ctx, cases)
 		}
 		return ablationPage, content, err
+	case "steering":
+		cases, err := build(ctx, "native")
+		if err == nil {
+			content, err = ablateSteering(ctx, cases)
+		}
+		return steeringPage, content, err
 	default:
-		err = errors.New("it is not one of modules, ablation, native and field")
+		err = errors.New("it is not one of modules, ablation, native, steering and field")
 	}
 	if err == nil {
 		content, err = as(report, "json", false)()

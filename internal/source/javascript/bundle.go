@@ -63,6 +63,7 @@ func (r request) bundle() bundle {
 			return bundle{Failure: "with its dependencies it has over " + humanize.IBytes(tree.MaxProgram) + " of code, which is the limit"}
 		}
 		if len(result.Errors) == 0 {
+			b.noteOptional(result.Warnings)
 			b.made.Map, b.made.Code = string(result.OutputFiles[0].Contents), string(result.OutputFiles[1].Contents)
 			return b.made
 		}
@@ -81,6 +82,7 @@ func (b *bundler) options() api.BuildOptions {
 		// A comment or a manifest could claim that a leak has no effect, and so have it left out.
 		IgnoreAnnotations: true, LegalComments: api.LegalCommentsNone,
 		AbsWorkingDir: "/", Outfile: "/bundle.js", Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude, LogLevel: api.LogLevelSilent,
+		LogOverride: map[string]api.LogLevel{"ignored-dynamic-import": api.LogLevelWarning},
 		Plugins: []api.Plugin{{Name: "sandboxscan", Setup: func(build api.PluginBuild) {
 			build.OnResolve(api.OnResolveOptions{Filter: "."}, b.resolve)
 			build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: "file"}, b.load)
@@ -99,12 +101,28 @@ func (b *bundler) resolve(wanted api.OnResolveArgs) (api.OnResolveResult, error)
 	_, isKnown := rules.SourceModelOf(string(tree.JavaScript), wanted.Path)
 	isAbsent := b.absent[[2]string{wanted.Importer, wanted.Path}]
 	if isAbsent {
-		b.leaveUnread(wanted.Path, tree.Gap{Why: fmt.Sprintf("%s imports %s, which is not installed", b.Files.Name(wanted.Importer), wanted.Path), Absent: true})
+		b.leaveUnread(wanted.Path, tree.Gap{Why: notInstalled(b.Files.Name(wanted.Importer), wanted.Path), Absent: !b.Files.IsOwn(wanted.Importer)})
 	}
 	if isKnown || isAbsent {
 		return api.OnResolveResult{Path: wanted.Path, Namespace: library}, nil
 	}
 	return api.OnResolveResult{}, nil
+}
+
+func notInstalled(importer, module string) string {
+	return fmt.Sprintf("%s imports %s, which is not installed", importer, module)
+}
+
+var triedFor = regexp.MustCompile(`^Importing (".*") was allowed`)
+
+// noteOptional notes the modules that are not installed, and whose import the code is ready to see fail.
+func (b *bundler) noteOptional(warnings []api.Message) {
+	for _, warning := range warnings {
+		if match := triedFor.FindStringSubmatch(warning.Text); match != nil && warning.Location != nil {
+			name, _ := strconv.Unquote(match[1])
+			b.leaveUnread(name, tree.Gap{Why: notInstalled(b.Files.Name("/"+warning.Location.File), name), Absent: true})
+		}
+	}
 }
 
 func (b *bundler) leaveUnread(name string, gap tree.Gap) {

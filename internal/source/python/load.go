@@ -53,6 +53,8 @@ func Load(ctx context.Context, entry, module string, folders []string, files tre
 	inPackage := ""
 	if entry == "" {
 		entry, inPackage = l.mainOf(module)
+	} else if _, err := os.Stat(filepath.Join(filepath.Dir(entry), "__init__.py")); err == nil {
+		inPackage, l.folders = filepath.Base(filepath.Dir(entry)), append(l.folders, filepath.Dir(filepath.Dir(entry)))
 	}
 	if entry == "" {
 		return nil, fmt.Errorf("the module %s is not installed", module)

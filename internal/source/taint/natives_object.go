@@ -6,6 +6,8 @@ import (
 	"strings"
 )
 
+var bindings = map[string]binding{"class": toClass, "static": toNothing}
+
 func objectNatives() map[string]native {
 	return map[string]native{
 		"_kind": func(a *analysis, c *call) value {
@@ -54,7 +56,7 @@ func objectNatives() map[string]native {
 		},
 		"_binding": overOptions(1, func(a *analysis, c *call) value {
 			if isFunction(c.argument(0)) {
-				c.argument(0).(*object).code.binding = map[string]binding{"class": toClass, "static": toNothing}[c.constant(1)]
+				c.argument(0).(*object).code.binding = bindings[c.constant(1)]
 			}
 			return c.argument(0)
 		}),

@@ -76,7 +76,7 @@ func worldNatives() map[string]native {
 		"_import": overOptions(1, func(a *analysis, c *call) value {
 			name := a.scalarText(c.argument(0))
 			if !a.isReadable(name) {
-				a.noteUnanalysed("loads a module whose name is worked out at run time")
+				a.noteUnanalysed("loads a module in a way that is not followed")
 				return &unknown{from: outside}
 			}
 			return a.importModule(name.is)

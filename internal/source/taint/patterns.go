@@ -242,21 +242,14 @@ func (a *analysis) replace(t *text, p *pattern, replacement value, most int) *te
 	}
 	b.add(t.slice(start, len(t.is)))
 	if t.hasHoles() && len(found) == 0 { // it may be in a hole
-		switch {
-		case isComputed:
-			a.maybe(func() { b.add(a.oneText(a.call(replacement, t.holes().unknown())).mixture().holeIfTainted()) })
-		default:
-			b.add(a.oneText(replacement).mixture().holeIfTainted())
+		if isComputed {
+			a.maybe(func() { replacement = a.call(replacement, t.holes().unknown()) })
+		}
+		if put := a.oneText(replacement); put.all.bits() != 0 {
+			b.add(put.mixture().hole())
 		}
 	}
 	return b.text().as(t.isBytes)
-}
-
-func (m mixture) holeIfTainted() *text {
-	if m.taint.bits() == 0 {
-		return textOf("")
-	}
-	return m.hole()
 }
 
 func expanded(template, t *text, m match) *text {

@@ -44,9 +44,6 @@ func (t *text) recoded(how string) *text {
 	}
 	switch how {
 	case "lower", "upper":
-		if t.marks == nil {
-			return &text{is: map[string]func(string) string{"lower": strings.ToLower, "upper": strings.ToUpper}[how](t.is), isBytes: t.isBytes}
-		}
 		return t.eachByte(func(c byte) string { return string([]byte{inCase(c, how == "upper")}) })
 	case "base64":
 		return encode(base64.StdEncoding)

@@ -181,11 +181,10 @@ func merged(texts []*text) *text {
 	var kept uint64
 	for _, t := range texts {
 		rest := t.slice(common, len(t.is))
-		if rest.all.secrets()&^kept != 0 {
+		switch {
+		case rest.all.secrets()&^kept != 0:
 			secret, kept = append(secret, rest), kept|rest.all.secrets()
-		} else if rest.all.secrets() == 0 {
-			others.addScalar(rest)
-		} else if isCopy := sharesSecret(secret, rest); !isCopy {
+		case rest.all.secrets() == 0 || !sharesSecret(secret, rest):
 			others.addScalar(rest)
 		}
 	}

@@ -28,7 +28,7 @@ type wear struct {
 	outcomes map[uint64]*outcome
 }
 
-// An outcome has no result while its call has not returned.
+// An outcome has no result if its call never returns.
 type outcome struct {
 	result, thrown value
 	hasEnded       bool
@@ -44,7 +44,9 @@ func (a *analysis) wearOf(n *tree.Node) *wear {
 	return w
 }
 
-func (w *wear) remember(function *object, a *analysis) {
+// remember keeps a function, to call it if nothing else does.
+func (a *analysis) remember(function *object) {
+	w := a.wearOf(function.code.node)
 	if w.example == nil {
 		a.functions = append(a.functions, w)
 	}

@@ -81,8 +81,7 @@ class _Through extends _Writable {
   static from(items) { return new _Readable(typeof items === "string" ? items : _anyItem(items)); }
 }
 
-class Console {}
-const console = new Console();
+const console = {};
 for (const name of ["error", "warn", "trace"]) console[name] = (...values) => _emit("log", _format(...values));
 for (const name of ["log", "info", "debug", "dir", "table"]) console[name] = (...values) => _emit("result", _format(...values));
 _library(console, _outside());

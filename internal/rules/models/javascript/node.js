@@ -37,4 +37,4 @@ const modules = {
   perf_hooks: _library({ performance }),
   assert: _outside(),
 };
-const exportsOf = (name) => modules[name] ?? modules[name.split("/")[0]] ?? _unknown();
+const exportsOf = (name) => modules[name] ?? modules[name.split("/")[0]] ?? _computing();
