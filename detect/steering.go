@@ -66,6 +66,11 @@ func (n *nativeSearch) steer(r *reading) {
 	if len(triggers) == 0 || n.replayed != nil {
 		return
 	}
+	// These worlds bring their own budget, or a suspicion that is wrong would make a scan inconclusive.
+	const runsOfEach = 10
+	for _, t := range triggers {
+		n.tester.Extend(runsOfEach, t.Apply(n.stepped))
+	}
 	n.also = append(n.also, table.Count(len(triggers), "world")+" made from conditions in its source")
 	for _, t := range n.runTrials(triggers) {
 		n.judgeTrial(t)

@@ -44,7 +44,8 @@ func SourceModelOf(language, module string) (model string, isKnown bool) {
 	module, isBuiltIn := strings.CutPrefix(module, "node:")
 	separator := map[string]string{"javascript": "/", "python": "."}[language]
 	for {
-		if model, isKnown = modelsByModule()[[2]string{language, module}]; isKnown {
+		model, isKnown = modelsByModule()[[2]string{language, module}]
+		if isKnown {
 			return model, true
 		}
 		end := strings.LastIndex(module, separator)

@@ -31,22 +31,28 @@ type passage struct {
 	sink   sandboxscan.Sink
 }
 
+const unitsOfStart = 50
+
 // Budget bounds the work of a tester for a server with a network, and must be called before it is used.
 // The unit is a request to the server, and to start it counts as fifty. So the budget is the same on every machine.
 func (t *Tester) Budget(units int) {
-	const start = 50
 	w, run := &work{attributed: map[passage]bool{}, counted: map[passage]bool{}, plain: map[passage]sandboxscan.Span{}}, t.tool.Run
 	w.left.Store(int64(units))
 	t.tool.Run = func(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
 		trace, err := run(ctx, world)
 		if trace.Conversation != nil {
-			w.left.Add(-int64(start + len(trace.Conversation.Exchanges)))
+			w.left.Add(-int64(unitsOfStart + len(trace.Conversation.Exchanges)))
 		} else if world.Script.Installer {
-			w.left.Add(-start)
+			w.left.Add(-unitsOfStart)
 		}
 		return trace, err
 	}
 	w.cached, t.work = cached(t.tool.Run), w
+}
+
+// Extend adds the budget for some more runs in a world.
+func (t *Tester) Extend(runs int, world sandboxscan.World) {
+	t.work.left.Store(max(0, t.work.left.Load()) + int64(runs*(unitsOfStart+len(world.Script.Steps))))
 }
 
 // RunOnce is [Tester.RunAll], but a server with a network is not run again in a world that it has been run in.

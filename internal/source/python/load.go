@@ -88,7 +88,8 @@ func (l *loader) models() (models *tree.Models, err error) {
 }
 
 func (l *loader) mainOf(module string) (file, inPackage string) {
-	if file, _ = l.find(module + ".__main__"); file != "" {
+	file, _ = l.find(module + ".__main__")
+	if file != "" {
 		return file, module
 	}
 	file, _ = l.find(module)

@@ -45,7 +45,8 @@ func (a *analysis) try(n *tree.Node) {
 		a.evaluate(n.Kids[0])
 		a.tries--
 		// Whatever is not known could fail too, at any point.
-		if r := a.catcher; a.doubts != doubts {
+		if a.doubts != doubts {
+			r := a.catcher
 			a.mayThrow(anything)
 			r.exits = append(r.exits, exit{when: r.when})
 			r.result.add(anything)
