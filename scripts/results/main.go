@@ -36,13 +36,17 @@ type results struct {
 
 func main() {
 	checkOnly := flag.Bool("check", false, "compare with a fresh run of the modules, and write nothing")
+	oneIn := flag.Int("sample", 1, "with -check, run only one module in `N`")
 	measured := flag.String("measure", "modules,ablation,native,steering", "which of modules, ablation, native, steering and field to measure")
 	keepAblation := flag.Bool("keep-ablation", false, "leave the ablation out of those")
 	flag.Parse()
 	log.SetFlags(0)
 	parts := slices.DeleteFunc(strings.Split(*measured, ","), func(part string) bool { return part == "" || part == "ablation" && *keepAblation })
 	run := func(ctx context.Context) error { return write(ctx, parts) }
-	if *checkOnly {
+	switch {
+	case *checkOnly && *oneIn > 1:
+		run = func(ctx context.Context) error { return checkSample(ctx, *oneIn) }
+	case *checkOnly:
 		run = checkFresh
 	}
 	if err := run(context.Background()); err != nil {
@@ -105,13 +109,21 @@ func measurePart(ctx context.Context, part string) (path string, content []byte,
 	return path, content, err
 }
 
-// build takes only the test split of the field suite, since the whole takes hours.
-func build(ctx context.Context, suite string) ([]sandboxscan.Case, error) {
+// sourcesOf takes only the test split of the field suite, since the whole takes hours.
+func sourcesOf(suite string) ([]corpus.Source, error) {
 	sources, err := corpus.Suite(suite)
+	return slices.DeleteFunc(sources, func(s corpus.Source) bool { return suite == "field" && s.Family != "held-out" }), err
+}
+
+func build(ctx context.Context, suite string) ([]sandboxscan.Case, error) {
+	sources, err := sourcesOf(suite)
 	if err != nil {
 		return nil, err
 	}
-	sources = slices.DeleteFunc(sources, func(s corpus.Source) bool { return suite == "field" && s.Family != "held-out" })
+	return buildSources(ctx, sources)
+}
+
+func buildSources(ctx context.Context, sources []corpus.Source) ([]sandboxscan.Case, error) {
 	cases, err := corpus.Build(ctx, sources, corpus.BuildOptions{})
 	for _, c := range cases {
 		if lack := c.Build.Unavailable + c.Build.Failed; lack != "" {
@@ -122,7 +134,15 @@ func build(ctx context.Context, suite string) ([]sandboxscan.Case, error) {
 }
 
 func measure(ctx context.Context, suite string) (*bench.Report, error) {
-	cases, err := build(ctx, suite)
+	sources, err := sourcesOf(suite)
+	if err != nil {
+		return nil, err
+	}
+	return measureSources(ctx, suite, sources)
+}
+
+func measureSources(ctx context.Context, suite string, sources []corpus.Source) (*bench.Report, error) {
+	cases, err := buildSources(ctx, sources)
 	if err != nil {
 		return nil, err
 	}

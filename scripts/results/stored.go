@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/sandboxscan/sandboxscan/bench"
+	"github.com/sandboxscan/sandboxscan/corpus"
 )
 
 func loadAll() (r results, err error) {
@@ -91,6 +92,47 @@ func checkFresh(ctx context.Context) error {
 		return err
 	}
 	return check(fresh)
+}
+
+// checkSample runs one module in a few, and takes the rest as stored.
+func checkSample(ctx context.Context, oneIn int) error {
+	stored, err := load(storedReport)
+	if err != nil {
+		return err
+	}
+	sources, err := corpus.Suite("full")
+	if err != nil {
+		return err
+	}
+	if len(sources) != len(allCases(stored)) {
+		return errors.New("the corpus has other cases than the results; run make results")
+	}
+	var sample []corpus.Source
+	for i := 0; i < len(sources); i += oneIn {
+		sample = append(sample, sources[i])
+	}
+	fresh, err := measureSources(ctx, "full", sample)
+	if err != nil {
+		return err
+	}
+	old := allCases(stored)
+	for _, c := range allCases(fresh) {
+		same := func(o bench.CaseResult) bool {
+			return o.Name == c.Name && maps.EqualFunc(o.Flagged, c.Flagged, slices.Equal) && maps.Equal(o.Inconclusive, c.Inconclusive)
+		}
+		if !slices.ContainsFunc(old, same) {
+			return fmt.Errorf("%s is now flagged as %v, unlike in the results; run make results", c.Name, c.Flagged)
+		}
+	}
+	return check(stored)
+}
+
+func allCases(r *bench.Report) []bench.CaseResult {
+	all := slices.Clone(r.Cases)
+	for _, set := range r.Apart {
+		all = append(all, set.Cases...)
+	}
+	return all
 }
 
 // check renders a fresh run of the modules with the stored timings, commit and versions, which are all
