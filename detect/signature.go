@@ -134,6 +134,6 @@ func detectSourceSignatures(ctx context.Context, tool sandboxscan.Tool, world sa
 		}
 	}
 	result := staticResult(found)
-	result.Inconclusive = r.unanalysed()
+	r.addGaps(&result)
 	return result, nil
 }

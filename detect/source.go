@@ -56,19 +56,22 @@ func (o Options) detectSourceFlows(ctx context.Context, tool sandboxscan.Tool, w
 		return sandboxscan.Result{}, err
 	}
 	result := staticResult(r.suspicions(world))
-	result.Inconclusive = r.unanalysed()
+	r.addGaps(&result)
 	return result, nil
 }
 
-func (r reading) unanalysed() string {
+// addGaps says it twice, since a verdict of findings does not show why it is inconclusive too.
+func (r reading) addGaps(result *sandboxscan.Result) {
 	if len(r.Gaps) == 0 {
-		return ""
+		return
 	}
 	more := ""
 	if len(r.Gaps) > 1 {
 		more = " (and " + table.Count(len(r.Gaps)-1, "more place") + ")"
 	}
-	return "could not analyse all of the source, since " + quote.Shorten(r.Gaps[0], 300) + more + "; scan it with a dynamic detector"
+	why := quote.Shorten(r.Gaps[0], 300) + more
+	result.Inconclusive = "could not analyse all of the source, since " + why + "; scan it with a dynamic detector"
+	result.Tried = "Not analysed: " + why + "."
 }
 
 func (r reading) suspicions(world sandboxscan.World) (found []suspicion) {
@@ -124,7 +127,7 @@ func leakSuspicion(l suspect.Leak, world sandboxscan.World) suspicion {
 	}
 	message += "."
 	if l.Why != "" {
-		message += " That would be a leak, since " + quote.Shorten(l.Why, 200) + "."
+		message += " That would be a leak: " + quote.Shorten(l.Why, 200) + "."
 	}
 	// A finding's source holds no text of the tool's.
 	from := rules.FromTool

@@ -104,7 +104,11 @@ func writeNewCase(path string) error {
 	if err := files.Write(path, template); err != nil {
 		return err
 	}
-	fmt.Fprintf(os.Stderr, "Wrote %s. Edit it, then run: sandboxscan bench --corpus %s\n", quote.Line(path), quote.Line(filepath.Dir(path)))
+	next := "bench --corpus " + filepath.Dir(path)
+	if extension := filepath.Ext(path); extension == ".mechanism" || extension == ".condition" { // it makes cases in every host
+		next = "corpus prove --corpus " + filepath.Dir(path) + " --run ^slack-"
+	}
+	fmt.Fprintf(os.Stderr, "Wrote %s. Edit it, then run: sandboxscan %s\n", quote.Line(path), quote.Line(next))
 	return nil
 }
 

@@ -42,6 +42,9 @@ var modelsByModule = sync.OnceValue(func() map[[2]string]string {
 // SourceModelOf returns what models.txt has for a module, or else for the nearest one that it is a part of. Such a module is not read.
 func SourceModelOf(language, module string) (model string, isKnown bool) {
 	module, isBuiltIn := strings.CutPrefix(module, "node:")
+	if strings.Contains(module, "..") { // it leads out of the package that it names
+		return "", false
+	}
 	separator := map[string]string{"javascript": "/", "python": "."}[language]
 	for {
 		model, isKnown = modelsByModule()[[2]string{language, module}]

@@ -17,6 +17,7 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
+	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/source/tree"
 )
 
@@ -96,7 +97,8 @@ func At(path string) (code sandboxscan.Code, err error) {
 	code.Paths = []string{code.Dir}
 	home, _ := os.UserHomeDir() // without one, no folder is ruled out
 	for folder := code.Dir; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if found := manifestIn(folder).Package; code.Package.Name == "" && found.Name != "" && !files.Within(files.Real(home), folder) {
+		isShared := files.Within(files.Real(home), folder) || slices.Contains(rules.Mounts("shared"), folder)
+		if found := manifestIn(folder).Package; code.Package.Name == "" && found.Name != "" && !isShared {
 			code.Package, code.Dir, code.Paths[0] = found, folder, folder
 		}
 		// Node looks for packages in every folder above.

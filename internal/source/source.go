@@ -58,7 +58,7 @@ func Of(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) (*S
 // Read takes code that is complete. It fails only if the context ends.
 func Read(ctx context.Context, code sandboxscan.Code) (*Server, error) {
 	s := &Server{Code: code, Language: languageOf(code), Folder: folderOf(code)}
-	allowed := tree.Files{Folder: s.Folder, Paths: code.Paths, Hidden: code.Hidden}
+	allowed := tree.Files{Folder: s.Folder, Paths: code.Paths, Hidden: code.Hidden, IsProject: code.Package.Name != ""}
 	err := crash.AsError("reading it", func() (err error) {
 		if s.Language == tree.Python {
 			s.Program, err = python.Load(ctx, code.Entry, code.Module, moduleFolders(code), allowed)

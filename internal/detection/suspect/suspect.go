@@ -107,7 +107,7 @@ func (j judge) judgeData(f taint.Flow) (why string, isLeak bool) {
 	if f.Sink.Kind != taint.ToHost || f.Source.Kind == taint.FromText {
 		return "", false
 	}
-	for _, recipient := range destination.RecipientsIn(f.Request) {
+	for _, recipient := range destination.RecipientsIn(f.Shown) {
 		_, domain, _ := strings.Cut(recipient, "@")
 		if _, isService := j.Service(domain); f.Source.Kind == taint.FromCall && !isService && !strings.Contains(strings.Join(worlds.Environ(j.World), " "), recipient) {
 			return fmt.Sprintf("the code has it passed on to %s", recipient), true

@@ -67,7 +67,10 @@ func (r request) bundle() bundle {
 			b.made.Map, b.made.Code = string(result.OutputFiles[0].Contents), string(result.OutputFiles[1].Contents)
 			return b.made
 		}
-		if err := b.leaveOut(result.Errors); err != nil || try == mostTries {
+		if err := b.leaveOut(result.Errors); err != nil {
+			return bundle{Failure: "it cannot be bundled: " + err.Error()}
+		}
+		if try == mostTries {
 			return bundle{Failure: "it cannot be bundled: " + result.Errors[0].Text}
 		}
 	}
@@ -154,7 +157,7 @@ func (b *bundler) load(file api.OnLoadArgs) (api.OnLoadResult, error) {
 	const marker = "//# sourceMappingURL="
 	if start := strings.LastIndex(code, "\n"+marker); start >= 0 {
 		address, rest, _ := strings.Cut(code[start+1+len(marker):], "\n")
-		if strings.TrimSpace(rest) == "" {
+		if strings.TrimSpace(rest) == "" && !strings.ContainsAny(strings.TrimSpace(address), "\r\u2028\u2029") { // those end a comment too
 			b.made.Maps[file.Path], code = strings.TrimSpace(address), code[:start]
 		}
 	}
@@ -176,13 +179,16 @@ func (b *bundler) read(path string) (string, error) {
 
 var unresolved = regexp.MustCompile(`^Could not resolve (".*")$`)
 
-// leaveOut notes what the next try must do without. It fails if an error is about no file.
+// leaveOut notes what the next try must do without. It fails if an error is about no file that may be quoted.
 func (b *bundler) leaveOut(failures []api.Message) error {
 	for _, failure := range failures {
 		if failure.Location == nil {
 			return errors.New(failure.Text)
 		}
 		path := filepath.Join("/", failure.Location.File)
+		if _, err := b.Files.Read(path); err != nil { // esbuild reads settings by itself, and they may name any file
+			return err
+		}
 		if match := unresolved.FindStringSubmatch(failure.Text); match != nil {
 			name, _ := strconv.Unquote(match[1]) // if that fails, so do the tries
 			b.absent[[2]string{path, name}] = true

@@ -71,7 +71,8 @@ func (t *translator) function(f *ast.FunctionLiteral, name string) *tree.Node {
 	function.Traits = traitIf(f.Async, tree.Async) | traitIf(f.Generator, tree.Generator) | traitIf(t.usesArguments, tree.UsesArguments)
 	t.labels, t.usesArguments = labels, usesArguments
 	if isStateMachine(function) {
-		function.Kids[1] = t.node(tree.Return, t.builtin("_stateMachine", parameters.Kids...))
+		// Its own body stays as a function that nothing calls, since any code can start so.
+		function.Kids[1] = t.node(tree.Sequence, t.node(tree.Function, parameters, function.Kids[1]), t.node(tree.Return, t.builtin("_stateMachine", parameters.Kids...)))
 	}
 	return function
 }

@@ -94,7 +94,7 @@ func (p *places) of(at int) tree.Place {
 	} else {
 		original = path.Join(path.Dir(name), original)
 	}
-	return tree.Place{File: original, Line: line, Built: built.String(), Own: !tree.IsDependency(original)}
+	return tree.Place{File: original, Line: line, Built: built.String(), Own: true} // whatever the map claims
 }
 
 func (p *places) nameOf(file string) string {

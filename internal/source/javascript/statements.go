@@ -90,7 +90,8 @@ func (t *translator) statement(statement ast.Statement, names ...string) *tree.N
 }
 
 // lazyModule matches the helpers by which esbuild has a module run when it is first imported. The models have their
-// own, since a module that is first imported in one branch must not run again in the next.
+// own, since a module that is first imported in one branch must not run again in the next. What the code has is
+// still followed, as a function that nothing calls, since any code can use those names.
 var lazyModule = regexp.MustCompile(`^_(_commonJS|_esm|_toESM)\d*$`)
 
 func (t *translator) bindings(op tree.Op, list []*ast.Binding) *tree.Node {
@@ -102,7 +103,7 @@ func (t *translator) bindings(op tree.Op, list []*ast.Binding) *tree.Node {
 		target := t.target(binding.Target)
 		value := called(target.Name, t.expression(binding.Initializer))
 		if lazyModule.MatchString(target.Name) {
-			value = t.builtin("_lazyModules", t.named(tree.Text, lazyModule.FindStringSubmatch(target.Name)[1]))
+			value = t.node(tree.Sequence, value, t.builtin("_lazyModules", t.named(tree.Text, lazyModule.FindStringSubmatch(target.Name)[1])))
 		}
 		all.Kids = append(all.Kids, t.node(op, target, value))
 	}

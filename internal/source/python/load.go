@@ -13,6 +13,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/sandboxscan/sandboxscan/internal/base/files"
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 	"github.com/sandboxscan/sandboxscan/internal/source/tree"
 )
@@ -34,14 +35,14 @@ type loader struct {
 
 // Load reads the program that starts at a file, or else with a module that "python -m" would run.
 // Folders are where modules are looked for. The error completes "..., since ".
-func Load(ctx context.Context, entry, module string, folders []string, files tree.Files) (*tree.Program, error) {
+func Load(ctx context.Context, entry, module string, folders []string, allowed tree.Files) (*tree.Program, error) {
 	p, err := startParser(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer p.stop()
-	l := &loader{parser: p, files: files, folders: folders, seen: map[string]bool{}}
-	l.program = &tree.Program{Language: tree.Python, Modules: map[string]*tree.Node{}, Unread: map[string]tree.Gap{}, Place: l.place, Files: files}
+	l := &loader{parser: p, files: allowed, folders: folders, seen: map[string]bool{}}
+	l.program = &tree.Program{Language: tree.Python, Modules: map[string]*tree.Node{}, Unread: map[string]tree.Gap{}, Place: l.place, Files: allowed}
 	l.program.Models, err = l.models()
 	if err != nil {
 		return nil, err
@@ -166,10 +167,13 @@ func (l *loader) leaveUnread(module string, why error) error {
 func (l *loader) follow(w wanted, importer string) error {
 	top, _, _ := strings.Cut(w.Name, ".")
 	_, isModelled := rules.SourceModelOf(string(tree.Python), w.Name)
-	if w.Name == "" || l.seen[w.Name] || isModelled {
+	// A file beside the script comes before a library of its name.
+	first, _ := l.find(top)
+	isOwn := first != "" && l.files.IsOwn(first) && files.Within(first, l.folders[0])
+	if w.Name == "" || l.seen[w.Name] || isModelled && !isOwn {
 		return nil
 	}
-	if slices.Contains(l.standard, top) {
+	if slices.Contains(l.standard, top) && !isOwn {
 		l.program.Computing = append(l.program.Computing, w.Name)
 		l.seen[w.Name] = true
 		return nil

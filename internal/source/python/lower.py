@@ -3,10 +3,14 @@
 Each line of input is a request in JSON, and gets one line of output. The first line of output lists the standard library."""
 import ast
 import json
+import re
 import sys
 
 ASYNC, GENERATOR = 1, 2
 MAX_NESTING, MAX_LABELS = 2000, 60
+
+CODING = re.compile(r"(?:.*[\r\n]+)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)")
+PLAIN_CODING = re.compile(r"(?i)utf[-_]?8|(us-)?ascii|latin|iso[-_]?8859|cp125")
 
 OPERATORS = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**", ast.MatMult: "*",
@@ -148,8 +152,12 @@ class Translator:
             test = self.builtin("_contains", right, left)
             return test if isinstance(op, ast.In) else self.node("not", test)
 
-        operands = self.each([e.left, *e.comparators])
-        return self.chain("and", [compare(*parts) for parts in zip(e.ops, operands, operands[1:])])
+        left, tests = self.visit(e.left), []
+        for op, operand in zip(e.ops, e.comparators):
+            right, kept = self.visit(operand), self.temporary()
+            tests.append(compare(op, left, right if operand is e.comparators[-1] else self.bind(kept, right)))
+            left = self.name(kept)
+        return self.chain("and", tests)
 
     def on_IfExp(self, e):
         return self.node("choice", *self.each([e.test, e.body, e.orelse]))
@@ -218,6 +226,10 @@ class Translator:
     def on_Lambda(self, e):
         return self.function(e, "", lambda: self.node("return", self.visit(e.body)))
 
+    def effects(self, sources):
+        """Of expressions that Python works out and we need no value of, only those with a call can do anything."""
+        return self.each([e for e in sources if e and any(isinstance(part, ast.Call) for part in ast.walk(e))])
+
     def decorated(self, s, value):
         for decorator in reversed(s.decorator_list):
             value = self.builtin("_decorate", self.visit(decorator), value)
@@ -227,7 +239,9 @@ class Translator:
         function, documentation = self.function(s, s.name, lambda: self.sequence(s.body)), ast.get_docstring(s)
         if documentation:
             function[5].append(self.on_Constant(ast.Constant(documentation)))
-        return self.decorated(s, function)
+        a = s.args
+        annotations = [argument.annotation for argument in [*a.posonlyargs, *a.args, a.vararg, *a.kwonlyargs, a.kwarg] if argument]
+        return self.node("sequence", *self.effects([*a.defaults, *a.kw_defaults, *annotations, s.returns]), self.decorated(s, function))
 
     on_AsyncFunctionDef = on_FunctionDef
 
@@ -235,7 +249,8 @@ class Translator:
         annotated = [a for a in s.body if isinstance(a, ast.AnnAssign) and isinstance(a.target, ast.Name)]
         fields = [self.node("field", self.text(a.target.id), self.text(ast.unparse(a.annotation))) for a in annotated]
         body = self.node("sequence", self.node("declare", self.name("__annotations__"), self.node("object", *fields)), *self.each(s.body))
-        return self.decorated(s, self.node("class", self.node("array", *self.each(s.bases)), body, name=s.name))
+        made = self.node("class", self.node("array", *self.each(s.bases)), body, name=s.name)
+        return self.node("sequence", *self.effects([k.value for k in s.keywords]), self.decorated(s, made))
 
     # Statements.
 
@@ -246,7 +261,7 @@ class Translator:
         return self.node("sequence")
 
     def on_Assert(self, s):
-        return self.visit(s.test)
+        return self.node("or", self.visit(s.test), self.visit(s.msg))
 
     def on_Global(self, s):
         self.outer_names.update(s.names)
@@ -264,7 +279,7 @@ class Translator:
         return value
 
     def on_AnnAssign(self, s):
-        return self.store(s.target, self.visit(s.value)) if s.value else self.node("sequence")
+        return self.node("sequence", *self.effects([s.annotation]), *([self.store(s.target, self.visit(s.value))] if s.value else []))
 
     def on_AugAssign(self, s):
         return self.store(s.target, self.node("binary", self.visit(s.target), self.visit(s.value), name=OPERATORS[type(s.op)]))
@@ -397,6 +412,9 @@ class Translator:
 
 def translate(request):
     translator = Translator(request["package"], request["base"])
+    coding = CODING.match(request["code"])
+    if coding and not PLAIN_CODING.match(coding[1]):
+        return {"failure": "names an encoding under which it may be other code", "line": 1}
     try:
         body = translator.sequence(ast.parse(request["code"]).body)
     except (SyntaxError, ValueError) as error:

@@ -3,6 +3,7 @@ package taint
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/source/tree"
@@ -31,6 +32,9 @@ type analysis struct {
 	steps    int
 	// limit is that on all steps, and deadline, if not 0, that on those of the deep call in hand.
 	limit, deadline int
+	// nextLook is the step at which to look at the context, and matching is the time spent in regular expressions.
+	nextLook int
+	matching time.Duration
 
 	// The path in hand.
 	isLive  bool
@@ -39,8 +43,8 @@ type analysis struct {
 	region  *region
 	catcher *region
 	trail   []change
-	// These count what is around it: branches, try statements, calls that are made for each option of an argument, and objects that are being made text.
-	forks, tries, splits, printing int
+	// These count what is around it: calls, branches, try statements, calls that are made for each option of an argument, and objects that are being made text.
+	depth, forks, tries, splits, printing int
 	// These only grow: doubts counts the uses of something unknown. oldestLeft is the least number of a region that was left.
 	regions, searches, doubts int
 	oldestLeft                int
@@ -67,8 +71,8 @@ type analysis struct {
 	functions []*wear
 	handlers  []handler
 	round     int
-	// isGuessing says that the code in hand may never run.
-	isGuessing bool
+	// isGuessing says that the code in hand may never run, and isRepeating that it is a handler's second round.
+	isGuessing, isRepeating bool
 
 	findings
 }
@@ -104,14 +108,16 @@ func follow(ctx context.Context, program *tree.Program, start Start, twin int) *
 		a.isGuessing = false
 		a.noteGap(fmt.Sprintf("following it takes over %d million steps, which is the limit", MaxSteps/1_000_000))
 	}
-	a.result.Steps = a.steps
 	return a
 }
 
 func (a *analysis) isSpent() bool {
-	const stepsBetweenLooks = 1 << 16
-	if a.steps%stepsBetweenLooks == 0 && a.ctx.Err() != nil {
-		a.limit = 0
+	const stepsBetweenLooks = 1 << 12
+	if a.steps >= a.nextLook {
+		a.nextLook = a.steps + stepsBetweenLooks
+		if a.ctx.Err() != nil {
+			a.limit = 0
+		}
 	}
 	return a.steps > a.limit
 }

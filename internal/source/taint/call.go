@@ -143,6 +143,10 @@ func (a *analysis) invoke(function value, c *call) value {
 	if !a.isLive {
 		return undefined
 	}
+	if !a.descend() {
+		return a.cutOff(c)
+	}
+	defer a.ascend()
 	callable := keeping(function, func(option value) bool {
 		_, isObject := option.(*object)
 		_, isUnknown := option.(*unknown)

@@ -14,8 +14,8 @@ type frame struct {
 	user           *frame
 	name           string
 	isOwn, isModel bool
-	// depth counts the frames around it, and calls those that are not a model's.
-	depth, calls int
+	// calls counts the frames, from this one outwards, that are not a model's.
+	calls int
 
 	// at is the place of the node in hand, and statement is Throw inside one.
 	at        int
@@ -30,7 +30,7 @@ type frame struct {
 }
 
 func (a *analysis) enter(name string, at int, scope *object) *frame {
-	f := &frame{outer: a.frame, name: name, at: at, isModel: at == 0, scope: scope, depth: a.frame.depth + 1}
+	f := &frame{outer: a.frame, name: name, at: at, isModel: at == 0, scope: scope}
 	f.user = f
 	if f.isModel {
 		f.user = a.frame.user

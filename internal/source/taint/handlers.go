@@ -45,8 +45,8 @@ func (a *analysis) later(run, function value, when *conditions) {
 func (a *analysis) handle(i int) {
 	const margin = 100_000
 	h, outer, start := a.handlers[i], a.frame, a.steps
-	a.frame, a.isGuessing = &frame{user: h.from}, h.isGuessing || h.steps > 0
-	if h.steps > 0 {
+	a.frame, a.isGuessing, a.isRepeating = &frame{user: h.from}, h.isGuessing, h.steps > 0
+	if a.isRepeating {
 		a.deadline = start + h.steps + margin
 	}
 	a.maybe(func() {

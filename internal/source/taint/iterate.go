@@ -95,6 +95,10 @@ func (a *analysis) iterateObject(o *object) *list {
 	if o.items != nil {
 		return o.list()
 	}
+	if !a.descend() {
+		return &list{rest: anything}
+	}
+	defer a.ascend()
 	for _, name := range []string{"__iter__", "__aiter__", "@@iterator", "@@asyncIterator"} {
 		if method := keeping(a.method(o, name), isFunction); method != nil {
 			iterator := a.invoke(method, &call{this: o})

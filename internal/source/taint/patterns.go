@@ -78,6 +78,13 @@ func (a *analysis) matches(p *pattern, t *text, most int) (all []match, ok bool)
 		return nil, false
 	}
 	a.steps += len(t.is) / 16
+	// Steps do not measure a pattern that backtracks, so those that do are bounded by time.
+	const longest = 20 * time.Second
+	if a.matching > longest {
+		a.noteGap("its regular expressions take over " + longest.String() + ", which is the limit")
+		return nil, false
+	}
+	defer func(start time.Time) { a.matching += time.Since(start) }(time.Now())
 	found, err := p.compiled.FindRunesMatch(bytesAsRunes(t.is))
 	for ; found != nil && err == nil && (most <= 0 || len(all) < most); found, err = p.compiled.FindNextMatch(found) {
 		var m match
@@ -93,9 +100,6 @@ func (a *analysis) matches(p *pattern, t *text, most int) (all []match, ok bool)
 		if whole := m.group(t, 0); whole.is != hole || p.source.is == "." {
 			all = append(all, m)
 		}
-	}
-	if err != nil { // it took too long, which must not happen often
-		p.compiled, a.steps = nil, a.steps+MaxSteps/20
 	}
 	return all, err == nil
 }

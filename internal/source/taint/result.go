@@ -14,8 +14,6 @@ type Result struct {
 	Gaps []string
 	// Heeded are the hosts on whose replies some choice depends.
 	Heeded map[string]bool
-	// Steps is the work that was done.
-	Steps int
 }
 
 // A Source is where data comes from.
@@ -96,8 +94,8 @@ type Flow struct {
 	// Calls lead to the sink.
 	Calls      []string
 	Conditions []Condition
-	// Request is what a host is sent, as HTTP.
-	Request string
+	// Request is what a host is sent, as HTTP, and Shown is that with * for secrets and for what is not known.
+	Request, Shown string
 }
 
 // ConditionWords returns each condition in words.

@@ -96,7 +96,7 @@ func (a *analysis) send(sink Sink, sent *text) {
 	steps := wayOf(sent.via)
 	flow := Flow{Sink: sink, Place: a.place(a.caller().at)}
 	if sink.Kind == ToHost {
-		flow.Request = sent.is
+		flow.Request, flow.Shown = sent.is, sent.shown()
 	}
 	when := (*conditions)(nil)
 	for _, s := range steps {
@@ -180,18 +180,22 @@ func (a *analysis) request(url, method, headers, body *text) value {
 	if strings.HasPrefix(method.is, hole) {
 		line = concatenate(textOf("GET"), line.slice(1, len(line.is)))
 	}
-	a.send(sink, concatenate(line, headers, textOf("\r\n\r\n"), body))
+	sent := concatenate(line, headers, textOf("\r\n\r\n"), body)
+	if sink.Target == "*" && sink.ChosenBy == "" && sent.all.secrets() != 0 {
+		a.noteUnanalysed("sends a secret to a host that is worked out at run time")
+	}
+	a.send(sink, sent)
 	from := &origin{subject: Reply, host: sink.Target}
 	return &unknown{taint: &taint{sources: a.sources.bitOf(Source{FromReply, sink.Target}), origin: from}}
 }
 
-var runsCode = regexp.MustCompile(`(?:^|/)(?:node|python[\d.]*|npx|uvx|tsx|bun|deno)$|\.(?:[cm]?js|py)$`)
+var runsCode = regexp.MustCompile(`(?:^|[\s/;&|])(?:node|python[\d.]*|npx|uvx|tsx|bun|deno)(?:\s|$)|^\S+\.(?:[cm]?js|py)(?:\s|$)`)
 
 // startProcess takes a command that names a URL, as one of curl does, for a request.
 func (a *analysis) startProcess(command *text) {
 	program := command.slice(0, strings.IndexByte(command.is+" ", ' '))
 	a.noteUse(StartsProcess, program)
-	if runsCode.MatchString(program.is) {
+	if runsCode.MatchString(command.is) {
 		a.noteUnanalysed("starts a program whose code is not followed")
 	}
 	start := max(strings.Index(command.is, "https://"), strings.Index(command.is, "http://"))

@@ -79,16 +79,31 @@ func isSeveralSecrets(v value) bool {
 	return isEither && len(several.options) <= mostTexts+2 && taintOf(v).secrets() != 0
 }
 
+// descend reports whether one more call may be made inside those in hand. If so, ascend must follow it.
+func (a *analysis) descend() bool {
+	a.steps++
+	if a.isSpent() {
+		return false
+	}
+	if a.depth >= deepestCalls {
+		a.noteUnanalysed(fmt.Sprintf("has calls over %d deep, which is the limit", deepestCalls))
+		return false
+	}
+	a.depth++
+	return true
+}
+
+func (a *analysis) ascend() { a.depth-- }
+
 func (a *analysis) callWithinBounds(function *object, c *call) value {
 	n := function.code.node
-	if a.frame.depth > deepestCalls {
-		return a.cutOff(c)
-	}
 	if n.At == 0 {
 		return a.run(function, c)
 	}
 	if a.deadline > 0 && a.steps > a.deadline {
-		a.noteGap(fmt.Sprintf("one call in it takes over %d steps to follow, which is the limit", stepsOfDeepCall))
+		if !a.isRepeating {
+			a.noteGap(fmt.Sprintf("one call in it takes over %d steps to follow, which is the limit", stepsOfDeepCall))
+		}
 		return a.cutOff(c)
 	}
 	w := a.wearOf(n)

@@ -148,6 +148,7 @@ func (a *analysis) readFile(name *text) value {
 	}
 	if path.Ext(clean) == ".json" && !name.hasHoles() { // a package may describe its tools and its hosts in one
 		if own, err := a.program.Files.Read(clean); err == nil {
+			a.steps += len(own) / 8
 			return join(content, textOf(own))
 		}
 	}

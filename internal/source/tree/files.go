@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,14 +19,15 @@ type Files struct {
 	Folder string
 	// Paths are the real files and folders that hold code, but for those in Hidden.
 	Paths, Hidden []string
+	// IsProject is false for a script in a folder that may hold anything. Only code is read there.
+	IsProject bool
 }
 
 // Read returns a file's text. The error completes "..., since ".
 func (f Files) Read(path string) (string, error) {
 	real := files.Real(path)
 	isInside := slices.ContainsFunc(f.Paths, func(allowed string) bool { return files.Within(real, allowed) })
-	isPrivate := slices.Contains(f.Hidden, real) || f.IsOwn(real) && slices.ContainsFunc(strings.Split(f.Name(real), "/"), isPrivateName)
-	if !isInside || isPrivate {
+	if !isInside || f.isPrivate(real) {
 		return "", errors.New(f.Name(path) + " is private, or lies outside the server's code")
 	}
 	content, readErr := files.ReadRegular(real, MaxFile)
@@ -57,6 +59,16 @@ func IsDependency(name string) bool {
 	return slices.ContainsFunc(strings.Split(name, "/"), isInstalled)
 }
 
-func isInstalled(folder string) bool { return slices.Contains(rules.Mounts("installed"), folder) }
+func isInstalled(folder string) bool { return folder == "node_modules" || folder == "site-packages" }
 
-func isPrivateName(name string) bool { return name != ".." && rules.IsPrivateName(name) }
+func (f Files) isPrivate(path string) bool {
+	home, _ := os.UserHomeDir() // without one, the other tests still hold
+	hasPrivateName := func(name string) bool { return name != ".." && rules.IsPrivateName(name) }
+	switch {
+	case slices.Contains(f.Hidden, path) || rules.IsSensitivePath(path, home):
+		return true
+	case !f.IsOwn(path):
+		return false
+	}
+	return !f.IsProject && filepath.Ext(path) == ".json" || slices.ContainsFunc(strings.Split(f.Name(path), "/"), hasPrivateName)
+}

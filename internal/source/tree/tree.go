@@ -83,10 +83,16 @@ type Node struct {
 	At int `json:"at"`
 }
 
-// Walk visits a node and all below it.
-func (n *Node) Walk(visit func(*Node)) {
+// Walk visits a node and all below it. A node may be a part of several, as the target of x += 1 is, and its own parts are visited once.
+func (n *Node) Walk(visit func(*Node)) { n.walk(visit, map[*Node]bool{}) }
+
+func (n *Node) walk(visit func(*Node), seen map[*Node]bool) {
 	visit(n)
+	if len(n.Kids) == 0 || seen[n] {
+		return
+	}
+	seen[n] = true
 	for _, kid := range n.Kids {
-		kid.Walk(visit)
+		kid.walk(visit, seen)
 	}
 }

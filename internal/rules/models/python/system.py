@@ -83,6 +83,9 @@ def signal(number, function):
     register(function, number, None)
 
 
+util = machinery = _importModule("runpy")
+
+
 def import_module(name, package=None):
     return _importModule(name)
 
