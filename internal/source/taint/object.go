@@ -38,7 +38,7 @@ type object struct {
 type role uint8
 
 const (
-	plainRole role = iota
+	_ role = iota // a plain object
 	// dictRole is Python's dict, whose keys are not its attributes.
 	dictRole
 	classRole
