@@ -12,6 +12,9 @@ import (
 // MaxSteps is the limit on work. It counts steps, not time, so that a result is the same on every machine.
 const MaxSteps = 30_000_000
 
+// maxTime is for code whose steps are far dearer than most.
+const maxTime = time.Minute
+
 // A Start is how a program is started.
 type Start struct {
 	World sandboxscan.World
@@ -80,11 +83,13 @@ type analysis struct {
 // Analyse follows a program from its start, and through each handler that it sets up.
 func Analyse(ctx context.Context, program *tree.Program, start Start) (*Result, error) {
 	a := follow(ctx, program, start, 0)
-	a.dropUnchanging()
+	a.dropUnchanging(ctx)
 	return &a.result, ctx.Err()
 }
 
 func follow(ctx context.Context, program *tree.Program, start Start, twin int) *analysis {
+	ctx, cancel := context.WithTimeout(ctx, maxTime)
+	defer cancel()
 	a := &analysis{
 		twin: twin, ctx: ctx, program: program, start: start, isPython: program.Language == tree.Python, limit: MaxSteps,
 		isLive: true, region: &region0, frame: &frame{},
@@ -106,7 +111,7 @@ func follow(ctx context.Context, program *tree.Program, start Start, twin int) *
 	}
 	if a.isSpent() {
 		a.isGuessing = false
-		a.noteGap(fmt.Sprintf("following it takes over %d million steps, which is the limit", MaxSteps/1_000_000))
+		a.noteGap(fmt.Sprintf("following it takes over %d million steps or a minute, which are the limits", MaxSteps/1_000_000))
 	}
 	return a
 }

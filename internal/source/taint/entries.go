@@ -79,7 +79,6 @@ func (a *analysis) entry(target, key value) value {
 
 func (a *analysis) anyField(o *object) value {
 	a.doubts++
-	a.steps += len(o.cells)
 	all := gathering{options: []value{absent}}
 	all.add(o.unknownPart())
 	for _, c := range o.cells {
@@ -90,6 +89,7 @@ func (a *analysis) anyField(o *object) value {
 	if o.others != nil {
 		all.add(o.others.value)
 	}
+	a.steps += len(o.cells) + len(all.options)
 	return all.value()
 }
 

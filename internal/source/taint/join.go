@@ -50,7 +50,9 @@ func (g *gathering) add(v value) {
 		case isObject && len(g.options) < mostOptions:
 			g.objects[o], g.options = true, append(g.options, o)
 		case isObject:
-			g.add(mixtureOf(o).unknown())
+			var held mixture
+			held.addWhole(o, 1) // no deeper, since no step is counted here
+			g.add(held.unknown())
 		default:
 			g.addAmong(added, len(g.scalars), func(i int) int { return g.scalars[i] })
 		}

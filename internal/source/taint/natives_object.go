@@ -152,6 +152,14 @@ func (a *analysis) has(target, key value) *boolean {
 	if isUnknown(target) {
 		return a.truth(withoutAbsent(a.entry(target, key)))
 	}
+	name, isKnown := a.nameOf(key)
+	if !isKnown {
+		// It is most likely meant to be the first key.
+		if keys := a.keys(target); keys.at(0) != nil {
+			return testOf(taintOf(key).decider(), Is, keys.at(0))
+		}
+		return no
+	}
 	found := a.entry(target, key)
 	present := keeping(found, isPresent)
 	switch {
@@ -159,13 +167,8 @@ func (a *analysis) has(target, key value) *boolean {
 		return no
 	case present == found && !isUnknown(found):
 		return yes
-	}
-	if name, isKnown := a.nameOf(key); isKnown && target == a.environment {
+	case target == a.environment && taintOf(key).secrets() == 0:
 		return testOf(&origin{subject: Variable, name: name}, IsSet, nil)
-	}
-	// A key that is not known is most likely meant to be the first.
-	if keys := a.keys(target).items; len(keys) > 0 {
-		return testOf(taintOf(key).decider(), Is, keys[0])
 	}
 	return perhaps
 }

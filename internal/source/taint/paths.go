@@ -49,7 +49,7 @@ func (a *analysis) mayLeave(r *region, result value) {
 		return
 	}
 	a.searches++
-	a.steps += (len(a.trail) - r.mark) / 4
+	a.steps += (len(a.trail)-r.mark)/4 + len(optionsOf(result))
 	a.oldestLeft = min(a.oldestLeft, r.number)
 	var changes []change
 	for _, old := range a.trail[r.mark:] {
@@ -150,12 +150,12 @@ func (a *analysis) joinExits(exits []exit) {
 				i, tallies = len(tallies), append(tallies, tally{change: change{cell: c.cell}})
 				places[c.cell] = i
 			}
+			a.steps += len(optionsOf(c.value))
 			tallies[i].value = join(tallies[i].value, c.value)
 			tallies[i].exits++
 		}
 	}
 	for _, t := range tallies {
-		a.steps += 1 + len(optionsOf(t.value))/4
 		if t.exits < len(exits) {
 			t.value = join(t.cell.value, t.value)
 		}

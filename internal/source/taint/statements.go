@@ -105,7 +105,7 @@ const (
 	mostLoopSteps     = 100_000
 	mostDoubtfulTurns = 4
 	// A table of tools may be long, and each entry counts.
-	mostListSteps = 10 * mostLoopSteps
+	mostListSteps = 20 * mostLoopSteps
 )
 
 func (a *analysis) loop(test, body, update *tree.Node) {
@@ -169,16 +169,8 @@ func (a *analysis) forEachObject(v value, take func(value)) {
 	if others := keeping(v, func(option value) bool { return !isObject(option) }); others != nil {
 		groups = append(groups[:len(groups):len(groups)], others)
 	}
-	start, isDone := a.steps, false
 	a.alternatives(len(groups), func(i int) value {
-		switch {
-		case isDone:
-		case a.steps-start < mostListSteps:
-			take(groups[i])
-		default: // the rest are taken as one
-			isDone = true
-			take((&list{items: groups[i:]}).anyItem())
-		}
+		take(groups[i])
 		return nil
 	})
 }

@@ -46,6 +46,7 @@ func (a *analysis) eachTarget(target value, visit func(o *object, isOnly bool)) 
 
 func (a *analysis) store(c *cell, v value, isCertain bool) {
 	if !isCertain {
+		a.steps += len(optionsOf(c.value)) + len(optionsOf(v))
 		v = join(c.value, v)
 	}
 	a.set(c, v)
