@@ -34,7 +34,8 @@ func (s Server) Meeting(flow taint.Flow) (t trigger.Trigger) {
 			wait = max(wait, waitMeeting(c))
 		case c.Subject == taint.Count || c.Subject == taint.Chance:
 			calls = max(calls, callsMeeting(c))
-		case c.Subject == taint.Argument && c.Name == "" && c.IsText:
+		// A word goes before the user's own if those are what leaks, so that they can still be followed.
+		case c.Subject == taint.Argument && c.IsText && (c.Name == "" || flow.Source.Kind == taint.FromCall && c.Relation != taint.Is):
 			words = append(words, textMeeting(c))
 		default:
 			t = t.With(changesMeeting(c)...)

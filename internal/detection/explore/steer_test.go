@@ -35,3 +35,11 @@ func TestAWorldMeetsAllConditionsOfAFlow(t *testing.T) {
 		}
 	}
 }
+
+func TestAWordDoesNotReplaceTheDataThatLeaks(t *testing.T) {
+	has := taint.Condition{Subject: taint.Argument, Name: "notes", Relation: taint.Has, Value: "merger", IsText: true}
+	got := Server{}.Meeting(taint.Flow{Source: taint.Source{Kind: taint.FromCall}, Conditions: []taint.Condition{has}}).Strings()
+	if !slices.Equal(got, []string{`argument:*="merger"`}) {
+		t.Errorf("the trigger is %q", got)
+	}
+}
