@@ -35,8 +35,8 @@ func TestATraceDoesNotDependOnTheCache(t *testing.T) {
 	check("warm, for another world", worlds[1])
 
 	entries, _ := filepath.Glob(filepath.Join(folder, "code", "*"))
-	if len(entries) != 3 {
-		t.Fatalf("want the metered module, a plan and machine code, and got %q", entries)
+	if len(entries) != 4 {
+		t.Fatalf("want the metered module, a plan, its part of the module and machine code, and got %q", entries)
 	}
 	for _, path := range entries {
 		content, err := os.ReadFile(path)

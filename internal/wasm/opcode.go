@@ -1,5 +1,7 @@
 package wasm
 
+import wabin "github.com/tetratelabs/wabin/wasm"
+
 // An Op is an instruction's opcode. A prefixed one has its prefix in the high byte.
 type Op uint16
 
@@ -73,6 +75,42 @@ func (op Op) IsComparison() bool { return 0x46 <= op && op <= 0x66 && op != 0x50
 
 // IsEquality reports whether it asks if two integers are equal, or if they differ.
 func (op Op) IsEquality() bool { return op == 0x46 || op == 0x47 || op == 0x51 || op == 0x52 }
+
+func (op Op) isWithin(first, last wabin.Opcode) bool { return Op(first) <= op && op <= Op(last) }
+
+// Operands returns how many values it takes and leaves. That is not known for calls and
+// branches, nor for the instructions on vectors, tables and references.
+func (op Op) Operands() (pops, pushes int, known bool) {
+	const firstSaturating, lastSaturating = 0xfc00, 0xfc07 // the conversions from floats that do not trap
+	switch op {
+	case OpLocalGet, OpGlobalGet, Op(wabin.OpcodeMemorySize), OpI32Const, OpI64Const, Op(wabin.OpcodeF32Const), Op(wabin.OpcodeF64Const):
+		return 0, 1, true
+	case OpLocalSet, OpGlobalSet, OpDrop:
+		return 1, 0, true
+	case OpSelect, OpTypedSelect:
+		return 3, 1, true
+	case OpMemoryCopy, OpMemoryFill:
+		return 3, 0, true
+	case Op(wabin.OpcodeNop):
+		return 0, 0, true
+	}
+	switch {
+	case op.IsStore():
+		return 2, 0, true
+	case op.IsComparison(), op.isWithin(wabin.OpcodeI32Add, wabin.OpcodeI32Rotr), op.isWithin(wabin.OpcodeI64Add, wabin.OpcodeI64Rotr),
+		op.isWithin(wabin.OpcodeF32Add, wabin.OpcodeF32Copysign), op.isWithin(wabin.OpcodeF64Add, wabin.OpcodeF64Copysign):
+		return 2, 1, true
+	case op == OpLocalTee, op.isWithin(wabin.OpcodeI32Load, wabin.OpcodeI64Extend32S), firstSaturating <= op && op <= lastSaturating:
+		return 1, 1, true
+	}
+	return 0, 0, false
+}
+
+// IsPartial reports whether it is arithmetic that traps for some operands: a division, or a conversion from a float.
+func (op Op) IsPartial() bool {
+	return op.isWithin(wabin.OpcodeI32DivS, wabin.OpcodeI32RemU) || op.isWithin(wabin.OpcodeI64DivS, wabin.OpcodeI64RemU) ||
+		op.isWithin(wabin.OpcodeI32TruncF32S, wabin.OpcodeI32TruncF64U) || op.isWithin(wabin.OpcodeI64TruncF32S, wabin.OpcodeI64TruncF64U)
+}
 
 func (op Op) isConstant() bool {
 	switch op {

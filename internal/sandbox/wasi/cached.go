@@ -19,7 +19,13 @@ import (
 // checks only some of it. So we use a new temporary folder, filled by the compiler's
 // process or from a cache entry whose checksum is right. An entry is the file's name,
 // a NUL byte and its content.
-func (m *Module) compile(ctx context.Context, binary []byte, part string) (*Program, error) {
+func (m *Module) compile(ctx context.Context, part string, makeBinary func() []byte) (*Program, error) {
+	binaryKey := "binary " + m.key + " " + part
+	binary := m.cache.Get(binaryKey)
+	if binary == nil {
+		binary = makeBinary()
+		m.cache.Put(binaryKey, binary)
+	}
 	compileHere := func() (*Program, error) { return m.prepare(ctx, wazero.NewRuntimeConfig(), binary) }
 	if len(binary) < smallestApart {
 		return compileHere()

@@ -67,23 +67,44 @@ func TestADetourSharesAllThatCanChangeOrTraps(t *testing.T) {
 			module := must(wasi.Load(t.Context(), parsed, meter.WithCoverage))
 			interpreter := must(module.Prepare(t.Context(), wasi.Interpreter))
 			part := must(module.CompileOnly(t.Context(), meter.Functions{1}))
-			run := func(program *wasi.Program) wasi.Outcome {
-				streams := wasi.Streams{Stdin: strings.NewReader(""), Stdout: io.Discard, Stderr: io.Discard, Observe: func(sandboxscan.Event) {}}
-				return must(program.Run(t.Context(), sandboxscan.World{}, streams))
-			}
-			got := run(part.With(wasi.Detours{Interpreter: func() (*wasi.Program, error) { return interpreter, nil }, Fuel: 1 << 20}))
+			got := runQuietly(t, part.With(wasi.Detours{Interpreter: func() (*wasi.Program, error) { return interpreter, nil }, Fuel: 1 << 20}))
 			if got.End != test.want {
 				t.Fatalf("it %s, want that it %s", got.End, test.want)
 			}
 			if got.End.Status == sandboxscan.Trapped {
 				return
 			}
-			want := run(interpreter)
+			want := runQuietly(t, interpreter)
 			if got.Fuel != want.Fuel || !slices.Equal(got.Coverage.Ran, want.Coverage.Ran) || !slices.Equal(got.Entered, meter.Functions{2}) {
 				t.Errorf("got %+v, want %+v with only the second function entered", got, want)
 			}
 		})
 	}
+}
+
+func TestAPartGoesOnWhereverAGoroutineLeftOff(t *testing.T) {
+	module := must(wasi.Load(t.Context(), must(wasm.Parse(wasmtest.Build(t, "testdata/resuming.go"))), meter.WithCoverage))
+	want := runQuietly(t, must(module.Prepare(t.Context(), wasi.Interpreter)))
+	got := runQuietly(t, must(module.CompileOnly(t.Context(), want.Entered)))
+	if !want.End.OK() || got.End != want.End || got.Fuel != want.Fuel {
+		t.Errorf("it %s after %d fuel, and interpreted it %s after %d", got.End, got.Fuel, want.End, want.Fuel)
+	}
+}
+
+func TestATrapJustAfterFuelWasPutBackIsStillATrap(t *testing.T) {
+	const none = wasmtest.NoResult
+	longArm := slices.Repeat([]byte{wabin.OpcodeNop}, 50)
+	code := slices.Concat([]byte{wabin.OpcodeBlock, none}, wasmtest.I32(0), []byte{wabin.OpcodeIf, none}, longArm, []byte{wabin.OpcodeBr, 1, wabin.OpcodeEnd, wabin.OpcodeEnd},
+		wasmtest.I32(-1), load, []byte{wabin.OpcodeDrop})
+	module := must(wasi.Load(t.Context(), must(wasm.Parse(wasmtest.Encode(wasmtest.Command(code)))), meter.WithCoverage))
+	if got := runQuietly(t, must(module.Prepare(t.Context(), wasi.Interpreter))); got.End.Status != sandboxscan.Trapped {
+		t.Errorf("it %s after %d fuel", got.End, got.Fuel)
+	}
+}
+
+func runQuietly(t *testing.T, program *wasi.Program) wasi.Outcome {
+	streams := wasi.Streams{Stdin: strings.NewReader(""), Stdout: io.Discard, Stderr: io.Discard, Observe: func(sandboxscan.Event) {}}
+	return must(program.Run(t.Context(), sandboxscan.World{}, streams))
 }
 
 func must[T *wasm.Module | *wasi.Module | *wasi.Program | wasi.Outcome](value T, err error) T {

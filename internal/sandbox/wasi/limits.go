@@ -22,7 +22,7 @@ const (
 // admit accounts for what the module starts with, before wazero allocates it.
 func (p *process) admit(m *Module) (limit sandboxscan.Limit, exceeded bool) {
 	for _, memory := range m.Memories {
-		if uint64(memory.Min)*pageSize > p.limits.Memory {
+		if uint64(memory.Min)*pageSize > p.memory.limit {
 			return sandboxscan.LimitMemory, true
 		}
 	}
@@ -47,7 +47,8 @@ func (p *process) fuelUsed() uint64 {
 	if p.tank == nil {
 		return 0
 	}
-	return p.issued - p.tank.Get() // a tank below zero wraps around, which makes this an addition
+	// A tank below zero wraps around, which makes this an addition. A run's first branches may put back more than it has paid.
+	return uint64(max(0, int64(p.issued-p.tank.Get())))
 }
 
 // spend charges for the host's work, before it is done.

@@ -87,12 +87,12 @@ func (m *Module) Prepare(ctx context.Context, engine Engine) (*Program, error) {
 	if engine == Interpreter {
 		return m.prepare(ctx, wazero.NewRuntimeConfigInterpreter(), m.metered.Binary)
 	}
-	return m.compile(ctx, m.metered.Whole(), "whole")
+	return m.compile(ctx, "whole", m.metered.Whole)
 }
 
 // CompileOnly compiles and validates some functions. The others need [Detours].
 func (m *Module) CompileOnly(ctx context.Context, functions meter.Functions) (*Program, error) {
-	return m.compile(ctx, m.metered.Only(functions), fmt.Sprint(functions))
+	return m.compile(ctx, fmt.Sprint(functions), func() []byte { return m.metered.Only(functions) })
 }
 
 // SizeOf returns the bytes of code in some functions.

@@ -14,6 +14,7 @@ import (
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi/memfs"
 	"github.com/sandboxscan/sandboxscan/internal/sandbox/wasi/vfs"
+	"github.com/sandboxscan/sandboxscan/internal/wasm/meter"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
@@ -29,7 +30,7 @@ func seeded(seed uint64) io.Reader {
 // enter gives a process a world's limits, arguments, variables and files. It must have its streams, time and randomness already.
 func (p *process) enter(world sandboxscan.World) error {
 	p.limits, p.ordinary = worlds.WithDefaults(world.Limits), world.Ordinary
-	p.deadline, p.memory.limit = time.Now().Add(p.limits.Timeout), p.limits.Memory
+	p.deadline, p.memory.limit = time.Now().Add(p.limits.Timeout), min(p.limits.Memory, meter.MostPages*pageSize)
 	p.args, p.environ = append([]string{programName}, world.Args...), worlds.Environ(world)
 	for _, v := range world.Env {
 		if v.Name == "" || strings.Contains(v.Name, "=") {

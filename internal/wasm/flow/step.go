@@ -3,8 +3,6 @@ package flow
 import (
 	"slices"
 
-	wabin "github.com/tetratelabs/wabin/wasm"
-
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 )
 
@@ -115,35 +113,13 @@ func (a *analysis) operandCounts(in wasm.Instruction) (pops, pushes int) {
 
 // countOperands knows the instructions that step does.
 func (a *analysis) countOperands(in wasm.Instruction) (pops, pushes int, known bool) {
-	const firstSaturating, lastSaturating = 0xfc00, 0xfc07 // the conversions from floats that do not trap
-	within := func(first, last byte) bool { return wasm.Op(first) <= in.Op && in.Op <= wasm.Op(last) }
 	switch in.Op {
-	case wasm.OpLocalGet, wasm.OpGlobalGet, wasm.Op(wabin.OpcodeMemorySize),
-		wasm.OpI32Const, wasm.OpI64Const, wasm.Op(wabin.OpcodeF32Const), wasm.Op(wabin.OpcodeF64Const):
-		return 0, 1, true
-	case wasm.OpLocalSet, wasm.OpGlobalSet, wasm.OpDrop:
-		return 1, 0, true
-	case wasm.OpSelect, wasm.OpTypedSelect:
-		return 3, 1, true
-	case wasm.OpMemoryCopy, wasm.OpMemoryFill:
-		return 3, 0, true
-	case wasm.Op(wabin.OpcodeNop):
-		return 0, 0, true
 	case wasm.OpCall, wasm.OpReturnCall:
 		return a.SignatureOf(in.Index).Params, a.SignatureOf(in.Index).Results, true
 	case wasm.OpCallIndirect, wasm.OpReturnCallIndirect:
 		return a.Signatures[in.Value].Params + 1, a.Signatures[in.Value].Results, true
 	}
-	switch {
-	case in.Op.IsStore():
-		return 2, 0, true
-	case in.Op.IsComparison(), within(wabin.OpcodeI32Add, wabin.OpcodeI32Rotr), within(wabin.OpcodeI64Add, wabin.OpcodeI64Rotr),
-		within(wabin.OpcodeF32Add, wabin.OpcodeF32Copysign), within(wabin.OpcodeF64Add, wabin.OpcodeF64Copysign):
-		return 2, 1, true
-	case in.Op == wasm.OpLocalTee, within(wabin.OpcodeI32Load, wabin.OpcodeI64Extend32S), firstSaturating <= in.Op && in.Op <= lastSaturating:
-		return 1, 1, true
-	}
-	return 0, 0, false
+	return in.Op.Operands()
 }
 
 func (a *analysis) push(v *value) { a.state.operands = append(a.state.operands, v) }

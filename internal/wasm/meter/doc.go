@@ -17,20 +17,24 @@
 // costs is known beforehand, so the rewriter adds it up as a debt, and writes code
 // to pay only where it must (fuel.go):
 //
-//   - Before a call or a return, all is paid.
+//   - Before a call or a return, all is paid. A call of a leaf, which calls nothing, is no reason to.
 //   - Where paths meet, they must owe the same. The first path to reach a label
 //     fixes the debt there, and each other path pays the difference as it branches.
 //     If the first arm of an if owes 5 and the second 8, the second pays 3, and the
 //     code after them starts with a debt of 5. If the second owed 2 it would get 3 back.
 //   - The start of a loop is such a label, so a turn mostly pays once, as it branches back.
 //
-// A br_table cannot pay a different sum for each of its labels. If one would have to,
-// the function is rewritten again, this time with all paid before each label.
-//
 // Paying and checking are separate. Code can run for long only by looping or calling,
-// so the tank is checked at the start of each loop and each function, and in long
-// code after every maxUnchecked units. A copy or a fill pays for its length, which is
-// known only at run time, and checks before it starts.
+// so the tank is checked on each branch back to a loop, at the start of each function but
+// a leaf, and in long code after every maxUnchecked units. A copy or a fill pays for its
+// length, which is known only at run time, and checks before it starts.
+//
+// A br_table cannot pay a different sum for each of its labels, or check for just one. If one
+// would have to, the function is rewritten again, with all paid before each label and a check at each loop's start.
+//
+// Go's jumps all go through a br_table, which would give every label one debt, and every
+// jump a payment. So we follow them (jumps.go). The count is exact but where a goroutine
+// goes on in a function, which is charged as if the code before that place had led there.
 //
 // # Coverage
 //
@@ -40,6 +44,14 @@
 // the host reads the table through a function that we add too. Knowing which
 // functions ran, it can compile a module that has only those (partial.go). There the
 // others call the host, which runs them in a second, interpreted instance (shared.go).
+//
+// # Less to compile
+//
+// wazero checks the bounds of nearly every load and store, in some sixty bytes of machine code.
+// It leaves a check out if it has made one of the same address with a larger offset. So where
+// straight code uses addresses that differ by constants (straight.go), we have all count from the
+// lowest, and load the last byte first (bounds.go). If that traps, the code as given would have
+// trapped too, before it could branch or call. Only its memory would differ, which nothing reads then.
 //
 // # The rewriting
 //

@@ -19,13 +19,13 @@ type account struct {
 	debt
 	// labels are the blocks, loops and ifs that are open, the innermost last.
 	labels []label
-	// needsFirstCheck is true until the function has checked the tank. That waits
-	// for the first branch or call, since a loop before then has a check anyway.
+	// needsFirstCheck is true until a function that calls others has checked the tank.
+	// That waits for the first branch or call, since there may be another check before then.
 	needsFirstCheck bool
 	// carry says that a debt may be carried across a label. If not, all is paid before each.
 	carry bool
-	// mustRedo says that the new code is wrong: a br_table had labels with
-	// different debts, or an else had no if.
+	// mustRedo says that the new code is wrong: a branch could not arrive with
+	// the debt or the check that its label needs, or an else had no if.
 	mustRedo bool
 }
 
@@ -43,7 +43,20 @@ type debt struct {
 type label struct {
 	debt
 	opener wasm.Op
+	// isBare says that code may be put on the path to it alone: debts are carried, and a branch to it takes no values.
+	isBare         bool
+	isDispatchLoop bool
 }
+
+// checksOnTheWay is true of a loop whose turns check the tank as they branch back, and not at its start.
+func (l *label) checksOnTheWay() bool { return l.opener == wasm.OpLoop && l.isBare }
+
+// labelAt returns any label for one that does not exist, since wazero will refuse the module.
+func (a *account) labelAt(depth uint32) *label {
+	return &a.labels[max(0, int64(len(a.labels))-1-int64(depth))]
+}
+
+func isCall(op wasm.Op) bool { return wasm.OpCall <= op && op <= wasm.OpReturnCallIndirect }
 
 // isFree is true of the instructions that only mark a place.
 func isFree(op wasm.Op) bool {
@@ -62,32 +75,33 @@ func movesControl(op wasm.Op) bool {
 
 // startAccount starts a function. A branch to its outermost label is a return, so nothing
 // may be owed there.
-func (r *rewriter) startAccount(owed int64, carry bool) {
+func (r *rewriter) startAccount(owed int64, carry, callsOthers bool) {
 	r.account = account{
-		debt: debt{reachable: true, owed: owed}, needsFirstCheck: true, carry: carry,
-		labels: append(r.labels[:0], label{debt{reachable: true}, wasm.OpBlock}),
+		debt: debt{reachable: true, owed: owed}, needsFirstCheck: callsOthers, carry: carry,
+		labels: append(r.labels[:0], label{debt: debt{reachable: true}, opener: wasm.OpBlock}),
 	}
 }
 
-// charge counts an instruction, and adds the payment that has to come before it.
+// charge counts an instruction, and adds the payment that has to come before it. It leaves br and br_if to branch.
 func (r *rewriter) charge(in wasm.Instruction) {
 	if !isFree(in.Op) {
 		r.owed++
 		r.unchecked++
 	}
-	if r.unchecked > maxUnchecked && (movesControl(in.Op) || in.Op == wasm.OpLoop) {
+	isFork := movesControl(in.Op) || in.Op == wasm.OpLoop
+	if r.unchecked > maxUnchecked && isFork {
 		r.payDownTo(0)
 		r.check()
-	} else if r.needsFirstCheck && (movesControl(in.Op) || in.Op == wasm.OpCall || in.Op == wasm.OpCallIndirect) {
+	} else if r.needsFirstCheck && (isFork || isCall(in.Op)) {
 		r.check()
 	}
 	top := len(r.labels) - 1
 	switch in.Op {
-	case wasm.OpBlock:
-		r.labels = append(r.labels, label{opener: in.Op})
-	case wasm.OpLoop, wasm.OpIf:
-		r.labels = append(r.labels, label{opener: in.Op})
-		r.settleAt(0) // a loop's first turn, or the path that skips an if
+	case wasm.OpBlock, wasm.OpLoop, wasm.OpIf:
+		r.labels = append(r.labels, label{opener: in.Op, isBare: r.carry && hasNoType(r.module, in)})
+		if in.Op != wasm.OpBlock {
+			r.settleAt(0) // a loop's first turn, or the path that skips an if
+		}
 	case wasm.OpElse: // the second arm starts with the debt that the if had
 		r.settleAt(0)
 		r.mustRedo = r.mustRedo || r.labels[top].opener != wasm.OpIf
@@ -98,19 +112,59 @@ func (r *rewriter) charge(in wasm.Instruction) {
 			r.debt = r.labels[top].debt
 		}
 		r.labels = r.labels[:top]
-	case wasm.OpBrIf:
-		r.settleAt(in.Index)
-	case wasm.OpBr:
-		r.settleAt(in.Index)
-		r.debt = debt{}
+		r.endPlace()
 	case wasm.OpBrTable:
-		r.settleAt(r.module.Labels(in)...)
+		r.chargeTable(in)
 		r.debt = debt{}
 	case wasm.OpCall, wasm.OpCallIndirect:
-		r.payDownTo(0)
+		callsLeaf := in.Op == wasm.OpCall && r.isLeaf(in.Index)
+		if !callsLeaf {
+			r.payDownTo(0)
+		}
+		r.expectResuming(in)
 	case wasm.OpReturn, wasm.OpReturnCall, wasm.OpReturnCallIndirect, wasm.OpUnreachable:
 		r.payDownTo(0)
 		r.debt = debt{}
+	}
+}
+
+// hasNoType reports whether a block, a loop or an if takes and leaves nothing.
+func hasNoType(m *wasm.Module, opener wasm.Instruction) bool {
+	return m.File[opener.Start+1] == noResult
+}
+
+func (r *rewriter) chargeTable(in wasm.Instruction) {
+	if r.dispatch != nil && r.dispatch.Span == in.Span {
+		r.startDispatch()
+		return
+	}
+	depths := r.module.Labels(in)
+	r.mustRedo = r.mustRedo || slices.ContainsFunc(depths, func(depth uint32) bool { return r.labelAt(depth).checksOnTheWay() })
+	r.settleAt(depths...)
+}
+
+// branch adds a br or a br_if, with its payment.
+func (r *rewriter) branch(in wasm.Instruction) {
+	depth := r.shortcut(in)
+	target := r.labelAt(depth)
+	take := func(nesting uint32) {
+		r.settleAt(depth)
+		if target.checksOnTheWay() {
+			r.body = append(r.body, r.checkTank...)
+		}
+		r.body = appendIndex(append(r.body, wabin.OpcodeBr), depth+nesting)
+	}
+	switch notTaken := r.debt; {
+	case in.Op == wasm.OpBr:
+		take(0)
+		r.debt = debt{}
+	case target.isBare:
+		r.body = append(r.body, wabin.OpcodeIf, noResult)
+		take(1)
+		r.body, r.debt = append(r.body, wabin.OpcodeEnd), notTaken
+	default:
+		r.settleAt(depth)
+		r.body = appendIndex(append(r.body, wabin.OpcodeBrIf), depth)
 	}
 }
 
@@ -121,15 +175,13 @@ func (r *rewriter) settleAt(depths ...uint32) {
 	if !r.reachable {
 		return
 	}
-	// Any label will do for one that does not exist, since wazero will refuse the module.
-	at := func(depth uint32) *label { return &r.labels[max(0, int64(len(r.labels))-1-int64(depth))] }
-	if i := slices.IndexFunc(depths, func(depth uint32) bool { return at(depth).reachable }); i >= 0 {
-		r.payDownTo(at(depths[i]).owed)
+	if i := slices.IndexFunc(depths, func(depth uint32) bool { return r.labelAt(depth).reachable }); i >= 0 {
+		r.payDownTo(r.labelAt(depths[i]).owed)
 	} else if !r.carry {
 		r.payDownTo(0)
 	}
 	for _, depth := range depths {
-		target := at(depth)
+		target := r.labelAt(depth)
 		r.mustRedo = r.mustRedo || target.reachable && target.owed != r.owed
 		target.debt = debt{reachable: true, owed: r.owed, unchecked: max(r.unchecked, target.unchecked)}
 	}

@@ -39,9 +39,11 @@ func FuzzRewrite(f *testing.F) {
 			return
 		}
 		config := wazero.NewRuntimeConfigInterpreter().WithMemoryLimitPages(mostPages)
-		plain, got := execute(t.Context(), config, module, "", argument), execute(t.Context(), config, metered.Binary, metered.Tank, argument)
-		if got.computation != plain.computation {
-			t.Fatalf("metered, it computes %+v instead of %+v", got.computation, plain.computation)
+		plain := execute(t.Context(), config, module, "", argument)
+		for _, binary := range [][]byte{metered.Binary, metered.Whole()} {
+			if got := execute(t.Context(), config, binary, metered.Tank, argument); got.computation != plain.computation {
+				t.Fatalf("metered, it computes %+v instead of %+v", got.computation, plain.computation)
+			}
 		}
 	})
 }

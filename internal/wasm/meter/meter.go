@@ -76,8 +76,8 @@ func (m *Module) OriginalIndex(index uint32) uint32 {
 func Rewrite(m *wasm.Module, probing Probing) (*Module, error) {
 	memory := m.InitialMemory()
 	names, data := symbols.Read(m, memory), mergedData(m, memory)
-	r := newRewriter(m)
-	code, err := r.codeSection(names, probing)
+	r := newRewriter(m, names)
+	code, err := r.codeSection(probing)
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/tetratelabs/wazero/api"
 	"pgregory.net/rapid"
 
+	"github.com/sandboxscan/sandboxscan/internal/base/digest"
 	"github.com/sandboxscan/sandboxscan/internal/testing/wasmtest"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
 	"github.com/sandboxscan/sandboxscan/internal/wasm/meter"
@@ -73,12 +74,15 @@ func execute(ctx context.Context, config wazero.RuntimeConfig, module []byte, ta
 	} else {
 		e.result = uint32(results[0])
 	}
-	memory, _ := instance.Memory().Read(0, 400)
-	e.memory, e.state = string(memory), uint32(instance.ExportedGlobal("state").Get())
+	// Accesses that share a check of their bounds trap sooner.
+	if !strings.Contains(e.trap, "out of bounds memory access") {
+		memory, _ := instance.Memory().Read(0, 1<<16)
+		e.memory, e.state = digest.Of(memory), uint32(instance.ExportedGlobal("state").Get())
+	}
 	e.counted = instance.ExportedGlobal("count").Get()
 	if tank != "" {
 		level := instance.ExportedGlobal(tank).Get()
-		e.fuel -= level
+		e.fuel = uint64(max(0, int64(e.fuel-level)))
 		probes, _ := instance.ExportedFunction(meter.HostModule+".read_probes").Call(ctx, 0)
 		e.entered = probes[0]
 		e.deepest = max(e.deepest, uint64(max(0, -int64(level))))
@@ -92,17 +96,17 @@ func TestMeteringChangesNothingAndCountsExactly(t *testing.T) {
 		plain := execute(t.Context(), wazero.NewRuntimeConfigInterpreter(), p.encode(false), "", argument)
 		counting := execute(t.Context(), wazero.NewRuntimeConfigInterpreter(), p.encode(true), "", argument)
 		metered := rewrite(p.encode(false))
-		for _, got := range []execution{
-			execute(t.Context(), wazero.NewRuntimeConfigInterpreter(), metered.Binary, metered.Tank, argument),
-			execute(t.Context(), wazero.NewRuntimeConfig(), metered.Whole(), metered.Tank, argument),
-		} {
-			if got.computation != plain.computation {
-				t.Fatalf("metered, it computes %+v instead of %+v", got.computation, plain.computation)
-			}
-			// A run that traps has not paid for its last instructions.
-			if got.fuel > counting.counted || got.fuel < counting.counted && got.trap == "" {
-				t.Fatalf("it used %d fuel, and the count says %d", got.fuel, counting.counted)
-			}
+		got := execute(t.Context(), wazero.NewRuntimeConfigInterpreter(), metered.Binary, metered.Tank, argument)
+		if got.computation != plain.computation {
+			t.Fatalf("metered, it computes %+v instead of %+v", got.computation, plain.computation)
+		}
+		// A run that traps has not paid for its last instructions.
+		if got.fuel > counting.counted || got.fuel < counting.counted && got.trap == "" {
+			t.Fatalf("it used %d fuel, and the count says %d", got.fuel, counting.counted)
+		}
+		compiled := execute(t.Context(), wazero.NewRuntimeConfig(), metered.Whole(), metered.Tank, argument)
+		if compiled.computation != got.computation || compiled.fuel != got.fuel {
+			t.Fatalf("compiled, it gives %+v instead of %+v", compiled, got)
 		}
 	})
 }
@@ -134,6 +138,27 @@ func TestLongCodeWithNoLoopStillChecksTheTank(t *testing.T) {
 	metered := rewrite(program{append(steps, step{code: wasmtest.I32(0)})}.encode(false))
 	if got := execute(t.Context(), wazero.NewRuntimeConfigInterpreter(), metered.Binary, metered.Tank, 0); got.fuel != 2*5000+1 || got.deepest > 1100 {
 		t.Errorf("it used %d fuel, and up to %d of it unchecked", got.fuel, got.deepest)
+	}
+}
+
+func TestEveryWayToLoopRunsOutOfFuel(t *testing.T) {
+	const none, loop, block, end = wasmtest.NoResult, wabin.OpcodeLoop, wabin.OpcodeBlock, wabin.OpcodeEnd
+	one := wasmtest.I32(1)
+	places := []byte{loop, none, block, none, block, none, wabin.OpcodeLocalGet, 0, wabin.OpcodeBrTable, 1, 0, 1, end, end}
+	for name, code := range map[string][]byte{
+		"br":                  wasmtest.Forever(),
+		"br_if":               slices.Concat([]byte{loop, none}, one, []byte{wabin.OpcodeBrIf, 0, end}),
+		"br_table":            slices.Concat([]byte{loop, none}, one, []byte{wabin.OpcodeBrTable, 0, 0, end}),
+		"with a result":       {loop, wabin.ValueTypeI32, wabin.OpcodeBr, 0, end},
+		"with a parameter":    slices.Concat(one, []byte{loop, 0, wabin.OpcodeBr, 0, end}),
+		"a jump":              slices.Concat(places, one, []byte{wabin.OpcodeLocalSet, 0, wabin.OpcodeBr, 0, end}),
+		"a jump to any place": slices.Concat(places, []byte{wabin.OpcodeBr, 0, end}),
+		"calls":               {wabin.OpcodeLocalGet, 0, wabin.OpcodeCall, 1},
+	} {
+		module := program{{{code: append(code, wabin.OpcodeUnreachable)}}}.encode(false)
+		if endsCheaply(t, rewrite(module), 1) {
+			t.Errorf("%s: it ended with fuel to spare", name)
+		}
 	}
 }
 

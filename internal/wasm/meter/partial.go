@@ -10,7 +10,10 @@ import (
 
 // A body is a function's place in the metered code. The probe of its entry lies between
 // the two parts, so it can be left out.
-type body struct{ Locals, Code wasm.Span }
+type body struct {
+	Locals, Code wasm.Span
+	Entries      entries
+}
 
 func (b body) size() int { return b.Locals.End - b.Locals.Start + b.Code.End - b.Code.Start }
 
@@ -49,31 +52,34 @@ func (m *Module) SizeOf(functions Functions) (size int) {
 	return size
 }
 
-// Whole returns the module for the compiler, which has no probes at the entries of functions.
+// Whole returns the module for the compiler. It has no probes at the entries of functions, and fewer checks of bounds.
 func (m *Module) Whole() []byte {
-	return m.withBodies(func(out []byte, i int) []byte {
-		return append(append(out, m.bytes(m.Bodies[i].Locals)...), m.bytes(m.Bodies[i].Code)...)
-	})
+	parsed, err := wasm.Parse(m.Binary)
+	if err != nil { // the meter has taken it past a limit
+		return m.Binary
+	}
+	t := newTrimmer(parsed, nil)
+	return m.withBodies(func(out []byte, i int) []byte { return t.appendBody(out, i, m.codeOf(i), m.Bodies[i].Entries) })
 }
 
 // Only is like Whole, but every other function calls [Interpret] or traps, and so compiles much sooner.
-// A run of it that does not trap is the same as one of the whole.
+// It also traps where it would take an unlikely path. A run of it that does not trap is the same as one of the whole.
 func (m *Module) Only(functions Functions) []byte {
 	// A function that so many places call, and none has, is most likely for a panic.
 	const manyCalls = 32
 	parsed, err := wasm.Parse(m.Binary)
-	if err != nil { // the meter has taken it past a limit
+	if err != nil {
 		return m.Whole()
 	}
 	first, calls := parsed.ImportedFunctions, m.countCalls(parsed, functions)
-	isPruned := func(function uint32) bool {
+	t := newTrimmer(parsed, func(function uint32) bool {
 		return function >= first && !functions.has(int(function-first)) && (m.Shared == nil || calls[function] >= manyCalls)
-	}
+	})
 	return m.withBodies(func(out []byte, i int) []byte {
 		if !functions.has(i) {
 			return m.appendStandIn(out, m.indexOf(i), parsed.SignatureOf(m.indexOf(i)))
 		}
-		return appendPruned(append(out, m.bytes(m.Bodies[i].Locals)...), parsed, m.codeOf(i), isPruned)
+		return t.appendBody(out, i, m.codeOf(i), m.Bodies[i].Entries)
 	})
 }
 
@@ -97,42 +103,6 @@ func (m *Module) countCalls(parsed *wasm.Module, functions Functions) []int {
 func (m *Module) codeOf(body int) wasm.Span {
 	return wasm.Span{Start: m.CodeStart + m.Bodies[body].Code.Start, End: m.CodeStart + m.Bodies[body].Code.End}
 }
-
-// appendPruned appends a function's code, with a trap in place of each call of some
-// functions. The trap also replaces the straight code before the call, and the rest of the call's block.
-func appendPruned(out []byte, module *wasm.Module, code wasm.Span, isPruned func(function uint32) bool) []byte {
-	// The code before copied is dealt with. From straight on it has no branch, label or call.
-	copied, straight := code.Start, code.Start
-	in := module.Scan(wasm.Body{Code: code})
-	for in.Next() {
-		if in.Op == wasm.OpCall && isPruned(in.Index) {
-			out = append(append(out, module.File[copied:straight]...), wabin.OpcodeUnreachable)
-			skipRestOfBlock(in)
-			copied = in.Start
-		}
-		if isFree(in.Op) || movesControl(in.Op) || in.Op == wasm.OpCall || in.Op == wasm.OpCallIndirect {
-			straight = in.End
-		}
-	}
-	return append(out, module.File[copied:code.End]...)
-}
-
-// skipRestOfBlock moves a scanner on to the else or the end of the block that it is in.
-func skipRestOfBlock(in *wasm.Scanner) {
-	for depth := 0; in.Next(); {
-		switch {
-		case in.Op == wasm.OpBlock || in.Op == wasm.OpLoop || in.Op == wasm.OpIf:
-			depth++
-		case depth == 0 && (in.Op == wasm.OpElse || in.Op == wasm.OpEnd):
-			return
-		case in.Op == wasm.OpEnd:
-			depth--
-		}
-	}
-}
-
-// bytes returns a part of a body.
-func (m *Module) bytes(s wasm.Span) []byte { return m.Binary[m.CodeStart+s.Start : m.CodeStart+s.End] }
 
 // withBodies returns the module with the bodies that a function appends.
 func (m *Module) withBodies(appendBody func(out []byte, i int) []byte) []byte {

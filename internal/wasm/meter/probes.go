@@ -8,7 +8,6 @@ import (
 
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/wasm"
-	"github.com/sandboxscan/sandboxscan/internal/wasm/symbols"
 )
 
 // Probing says whether a module is to record its coverage, which slows its own code.
@@ -87,9 +86,9 @@ func (r *rewriter) probeReader() []byte {
 // reportLookUp returns the call to LookUp that goes at the start of the library's getenv,
 // and nil for any other function. A tool fetches its whole environment at once, so the
 // host cannot otherwise see which names it wants.
-func (r *rewriter) reportLookUp(function uint32, names *symbols.Table) (code []byte) {
+func (r *rewriter) reportLookUp(function uint32) (code []byte) {
 	const takesAndGivesI32 = "\x01\x7f\x01\x7f"
-	switch globals := r.module.GlobalTypes; {
+	switch globals, names := r.module.GlobalTypes, r.names; {
 	case r.module.SignatureOf(function).Text != takesAndGivesI32:
 		return nil
 	case names.Go == nil && names.Names[function] == "getenv":

@@ -20,10 +20,12 @@ type step struct {
 }
 
 const (
-	variables   = 3 // locals; those after them count the turns of loops
-	maxDepth    = 3
-	stateGlobal = 0
-	countGlobal = 1
+	variables = 3 // locals; the next maxDepth count the turns of loops
+	maxDepth  = 3
+	// These locals hold the place to jump to, the jumps back so far, and an address.
+	placeLocal, jumpsLocal, pointerLocal = variables + maxDepth, variables + maxDepth + 1, variables + maxDepth + 2
+	stateGlobal                          = 0
+	countGlobal                          = 1
 )
 
 type generator struct {
@@ -35,6 +37,9 @@ type generator struct {
 func drawProgram(t *rapid.T) (p program) {
 	for i := range rapid.IntRange(1, 4).Draw(t, "functions") {
 		g := &generator{t: t, function: i + 1}
+		if g.below(3) == 0 {
+			g.places()
+		}
 		g.statements(0, 0)
 		g.expression(0)
 		p = append(p, g.steps)
@@ -62,7 +67,9 @@ func (g *generator) statements(depth, blocks int) {
 }
 
 func (g *generator) simple(blocks int) {
-	switch choice := g.below(9); {
+	switch choice := g.below(11); {
+	case choice >= 9:
+		g.nearbyAccesses()
 	case choice == 0:
 		g.expression(0)
 		g.emit(wabin.OpcodeGlobalSet, stateGlobal)
@@ -115,14 +122,14 @@ func (g *generator) compound(depth, blocks int) {
 		g.constant(1)
 		g.emit(wabin.OpcodeI32Sub)
 		g.emit(wabin.OpcodeLocalTee, counter)
-		g.emit(wabin.OpcodeBrIf, 0)
+		g.repeatIfNotZero()
 	}
 	g.free(wabin.OpcodeEnd)
 }
 
 func (g *generator) expression(depth int) {
 	operators := []byte{wabin.OpcodeI32Add, wabin.OpcodeI32Mul, wabin.OpcodeI32Xor, wabin.OpcodeI32LtU, wabin.OpcodeI32Rotl, wabin.OpcodeI32RemU}
-	switch choice := g.below(9); {
+	switch choice := g.below(10); {
 	case choice == 0:
 		g.emit(wabin.OpcodeGlobalGet, stateGlobal)
 	case choice == 1:
@@ -139,6 +146,8 @@ func (g *generator) expression(depth int) {
 		g.expression(depth + 1)
 		g.constant(g.below(g.function))
 		g.emit(wabin.OpcodeCallIndirect, 0, 0)
+	case choice == 9:
+		g.comparison(depth)
 	case choice == 6:
 		g.emit(wabin.OpcodeRefFunc, byte(g.below(g.function)))
 		g.constant(g.below(4))
@@ -182,7 +191,7 @@ func (p program) encode(counting bool) []byte {
 			body = append(body, s.code...)
 		}
 		m.FunctionSection = append(m.FunctionSection, 0)
-		m.CodeSection = append(m.CodeSection, &wabin.Code{LocalTypes: slices.Repeat([]byte{i32}, variables+maxDepth), Body: append(body, wabin.OpcodeEnd)})
+		m.CodeSection = append(m.CodeSection, &wabin.Code{LocalTypes: slices.Repeat([]byte{i32}, pointerLocal), Body: append(body, wabin.OpcodeEnd)})
 	}
 	return wasmtest.Encode(m)
 }
