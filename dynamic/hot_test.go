@@ -48,11 +48,20 @@ func TestGoroutinesSwitchAndGarbageIsCollectedInDetours(t *testing.T) {
 		t.Errorf("it printed %q", traces[4].Stdout)
 	}
 }
+
 func TestTheInterpretersSlownessIsNotHeldAgainstATool(t *testing.T) {
 	tool := dynamic.NewInterpretedTool(wasmtest.Encode(wasmtest.Command(wasmtest.Forever())))
 	// That is seconds of work for the interpreter, and hundredths for compiled code.
 	limits := sandboxscan.Limits{Fuel: 100_000_000, Timeout: time.Second}
 	if trace := run(t, tool, sandboxscan.World{Limits: limits}); trace.End.Limit != sandboxscan.LimitFuel {
 		t.Errorf("it %s", trace.End)
+	}
+}
+
+func TestALongRunIsTheSameThoughItOutgrowsOnePartAfterAnother(t *testing.T) {
+	module := wasmtest.Build(t, "testdata/busy.go")
+	got, want := run(t, dynamic.NewTool(module), withArgs()), run(t, dynamic.NewCompiledTool(module), withArgs())
+	if !want.End.OK() || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

@@ -3,6 +3,7 @@ package dynamic
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 
@@ -57,9 +58,10 @@ func newTool(module []byte, interpretedFuel int64, hotFuel uint64) sandboxscan.T
 //     entered, compiled. A call of any other function is interpreted, or else traps.
 //  2. The interpreter, which starts at once and runs slowly. All runs share one
 //     allowance of fuel for it, worth about the time that compiling would take, and
-//     so do those calls. It starts anew when the hot part is compiled.
-//  3. The whole module, compiled. It is used from then on once a run does not fit the
-//     interpreter: its share of the allowance, its small stack, or the time limit.
+//     so do those calls. It starts anew when the hot part is compiled. A run may outgrow its
+//     share of that, or the small stack. The hot part is then compiled with what the run entered.
+//  3. The whole module, compiled. It is used from then on if that does not help,
+//     or if interpreting made a run miss the time limit.
 //
 // A run has no effect outside its trace, so when one way fails, the run is
 // simply done again in the next.
@@ -109,35 +111,54 @@ func (r *runner) run(ctx context.Context, world sandboxscan.World) (sandboxscan.
 		return r.runWhole(ctx, world)
 	}
 	hot, err := r.hot.current(ctx, r.module)
-	if err != nil {
-		return sandboxscan.Trace{}, err
+	for err == nil {
+		var trace sandboxscan.Trace
+		trace, err = r.runInPart(ctx, hot, world)
+		if !errors.Is(err, errOutgrown) {
+			return trace, err
+		}
+		if trace.End.Limit == sandboxscan.LimitTimeout { // which each further attempt might wait for again
+			return r.runWhole(ctx, world)
+		}
+		hot, err = r.hot.enlarged(ctx, r.module, hot)
+		if hot == nil && err == nil {
+			return r.runWhole(ctx, world)
+		}
 	}
+	return sandboxscan.Trace{}, err
+}
+
+// errOutgrown says that a run needs more than the interpreter can give.
+var errOutgrown = errors.New("the run has outgrown the interpreter")
+
+// runInPart makes a run in the hot part, which may be nil, or else in the interpreter.
+func (r *runner) runInPart(ctx context.Context, hot *wasi.Program, world sandboxscan.World) (sandboxscan.Trace, error) {
 	budget := uint64(max(0, min(r.allowance-r.hot.spent(), r.allowance/fewestInterpretedRuns)))
 	if hot != nil {
 		interpreter := func() (*wasi.Program, error) { return r.program(ctx, wasi.Interpreter) }
 		trace, outcome, err := record(ctx, hot.With(wasi.Detours{Interpreter: interpreter, Fuel: budget}), world)
+		r.hot.learn(r.module, outcome.Entered, outcome.DetourFuel)
+		trapped := trace.End.Status == sandboxscan.Trapped
 		wasSlowed := trace.End.Limit == sandboxscan.LimitTimeout && outcome.DetourFuel > 0
-		if trace.End.Status != sandboxscan.Trapped && !wasSlowed {
-			r.hot.learn(r.module, outcome.Entered, outcome.DetourFuel)
-			return trace, err
+		if wasSlowed || trapped && outcome.DetourFuel >= budget {
+			return trace, errOutgrown
 		}
-		if wasSlowed || outcome.DetourFuel >= budget {
-			return r.runWhole(ctx, world)
-		}
-	}
-	if budget > 0 {
-		granted := worlds.WithDefaults(world.Limits).Fuel
-		trial := world
-		trial.Limits.Fuel = min(granted, budget)
-		trace, outcome, err := r.runOn(ctx, wasi.Interpreter, trial)
-		outgrown := trace.End.Limit == sandboxscan.LimitStack || trace.End.Limit == sandboxscan.LimitTimeout ||
-			trace.End.Limit == sandboxscan.LimitFuel && trial.Limits.Fuel < granted
-		if !outgrown {
-			r.hot.learn(r.module, outcome.Entered, trace.Fuel)
+		if !trapped {
 			return trace, err
 		}
 	}
-	return r.runWhole(ctx, world)
+	if budget == 0 {
+		return sandboxscan.Trace{}, errOutgrown
+	}
+	granted, trial := worlds.WithDefaults(world.Limits).Fuel, world
+	trial.Limits.Fuel = min(granted, budget)
+	trace, outcome, err := r.runOn(ctx, wasi.Interpreter, trial)
+	r.hot.learn(r.module, outcome.Entered, trace.Fuel)
+	limit := trace.End.Limit
+	if limit == sandboxscan.LimitStack || limit == sandboxscan.LimitTimeout || limit == sandboxscan.LimitFuel && trial.Limits.Fuel < granted {
+		return trace, errOutgrown
+	}
+	return trace, err
 }
 
 func (r *runner) runWhole(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
