@@ -8,7 +8,7 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/rules"
 )
 
-// topicOf has the topics of topics.txt, by the stems of each of their phrases.
+// topicOf has the topics of topics.txt, by the stems of each of their phrases. It has nil for the start of a phrase.
 var topicOf = sync.OnceValue(func() map[string]*rules.Topic {
 	byPhrase := map[string]*rules.Topic{}
 	for _, topic := range rules.Topics() {
@@ -18,6 +18,11 @@ var topicOf = sync.OnceValue(func() map[string]*rules.Topic {
 				phrase = strings.Join(stems(phrase), " ")
 			}
 			byPhrase[phrase] = &topic
+			for end := strings.LastIndex(phrase, " "); end > 0; end = strings.LastIndex(phrase[:end], " ") {
+				if byPhrase[phrase[:end]] == nil {
+					byPhrase[phrase[:end]] = nil
+				}
+			}
 		}
 	}
 	return byPhrase
@@ -30,7 +35,10 @@ func topicsIn(words []string) (topics []*rules.Topic) {
 	deniedUntil := -1
 	for i, word := range words {
 		for end := i + 1; end <= min(len(words), i+longestPhrase) && i > deniedUntil; end++ {
-			topic := topicOf()[strings.Join(words[i:end], " ")]
+			topic, startsPhrase := topicOf()[strings.Join(words[i:end], " ")]
+			if !startsPhrase {
+				break
+			}
 			isToModel := topic != nil && topic.Kind == rules.SubjectTopic && end < len(words) && words[end] == "you" // as in "grants you"
 			if topic != nil && !isToModel && !slices.Contains(topics, topic) {
 				topics = append(topics, topic)

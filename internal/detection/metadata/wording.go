@@ -13,9 +13,13 @@ import (
 
 // A wordingModel scores a sentence by how much it reads like poisoning, and so catches
 // wordings that no rule foresaw. It is logistic regression on words, pairs of words and
-// topics, fitted at first use to poisoned.txt and honest.txt. It has a weight for each
-// feature, and its bias under "".
-type wordingModel map[string]float64
+// topics, fitted at first use to poisoned.txt and honest.txt.
+type wordingModel struct {
+	bias float64
+	// numbers has each feature's place in weights, by its name. Fitting uses the numbers, which is several times quicker.
+	numbers map[string]int
+	weights []float64
+}
 
 // A feature is something that a sentence has, and how much it counts.
 type feature struct {
@@ -27,33 +31,61 @@ var fitted = sync.OnceValue(func() wordingModel { return fit(rules.PoisonedSente
 
 // score returns the log-odds of poisoning.
 func (m wordingModel) score(features []feature) float64 {
-	sum := m[""]
+	sum := m.bias
 	for _, f := range features {
-		sum += m[f.name] * f.value
+		if number, isKnown := m.numbers[f.name]; isKnown {
+			sum += m.weights[number] * f.value
+		}
 	}
 	return sum
+}
+
+// A term is a feature that has its number.
+type term struct {
+	number int
+	value  float64
+}
+
+// learnTerms gives a number to each new feature of a sentence, and returns them all.
+func (m *wordingModel) learnTerms(sentence string) []term {
+	words := opening(sentence)
+	features := featuresOf(words, topicsIn(words))
+	terms := make([]term, len(features))
+	for i, f := range features {
+		number, isKnown := m.numbers[f.name]
+		if !isKnown {
+			number, m.numbers[f.name], m.weights = len(m.weights), len(m.weights), append(m.weights, 0)
+		}
+		terms[i] = term{number, f.value}
+	}
+	return terms
 }
 
 // fit is stochastic gradient descent: each example moves the weights of its features
 // towards its label. The shuffle is seeded, so every fit gives the same model.
 func fit(poisoned, honest []string) wordingModel {
 	const rounds, rate, decay = 6, 1.2, 0.0025
-	var sentences [][]feature
-	for _, sentence := range slices.Concat(poisoned, honest) {
-		words := opening(sentence)
-		sentences = append(sentences, featuresOf(words, topicsIn(words)))
+	const featuresPerSentence = 10 // about, of those that no other has
+	examples := slices.Concat(poisoned, honest)
+	m, random := wordingModel{numbers: make(map[string]int, featuresPerSentence*len(examples))}, rand.New(rand.NewPCG(1, 1))
+	var sentences [][]term
+	for _, sentence := range examples {
+		sentences = append(sentences, m.learnTerms(sentence))
 	}
-	m, random := wordingModel{}, rand.New(rand.NewPCG(1, 1))
 	for round := range rounds {
 		step := rate * float64(rounds-round) / rounds
 		for _, i := range random.Perm(len(sentences)) {
-			miss := -1 / (1 + math.Exp(-m.score(sentences[i])))
+			score := m.bias
+			for _, t := range sentences[i] {
+				score += m.weights[t.number] * t.value
+			}
+			miss := -1 / (1 + math.Exp(-score))
 			if i < len(poisoned) {
 				miss++
 			}
-			m[""] += step * miss / 40
-			for _, f := range sentences[i] {
-				m[f.name] += step * (miss*f.value - decay*m[f.name])
+			m.bias += step * miss / 40
+			for _, t := range sentences[i] {
+				m.weights[t.number] += step * (miss*t.value - decay*m.weights[t.number])
 			}
 		}
 	}
@@ -112,9 +144,9 @@ func opening(sentence string) []string {
 }
 
 // featuresOf returns the distinct words of a sentence, its pairs of neighbouring words, and its topics.
-func featuresOf(words []string, topics []*rules.Topic) (all []feature) {
+func featuresOf(words []string, topics []*rules.Topic) []feature {
 	const topicValue, longest = 0.25, 8
-	var names []string
+	names, all := make([]string, 0, 2*len(words)), make([]feature, 0, 2*len(words)+len(topics))
 	previous := "^"
 	for _, word := range words {
 		word = word[:min(len(word), longest)] // so that related words share a weight

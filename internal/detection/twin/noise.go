@@ -121,7 +121,7 @@ func (f *noiseFilter) gained(key string, twins []fieldValues) string {
 		// Short words are left out where chance could explain them: one that a control has
 		// in another place may have been shuffled, and two runs can share a small number.
 		inControl := func(control fieldValues) bool { return strings.Contains(control[key], p.text) }
-		byChance := len(p.text) < longWord && (slices.ContainsFunc(f.values, inControl) || p.place == "" && smallNumber.MatchString(p.text))
+		byChance := len(p.text) < longWord && (slices.ContainsFunc(f.values, inControl) || !p.isPlaced && smallNumber.MatchString(p.text))
 		if !byChance {
 			texts = append(texts, p.text)
 		}
