@@ -330,3 +330,14 @@ func TestAProgramWithNoProbeReportsNothing(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestTheProbesChoiceOfAuthoritiesBreaksNothing(t *testing.T) {
+	dir := folderOf(t, map[string]string{"main.cjs": `
+		const { Worker } = require('node:worker_threads');
+		const child = require('node:child_process').execFileSync('node', ['--use-bundled-ca', '--print', '"child"']);
+		new Worker('console.log("worker")', { eval: true, env: { ...process.env } });
+		process.stdout.write(child);`})
+	for _, args := range [][]string{{"main.cjs"}, {"--use-bundled-ca", "main.cjs"}} {
+		wantPrinted(t, launch(t, "node", dir, sandboxscan.World{Args: args, Probe: sandboxscan.SteeringProbe}).finish(), "child\nworker")
+	}
+}

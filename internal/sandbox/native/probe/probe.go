@@ -56,6 +56,11 @@ func Install(spec *jail.Spec, world sandboxscan.World) {
 		spec.Ports = append(slices.Clip(spec.Ports), Port)
 	}
 	spec.Env = prepend(spec.Env, "NODE_OPTIONS", "--require "+folder+"/node/main.cjs", " ")
+	choosesAuthorities := func(word string) bool { return strings.Contains(word, "--use-bundled-ca") }
+	if !slices.ContainsFunc(slices.Concat(spec.Args, spec.Env), choosesAuthorities) {
+		// Node then reads only the sandbox's authority, and not its own list too, which takes longer than the rest of its start.
+		spec.Env = prepend(spec.Env, "NODE_OPTIONS", "--use-openssl-ca", " ")
+	}
 	spec.Env = prepend(spec.Env, "PYTHONPATH", folder+"/python", ":")
 	if !slices.ContainsFunc(spec.Env, func(pair string) bool { return strings.HasPrefix(pair, "PYTHONHASHSEED=") }) {
 		spec.Env = append(spec.Env, "PYTHONHASHSEED=0") // or the order of a set would differ in each run

@@ -1,5 +1,7 @@
 // Node loads this before the server, in each process and each worker thread.
 'use strict';
+// A worker that is given an environment refuses this option in it, which has done its job by now.
+process.env.NODE_OPTIONS &&= process.env.NODE_OPTIONS.replace('--use-openssl-ca --require', '--require');
 const net = require('node:net');
 const { syncBuiltinESMExports } = require('node:module');
 const { isMainThread } = require('node:worker_threads');
