@@ -5,6 +5,7 @@ import (
 	"runtime/debug"
 
 	"github.com/sandboxscan/sandboxscan"
+	_ "github.com/sandboxscan/sandboxscan/internal/base/earlygc"
 	"github.com/sandboxscan/sandboxscan/internal/base/memcap"
 )
 
