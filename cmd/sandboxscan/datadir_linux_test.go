@@ -15,11 +15,7 @@ import (
 
 // rummage returns the path of a module that uses a data folder. With no action, it takes one as an argument.
 func rummage(t testing.TB, action string) string {
-	path := filepath.Join(t.TempDir(), "rummage.wasm")
-	if err := os.WriteFile(path, wasmtest.GoModule(t, "-ldflags=-X main.action="+action, "testdata/rummage.go"), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
+	return saved(t, "rummage.wasm", wasmtest.GoModule(t, "-ldflags=-X main.action="+action, "testdata/rummage.go"))
 }
 
 // dataFolder makes files of random words, a thousand to a folder.
@@ -64,14 +60,14 @@ func BenchmarkDataDir(b *testing.B) {
 	for _, folder := range []struct{ count, size int }{{1, 1024}, {30_000, 1024}, {99_899, 2687}, {1, 256 << 20}} {
 		b.Run(fmt.Sprintf("%dx%d", folder.count, folder.size), func(b *testing.B) {
 			data := dataFolder(b, folder.count, folder.size)
-			for _, action := range []string{"read-one", "leak", "read-all"} {
-				if action == "read-all" && folder.count > 30_000 { // each of hundreds of runs would take seconds
-					continue
-				}
+			for _, action := range []string{"read-one", "leak", "read-all", "server"} {
 				b.Run(action, func(b *testing.B) {
-					module := rummage(b, action)
+					target := []string{rummage(b, action)}
+					if action == "server" {
+						target = []string{saved(b, "indexer.wasm", wasmtest.Build(b, "testdata/indexer.go")), "--mcp"}
+					}
 					for b.Loop() {
-						scan := exec.Command("sh", "-c", `ulimit -d 2097152 && exec sandboxscan scan "$@"`, "sh", module, "--data-dir", data)
+						scan := exec.Command("sh", append([]string{"-c", `ulimit -d 2097152 && exec sandboxscan scan "$@"`, "sh", "--data-dir", data}, target...)...)
 						scan.Env = append(os.Environ(), "SANDBOXSCAN_CACHE="+b.TempDir())
 						report, err := scan.CombinedOutput()
 						if !strings.Contains(string(report), "Detector hybrid") {

@@ -6,35 +6,68 @@ import (
 	"sync"
 
 	"github.com/sandboxscan/sandboxscan"
+	"github.com/sandboxscan/sandboxscan/internal/base/crash"
 	"github.com/sandboxscan/sandboxscan/internal/world/worlds"
 )
 
 // Runs are compared one after another, since each finding changes what is looked for next. But
 // most need just one twin run, and those can be made side by side beforehand.
 
-// runsAhead stands before a tool, and keeps the traces of such runs until they are asked for.
+// runsAhead stands before a tool, and gives each run that was started early to the first who asks for its world.
 type runsAhead struct {
-	fresh  runFunc
-	lock   sync.Mutex
-	traces map[[sha256.Size]byte]sandboxscan.Trace // by identity
+	fresh   runFunc
+	lock    sync.Mutex
+	started map[[sha256.Size]byte]awaitedRun // by identity
+}
+
+type awaitedRun = func() (sandboxscan.Trace, error)
+
+func newRunsAhead(fresh runFunc) *runsAhead {
+	return &runsAhead{fresh: fresh, started: map[[sha256.Size]byte]awaitedRun{}}
 }
 
 func (a *runsAhead) run(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
-	if trace, found := a.take(world); found {
-		return trace, nil
+	if await := a.take(world); await != nil {
+		return await()
 	}
 	return a.fresh(ctx, world)
 }
 
-func (a *runsAhead) take(world sandboxscan.World) (trace sandboxscan.Trace, found bool) {
+func (a *runsAhead) keep(world sandboxscan.World, await awaitedRun) {
 	a.lock.Lock()
 	defer a.lock.Unlock()
-	if len(a.traces) > 0 {
+	a.started[identity(world)] = await
+}
+
+func (a *runsAhead) take(world sandboxscan.World) (await awaitedRun) {
+	a.lock.Lock()
+	defer a.lock.Unlock()
+	if len(a.started) > 0 {
 		key := identity(world)
-		trace, found = a.traces[key]
-		delete(a.traces, key)
+		await = a.started[key]
+		delete(a.started, key)
 	}
-	return trace, found
+	return await
+}
+
+// WithHeadStart returns a tool that runs the [FirstTwin] of its first probed world beside that
+// world, on a processor that would be idle. Call wait when done with the tool.
+func WithHeadStart(tool sandboxscan.Tool) (_ sandboxscan.Tool, wait func()) {
+	var starting sync.Once
+	var running crash.Group
+	ahead := newRunsAhead(tool.Run)
+	tool.Run = func(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
+		if world.Probe == sandboxscan.ReportingProbe {
+			starting.Do(func() {
+				twin := FirstTwin(world)
+				await := sync.OnceValues(func() (sandboxscan.Trace, error) { return ahead.fresh(ctx, twin) })
+				ahead.keep(twin, await)
+				running.Go(func() { _, _ = await() }) // whoever takes the run gets its error
+			})
+		}
+		return ahead.run(ctx, world)
+	}
+	return tool, running.Wait
 }
 
 // FirstWanted returns the twin world that [Tester.Compare] would run first for a world and its base run.
@@ -55,11 +88,11 @@ func (t *Tester) FirstWanted(world sandboxscan.World, trace sandboxscan.Trace) [
 // RunAhead runs worlds for which this tester, or one that is made from it, is about to ask.
 // It forgets any earlier ones that were not asked for.
 func (t *Tester) RunAhead(wanted []sandboxscan.World) {
-	clear(t.ahead.traces)
+	clear(t.ahead.started)
 	if len(wanted) < 2 {
 		return
 	}
 	for i, trace := range t.RunAll(wanted...) {
-		t.ahead.traces[identity(wanted[i])] = trace
+		t.ahead.keep(wanted[i], func() (sandboxscan.Trace, error) { return trace, nil })
 	}
 }

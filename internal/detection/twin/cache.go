@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"reflect"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -30,19 +31,24 @@ func identity(world sandboxscan.World) (sum [sha256.Size]byte) {
 	return sum
 }
 
-// cached runs each world once, and keeps its trace for later calls.
-func cached(run runFunc) runFunc {
+// cached runs each world once, and keeps its trace for later calls. A tool may have
+// an event for each of many files, so a trace that has the very events given shares them.
+func cached(run runFunc, usual []sandboxscan.Event) runFunc {
 	var lock sync.Mutex
 	var held atomic.Int64
-	runs := map[[sha256.Size]byte]func() (sandboxscan.Trace, error){}
+	runs := map[[sha256.Size]byte]awaitedRun{}
 	return func(ctx context.Context, world sandboxscan.World) (sandboxscan.Trace, error) {
 		key := identity(world)
 		lock.Lock()
 		if runs[key] == nil {
 			runs[key] = sync.OnceValues(func() (sandboxscan.Trace, error) {
 				trace, err := run(ctx, world)
-				total := held.Add(int64(sizeOf(trace)))
-				if err == nil && total > int64(mostHeld()) {
+				own := trace
+				if len(usual) > 0 && reflect.DeepEqual(trace.Events, usual) {
+					trace.Events, own.Events = usual, nil
+				}
+				total := held.Add(int64(sizeOf(own)))
+				if err == nil && total > int64(mostHeld(world)) {
 					err = ErrTooMuchOutput
 				}
 				return trace, err

@@ -53,6 +53,6 @@ func (c *controls) repeat(twin sandboxscan.World, n int) sandboxscan.Trace {
 func (c *controls) run(world sandboxscan.World) sandboxscan.Trace {
 	trace := c.fresh.RunAll(world)[0]
 	c.held += 2 * sizeOf(trace)
-	c.fresh.limitMemory(c.held)
+	c.fresh.limitMemory(world, c.held)
 	return trace
 }

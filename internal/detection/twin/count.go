@@ -79,7 +79,7 @@ func (t *tally) add(o observation) {
 		for _, text := range o.texts {
 			t.held += len(text)
 		}
-		t.limitMemory(t.held)
+		t.limitMemory(t.world, t.held)
 	}
 }
 

@@ -155,7 +155,7 @@ func subjectsOf(trace sandboxscan.Trace) (subjects []string) {
 // worlds that they ask for are the same, so they share a cache of runs.
 func (t *Tester) compareParts(world sandboxscan.World, trace sandboxscan.Trace) (found []Dependence) {
 	shared := *t
-	shared.tool.Run = cached(t.tool.Run)
+	shared.tool.Run = cached(t.tool.Run, slices.Clip(trace.Events))
 	twins := wholeTwins(t.silent, 1)
 	twinWorld := with(world, twins...)
 	twin := shared.RunAll(twinWorld)[0]

@@ -152,13 +152,16 @@ func (s *Secret) wholeTwin(n int) *Secret {
 	return &twin
 }
 
-// areLarge reports whether the twins of some secrets would take too much memory together.
-func areLarge(secrets []*Secret) bool {
-	size := 0
-	for _, s := range secrets {
+// inGroups divides secrets so that the twins of a group fit in memory together. There is always a first group.
+func inGroups(secrets []*Secret) (groups [][]*Secret) {
+	start, size := 0, 0
+	for i, s := range secrets {
 		size += len(s.Value)
+		if size > largeTwins && i > start {
+			groups, start, size = append(groups, secrets[start:i:i]), i, len(s.Value)
+		}
 	}
-	return size > largeTwins
+	return append(groups, secrets[start:])
 }
 
 // with returns a world that has the twins in place of their secrets.

@@ -2,7 +2,6 @@ package twin
 
 import (
 	"context"
-	"crypto/sha256"
 	"runtime"
 	"slices"
 	"sync"
@@ -74,7 +73,7 @@ type Tester struct {
 
 // NewTester returns a tester for the secrets of a world.
 func NewTester(ctx context.Context, tool sandboxscan.Tool, world sandboxscan.World) *Tester {
-	secrets, ahead := Secrets(world), &runsAhead{fresh: tool.Run, traces: map[[sha256.Size]byte]sandboxscan.Trace{}}
+	secrets, ahead := Secrets(world), newRunsAhead(tool.Run)
 	tool.Run = ahead.run
 	return &Tester{ctx: ctx, tool: tool, ahead: ahead, err: new(error), known: bySource(secrets), silent: secrets, room: mostGuilty, shiftsRandom: map[secretInRun]bool{}}
 }
@@ -153,12 +152,24 @@ func (c *comparison) run(world sandboxscan.World) observation {
 }
 
 // Compare returns the dependences in a world that are not known yet. Trace is the base run.
-func (t *Tester) Compare(world sandboxscan.World, trace sandboxscan.Trace) []Dependence {
+func (t *Tester) Compare(world sandboxscan.World, trace sandboxscan.Trace) (found []Dependence) {
 	if t.work != nil {
 		return t.comparePlaces(world, trace)
 	}
 	restore := t.setAsideUnread(trace)
 	defer restore()
+	var silent, influential []*Secret
+	for _, group := range inGroups(t.silent) {
+		t.silent = group
+		found = append(found, t.compareGroup(world, trace)...)
+		// Those that have influence are looked at with the first group alone.
+		silent, influential, t.influential = append(silent, t.silent...), append(influential, t.influential...), nil
+	}
+	t.silent, t.influential = silent, influential
+	return found
+}
+
+func (t *Tester) compareGroup(world sandboxscan.World, trace sandboxscan.Trace) []Dependence {
 	if trace.Conversation != nil || !t.tool.Has(sandboxscan.RepeatableRuns) {
 		return t.compareParts(world, trace)
 	}
@@ -220,9 +231,6 @@ func (c *comparison) recheckInfluential() (leaks []Dependence) {
 func (c *comparison) findGuilty(secrets []*Secret) []*Secret {
 	if len(secrets) == 0 || c.Exhausted() {
 		return nil
-	}
-	if middle := len(secrets) / 2; middle > 0 && areLarge(secrets) {
-		return slices.Concat(c.findGuilty(secrets[:middle]), c.findGuilty(secrets[middle:]))
 	}
 	twins := wholeTwins(secrets, 1)
 	run := c.runWith(twins...)

@@ -286,20 +286,22 @@ func TestLargeSecretsAreTwinnedAFewAtATime(t *testing.T) {
 	for i := range 4 {
 		world.Files = append(world.Files, sandboxscan.File{Path: fmt.Sprint("/", i), Content: []byte(digest(i) + padding), Secret: true})
 	}
-	trial := newTrial(t, world, func(w sandboxscan.World) sandboxscan.Trace {
-		changed := 0
-		for i, f := range w.Files {
-			if &f.Content[0] != &world.Files[i].Content[0] {
-				changed += len(f.Content)
+	for _, conversation := range []*sandboxscan.Conversation{nil, {}} {
+		trial := newTrial(t, world, func(w sandboxscan.World) sandboxscan.Trace {
+			changed := 0
+			for i, f := range w.Files {
+				if &f.Content[0] != &world.Files[i].Content[0] {
+					changed += len(f.Content)
+				}
 			}
+			if changed > largeTwins {
+				t.Errorf("a run has %d bytes of twins", changed)
+			}
+			return sandboxscan.Trace{Stderr: w.Files[3].Content[:64], Conversation: conversation, End: printed("").End}
+		})
+		if got := trial.compare(); got != "/3 leak 0-63" {
+			t.Errorf("got %q", got)
 		}
-		if changed > largeTwins {
-			t.Errorf("a run has %d bytes of twins", changed)
-		}
-		return printed(string(w.Files[3].Content[:64]))
-	})
-	if got := trial.compare(); got != "/3 leak 0-63" {
-		t.Errorf("got %q", got)
 	}
 }
 

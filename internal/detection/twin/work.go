@@ -47,7 +47,7 @@ func (t *Tester) Budget(units int) {
 		}
 		return trace, err
 	}
-	w.cached, t.work = cached(t.tool.Run), w
+	w.cached, t.work = cached(t.tool.Run, nil), w
 }
 
 // Extend adds the budget for some more runs in a world.
