@@ -8,13 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"github.com/sandboxscan/sandboxscan"
 	"github.com/sandboxscan/sandboxscan/internal/base/files"
+	"github.com/sandboxscan/sandboxscan/internal/source"
 )
-
-const maxManifest = 4 << 20
 
 // findEntry finds the script, module or program that the command starts.
 func (f *finder) findEntry(args []string) {
@@ -56,11 +53,11 @@ func (f *finder) distribution(starts func(site string) []string) sandboxscan.Pac
 	for _, site := range f.Code {
 		records, _ := filepath.Glob(filepath.Join(site.Path, "*.dist-info", "RECORD"))
 		for _, record := range records {
-			listed := "\n" + string(readManifest(record))
+			listed := "\n" + string(readDistInfo(record))
 			if !slices.ContainsFunc(starts(site.Path), func(start string) bool { return strings.Contains(listed, "\n"+start) }) {
 				continue
 			}
-			metadata := readManifest(filepath.Join(filepath.Dir(record), "METADATA"))
+			metadata := readDistInfo(filepath.Join(filepath.Dir(record), "METADATA"))
 			if message, err := mail.ReadMessage(bytes.NewReader(metadata)); err == nil {
 				return sandboxscan.Package{Name: message.Header.Get("Name"), Version: message.Header.Get("Version")}
 			}
@@ -69,28 +66,18 @@ func (f *finder) distribution(starts func(site string) []string) sandboxscan.Pac
 	return sandboxscan.Package{}
 }
 
-// nearestPackage passes over a manifest with no name, such as one that only sets the type of a folder's modules.
 func (f *finder) nearestPackage(path string) sandboxscan.Package {
 	for ; !f.isShared(path) && path != filepath.Dir(path); path = filepath.Dir(path) {
-		var node sandboxscan.Package
-		var python struct {
-			Project sandboxscan.Package
-			Tool    struct{ Poetry sandboxscan.Package }
-		}
-		// A broken manifest names nothing.
-		_ = files.DecodeJSON(string(readManifest(filepath.Join(path, "package.json"))), &node)
-		_ = toml.Unmarshal(readManifest(filepath.Join(path, "pyproject.toml")), &python)
-		for _, found := range []sandboxscan.Package{node, python.Project, python.Tool.Poetry} {
-			if found.Name != "" {
-				return found
-			}
+		if found := source.PackageIn(path); found.Name != "" {
+			return found
 		}
 	}
 	return sandboxscan.Package{}
 }
 
-func readManifest(path string) []byte {
-	content, _ := files.ReadRegular(path, maxManifest)
+func readDistInfo(path string) []byte {
+	const largest = 4 << 20
+	content, _ := files.ReadRegular(path, largest)
 	text, _ := files.Text(content)
 	return []byte(text)
 }
