@@ -102,4 +102,3 @@ func At(path string) (code sandboxscan.Code, err error) {
 	}
 	return Complete(code)
 }
-

@@ -14,8 +14,8 @@ import (
 	"github.com/sandboxscan/sandboxscan/internal/wasm/meter"
 )
 
-// compile makes machine code of a binary, or takes it from our cache, where part tells it
-// from the module's other binaries. wazero loads machine code only from a folder, and
+// compile makes a binary and its machine code, or takes them from our cache, where part tells
+// them from the module's others. wazero loads machine code only from a folder, and
 // checks only some of it. So we use a new temporary folder, filled by the compiler's
 // process or from a cache entry whose checksum is right. An entry is the file's name,
 // a NUL byte and its content.

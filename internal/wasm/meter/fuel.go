@@ -44,7 +44,8 @@ type label struct {
 	debt
 	opener wasm.Op
 	// isBare says that code may be put on the path to it alone: debts are carried, and a branch to it takes no values.
-	isBare         bool
+	isBare bool
+	// isDispatchLoop is true of the loop around a [dispatch].
 	isDispatchLoop bool
 }
 
@@ -88,11 +89,11 @@ func (r *rewriter) charge(in wasm.Instruction) {
 		r.owed++
 		r.unchecked++
 	}
-	isFork := movesControl(in.Op) || in.Op == wasm.OpLoop
-	if r.unchecked > maxUnchecked && isFork {
+	mayLeave := movesControl(in.Op) || in.Op == wasm.OpLoop || isCall(in.Op)
+	if r.unchecked > maxUnchecked && mayLeave {
 		r.payDownTo(0)
 		r.check()
-	} else if r.needsFirstCheck && (isFork || isCall(in.Op)) {
+	} else if r.needsFirstCheck && mayLeave {
 		r.check()
 	}
 	top := len(r.labels) - 1

@@ -65,7 +65,9 @@ func (d *dispatch) blockOf(place int) int { return d.innermost - place }
 // startDispatch fixes the debt of the first place alone. The others get theirs from the code that
 // leads there, since far more paths do than come by the br_table.
 func (r *rewriter) startDispatch() {
+	const mostForgiven = 8 // since a call that starts at another place does not pay this debt
 	d := r.dispatch
+	r.payDownTo(min(r.owed, mostForgiven))
 	r.settleAt(0)
 	d.debt, r.labels[d.loop].isDispatchLoop = r.debt, d.loop > 0
 }

@@ -141,6 +141,27 @@ func TestLongCodeWithNoLoopStillChecksTheTank(t *testing.T) {
 	}
 }
 
+func TestManyCallsOfALeafStillCheckTheTank(t *testing.T) {
+	leaf := []step{{code: wasmtest.I32(0)}}
+	caller := []step{{code: append(wasmtest.I32(0), slices.Repeat([]byte{wabin.OpcodeCall, 1}, 9000)...)}}
+	metered := rewrite(program{leaf, caller}.encode(false))
+	if got := execute(t.Context(), wazero.NewRuntimeConfigInterpreter(), metered.Binary, metered.Tank, 0); got.fuel != 2*9000+1 || got.deepest > 2100 {
+		t.Errorf("it used %d fuel, and up to %d of it unchecked", got.fuel, got.deepest)
+	}
+}
+
+func TestStartingAtALaterPlaceSavesLittleFuel(t *testing.T) {
+	const none, block, end, before = wasmtest.NoResult, wabin.OpcodeBlock, wabin.OpcodeEnd, 400
+	code := slices.Concat(
+		slices.Repeat([]byte{wabin.OpcodeGlobalGet, stateGlobal, wabin.OpcodeLocalSet, 1}, before/2),
+		[]byte{block, none, block, none, wabin.OpcodeLocalGet, 0, wabin.OpcodeBrTable, 1, 0, 1, end},
+		wasmtest.I32(0), []byte{wabin.OpcodeCall, 0, wabin.OpcodeDrop, end}, wasmtest.I32(0))
+	metered := rewrite(program{{{code: code}}}.encode(false))
+	if got := execute(t.Context(), wazero.NewRuntimeConfigInterpreter(), metered.Binary, metered.Tank, 1); got.fuel < before-8 {
+		t.Errorf("it used %d fuel", got.fuel)
+	}
+}
+
 func TestEveryWayToLoopRunsOutOfFuel(t *testing.T) {
 	const none, loop, block, end = wasmtest.NoResult, wabin.OpcodeLoop, wabin.OpcodeBlock, wabin.OpcodeEnd
 	one := wasmtest.I32(1)
