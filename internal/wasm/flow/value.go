@@ -161,16 +161,25 @@ func compareTargets(a, b target) int {
 	return cmp.Compare(a.base, b.base)
 }
 
+// covers reports whether t may point wherever another target in its variable may.
+func (t target) covers(other target) bool {
+	if t.latest && !other.latest {
+		return false
+	}
+	if t.offset == other.offset && t.stride == other.stride {
+		return true
+	}
+	_, stride := joinNumbers(t.offset, t.stride, other.offset, other.stride)
+	return stride == t.stride
+}
+
 // joined returns a target that covers two of one variable, and is t itself if it can be.
 func (t target) joined(other target) target {
-	if t == other {
+	if t.covers(other) {
 		return t
 	}
 	other.offset, other.stride = joinNumbers(t.offset, t.stride, other.offset, other.stride)
 	other.latest = other.latest && t.latest
-	if other.stride == t.stride && other.latest == t.latest {
-		return t
-	}
 	return other
 }
 
@@ -183,7 +192,7 @@ func coversTargets(a, b []target) bool {
 		for i < len(a) && (a[i].object != t.object || a[i].base != t.base) {
 			i++
 		}
-		if i == len(a) || a[i].joined(t) != a[i] {
+		if i == len(a) || !a[i].covers(t) {
 			return false
 		}
 	}
