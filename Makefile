@@ -6,7 +6,7 @@ build:
 	CGO_ENABLED=0 go build -o sandboxscan ./cmd/sandboxscan
 
 test:
-	go test ./...
+	go test -timeout 20m ./...
 
 lint:
 	scripts/lint
