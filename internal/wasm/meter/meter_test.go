@@ -205,6 +205,21 @@ func TestAMeteredModuleComesBackFromTheCacheUnchanged(t *testing.T) {
 	}
 }
 
+// wazero takes time for each pair of a function and an export.
+func TestAVeryLargeNumberOfFunctionsIsNotExported(t *testing.T) {
+	for functions, want := range map[int]bool{10_000: true, 30_000: false} {
+		m := wasmtest.Command(nil)
+		for range functions {
+			m.FunctionSection = append(m.FunctionSection, 0)
+			m.CodeSection = append(m.CodeSection, &wabin.Code{Body: []byte{wabin.OpcodeEnd}})
+		}
+		parsed := must(wasm.Parse(rewrite(wasmtest.Encode(m)).Binary))
+		if got := len(parsed.Exports) > functions; got != want {
+			t.Errorf("%d functions have %d exports", functions, len(parsed.Exports))
+		}
+	}
+}
+
 func BenchmarkRewrite(b *testing.B) {
 	module := wasmtest.Build(b, "../../../fixtures/tool_return_microbench/main.go")
 	b.SetBytes(int64(len(module)))

@@ -40,9 +40,10 @@ func usesReferences(op wasm.Op) bool {
 // sharedState is called once all the code has been read.
 func (r *rewriter) sharedState() *SharedState {
 	const mostGlobals, mostGaps = 64, 16 << 20 // since they are copied at each turn, and in each run
+	const mostFunctions = 20_000               // since each is exported, and wazero searches all exports for each function
 	m := r.module
 	takesOurNames := slices.ContainsFunc(m.Exports, func(e wasm.Export) bool { return strings.HasPrefix(e.Name, HostModule+".") })
-	if r.usesReferences || takesOurNames || len(m.Memories) != 1 || m.Globals > mostGlobals || !areNumbers(m.GlobalTypes) {
+	if r.usesReferences || takesOurNames || len(m.Memories) != 1 || m.Globals > mostGlobals || m.Functions > mostFunctions || !areNumbers(m.GlobalTypes) {
 		return nil
 	}
 	first, end := uint64(math.MaxUint32), uint64(0)
